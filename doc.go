@@ -1,0 +1,2 @@
+// Package prmeta parses pull-request bodies and merge messages.
+package prmeta

@@ -1,0 +1,8 @@
+module github.com/org/prmeta
+
+go 1.25
+
+require (
+	github.com/google/go-cmp v0.7.0
+	github.com/yuin/goldmark/v2 v2.1.16
+)
