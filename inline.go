@@ -1,0 +1,130 @@
+package prmeta
+
+import "strings"
+
+const (
+	commentOpen  = "<!--"
+	commentClose = "-->"
+)
+
+// A finder remembers where a string next occurs, so that repeated searches
+// from rising positions read the text once. The zero value has not looked yet.
+type finder struct {
+	at     int
+	looked bool
+}
+
+// next returns the offset of needle at or after from, or len(s).
+func (f *finder) next(s, needle string, from int) int {
+	if !f.looked || f.at < from {
+		f.at, f.looked = len(s), true
+		if i := strings.Index(s[from:], needle); i >= 0 {
+			f.at = from + i
+		}
+	}
+	return f.at
+}
+
+// An inlineScanner finds the code spans and comments of src, from left to
+// right, in linear time.
+type inlineScanner struct {
+	src                string
+	tick, open, closer finder
+
+	// After a code span fails to close, lastRun[n] is the offset of the last
+	// run of n backticks before indexed, and no further search need fail.
+	lastRun map[int]int
+	indexed int
+}
+
+// A hidden is a code span or a comment.
+type hidden struct {
+	extent
+	comment  bool
+	unclosed bool // a comment without "-->"; the extent is its opener
+}
+
+// next returns the first hidden text that starts in [from, limit). A code span
+// must end by limit, and a comment may run on.
+func (s *inlineScanner) next(from, limit int) (h hidden, ok bool) {
+	for from < limit {
+		tick, open := s.tick.next(s.src, "`", from), s.open.next(s.src, commentOpen, from)
+		start := min(tick, open)
+		switch {
+		case start >= limit:
+			return h, false
+		case isEscaped(s.src, start):
+			from = start + 1
+		case start == open:
+			return s.comment(start), true
+		default:
+			from = runEnd(s.src, start)
+			if end := s.codeSpanEnd(from, limit, from-start); end > 0 {
+				return hidden{extent: extent{start, end}}, true
+			}
+		}
+	}
+	return h, false
+}
+
+func (s *inlineScanner) comment(start int) hidden {
+	// The opener's own hyphens can close it, as in "<!-->".
+	end := s.closer.next(s.src, commentClose, start+len("<!"))
+	if end == len(s.src) {
+		return hidden{extent: extent{start, start + len(commentOpen)}, comment: true, unclosed: true}
+	}
+	return hidden{extent: extent{start, end + len(commentClose)}, comment: true}
+}
+
+// codeSpanEnd returns the end of the first run of exactly n backticks in
+// [from, limit), or 0.
+func (s *inlineScanner) codeSpanEnd(from, limit, n int) int {
+	if from >= limit || limit == s.indexed && s.lastRun[n] < from {
+		return 0
+	}
+	src := s.src[:limit]
+	for run := nextRun(src, from, '`'); !run.empty(); run = nextRun(src, run.end, '`') {
+		if run.end-run.start == n {
+			return run.end
+		}
+	}
+	if s.lastRun == nil {
+		s.lastRun = map[int]int{}
+	}
+	for run := nextRun(src, from, '`'); !run.empty(); run = nextRun(src, run.end, '`') {
+		s.lastRun[run.end-run.start] = run.start
+	}
+	s.indexed = limit
+	return 0
+}
+
+// nextRun returns the first run of c at or after from, or an empty extent.
+func nextRun(s string, from int, c byte) extent {
+	i := strings.IndexByte(s[from:], c)
+	if i < 0 {
+		return extent{}
+	}
+	return extent{from + i, runEnd(s, from+i)}
+}
+
+func isEscaped(s string, i int) bool {
+	backslashes := i - len(strings.TrimRight(s[:i], `\`))
+	return backslashes%2 == 1
+}
+
+// dropComments returns s without the closed comments outside its code spans.
+func dropComments(s string) string {
+	if !strings.Contains(s, commentOpen) {
+		return s
+	}
+	var b strings.Builder
+	scanner, kept := inlineScanner{src: s}, 0
+	for h, ok := scanner.next(0, len(s)); ok; h, ok = scanner.next(h.end, len(s)) {
+		if h.comment && !h.unclosed {
+			b.WriteString(s[kept:h.start])
+			kept = h.end
+		}
+	}
+	b.WriteString(s[kept:])
+	return b.String()
+}

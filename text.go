@@ -1,0 +1,256 @@
+package prmeta
+
+import (
+	"math"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An extent is a half-open range of the normalised text.
+type extent struct{ start, end int }
+
+func (e extent) of(text string) string { return text[e.start:e.end] }
+func (e extent) empty() bool           { return e.start >= e.end }
+
+// trim shrinks e past white space at both ends.
+func (e extent) trim(text string) extent {
+	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
+	if rest == "" {
+		return extent{e.start, e.start}
+	}
+	start := e.end - len(rest)
+	return extent{start, start + len(strings.TrimSpace(rest))}
+}
+
+// endingAfter returns the tail of sorted, disjoint extents that end after pos.
+func endingAfter(extents []extent, pos int) []extent {
+	return extents[sort.Search(len(extents), func(i int) bool { return extents[i].end > pos }):]
+}
+
+// A class is a set of ASCII characters. Classes combine with |.
+type class uint16
+
+const (
+	letter class = 1 << iota
+	digit
+	hexLetter
+	underscore
+	hyphen
+	dot
+	slash
+	blank // space and tab
+	newline
+
+	alnum    = letter | digit
+	wordChar = alnum | underscore
+	hexDigit = digit | hexLetter
+	space    = blank | newline
+)
+
+var classOf = func() (table [256]class) {
+	for c, chars := range map[class]string{
+		letter:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+		digit:      "0123456789",
+		hexLetter:  "abcdefABCDEF",
+		underscore: "_",
+		hyphen:     "-",
+		dot:        ".",
+		slash:      "/",
+		blank:      " \t",
+		newline:    "\n",
+	} {
+		for i := range len(chars) {
+			table[chars[i]] |= c
+		}
+	}
+	return table
+}()
+
+// at reports whether s has a character of the class at i, which may be out
+// of range.
+func (c class) at(s string, i int) bool {
+	return uint(i) < uint(len(s)) && classOf[s[i]]&c != 0
+}
+
+// skip returns the end of the run of the class that starts at i.
+func (c class) skip(s string, i int) int {
+	for c.at(s, i) {
+		i++
+	}
+	return i
+}
+
+// skipBack returns the start of the run of the class that ends at i.
+func (c class) skipBack(s string, i int) int {
+	for c.at(s, i-1) {
+		i--
+	}
+	return i
+}
+
+// find returns the offset of the class's next character from i, or len(s).
+func (c class) find(s string, i int) int {
+	for i < len(s) && classOf[s[i]]&c == 0 {
+		i++
+	}
+	return i
+}
+
+// all reports whether s holds no character outside the class.
+func (c class) all(s string) bool { return c.skip(s, 0) == len(s) }
+
+// byteAt returns s[i], or 0 if i is out of range.
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// runEnd returns the end of the run of equal bytes that starts at i.
+func runEnd(s string, i int) int {
+	c := s[i]
+	for i < len(s) && s[i] == c {
+		i++
+	}
+	return i
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+func isCapitalised(s string) bool { return s != "" && s[0] != lower(s[0]) }
+
+// equalFold ignores ASCII case only. With [strings.EqualFold], look-alikes
+// such as "ſ" and the Kelvin sign would spell keywords.
+func equalFold(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if a[i] != b[i] && lower(a[i]) != lower(b[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && equalFold(s[:len(prefix)], prefix)
+}
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && equalFold(s[len(s)-len(suffix):], suffix)
+}
+
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if hasPrefixFold(s, prefix) {
+		return s[len(prefix):], true
+	}
+	return s, false
+}
+
+// oneOf reports whether s is one of words, ignoring case.
+func oneOf(s string, words ...string) bool {
+	for _, w := range words {
+		if equalFold(s, w) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutField splits s, which has no leading white space, after its first word.
+func cutField(s string) (field, rest string) {
+	end := space.find(s, 0)
+	return s[:end], s[space.skip(s, end):]
+}
+
+// lineEnd returns the offset of the next LF from pos, or the end of s.
+func lineEnd(s string, pos int) int {
+	if i := strings.IndexByte(s[pos:], '\n'); i >= 0 {
+		return pos + i
+	}
+	return len(s)
+}
+
+// lineStart returns the start of the line that holds pos.
+func lineStart(s string, pos int) int {
+	return strings.LastIndexByte(s[:pos], '\n') + 1
+}
+
+// nextLine returns the first line from pos that is not blank, without its
+// indentation. At the end of s it is empty.
+func nextLine(s string, pos int) extent {
+	start := space.skip(s, pos)
+	return extent{start, lineEnd(s, start)}
+}
+
+// scanNumber reads the issue number at i. It returns 0 for a leading zero,
+// which marks a colour, and for a number that would overflow an int32.
+func scanNumber(s string, i int) (n, end int) {
+	end = digit.skip(s, i)
+	if byteAt(s, i) == '0' {
+		return 0, end
+	}
+	for ; i < end; i++ {
+		d := int(s[i] - '0')
+		if n > (math.MaxInt32-d)/10 {
+			return 0, end
+		}
+		n = n*10 + d
+	}
+	return n, end
+}
+
+// parseNumber returns the issue number that is the whole of s, or 0.
+func parseNumber(s string) int {
+	if n, end := scanNumber(s, 0); end == len(s) {
+		return n
+	}
+	return 0
+}
+
+// isInvisible reports whether r is a zero-width space or the like.
+func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
+
+// isGap reports whether r shows as nothing or as white space.
+func isGap(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
+
+// isPunctuation reports whether r is anything but a letter or a digit.
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// continuesWord reports whether r would be read as part of a token that it
+// touches. Chinese, Japanese and Korean letters would not: their writers put
+// no space around "#1".
+func continuesWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classOf[r]&alnum != 0
+	}
+	const firstCJK = 0x2E80
+	return unicode.IsDigit(r) || r < firstCJK && (unicode.IsLetter(r) || unicode.IsMark(r))
+}
+
+// isTransparent reports whether r neither joins nor separates by itself: an
+// underscore may be emphasis, and a zero-width space may split a word.
+func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
+
+// startsWord reports whether a token that starts at i stands free of the
+// text before it.
+func startsWord(s string, i int) bool {
+	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(s[:i], isTransparent))
+	return !continuesWord(r)
+}
+
+// endsWord reports whether a token that ends at i stands free of the text
+// after it.
+func endsWord(s string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
+	return !continuesWord(r)
+}
