@@ -1,0 +1,135 @@
+package prmeta
+
+import (
+	"strings"
+	"unicode"
+)
+
+// banners are the lines that the Kubernetes merge queue put above the title.
+var banners = newPatterns(
+	"Automatic merge from submit-queue",
+	"Automatic merge from submit-queue (batch tested with PRs {refs...})",
+	"Auto commit by PR queue bot",
+)
+
+// matchBanner reports whether the line e of text is a banner, and returns its
+// list of pull requests.
+func matchBanner(text string, e extent) (list string, ok bool) {
+	if !hasPrefixFold(e.of(text), "Auto") {
+		return "", false
+	}
+	first, advice, _ := strings.Cut(e.of(text), ".")
+	if advice = strings.TrimLeft(advice, ". \t"); advice != "" && !hasPrefixFold(advice, "If you want to cherry-pick") {
+		return "", false
+	}
+	f, ok := banners.match(text, extent{e.start, e.start + len(first)})
+	return f.refs.of(text), ok
+}
+
+func (e *envelope) readBanner() {
+	l := nextLine(e.text, e.rest)
+	if list, ok := matchBanner(e.text, l); ok {
+		e.Tool, e.rest = ToolSubmitQueue, l.end
+		e.batch, _ = parseNumbers(list)
+	}
+}
+
+func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+
+// parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
+// reports whether it holds nothing else.
+func parseNumbers(list string) (numbers []int, clean bool) {
+	var few [8]int
+	found, clean := few[:0], true
+	for field := range strings.FieldsFuncSeq(list, isListSeparator) {
+		if n := parseNumber(strings.TrimPrefix(field, "#")); n > 0 {
+			found = push(found, n)
+		} else {
+			clean = false
+		}
+	}
+	return clone(found), clean
+}
+
+var borsMember = newPatterns(
+	"{n}: {title...} r={who} a={author}",
+	"{n}: {title...} r= a={author}",
+	"{n}: {title...} r={who}",
+	"{n}: {title...}",
+)
+
+// readBorsMembers reads "Merge #1 #2" and the line that opens each member.
+func (e *envelope) readBorsMembers() bool {
+	numbers, clean := parseNumbers(e.header.of(e.text)[len("Merge"):])
+	if !clean {
+		return false
+	}
+	unseen := make(map[int]bool, len(numbers))
+	for _, n := range numbers {
+		unseen[n] = true
+	}
+	first := nextLine(e.text, e.rest)
+	for l := range e.linesFrom(e.rest) {
+		f, ok := borsMember.match(e.text, l)
+		if !ok || !unseen[f.number] {
+			continue
+		}
+		delete(unseen, f.number)
+		if l == first {
+			e.rest, e.title = l.end, f.title
+		} else {
+			e.inner = push(e.inner, innerLine{l, f.title})
+		}
+		e.take(fields{who: f.who})
+	}
+	if len(numbers) == 1 {
+		e.number = numbers[0]
+	} else {
+		e.batch = numbers
+	}
+	return true
+}
+
+var (
+	rollupTitle  = newPatterns("Rollup of {n} pull requests", "Rollup of {n} pull request")
+	rollupMember = newPatterns("- {refs} ({title...})", "- {refs}")
+	// The oldest rollups list their members on the same line.
+	rollupMerged = newPatterns("Successful merges:", "- Successful merges: {refs...}")
+	rollupFailed = newPatterns("Failed merges:", "- Failed merges:", "- Failed merges: {refs...}")
+	rollupFooter = newPatterns("r? @ghost", "r? `@ghost`", "@rustbot modify labels: rollup", "`@rustbot` modify labels: rollup")
+)
+
+// readRollup reads the lists of a homu rollup. Only the successful merges are
+// the batch.
+func (e *envelope) readRollup() bool {
+	title := nextLine(e.text, e.rest)
+	if _, ok := rollupTitle.match(e.text, title); !ok {
+		return true
+	}
+	merged := false
+	for l := range e.linesFrom(title.end) {
+		inner := innerLine{extent: l}
+		if f, ok := rollupMerged.match(e.text, l); ok {
+			numbers, _ := parseNumbers(f.refs.of(e.text))
+			e.batch, merged = append(e.batch, numbers...), true
+		} else if _, ok := rollupFailed.match(e.text, l); ok {
+			merged = false
+		} else if number, title := e.matchRollupMember(l); number > 0 {
+			if merged {
+				e.batch, inner.author = push(e.batch, number), title
+			}
+		} else if _, ok := rollupFooter.match(e.text, l); !ok {
+			continue
+		}
+		e.inner = push(e.inner, inner)
+	}
+	return true
+}
+
+// matchRollupMember reads a line like "- #1 (Title)". The number is 0 for any
+// other.
+func (e *envelope) matchRollupMember(l extent) (number int, title extent) {
+	f, _ := rollupMember.match(e.text, l)
+	ref, _ := parseRef(f.refs.of(e.text))
+	return ref.Number, f.title
+}

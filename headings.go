@@ -1,0 +1,145 @@
+package prmeta
+
+import "strings"
+
+// A style is how a heading is written. The values 1 to 6 are that many "#".
+type style uint8
+
+const (
+	styleColonOutside style = iota + 7 // **X**:
+	styleColonInside                   // **X:**
+	styleBare                          // **X**
+	stylePlain                         // Release notes:
+)
+
+func (s style) isLabel() bool { return s >= styleColonOutside }
+
+// A heading is a line that starts a section.
+type heading struct {
+	meaning
+	style style
+	line  int    // index in lines
+	title extent // its words
+	body  int    // where the section's text starts, on the same line
+
+	holdsNote bool // that text is a release note
+}
+
+// findHeadings finds the lines that start a section.
+func (s *state) findHeadings() {
+	for i := range s.lines {
+		l := &s.lines[i]
+		if l.role != roleNone || l.quoted || l.item || !l.isLive() {
+			continue
+		}
+		if h, ok := s.parseHeading(i); ok && h.startsSection(s.outline) {
+			h.line, l.role = i, roleHeading
+			s.outline = push(s.outline, h)
+		}
+	}
+}
+
+func (s *state) parseHeading(i int) (h heading, ok bool) {
+	if l := &s.lines[i]; l.kind == kindHeading {
+		h, ok = s.parseHashHeading(l.content()), true
+	} else if h, ok = s.parseLabel(s.live, l.content()); ok {
+		ok = h.rank > rankWeak || !blank.at(s.text, l.start)
+	}
+	// Renovate's "Release Notes" are another project's.
+	if h.kind == SectionReleaseNote && i+1 < len(s.lines) && s.lines[i+1].quoted && byteAt(s.live, s.lines[i+1].text) == '<' {
+		h.meaning = meaning{}
+	}
+	return h, ok
+}
+
+// startsSection reports whether h ends the last section of the outline rather
+// than belonging to it.
+func (h *heading) startsSection(outline []heading) bool {
+	if h.rank == rankTemplate || h.rank == rankCommon && h.style.isLabel() {
+		return true
+	}
+	if len(outline) == 0 {
+		// A bold line alone is emphasis as often as a label.
+		return h.style != styleBare || h.rank != rankUnknown
+	}
+	switch open := &outline[len(outline)-1]; {
+	case h.style.isLabel():
+		return h.style == open.style
+	case open.kind == SectionReleaseNote:
+		return true
+	default:
+		// A known heading is not lost under an unknown one, such as a page title.
+		return h.style <= open.style || h.rank == rankCommon && open.rank == rankUnknown
+	}
+}
+
+// parseHashHeading reads a "#" heading. A known one may be followed by its
+// answer, as in "## Why: reads were slow".
+func (s *state) parseHashHeading(e extent) heading {
+	start := runEnd(s.live, e.start)
+	h := heading{style: style(start - e.start), title: extent{start, e.end}.trim(s.live), body: e.end}
+	if text := strings.TrimRight(h.title.of(s.live), "#"); text == "" || blank.at(text, len(text)-1) {
+		h.title.end = h.title.start + len(text)
+	}
+	text := h.title.of(s.live)
+	if h.meaning = s.meaningOf(text); h.rank > rankUnknown {
+		return h
+	}
+	if i := strings.IndexAny(text, ":?"); i >= 0 {
+		if m := s.meaningOf(text[:i]); m.rank > rankWeak {
+			h.meaning, h.title.end = m, h.title.start+i+1
+			h.body = e.end - len(strings.TrimLeft(s.live[h.title.end:e.end], "*_:"))
+		}
+	}
+	return h
+}
+
+// parseLabel reads the bold label, or the plain "Release notes:", that the line
+// e of text starts with.
+func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
+	line := e.of(text)
+	if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") {
+		if !hasPrefixFold(line, "Release note") || !oneOf(strings.TrimSpace(line), "Release note:", "Release notes:") {
+			return h, false
+		}
+		return heading{meaning: c.meaningOf(line), style: stylePlain, title: e, body: e.end}, true
+	}
+	title, rest, closed := strings.Cut(line[2:], line[:2])
+	if !closed || title == "" {
+		return h, false
+	}
+	h = heading{meaning: c.meaningOf(title), style: styleBare, title: extent{e.start + 2, e.start + 2 + len(title)}}
+	rest, colon := strings.CutPrefix(withoutHint(rest), ":")
+	if colon {
+		h.style = styleColonOutside
+	} else if strings.HasSuffix(strings.TrimSpace(title), ":") {
+		h.style = styleColonInside
+	}
+	h.body = e.end - len(rest)
+	// "**Testing** is slow" is a sentence, but no sentence starts with a
+	// template's question.
+	question := h.rank == rankTemplate && h.kind != SectionReleaseNote || strings.HasSuffix(title, "?")
+	return h, h.style != styleBare || question || blank.all(rest)
+}
+
+// withoutHint skips the white space and the template's "*(optional, ...)*" that
+// may follow a label.
+func withoutHint(s string) string {
+	s = strings.TrimLeft(strings.TrimPrefix(s, "*"), " \t")
+	for _, mark := range [...]string{"*", "_"} {
+		if rest, ok := strings.CutPrefix(s, mark+"("); ok {
+			if _, after, ok := strings.Cut(rest, ")"+mark); ok {
+				return strings.TrimLeft(after, " \t")
+			}
+		}
+	}
+	return s
+}
+
+// nextHeading returns the line of the heading after the i'th, or len(lines).
+func (s *state) nextHeading(i int) int {
+	if i+1 < len(s.outline) {
+		return s.outline[i+1].line
+	}
+	return len(s.lines)
+}

@@ -1,0 +1,101 @@
+package prmeta
+
+// A PR is what one message says about a pull request.
+//
+// Whatever the message does not say is left at its zero value, and empty
+// lists are nil. Lists are in the order of the text.
+//
+// What, Why and ReviewerNotes are Markdown with LF line ends, trimmed, and
+// without comments, command lines, note blocks, trailers or the lines that a
+// forge or bot added.
+//
+// A PR survives a round trip through [encoding/json], except that invalid
+// UTF-8 becomes U+FFFD. Keys are the field names in snake_case, and empty
+// values are left out.
+type PR struct {
+	// Number is the pull request's number, from a merge header or, where
+	// there is none, from a " (#N)" that ends the title. It is 0 for a bors
+	// batch, and always from [ParsePR].
+	Number int `json:"number,omitempty"`
+	// Title is one trimmed line, without the " (#N)" that gave Number. It is
+	// "" if the text opens with a heading, template label, comment, fence,
+	// quote, task or command.
+	Title string `json:"title,omitempty"`
+	// Conventional is nil unless Title is a Conventional Commit title.
+	Conventional *Conventional `json:"conventional,omitempty"`
+	// What is the first [SectionWhat] that has text, or else the prose
+	// outside any section.
+	What string `json:"what,omitempty"`
+	// Why is the first [SectionWhy] that has text. A template that asks
+	// "what and why" under one heading fills only What.
+	Why string `json:"why,omitempty"`
+	// ReviewerNotes is the first [SectionReviewerNotes] that has text.
+	ReviewerNotes string `json:"reviewer_notes,omitempty"`
+	// Sections holds every section, empty ones too. They do not overlap.
+	Sections []Section `json:"sections,omitempty"`
+	// Tasks holds the check-list items outside quotes.
+	Tasks []Task `json:"tasks,omitempty"`
+
+	// Fixes holds what the author says the change fixes, each once.
+	Fixes []Ref `json:"fixes,omitempty"`
+	// Closes holds what matches the forge's closing syntax, each once,
+	// whether or not the author meant it.
+	Closes []Ref `json:"closes,omitempty"`
+	// Links holds every occurrence of a reference.
+	Links []Link `json:"links,omitempty"`
+
+	// ReleaseNote is the zero value if the message has no note.
+	ReleaseNote ReleaseNote `json:"release_note,omitzero"`
+
+	// Commands holds every slash command, known to this package or not.
+	// The five fields after it sum them up: each list holds a value once,
+	// ignoring case, and the last command about a value wins.
+	Commands []Command `json:"commands,omitempty"`
+	// SIGs holds the "sig/" labels of Labels without the prefix.
+	SIGs []string `json:"sigs,omitempty"`
+	// Labels holds lower-case labels, such as "sig/storage" and "kind/bug".
+	Labels []string `json:"labels,omitempty"`
+	// Assignees holds the logins given to /assign, as first spelt, without "@".
+	Assignees []string `json:"assignees,omitempty"`
+	// CC holds the logins and "org/team" names given to /cc, likewise.
+	CC []string `json:"cc,omitempty"`
+	// Removed holds what the commands take away.
+	Removed Removed `json:"removed,omitzero"`
+	// Mentions holds every @name, those in commands and quotes too.
+	Mentions []Mention `json:"mentions,omitempty"`
+
+	// Batch holds the pull requests tested or merged together, as written.
+	// It may include Number.
+	Batch []int `json:"batch,omitempty"`
+	// Merge is nil without a merge header or banner.
+	Merge *Merge `json:"merge,omitempty"`
+	// Trailers holds the git trailers that end the message.
+	Trailers []Trailer `json:"trailers,omitempty"`
+
+	// Commit is the message's own hash, where [ParseLog] finds it in the log.
+	Commit string `json:"commit,omitempty"`
+	// RevertedCommits holds the hashes after "This reverts commit", in lower
+	// case, each once.
+	RevertedCommits []string `json:"reverted_commits,omitempty"`
+	// PickedCommits holds the hashes that "git cherry-pick -x" recorded,
+	// likewise.
+	PickedCommits []string `json:"picked_commits,omitempty"`
+
+	// Problems holds what looks like a mistake by the author.
+	Problems []Problem `json:"problems,omitempty"`
+}
+
+// A Span is the half-open range [Start, End) of the caller's own bytes,
+// counting any byte order mark and carriage returns, so that text[Start:End]
+// is what was found. From [ParseLog] it indexes the single message, not the
+// log. No result holds the zero Span, whose Line is 0.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// Line is the line that holds Start, counted from 1. LF, CRLF and a lone
+	// CR each end a line.
+	Line int `json:"line"`
+	// InTitle reports that the span indexes the title given to [ParsePR],
+	// not the body.
+	InTitle bool `json:"in_title,omitempty"`
+}

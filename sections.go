@@ -1,0 +1,103 @@
+package prmeta
+
+import "strings"
+
+// A Section is the text under a "#" heading or a bold label. Deeper headings
+// are part of it.
+type Section struct {
+	Kind SectionKind `json:"kind,omitempty"`
+	// Heading is as written, without its marks, hint or final colon.
+	Heading string `json:"heading,omitempty"`
+	// Text is cleaned like [PR.What], and is "" for an unfilled section.
+	Text string `json:"text,omitempty"`
+	// Span runs from the heading to the end of the section's last line.
+	Span Span `json:"span"`
+}
+
+// A SectionKind says what a section is for. More may be added, and
+// [Parser.Headings] may use kinds of its own.
+type SectionKind string
+
+// The built-in kinds of [Section], each with a heading that has it.
+const (
+	SectionOther         SectionKind = ""               // any unknown heading
+	SectionWhat          SectionKind = "what"           // Summary
+	SectionWhy           SectionKind = "why"            // Motivation
+	SectionReviewerNotes SectionKind = "reviewer-notes" // Special notes for your reviewer
+	SectionIssues        SectionKind = "issues"         // Which issue(s) this PR fixes
+	SectionType          SectionKind = "type"           // What type of PR is this?
+	SectionTesting       SectionKind = "testing"        // Test plan
+	SectionReleaseNote   SectionKind = "release-note"   // Release notes
+	SectionDocs          SectionKind = "docs"           // Additional documentation
+)
+
+// readSections fills in the sections and the fields taken from them.
+func (s *state) readSections() {
+	pr := s.pr
+	if len(s.outline) > 0 {
+		pr.Sections = make([]Section, len(s.outline))
+	}
+	for i := range s.outline {
+		pr.Sections[i] = s.section(i)
+	}
+	pr.What = firstText(pr.Sections, SectionWhat)
+	pr.Why = firstText(pr.Sections, SectionWhy)
+	pr.ReviewerNotes = firstText(pr.Sections, SectionReviewerNotes)
+	if pr.What == "" {
+		pr.What = s.proseOutsideSections()
+	}
+}
+
+func firstText(sections []Section, kind SectionKind) string {
+	for i := range sections {
+		if sections[i].Kind == kind && sections[i].Text != "" {
+			return sections[i].Text
+		}
+	}
+	return ""
+}
+
+func (s *state) section(i int) Section {
+	h := &s.outline[i]
+	head, below := &s.lines[h.line], s.lines[h.line+1:s.sectionEnd(i)]
+	w := s.newProseWriter()
+	if !h.holdsNote {
+		w.write(extent{h.body, head.end})
+	}
+	w.writeLines(below)
+	span := extent{head.text, head.end}
+	for j := range below {
+		if below[j].role != roleTrailer && below[j].role != roleEnvelope {
+			span.end = below[j].end
+		}
+	}
+	title := strings.Trim(s.withoutComments(h.title), " \t*_:")
+	return Section{Kind: h.kind, Heading: title, Text: w.finish(), Span: span.trim(s.text).span()}
+}
+
+// sectionEnd returns the index of the line after the i'th section. A
+// release-note section ends with its block, because authors write on below it.
+func (s *state) sectionEnd(i int) int {
+	h, end := &s.outline[i], s.nextHeading(i)
+	if h.kind != SectionReleaseNote {
+		return end
+	}
+	j := h.line + 1
+	for j < end && s.lines[j].role != roleNote && !h.holdsNote {
+		j++
+	}
+	for j < end && s.lines[j].role == roleNote {
+		j++
+	}
+	return j
+}
+
+func (s *state) proseOutsideSections() string {
+	w, from := s.newProseWriter(), 0
+	for i := range s.outline {
+		w.writeLines(s.lines[from:s.outline[i].line])
+		from = s.sectionEnd(i)
+	}
+	w.writeLines(s.lines[from:])
+	return w.finish()
+}

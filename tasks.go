@@ -1,0 +1,35 @@
+package prmeta
+
+// A Task is a check-list item, "- [ ] text" or "- [x] text".
+type Task struct {
+	// Text is the item's first paragraph on one line, without comments.
+	Text string `json:"text,omitempty"`
+	// Done reports that the box is ticked.
+	Done bool `json:"done,omitempty"`
+	// Span runs from the "[" to the end of that paragraph.
+	Span Span `json:"span"`
+}
+
+const checkboxLen = len("[ ]")
+
+func parseCheckbox(s string) (done, ok bool) {
+	if len(s) < checkboxLen || s[0] != '[' || s[2] != ']' || len(s) > checkboxLen && !blank.at(s, checkboxLen) {
+		return false, false
+	}
+	done = lower(s[1]) == 'x'
+	return done, done || s[1] == ' '
+}
+
+func (s *state) readTasks() {
+	for first, last := range s.paragraphs() {
+		l := &s.lines[first]
+		if !l.item || l.quoted {
+			continue
+		}
+		if done, ok := parseCheckbox(l.content().of(s.live)); ok {
+			e := extent{l.text, s.lines[last].end}.trim(s.text)
+			text := unfold(s.withoutComments(extent{e.start + checkboxLen, e.end}))
+			s.pr.Tasks = push(s.pr.Tasks, Task{Text: text, Done: done, Span: e.span()})
+		}
+	}
+}
