@@ -1,0 +1,145 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/org/prmeta"
+)
+
+// An output writes results and errors, and keeps the exit status.
+type output struct {
+	stdout *bufio.Writer
+	stderr io.Writer
+	status int
+	broken bool // writing to stdout has failed
+
+	encoder *json.Encoder
+	encoded bytes.Buffer
+}
+
+func newOutput(stdout, stderr io.Writer, pretty bool) *output {
+	o := &output{stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr}
+	o.encoder = json.NewEncoder(&o.encoded)
+	o.encoder.SetEscapeHTML(false)
+	if pretty {
+		o.encoder.SetIndent("", "  ")
+	}
+	return o
+}
+
+func (o *output) printf(format string, args ...any) {
+	_, err := fmt.Fprintf(o.stdout, format, args...)
+	o.broken = err != nil // finish reports it
+}
+
+// fail reports an error, in the file if there is one.
+func (o *output) fail(file string, err error) {
+	o.status = exitError
+	_ = o.stdout.Flush() // keep the order of the two streams; finish reports a failure
+	message := strings.TrimPrefix(err.Error(), "prmeta: ")
+	if file != "" {
+		message = file + ": " + message
+	}
+	_, _ = fmt.Fprintf(o.stderr, "prmeta: %s\n", printable(message)) // there is nowhere left to report to
+}
+
+func (o *output) finish() int {
+	if err := o.stdout.Flush(); err != nil {
+		o.fail("", err)
+	}
+	return o.status
+}
+
+func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
+	for pr, err := range messages {
+		o.encoded.Reset()
+		if err == nil {
+			err = o.encoder.Encode(pr)
+		}
+		if err != nil {
+			o.fail(file, err)
+		} else if o.writeEscaped(o.encoded.Bytes()); o.broken {
+			return
+		}
+	}
+}
+
+// writeEscaped writes JSON, escaping the characters that it allows but that a
+// terminal would obey.
+func (o *output) writeEscaped(text []byte) {
+	const del = 0x7f
+	kept := 0
+	for i, c := range text {
+		if c < del || !utf8.RuneStart(c) {
+			continue
+		}
+		if r, size := utf8.DecodeRune(text[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			o.printf(`%s\u%04x`, text[kept:i], r)
+			kept = i + size
+		}
+	}
+	o.printf("%s", text[kept:])
+}
+
+func (o *output) writeProblems(file string, messages iter.Seq2[*prmeta.PR, error]) {
+	// The first message needs its place named only if there is a second.
+	var first *prmeta.PR
+	place := 0
+	for pr, err := range messages {
+		if place++; place == 2 {
+			o.writeProblemsOf(file, first, 1)
+		}
+		switch {
+		case err != nil:
+			o.fail(file, err)
+		case place == 1:
+			first = pr
+		default:
+			o.writeProblemsOf(file, pr, place)
+		}
+		if o.broken {
+			return
+		}
+	}
+	if place == 1 {
+		o.writeProblemsOf(file, first, 0)
+	}
+}
+
+// writeProblemsOf writes the problems of pr, which may be nil. Its place in the
+// log is 0 if it is the only message.
+func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
+	if pr == nil {
+		return
+	}
+	for _, p := range pr.Problems {
+		where := ""
+		switch {
+		case p.Span.InTitle:
+			where = " (in the title)"
+		case pr.Commit != "":
+			where = " (in commit " + pr.Commit + ")"
+		case place > 0:
+			where = " (in message " + strconv.Itoa(place) + ")"
+		}
+		o.printf("%s:%d: %s: %s%s\n", printable(file), p.Span.Line, p.Code, p.Message, where)
+		o.status = max(o.status, exitProblems)
+	}
+}
+
+// printable quotes s if a terminal might obey some of it.
+func printable(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return s
+	}
+	return strconv.Quote(s)
+}
