@@ -1,0 +1,144 @@
+package prmeta_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+// A record is a real message and what is known about it. The format is described
+// in testdata/README.md.
+type record struct {
+	ID, Text, Call, Title string
+	Parser                prmeta.Parser
+	Want                  map[string]json.RawMessage
+}
+
+func corpusDir(tb testing.TB) string {
+	tb.Helper()
+	dir := os.Getenv("PRMETA_CORPUS")
+	if dir == "" {
+		tb.Skip("PRMETA_CORPUS is not set")
+	}
+	return dir
+}
+
+func readCorpus(tb testing.TB, set string) []record {
+	tb.Helper()
+	var records []record
+	for dec := json.NewDecoder(strings.NewReader(readFile(tb, filepath.Join(corpusDir(tb), set+".jsonl")))); ; {
+		var r record
+		if err := dec.Decode(&r); errors.Is(err, io.EOF) && len(records) > 0 {
+			return records
+		} else if err != nil {
+			tb.Fatalf("%s: %v", set, err)
+		}
+		records = append(records, r)
+	}
+}
+
+func (r *record) parse(call string) (*prmeta.PR, error) {
+	switch call {
+	case "ParsePR":
+		return r.Parser.ParsePR(r.Title, r.Text)
+	case "ParseCommit":
+		return r.Parser.ParseCommit(r.Text)
+	}
+	return r.Parser.Parse(r.Text)
+}
+
+var corpusSets = []struct {
+	name  string
+	calls []string // none: each record names its own
+	floor float64
+}{
+	{"labelled", []string{"Parse"}, 1},
+	{"cases", nil, 1},
+	{"submit-queue", []string{"Parse"}, 0.995},
+	{"pr-bodies", []string{"Parse", "ParsePR"}, 0.995},
+	{"merges", []string{"ParseCommit"}, 0.995},
+}
+
+func TestCorpusAgreement(t *testing.T) {
+	corpusDir(t)
+	for _, set := range corpusSets {
+		t.Run(set.name, func(t *testing.T) {
+			records, right := readCorpus(t, set.name), 0
+			for _, r := range records {
+				if misses := r.misses(set.calls); len(misses) > 0 {
+					t.Logf("%s: %s", r.ID, strings.Join(misses, "; "))
+				} else {
+					right++
+				}
+			}
+			share := float64(right) / float64(len(records))
+			fmt.Printf("%s: %d of %d right (%.2f%%)\n", set.name, right, len(records), 100*share)
+			if share < set.floor {
+				t.Errorf("agreement is below %.1f%%", 100*set.floor)
+			}
+		})
+	}
+}
+
+func (r *record) misses(calls []string) (misses []string) {
+	if calls == nil {
+		calls = []string{r.Call}
+	}
+	for _, call := range calls {
+		pr, err := r.parse(call)
+		if err != nil {
+			return []string{err.Error()}
+		}
+		for key, want := range r.Want {
+			if got, ok := agrees(pr, key, want); !ok {
+				misses = append(misses, fmt.Sprintf("%s = %s, want %s", key, got, want))
+			}
+		}
+	}
+	return misses
+}
+
+func TestCorpusLogs(t *testing.T) {
+	for i, want := range []int{32, 30, 23, 26, 30} {
+		name := filepath.Join(corpusDir(t), "logs", fmt.Sprintf("log-%d.txt", i))
+		if got := len(parseLog(t, readFile(t, name))); got != want {
+			t.Errorf("%s has %d messages, want %d", name, got, want)
+		}
+	}
+}
+
+func TestCorpusProperties(t *testing.T) {
+	corpusDir(t)
+	for _, set := range corpusSets {
+		t.Run(set.name, func(t *testing.T) {
+			refused := 0
+			for _, r := range readCorpus(t, set.name) {
+				for _, call := range entryPoints {
+					checkProperties(t, call, r.Title, r.Text)
+				}
+				if !checkEdit(t, r.Text, "Adds `-q`.\n```\n/approve\nFixes #1\n```") {
+					refused++
+					if pr := parse(t, r.Text); !slices.ContainsFunc(pr.Problems, isUnclosed) {
+						t.Errorf("the edit is refused, though nothing is left open")
+					}
+				}
+				if t.Failed() {
+					t.Fatalf("in %s", r.ID)
+				}
+			}
+			t.Logf("%d edits refused for an open fence or comment", refused)
+		})
+	}
+}
+
+func isUnclosed(p prmeta.Problem) bool {
+	return p.Code == prmeta.ProblemUnclosedFence || p.Code == prmeta.ProblemUnclosedComment
+}

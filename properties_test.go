@@ -1,0 +1,198 @@
+package prmeta_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/org/prmeta"
+)
+
+// These properties hold for any text. The goldens, the corpus and the fuzz
+// targets all check them.
+
+var entryPoints = []string{"Parse", "ParsePR", "ParseCommit"}
+
+var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func checkProperties(t *testing.T, call, title, text string) {
+	t.Helper()
+	parse := func(text string) *prmeta.PR { return parseWith(t, prmeta.Parser{}, call, title, text) }
+	pr := parse(text)
+	checkSpans(t, pr, title, text)
+	checkRoundTrips(t, pr, utf8.ValidString(title) && utf8.ValidString(text))
+
+	lf := toLF.Replace(text)
+	crlf := "\uFEFF" + strings.ReplaceAll(lf, "\n", "\r\n")
+	fromCRLF := parse(crlf)
+	checkSpans(t, fromCRLF, title, crlf)
+	checkSame(t, crlf, withoutOffsets(fromCRLF), withoutOffsets(pr))
+	checkSame(t, lf, withoutOffsets(parse(lf)), pr)
+
+	fence := strings.Repeat("`", strings.Count(text, "`")+3)
+	fenced := parseWith(t, prmeta.Parser{}, call, "", fence+"\n"+text+"\n"+fence+"\n")
+	if len(fenced.Commands)+len(fenced.Fixes)+len(fenced.Mentions)+len(fenced.ReleaseNote.Blocks) > 0 {
+		t.Errorf("%s: %q acts from inside a fence: %s", call, text, toJSON(fenced))
+	}
+}
+
+// checkSame is check for the hot paths, where a diff is made only on failure.
+func checkSame(t *testing.T, input string, got, want *prmeta.PR) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		check(t, input, got, want)
+	}
+}
+
+// A claim is a span and a test of the text that it covers.
+type claim struct {
+	span   *prmeta.Span
+	covers func(text string) bool
+}
+
+// claims returns the spans of pr, list by list.
+func claims(pr *prmeta.PR) map[string][]claim {
+	m := map[string][]claim{}
+	add := func(list string, span *prmeta.Span, covers func(string) bool) {
+		m[list] = append(m[list], claim{span, covers})
+	}
+	for i, v := range pr.Sections {
+		add("section", &pr.Sections[i].Span, func(s string) bool { return s != "" && holds(s, v.Heading) && holds(s, v.Text) })
+	}
+	for i, v := range pr.Tasks {
+		add("task", &pr.Tasks[i].Span, func(s string) bool { return strings.HasPrefix(s, "[") && holds(s, v.Text) })
+	}
+	for i, v := range pr.Links {
+		add("link", &pr.Links[i].Span, func(s string) bool { return strings.Contains(s, strconv.Itoa(v.Ref.Number)) })
+	}
+	for i, v := range pr.Commands {
+		add("command", &pr.Commands[i].Span, func(s string) bool { return strings.HasPrefix(strings.ToLower(s), "/"+v.Name) && holds(s, v.Text) })
+	}
+	for i, v := range pr.Mentions {
+		add("mention", &pr.Mentions[i].Span, func(s string) bool { return s == "@"+v.Name })
+	}
+	for i, v := range pr.ReleaseNote.Blocks {
+		add("note", &pr.ReleaseNote.Blocks[i].Span, func(s string) bool { return holds(s, v.Text) })
+	}
+	for i, v := range pr.Trailers {
+		add("trailer", &pr.Trailers[i].Span, func(s string) bool { return strings.HasPrefix(s, v.Key) && holds(s, v.Value) })
+	}
+	for i := range pr.Problems {
+		add("problem", &pr.Problems[i].Span, func(s string) bool { return s != "" })
+	}
+	return m
+}
+
+// holds reports whether the bytes of part, white space aside, are in text in order.
+func holds(text, part string) bool {
+	for _, c := range []byte(strings.Join(strings.Fields(part), "")) {
+		i := strings.IndexByte(text, c)
+		if i < 0 {
+			return false
+		}
+		text = text[i+1:]
+	}
+	return true
+}
+
+func checkSpans(t *testing.T, pr *prmeta.PR, title, body string) {
+	t.Helper()
+	for list, claims := range claims(pr) {
+		previous := prmeta.Span{InTitle: true}
+		for _, c := range claims {
+			span, text := *c.span, body
+			if span.InTitle {
+				text = title
+			}
+			if span.Start < 0 || span.Start > span.End || span.End > len(text) {
+				t.Fatalf("%q: %s span %+v is outside the text", text, list, span)
+			}
+			if !c.covers(text[span.Start:span.End]) {
+				t.Errorf("%q: %s span %+v covers %q", text, list, span, text[span.Start:span.End])
+			}
+			if line := 1 + strings.Count(toLF.Replace(text[:span.Start]), "\n"); span.Line != line && !span.InTitle {
+				t.Errorf("%q: %s span %+v is on line %d", text, list, span, line)
+			}
+			if span.InTitle == previous.InTitle && span.Start < previous.Start || span.InTitle && !previous.InTitle {
+				t.Errorf("%q: %s span %+v is out of order", text, list, span)
+			}
+			previous = span
+		}
+	}
+}
+
+// withoutOffsets clears what depends on line ends, in place.
+func withoutOffsets(pr *prmeta.PR) *prmeta.PR {
+	for _, claims := range claims(pr) {
+		for _, c := range claims {
+			c.span.Start, c.span.End = 0, 0
+		}
+	}
+	return pr
+}
+
+func checkRoundTrips(t *testing.T, pr *prmeta.PR, validUTF8 bool) {
+	t.Helper()
+	for _, l := range pr.Links {
+		if back, err := prmeta.ParseRef(l.Ref.String()); err != nil || back != l.Ref {
+			t.Errorf("ParseRef(%q) = %#v, %v; want %#v", l.Ref, back, err, l.Ref)
+		}
+		if l.Closes && !slices.Contains(pr.Closes, l.Ref) || l.Relation == prmeta.RelFixes && !slices.Contains(pr.Fixes, l.Ref) {
+			t.Errorf("%+v is missing from Fixes or Closes", l)
+		}
+	}
+	for _, p := range pr.Problems {
+		if p.Message == "" || strings.ContainsFunc(p.Message, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			t.Errorf("the message %q is not printable text", p.Message)
+		}
+	}
+	back, data := new(prmeta.PR), toJSON(pr)
+	if err := json.Unmarshal([]byte(data), back); err != nil {
+		t.Errorf("%s: %v", data, err)
+	} else if validUTF8 {
+		checkSame(t, data, back, pr)
+	}
+}
+
+// checkEdit checks SetReleaseNote, and reports whether it made the edit.
+func checkEdit(t *testing.T, body, note string) bool {
+	t.Helper()
+	edited, err := prmeta.SetReleaseNote(body, note)
+	if err != nil {
+		if !strings.Contains(err.Error(), "line ") {
+			t.Errorf("SetReleaseNote(%q, %q): %v names no line", body, note, err)
+		}
+		return false
+	}
+	if again, err := prmeta.SetReleaseNote(edited, note); err != nil || again != edited {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, and then %q, %v", body, note, edited, again, err)
+	}
+	alone, err := prmeta.SetReleaseNote("", note)
+	if err != nil {
+		t.Fatalf("SetReleaseNote(\"\", %q): %v", note, err)
+	}
+	before, after, want := parse(t, body), parse(t, edited), parse(t, alone).ReleaseNote
+	if after.ReleaseNote.Text != want.Text || !holds(note, want.Text) {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, whose note is %q", body, note, edited, after.ReleaseNote.Text)
+	}
+	if len(after.Commands) > len(before.Commands) || len(after.Closes) > len(before.Closes) {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, which does more", body, note, edited)
+	}
+	if len(before.ReleaseNote.Blocks) == 0 && !isInsertion(body, edited) {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, which changes other bytes", body, note, edited)
+	}
+	return true
+}
+
+func isInsertion(before, after string) bool {
+	same := 0
+	for same < len(before) && same < len(after) && before[same] == after[same] {
+		same++
+	}
+	return strings.HasSuffix(after[same:], before[same:])
+}
