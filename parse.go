@@ -129,6 +129,7 @@ func (s *state) run(in input) {
 	s.readTitle()
 	s.findAsides()
 	s.readTrailers()
+	s.claimSignOffs()
 	s.readOrigins()
 	s.readCommands()
 	s.findHeadings()

@@ -166,6 +166,7 @@ func (s *state) readLinks() {
 	}
 	s.relateTitleRefs()
 	s.markClosers()
+	s.unclaimOpenTasks()
 	s.pr.Mentions = clone(s.mentions)
 	if len(s.refs) > 0 {
 		s.sumUpLinks()

@@ -33,3 +33,19 @@ func (s *state) readTasks() {
 		}
 	}
 }
+
+// unclaimOpenTasks takes a line like "- [ ] Close issue #1" for work still to
+// do. One that the forge will act on stays a fix, since authors forget to tick.
+func (s *state) unclaimOpenTasks() {
+	tasks := s.pr.Tasks
+	for i := range s.refs {
+		r := &s.refs[i]
+		for len(tasks) > 0 && tasks[0].Span.End <= r.start {
+			tasks = tasks[1:]
+		}
+		inOpenTask := len(tasks) > 0 && !tasks[0].Done && tasks[0].Span.Start <= r.start
+		if inOpenTask && r.relation == RelFixes && !r.closes && !r.listed {
+			r.relation = RelRelated
+		}
+	}
+}

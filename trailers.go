@@ -107,6 +107,19 @@ func trailerParagraph(text string) extent {
 	return extent{}
 }
 
+// claimSignOffs keeps sign-offs out of the description wherever they stand.
+// Squashing and templates strand them above the last paragraph, where git does
+// not count them.
+func (d *document) claimSignOffs() {
+	for i := range d.lines {
+		l := &d.lines[i]
+		text := strings.TrimRight(l.whole().of(d.live), " \t")
+		if l.role == roleNone && l.kind == kindProse && strings.HasSuffix(text, ">") && isToolTrailer(text) {
+			l.role = roleTrailer
+		}
+	}
+}
+
 // readTrailers reads the trailers from the raw text, as git does.
 func (s *state) readTrailers() {
 	p := trailerParagraph(s.text)
