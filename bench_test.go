@@ -1,0 +1,125 @@
+package prmeta_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+
+	"github.com/org/prmeta"
+)
+
+// baseline is what a bot without this package runs on each message: one
+// precompiled expression for each job, modelled on the rules of Prow's plugins.
+var baseline = struct {
+	comment, code, note, label, removeLabel, customLabel, assign, cc, hold, milestone, closes *regexp.Regexp
+}{
+	comment:     regexp.MustCompile(`(?s)<!--.*?-->`),
+	code:        regexp.MustCompile("(?ms)^(?:```.*?^```|~~~.*?^~~~)"),
+	note:        regexp.MustCompile("(?s)(?:Release note\\*\\*:\\s*(?:<!--[^<>]*-->\\s*)?```(?:release-note)?|```release-note)(.*?)```"),
+	label:       regexp.MustCompile(`(?m)^/(area|committee|kind|language|priority|sig|triage|wg)[ \t]+(.*)$`),
+	removeLabel: regexp.MustCompile(`(?m)^/remove-(area|committee|kind|language|priority|sig|triage|wg)[ \t]+(.*)$`),
+	customLabel: regexp.MustCompile(`(?m)^/(remove-)?label (\S+)[ \t\r]*$`),
+	assign:      regexp.MustCompile(`(?mi)^/(un)?assign((?: @?[\w-]+)*)[ \t\r]*$`),
+	cc:          regexp.MustCompile(`(?mi)^/(un)?cc((?: +@?[\w/-]+)*)[ \t\r]*$`),
+	hold:        regexp.MustCompile(`(?mi)^/(un|remove-)?hold(?:[ \t]+(.*))?\r?$`),
+	milestone:   regexp.MustCompile(`(?m)^/milestone[ \t]+(.+)$`),
+	closes:      regexp.MustCompile(`(?i)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[\s:]+((?:\w+/\w+)?#\d+)`),
+}
+
+func runBaseline(text string) (found int) {
+	b := &baseline
+	found += len(b.note.FindStringSubmatch(text))
+	// Stripping once, for all the others, leaves them the least text to search.
+	text = b.code.ReplaceAllString(b.comment.ReplaceAllString(text, ""), "")
+	for _, re := range [...]*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.closes} {
+		found += len(re.FindAllStringSubmatch(text, -1))
+	}
+	return found + len(b.milestone.FindStringSubmatch(text))
+}
+
+// noteAlone starts with a literal, which lets the regexp package skip ahead.
+var noteAlone = regexp.MustCompile("(?s)```release-note(.*?)```")
+
+var floorMarks = [256]uint8{'\n': 1, '#': 1, '@': 1, '`': 1, '<': 1, '/': 1}
+
+func runFloor(text string) (found int) {
+	for i := range len(text) {
+		found += int(floorMarks[text[i]])
+	}
+	return found
+}
+
+// A sample is a message, also as bytes so that goldmark is not charged for a copy.
+type sample struct {
+	text  string
+	bytes []byte
+}
+
+var gfm = parser.New(parser.WithExtensions(extension.NewGFMParser()))
+
+var contenders = []struct {
+	name string
+	run  func(sample) int
+}{
+	{"Parse", func(s sample) int {
+		pr, err := prmeta.Parse(s.text)
+		if err != nil {
+			panic(err)
+		}
+		return len(pr.Links)
+	}},
+	{"goldmark", func(s sample) int { return gfm.Parse(s.bytes).Pos() }},
+	{"regexps", func(s sample) int { return runBaseline(s.text) }},
+	{"noteRegexp", func(s sample) int { return len(noteAlone.FindStringSubmatch(s.text)) }},
+	{"floor", func(s sample) int { return runFloor(s.text) }},
+}
+
+// BenchmarkMessage times one message per operation, in turn from each set.
+func BenchmarkMessage(b *testing.B) {
+	sets := []string{"testdata"}
+	if os.Getenv("PRMETA_CORPUS") != "" {
+		sets = []string{"labelled", "pr-bodies"}
+	}
+	for _, set := range sets {
+		samples, size := loadSamples(b, set)
+		for _, c := range contenders {
+			b.Run("set="+set+"/by="+c.name, func(b *testing.B) {
+				b.SetBytes(int64(size / len(samples)))
+				b.ReportAllocs()
+				for i := 0; b.Loop(); i++ {
+					c.run(samples[i%len(samples)])
+				}
+			})
+		}
+	}
+}
+
+func loadSamples(b *testing.B, set string) (samples []sample, size int) {
+	b.Helper()
+	var texts []string
+	if set == "testdata" {
+		texts = each(goldenInputs(b), func(name string) string { return readFile(b, name) })
+	} else {
+		texts = each(readCorpus(b, set), func(r record) string { return r.Text })
+	}
+	return each(texts, func(t string) sample { return sample{t, []byte(t)} }), len(strings.Join(texts, ""))
+}
+
+// A baseline that matched nothing would be no measure of anything.
+func TestBaselineMatches(t *testing.T) {
+	for _, text := range []string{
+		"```release-note\nx\n```", "**Release note**:\n```\nx\n```", "/kind bug", "/remove-sig apps", "/label x",
+		"/assign @ada\r", "/cc @acme/db", "/hold cancel", "/milestone v1", "Fixes: acme/web#7",
+	} {
+		if runBaseline(text) == 0 {
+			t.Errorf("the baseline finds nothing in %q", text)
+		}
+	}
+	if text := "<!--\n/kind bug\n-->\n```\n/hold\n```"; runBaseline(text) != 0 {
+		t.Errorf("the baseline finds something in %q", text)
+	}
+}
