@@ -7,8 +7,8 @@ import (
 
 // banners are the lines that the Kubernetes merge queue put above the title.
 var banners = newPatterns(
-	"Automatic merge from submit-queue",
 	"Automatic merge from submit-queue (batch tested with PRs {refs...})",
+	"Automatic merge from submit-queue",
 	"Auto commit by PR queue bot",
 )
 
@@ -19,7 +19,7 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 		return "", false
 	}
 	first, advice, _ := strings.Cut(e.of(text), ".")
-	if advice = strings.TrimLeft(advice, ". \t"); advice != "" && !hasPrefixFold(advice, "If you want to cherry-pick") {
+	if advice = advice[(dot|blank).skip(advice, 0):]; advice != "" && !hasPrefixFold(advice, "If you want to cherry-pick") {
 		return "", false
 	}
 	f, ok := banners.match(text, extent{e.start, e.start + len(first)})
@@ -34,6 +34,12 @@ func (e *envelope) readBanner() {
 	}
 }
 
+// readBannerBelow reads the banner, if any, below GitHub's header.
+func (e *envelope) readBannerBelow() bool {
+	e.readBanner()
+	return true
+}
+
 func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
@@ -41,8 +47,10 @@ func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 func parseNumbers(list string) (numbers []int, clean bool) {
 	var few [8]int
 	found, clean := few[:0], true
-	for field := range strings.FieldsFuncSeq(list, isListSeparator) {
-		if n := parseNumber(strings.TrimPrefix(field, "#")); n > 0 {
+	for i := (blank | comma).skip(list, 0); i < len(list); i = (blank | comma).skip(list, i) {
+		start := i
+		i = (blank | comma).find(list, i)
+		if n := parseNumber(strings.TrimPrefix(list[start:i], "#")); n > 0 {
 			found = push(found, n)
 		} else {
 			clean = false

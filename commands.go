@@ -93,7 +93,7 @@ func commandName(line string) string {
 func (s *state) readCommands() {
 	for i := range s.lines {
 		l := &s.lines[i]
-		if l.role != roleNone || !l.isOwnProse() {
+		if l.lead != '/' || l.role != roleNone || !l.isOwnProse() {
 			continue
 		}
 		if name := commandName(l.whole().of(s.live)); name != "" {

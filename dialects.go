@@ -31,7 +31,7 @@ type dialect struct {
 var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
 
 var dialects = []dialect{
-	{tool: ToolGitHub, header: gitHubHeader},
+	{tool: ToolGitHub, header: gitHubHeader, finish: (*envelope).readBannerBelow},
 	{
 		tool: ToolGitLab, forge: &gitLab, finish: (*envelope).readGitLabFooter,
 		header: newPatterns("Merge branch '{src}' into '{dst}'"),

@@ -27,6 +27,7 @@ type line struct {
 	text  int // after the indentation and the quote and list markers
 	end   int // before the LF
 
+	lead      byte // the first byte of its text in lower case, which spares most stages a closer look
 	kind      lineKind
 	role      role
 	continues bool // it continues the paragraph of the line before

@@ -43,17 +43,16 @@ type innerLine struct {
 // read reads the envelope that text starts with, if any.
 func (e *envelope) read(text string) {
 	*e = envelope{text: text, header: nextLine(text, 0)}
+	if e.readBanner(); e.Tool != "" {
+		return
+	}
 	for i := range dialects {
 		if f, ok := dialects[i].header.match(text, e.header); ok {
 			if !e.readDialect(&dialects[i], f) {
 				*e = envelope{}
-				return
 			}
-			break
+			return
 		}
-	}
-	if e.Tool == "" || e.Tool == ToolGitHub {
-		e.readBanner()
 	}
 }
 

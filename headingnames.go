@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -86,7 +87,10 @@ func headingTable(rows []headingRow) map[string]meaning {
 	table := map[string]meaning{}
 	for _, row := range rows {
 		for _, h := range row.headings {
-			table[string(appendHeadingKey(nil, h))] = row.meaning
+			// The usual spellings are there too, to be found without making a key.
+			for _, key := range []string{string(appendHeadingKey(nil, h)), h, h + ":", h + "?", strings.TrimSuffix(h, "(s)")} {
+				table[key] = row.meaning
+			}
 		}
 	}
 	return table
@@ -113,6 +117,9 @@ func appendHeadingKey(key []byte, heading string) []byte {
 }
 
 func (c *config) meaningOf(heading string) meaning {
+	if m, ok := builtinHeadings[heading]; ok && c.headings == nil {
+		return m
+	}
 	var buf [96]byte
 	key := appendHeadingKey(buf[:0], heading)
 	if kind, ok := c.headings[string(key)]; ok {

@@ -29,7 +29,8 @@ type heading struct {
 func (s *state) findHeadings() {
 	for i := range s.lines {
 		l := &s.lines[i]
-		if l.role != roleNone || l.quoted || l.item || !l.isLive() {
+		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || l.lead == 'r')
+		if !mayBe || l.role != roleNone || l.quoted || l.item {
 			continue
 		}
 		if h, ok := s.parseHeading(i); ok && h.startsSection(s.outline) {
@@ -125,11 +126,12 @@ func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 // withoutHint skips the white space and the template's "*(optional, ...)*" that
 // may follow a label.
 func withoutHint(s string) string {
-	s = strings.TrimLeft(strings.TrimPrefix(s, "*"), " \t")
-	for _, mark := range [...]string{"*", "_"} {
-		if rest, ok := strings.CutPrefix(s, mark+"("); ok {
-			if _, after, ok := strings.Cut(rest, ")"+mark); ok {
-				return strings.TrimLeft(after, " \t")
+	s = strings.TrimPrefix(s, "*")
+	s = s[blank.skip(s, 0):]
+	for _, hint := range [...]struct{ open, shut string }{{"*(", ")*"}, {"_(", ")_"}} {
+		if strings.HasPrefix(s, hint.open) {
+			if _, after, ok := strings.Cut(s, hint.shut); ok {
+				return after[blank.skip(after, 0):]
 			}
 		}
 	}

@@ -10,19 +10,22 @@ const (
 // A finder remembers where a string next occurs, so that repeated searches
 // from rising positions read the text once. The zero value has not looked yet.
 type finder struct {
-	at     int
-	looked bool
+	after int // one more than the offset found
 }
 
 // next returns the offset of needle at or after from, or len(s).
 func (f *finder) next(s, needle string, from int) int {
-	if !f.looked || f.at < from {
-		f.at, f.looked = len(s), true
-		if i := strings.Index(s[from:], needle); i >= 0 {
-			f.at = from + i
-		}
+	if f.after <= from {
+		f.search(s, needle, from)
 	}
-	return f.at
+	return f.after - 1
+}
+
+func (f *finder) search(s, needle string, from int) {
+	f.after = len(s) + 1
+	if i := strings.Index(s[from:], needle); i >= 0 {
+		f.after = from + i + 1
+	}
 }
 
 // An inlineScanner finds the code spans and comments of src, from left to
@@ -108,6 +111,9 @@ func nextRun(s string, from int, c byte) extent {
 }
 
 func isEscaped(s string, i int) bool {
+	if byteAt(s, i-1) != '\\' {
+		return false
+	}
 	backslashes := i - len(strings.TrimRight(s[:i], `\`))
 	return backslashes%2 == 1
 }

@@ -12,6 +12,7 @@ type lineBuilder struct {
 
 	inline        inlineScanner
 	pending       extent // text of the open paragraph that is not yet masked
+	ticks         bool   // pending may hold a backtick
 	comment, tick finder
 	inNote        bool // the open fence is tagged as a note
 }
@@ -34,7 +35,7 @@ func (b *lineBuilder) finish() {
 
 // add appends a line whose text, after any markers, is e.
 func (b *lineBuilder) add(e extent, kind lineKind) *line {
-	l := line{start: lineStart(b.text, e.start), text: e.start, end: e.end, kind: kind}
+	l := line{start: lineStart(b.text, e.start), text: e.start, end: e.end, lead: lower(byteAt(b.text, e.start)), kind: kind}
 	for i := l.start; i < l.text; i++ {
 		if b.text[i] == '>' {
 			l.quoted, l.item = true, false
@@ -56,8 +57,8 @@ func (b *lineBuilder) extend(e extent) {
 // addTitle appends a title that is no part of the Markdown, and so cannot open
 // a comment or a fence over the body.
 func (b *lineBuilder) addTitle(e extent) {
-	b.lines = push(b.lines, line{start: e.start, text: e.start, end: e.end, role: roleTitle})
-	b.pending = e
+	b.lines = push(b.lines, line{start: e.start, text: e.start, end: e.end, lead: lower(b.text[e.start]), role: roleTitle})
+	b.pending, b.ticks = e, true
 	b.maskPending()
 }
 
@@ -84,6 +85,7 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) (end int)
 	}
 	b.pending.end, end = l.end, l.end
 	if b.tick.next(b.text, "`", tail) < end {
+		b.ticks = true
 		if f, ok := strayNoteFence(b.text, extent{tail, end}); ok {
 			return b.addStrayFence(f)
 		}
@@ -118,6 +120,7 @@ func (b *lineBuilder) maskComments(l *line) (tail int) {
 			}
 			if h.start == l.text {
 				l.text = blank.skip(b.text, tail)
+				l.lead = lower(byteAt(b.text, l.text))
 			}
 		}
 	}
@@ -127,6 +130,9 @@ func (b *lineBuilder) maskComments(l *line) (tail int) {
 
 // maskPending masks the code spans of the paragraph that has just ended.
 func (b *lineBuilder) maskPending() {
+	if !b.ticks {
+		return
+	}
 	limit := b.pending.end
 	for h, ok := b.inline.next(b.pending.start, limit); ok; h, ok = b.inline.next(h.end, limit) {
 		if h.comment { // in a title, where it is plain text
@@ -135,7 +141,7 @@ func (b *lineBuilder) maskPending() {
 			b.mask(h.extent, '`')
 		}
 	}
-	b.pending = extent{}
+	b.ticks = false
 }
 
 func (b *lineBuilder) mask(e extent, filler byte) {

@@ -79,7 +79,10 @@ func (s *state) secondMessage() extent {
 	}
 	for i := range s.lines {
 		l := &s.lines[i]
-		if _, ok := matchBanner(s.live, l.whole()); ok && l.kind == kindProse && !l.quoted {
+		if l.lead != 'a' || !l.isOwnProse() {
+			continue
+		}
+		if _, ok := matchBanner(s.live, l.whole()); ok {
 			return l.whole()
 		}
 	}

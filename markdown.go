@@ -67,8 +67,12 @@ func (m *markdown) read(b *lineBuilder, base int) {
 // current returns the state and the unread part of the reader's line, without
 // its indentation and LF.
 func current(r text.Reader, pc parser.Context) (*markdown, extent) {
-	m := pc.Get(markdownKey).(*markdown)
 	_, segment := r.Position()
+	return locate(segment, pc)
+}
+
+func locate(segment text.Segment, pc parser.Context) (*markdown, extent) {
+	m := pc.Get(markdownKey).(*markdown)
 	src, end := m.builder.text, m.base+segment.Stop
 	if byteAt(src, end-1) == '\n' {
 		end--
@@ -115,11 +119,12 @@ func (p pruning) Close(n ast.Node, r text.Reader, pc parser.Context) {
 type containerParser struct{ pruning }
 
 func (p containerParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	m, e := current(r, pc)
-	n, state := p.pruning.Open(parent, r, pc)
+	_, before := r.Position()
+	n, state := p.BlockParser.Open(parent, r, pc)
 	if n == nil || depth(parent) < maxDepth {
 		return n, state
 	}
+	m, e := locate(before, pc)
 	m.builder.addTooDeep(e)
 	r.AdvanceToEOL()
 	return newLeaf(), parser.NoChildren
@@ -154,14 +159,19 @@ type leafParser struct {
 }
 
 func (p leafParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	m, e := current(r, pc)
-	n, state := p.pruning.Open(parent, r, pc)
-	switch {
-	case n == nil:
-	case p.kind == kindHeading:
+	if p.kind == kindCode && pc.BlockIndent() < 4 {
+		return nil, parser.NoChildren // goldmark asks about every paragraph
+	}
+	_, before := r.Position()
+	n, state := p.BlockParser.Open(parent, r, pc)
+	if n == nil {
+		return nil, state
+	}
+	switch m, e := locate(before, pc); p.kind {
+	case kindHeading:
 		n.(*ast.Heading).SetSource(nil)
 		m.addText(r, e, kindHeading, false)
-	case p.kind == kindFence:
+	case kindFence:
 		m.builder.openFence(e)
 	default:
 		m.builder.add(e, p.kind)

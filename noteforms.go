@@ -191,7 +191,7 @@ func parseNoteLine(line string) (n noteLine, ok bool) {
 func (s *state) findNoteLines() {
 	for i := range s.lines {
 		l := &s.lines[i]
-		if !l.isOwnProse() || l.role != roleNone && l.role != roleTrailer {
+		if l.lead != 'r' || !l.isOwnProse() || l.role != roleNone && l.role != roleTrailer {
 			continue
 		}
 		text := l.content().of(s.live)

@@ -128,8 +128,11 @@ func (s *state) sumUpNotes(r *ReleaseNote) {
 // requiresAction reports whether text says "action required" and means it.
 func requiresAction(text string) bool {
 	const action, required = "action", "required"
-	for i := len(action); i+len(required) <= len(text); i++ {
-		if lower(text[i+2]) != 'q' || !hasPrefixFold(text[i:], required) {
+	var small, capital finder // of its rarest letter
+	for q := 1; q < len(text); {
+		q = min(small.next(text, "q", q+1), capital.next(text, "Q", q+1))
+		i := q - len("re")
+		if !hasPrefixFold(text[i:], required) {
 			continue
 		}
 		end := (space | hyphen).skipBack(text, i)

@@ -12,7 +12,7 @@ func (s *state) readOrigins() {
 	var reverted, picked []string
 	for i := range s.lines {
 		l := &s.lines[i]
-		if l.kind != kindProse || l.quoted {
+		if l.lead != 't' && l.lead != '(' || l.kind != kindProse || l.quoted {
 			continue
 		}
 		if hash := hashAfter(s.live[l.text:], revertPrefix); hash != "" {

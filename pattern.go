@@ -40,8 +40,12 @@ func newPattern(text string) pattern {
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
 	for _, w := range p.words[:p.long] {
-		end := blank.find(text, start)
-		if !w.match(text, extent{start, end}, f) {
+		end := start + len(w.prefix)
+		if w.name == "" && strings.HasPrefix(text[start:], w.prefix) && byteAt(text, end) == ' ' {
+			start = blank.skip(text, end) // as the tool wrote it
+			continue
+		}
+		if end = blank.find(text, start); !w.match(text, extent{start, end}, f) {
 			return false
 		}
 		start = blank.skip(text, end)
@@ -102,9 +106,10 @@ func newPatterns(texts ...string) patterns {
 func (ps patterns) match(text string, e extent) (fields, bool) {
 	text = text[:max(e.start, blank.skipBack(text, e.end))]
 	for i := range ps {
-		var f fields
-		if hasPrefixFold(text[e.start:], ps[i].words[0].prefix) && ps[i].match(text, e.start, &f) {
-			return f, true
+		if hasPrefixFold(text[e.start:], ps[i].words[0].prefix) {
+			if f := (fields{}); ps[i].match(text, e.start, &f) {
+				return f, true
+			}
 		}
 	}
 	return fields{}, false

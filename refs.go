@@ -161,8 +161,9 @@ func (s *state) readLinks() {
 	rel := relater{state: s}
 	for first, last := range s.paragraphs() {
 		from := len(s.refs)
-		s.scanProse(extent{s.lines[first].text, s.lines[last].end})
-		rel.relateParagraph(first, from)
+		if s.scanProse(extent{s.lines[first].text, s.lines[last].end}); len(s.refs) > from {
+			rel.relateParagraph(first, from)
+		}
 	}
 	s.relateTitleRefs()
 	s.markClosers()

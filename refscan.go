@@ -15,7 +15,7 @@ type refScanner struct {
 	anchor  int // the offset of the open <a>, or -1
 }
 
-var refMarks = [256]bool{'#': true, '!': true, '-': true, ':': true, '@': true, '[': true, ']': true, '<': true}
+var refMarks = [256]uint8{'#': 1, '!': 1, '-': 1, ':': 1, '@': 1, '[': 1, ']': 1, '<': 1}
 
 // scanProse appends what is in a paragraph of live text to refs and mentions.
 func (s *state) scanProse(e extent) {
@@ -30,13 +30,24 @@ func (s *state) scanRaw() {
 }
 
 func (sc *refScanner) run() {
-	text := sc.text
-	for i := sc.floor; i < len(text); i++ {
-		if refMarks[text[i]] {
-			sc.visit(i)
-			i = max(i, sc.floor-1)
+	for i := nextMark(sc.text, sc.floor); i < len(sc.text); i = nextMark(sc.text, max(i+1, sc.floor)) {
+		sc.visit(i)
+	}
+}
+
+// nextMark returns the offset of the next of refMarks from i, or len(s). It
+// tests eight bytes with one branch, as most prose has none.
+func nextMark(s string, i int) int {
+	m := &refMarks
+	for ; i+8 <= len(s); i += 8 {
+		if b := s[i : i+8]; m[b[0]]|m[b[1]]|m[b[2]]|m[b[3]]|m[b[4]]|m[b[5]]|m[b[6]]|m[b[7]] != 0 {
+			break
 		}
 	}
+	for i < len(s) && m[s[i]] == 0 {
+		i++
+	}
+	return i
 }
 
 func (sc *refScanner) visit(i int) {
@@ -66,6 +77,9 @@ func (sc *refScanner) add(e extent, ref Ref, closable bool) {
 
 // scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.
 func (sc *refScanner) scanNumbered(i int) {
+	if !digit.at(sc.text, i+1) {
+		return
+	}
 	isBang := sc.text[i] == '!'
 	number, end := scanNumber(sc.text, i+1)
 	if number == 0 || isBang && sc.forge.bang == bangNothing || !endsWord(sc.text, end) {

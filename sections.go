@@ -71,7 +71,7 @@ func (s *state) section(i int) Section {
 			span.end = below[j].end
 		}
 	}
-	title := strings.Trim(s.withoutComments(h.title), " \t*_:")
+	title := strings.TrimFunc(s.withoutComments(h.title), func(r rune) bool { return r == ':' || r == '*' || r == '_' || r == ' ' || r == '\t' })
 	return Section{Kind: h.kind, Heading: title, Text: w.finish(), Span: span.trim(s.text).span()}
 }
 

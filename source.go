@@ -76,6 +76,7 @@ func (s *source) lineNumber(pos int) int {
 type locator struct {
 	*source
 	pos, line int
+	dropped   int // the CRs before pos
 }
 
 func (l *locator) place(span *Span) {
@@ -84,11 +85,21 @@ func (l *locator) place(span *Span) {
 		return
 	}
 	if l.line == 0 || span.Start < l.pos {
-		l.pos, l.line = l.body, 1
+		l.pos, l.line, l.dropped = l.body, 1, 0
 	}
 	l.line += strings.Count(l.text[l.pos:span.Start], "\n")
 	l.pos = span.Start
-	*span = Span{Start: l.offset(span.Start), End: l.offset(span.End), Line: l.line}
+	l.dropped = l.crsBefore(span.Start, l.dropped)
+	shift := l.bom - l.body
+	*span = Span{Start: span.Start + shift + l.dropped, End: span.End + shift + l.crsBefore(span.End, l.dropped), Line: l.line}
+}
+
+// crsBefore counts the CRs dropped before pos, of which there are at least n.
+func (s *source) crsBefore(pos, n int) int {
+	for n < len(s.crs) && s.crs[n] < pos {
+		n++
+	}
+	return n
 }
 
 // placeSpans converts every span of pr.

@@ -23,7 +23,7 @@ func parseCheckbox(s string) (done, ok bool) {
 func (s *state) readTasks() {
 	for first, last := range s.paragraphs() {
 		l := &s.lines[first]
-		if !l.item || l.quoted {
+		if l.lead != '[' || !l.item || l.quoted {
 			continue
 		}
 		if done, ok := parseCheckbox(l.content().of(s.live)); ok {

@@ -16,6 +16,9 @@ func (e extent) empty() bool           { return e.start >= e.end }
 
 // trim shrinks e past white space at both ends.
 func (e extent) trim(text string) extent {
+	if !e.empty() && isGraphic(text[e.start]) && isGraphic(text[e.end-1]) {
+		return e
+	}
 	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
 	if rest == "" {
 		return extent{e.start, e.start}
@@ -23,6 +26,9 @@ func (e extent) trim(text string) extent {
 	start := e.end - len(rest)
 	return extent{start, start + len(strings.TrimSpace(rest))}
 }
+
+// isGraphic reports whether c is a visible ASCII character.
+func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 
 // endingAfter returns the tail of sorted, disjoint extents that end after pos.
 func endingAfter(extents []extent, pos int) []extent {
@@ -40,6 +46,7 @@ const (
 	hyphen
 	dot
 	slash
+	comma
 	blank // space and tab
 	newline
 
@@ -58,6 +65,7 @@ var classOf = func() (table [256]class) {
 		hyphen:     "-",
 		dot:        ".",
 		slash:      "/",
+		comma:      ",",
 		blank:      " \t",
 		newline:    "\n",
 	} {
@@ -118,31 +126,35 @@ func runEnd(s string, i int) int {
 	return i
 }
 
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
+var lowerOf = func() (table [256]byte) {
+	for c := range table {
+		if table[c] = byte(c); 'A' <= c && c <= 'Z' {
+			table[c] += 'a' - 'A'
+		}
 	}
-	return c
-}
+	return table
+}()
+
+func lower(c byte) byte { return lowerOf[c] }
 
 func isCapitalised(s string) bool { return s != "" && s[0] != lower(s[0]) }
 
 // equalFold ignores ASCII case only. With [strings.EqualFold], look-alikes
 // such as "ſ" and the Kelvin sign would spell keywords.
 func equalFold(a, b string) bool {
-	if len(a) != len(b) {
+	return len(a) == len(b) && hasPrefixFold(a, b)
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	if len(s) < len(prefix) {
 		return false
 	}
-	for i := range len(a) {
-		if a[i] != b[i] && lower(a[i]) != lower(b[i]) {
+	for i := range len(prefix) {
+		if lowerOf[s[i]] != lowerOf[prefix[i]] {
 			return false
 		}
 	}
 	return true
-}
-
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && equalFold(s[:len(prefix)], prefix)
 }
 
 func hasSuffixFold(s, suffix string) bool {

@@ -55,8 +55,8 @@ func lineBefore(text string, pos int) extent {
 // messageEnd returns the end of what git keeps of text: it drops the scissors
 // and all below, and final blank lines, comments and lists of conflicts.
 func messageEnd(text string) int {
-	if i := strings.Index(text, "\n"+scissors+"\n"); i >= 0 {
-		text = text[:i]
+	if strings.Contains(text, ">8 ") { // much the faster search
+		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
 	}
 	end := len(text) + 1
 	for pos := end; pos > 0; {
@@ -113,8 +113,8 @@ func trailerParagraph(text string) extent {
 func (d *document) claimSignOffs() {
 	for i := range d.lines {
 		l := &d.lines[i]
-		text := strings.TrimRight(l.whole().of(d.live), " \t")
-		if l.role == roleNone && l.kind == kindProse && strings.HasSuffix(text, ">") && isToolTrailer(text) {
+		endsInAddress := byteAt(d.live, blank.skipBack(d.live, l.end)-1) == '>'
+		if endsInAddress && l.role == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
 			l.role = roleTrailer
 		}
 	}
