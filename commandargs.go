@@ -19,7 +19,10 @@ func (s *state) leadingValues(c *Command, parse func(word string) (string, bool)
 	s.values, clean = s.values[:0], true
 	for _, arg := range c.Args {
 		for field := range strings.SplitSeq(arg, ",") {
-			word := strings.TrimRight(field, ".;:!?")
+			word := field
+			if !alnum.at(word, len(word)-1) {
+				word = strings.TrimRight(word, ".;:!?")
+			}
 			clean = clean && word == arg
 			if word == "" {
 				continue
@@ -51,6 +54,9 @@ func (s *state) applyLabels(c *Command, prefix string) {
 func (s *state) parseLabelName(word string) (string, bool) {
 	if s.forge == &gitLab {
 		word = strings.TrimPrefix(word, "~")
+	}
+	if alnum.at(word, 0) && (wordChar | hyphen).all(word) {
+		return word, true
 	}
 	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
 	return word, strings.TrimLeftFunc(word, isPunctuation) == word && word != "" && !strings.ContainsFunc(word, isOdd)
@@ -101,6 +107,9 @@ func example(values []string, sigil string) string {
 // sumUpCommands turns the changes into the lists of the PR. A value keeps its
 // first place and spelling, and the last change to it wins.
 func (s *state) sumUpCommands() {
+	if len(s.changes) == 0 {
+		return
+	}
 	type key struct {
 		subject subject
 		value   string

@@ -26,6 +26,7 @@ type line struct {
 	start int // column 0
 	text  int // after the indentation and the quote and list markers
 	end   int // before the LF
+	index int // in fences or in the outline, for a line that is in one
 
 	lead      byte // the first byte of its text in lower case, which spares most stages a closer look
 	kind      lineKind
@@ -95,7 +96,7 @@ func (d *document) lineAt(pos int) int {
 
 // fenceAt returns the fence that is line i.
 func (d *document) fenceAt(i int) *fence {
-	return &d.fences[sort.Search(len(d.fences), func(j int) bool { return d.fences[j].line >= i })]
+	return &d.fences[d.lines[i].index]
 }
 
 // swallowingFence returns the fence that is open at the end of the text, or nil.

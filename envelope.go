@@ -43,7 +43,7 @@ type innerLine struct {
 // read reads the envelope that text starts with, if any.
 func (e *envelope) read(text string) {
 	*e = envelope{text: text, header: nextLine(text, 0)}
-	if e.readBanner(); e.Tool != "" {
+	if e.readBanner(); e.Tool != "" || !letter.at(text, e.header.start) {
 		return
 	}
 	for i := range dialects {

@@ -34,7 +34,7 @@ func (s *state) findHeadings() {
 			continue
 		}
 		if h, ok := s.parseHeading(i); ok && h.startsSection(s.outline) {
-			h.line, l.role = i, roleHeading
+			h.line, l.role, l.index = i, roleHeading, len(s.outline)
 			s.outline = push(s.outline, h)
 		}
 	}
@@ -136,6 +136,23 @@ func withoutHint(s string) string {
 		}
 	}
 	return s
+}
+
+// headingAt returns the heading that the line is, or nil.
+func (s *state) headingAt(line int) *heading {
+	if l := &s.lines[line]; l.role == roleHeading {
+		return &s.outline[l.index]
+	}
+	return nil
+}
+
+// textStart returns where the author's words start on a line, which is after
+// any heading that the template supplied.
+func (s *state) textStart(line int) int {
+	if h := s.headingAt(line); h != nil && h.rank == rankTemplate && !strings.Contains(h.title.of(s.live), "#") {
+		return h.body
+	}
+	return s.lines[line].text
 }
 
 // nextHeading returns the line of the heading after the i'th, or len(lines).

@@ -31,8 +31,9 @@ func (f *finder) search(s, needle string, from int) {
 // An inlineScanner finds the code spans and comments of src, from left to
 // right, in linear time.
 type inlineScanner struct {
-	src                string
-	tick, open, closer finder
+	src        string
+	tick, open finder
+	noCloser   bool // no "-->" is left
 
 	// After a code span fails to close, lastRun[n] is the offset of the last
 	// run of n backticks before indexed, and no further search need fail.
@@ -72,11 +73,27 @@ func (s *inlineScanner) next(from, limit int) (h hidden, ok bool) {
 
 func (s *inlineScanner) comment(start int) hidden {
 	// The opener's own hyphens can close it, as in "<!-->".
-	end := s.closer.next(s.src, commentClose, start+len("<!"))
-	if end == len(s.src) {
+	end := s.closerAfter(start + len("<!"))
+	if end == 0 {
 		return hidden{extent: extent{start, start + len(commentOpen)}, comment: true, unclosed: true}
 	}
-	return hidden{extent: extent{start, end + len(commentClose)}, comment: true}
+	return hidden{extent: extent{start, end}, comment: true}
+}
+
+// closerAfter returns the end of the first "-->" from pos on, or 0. It looks for
+// the ">", which is much rarer than a hyphen.
+func (s *inlineScanner) closerAfter(pos int) int {
+	for pos += len("--"); pos < len(s.src) && !s.noCloser; pos++ {
+		i := strings.IndexByte(s.src[pos:], '>')
+		if i < 0 {
+			break
+		}
+		if pos += i; strings.HasSuffix(s.src[:pos+1], commentClose) {
+			return pos + 1
+		}
+	}
+	s.noCloser = true
+	return 0
 }
 
 // codeSpanEnd returns the end of the first run of exactly n backticks in

@@ -154,7 +154,7 @@ func (b *lineBuilder) mask(e extent, filler byte) {
 }
 
 func (b *lineBuilder) openFence(e extent) {
-	b.add(e, kindFence)
+	b.add(e, kindFence).index = len(b.fences)
 	info, below := runEnd(b.text, e.start), min(e.end+1, len(b.text))
 	f := fence{
 		line:    len(b.lines) - 1,
@@ -198,7 +198,7 @@ func (b *lineBuilder) addStrayFence(f fence) (end int) {
 	} else {
 		l.start = before.end
 	}
-	f.line = len(b.lines)
+	f.line, l.index = len(b.lines), len(b.fences)
 	b.fences, b.lines = push(b.fences, f), push(b.lines, l)
 	return l.end
 }

@@ -36,6 +36,12 @@ var (
 
 // parseNoteTag reports whether a fence with this info string is a release note.
 func parseNoteTag(info string) (noteTag, bool) {
+	switch info { // nearly every fence is one of these
+	case "release-note":
+		return noteTag{}, true
+	case "", "docs":
+		return noteTag{}, false
+	}
 	text := strings.TrimSpace(info)
 	for _, known := range noteTags {
 		if rest, ok := cutPrefixFold(text, known.word); ok && !alnum.at(rest, 0) {

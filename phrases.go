@@ -55,7 +55,7 @@ type wordsBack struct {
 
 // next returns the word before those read so far, or "" at punctuation.
 func (w *wordsBack) next() string {
-	text := strings.TrimRight(w.text, " \t\n*_-")
+	text := w.text[:(space|star|underscore|hyphen).skipBack(w.text, len(w.text))]
 	start := len(text)
 	for {
 		start = alnum.skipBack(text, start)
@@ -152,7 +152,7 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 // afterthought returns what becomes of a fix that text follows, as in
 // "Fixes #1 (partially)" or "fixes #1, probably?".
 func afterthought(text string) Relation {
-	text = strings.TrimLeft(text, " ,(")
+	text = strings.TrimPrefix(text[(blank|comma).skip(text, 0):], "(")
 	text, _ = cutPrefixFold(text, "at least ")
 	text, _ = cutPrefixFold(text, "in ")
 	end := letter.skip(text, 0)

@@ -161,7 +161,7 @@ func (s *state) readLinks() {
 	rel := relater{state: s}
 	for first, last := range s.paragraphs() {
 		from := len(s.refs)
-		if s.scanProse(extent{s.lines[first].text, s.lines[last].end}); len(s.refs) > from {
+		if s.scanProse(extent{s.textStart(first), s.lines[last].end}); len(s.refs) > from {
 			rel.relateParagraph(first, from)
 		}
 	}

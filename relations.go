@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"sort"
 	"strings"
 )
 
@@ -82,13 +81,6 @@ func (rl *relater) isWrapped(line int) bool {
 	above := &rl.lines[line-1]
 	h := rl.headingAt(line - 1)
 	return letter.at(rl.live, blank.skipBack(rl.live, above.end)-1) && (h == nil || h.body < above.end)
-}
-
-func (s *state) headingAt(line int) *heading {
-	if s.lines[line].role != roleHeading {
-		return nil
-	}
-	return &s.outline[sort.Search(len(s.outline), func(i int) bool { return s.outline[i].line >= line })]
 }
 
 // continuesList reports whether the i'th reference, which only gap separates

@@ -47,6 +47,7 @@ const (
 	dot
 	slash
 	comma
+	star
 	blank // space and tab
 	newline
 
@@ -65,6 +66,7 @@ var classOf = func() (table [256]class) {
 		hyphen:     "-",
 		dot:        ".",
 		slash:      "/",
+		star:       "*",
 		comma:      ",",
 		blank:      " \t",
 		newline:    "\n",
@@ -256,6 +258,9 @@ func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
 // startsWord reports whether a token that starts at i stands free of the
 // text before it.
 func startsWord(s string, i int) bool {
+	if i == 0 || space.at(s, i-1) {
+		return true
+	}
 	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(s[:i], isTransparent))
 	return !continuesWord(r)
 }
@@ -263,6 +268,9 @@ func startsWord(s string, i int) bool {
 // endsWord reports whether a token that ends at i stands free of the text
 // after it.
 func endsWord(s string, i int) bool {
+	if i == len(s) || space.at(s, i) {
+		return true
+	}
 	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
 	return !continuesWord(r)
 }

@@ -1,28 +1,46 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // scanURL returns the URL whose "://" is at colon, without the punctuation that
 // ends a sentence, and reports whether its scheme is http or https.
 func scanURL(s string, colon int) (url extent, isWeb bool) {
 	url = extent{letter.skipBack(s, colon), colon + len("://")}
-	for parens := 0; url.end < len(s) && !endsURL[s[url.end]]; url.end++ {
-		if c := s[url.end]; c == '(' {
+	for parens := 0; url.end < len(s); url.end++ {
+		c := s[url.end]
+		if classOf[c]&(wordChar|hyphen|dot|slash) != 0 {
+			continue
+		}
+		if c == '(' {
 			parens++
 		} else if c == ')' {
-			if parens--; parens < 0 {
-				break
-			}
-		} else if c == ',' && hasPrefixFold(s[url.end+1:], "http") || c >= 0x80 && endsWord(s, url.end) && digit.at(s, url.end-1) {
+			parens--
+		}
+		if parens < 0 || endsURL(s, url.end) {
 			break
 		}
 	}
-	url.end = url.start + len(strings.TrimRight(url.of(s), ".,;:!?*_~'"))
-	url.end = max(url.end, colon+len("://"))
+	for strings.IndexByte(".,;:!?*_~'", s[url.end-1]) >= 0 {
+		url.end--
+	}
 	return url, oneOf(s[url.start:colon], "http", "https")
 }
 
-var endsURL = [256]bool{' ': true, '\t': true, '\n': true, '<': true, '>': true, '"': true, '`': true, ']': true, '|': true}
+// endsURL reports whether a URL cannot go on at i.
+func endsURL(s string, i int) bool {
+	switch c := s[i]; c {
+	case ' ', '\t', '\n', '<', '>', '"', '`', ']', '|':
+		return true
+	case ',':
+		return hasPrefixFold(s[i+1:], "http")
+	default:
+		// Punctuation such as "。" after an issue's number.
+		return c >= utf8.RuneSelf && digit.at(s, i-1) && endsWord(s, i)
+	}
+}
 
 // isHost reports whether s is an ASCII host name, with or without a port.
 func isHost(s string) bool {
@@ -46,9 +64,8 @@ var gitHubAliases = []string{"redirect.github.com", "github-redirect.dependabot.
 func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
 	scheme, rest, _ := strings.Cut(url, "://")
 	host, path, _ := strings.Cut(rest, "/")
-	if i := strings.IndexAny(path, "?#"); i >= 0 {
-		path = path[:i]
-	}
+	path, _, _ = strings.Cut(path, "#")
+	path, _, _ = strings.Cut(path, "?")
 	r, explicit := parseIssuePath(path)
 	if r.Number == 0 || !oneOf(scheme, "http", "https") || !isHost(host) {
 		return Ref{}, false, false
