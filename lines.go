@@ -111,9 +111,9 @@ func (b *lineBuilder) maskComments(l *line) (tail int) {
 		}
 		switch {
 		case !h.comment:
-			b.mask(h.extent, '`')
+			b.mask(h.extent, codeFiller)
 		case !h.unclosed:
-			b.mask(h.extent, ' ')
+			b.mask(h.extent, commentFiller)
 			b.comments = push(b.comments, h.extent)
 			if tail = h.end; tail > l.end {
 				l.end = lineEnd(b.text, tail)
@@ -138,18 +138,19 @@ func (b *lineBuilder) maskPending() {
 		if h.comment { // in a title, where it is plain text
 			h.end = h.start + len(commentOpen)
 		} else {
-			b.mask(h.extent, '`')
+			b.mask(h.extent, codeFiller)
 		}
 	}
 	b.ticks = false
 }
 
-func (b *lineBuilder) mask(e extent, filler byte) {
+// The fillers of comments and code spans, long enough to mask most in one copy.
+var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
+
+func (b *lineBuilder) mask(e extent, filler string) {
 	b.masked = true
-	part := b.buf[e.start:e.end]
-	part[0] = filler
-	for n := 1; n < len(part); n *= 2 {
-		copy(part[n:], part[:n])
+	for e.start < e.end {
+		e.start += copy(b.buf[e.start:e.end], filler)
 	}
 }
 
