@@ -117,13 +117,19 @@ func appendHeadingKey(key []byte, heading string) []byte {
 }
 
 func (c *config) meaningOf(heading string) meaning {
-	if m, ok := builtinHeadings[heading]; ok && c.headings == nil {
+	if c.headings != nil {
+		var buf [96]byte
+		if kind, ok := c.headings[string(appendHeadingKey(buf[:0], heading))]; ok {
+			return meaning{kind: kind, rank: rankTemplate}
+		}
+	}
+	return builtinMeaning(heading)
+}
+
+func builtinMeaning(heading string) meaning {
+	if m, ok := builtinHeadings[heading]; ok {
 		return m
 	}
 	var buf [96]byte
-	key := appendHeadingKey(buf[:0], heading)
-	if kind, ok := c.headings[string(key)]; ok {
-		return meaning{kind: kind, rank: rankTemplate}
-	}
-	return builtinHeadings[string(key)]
+	return builtinHeadings[string(appendHeadingKey(buf[:0], heading))]
 }

@@ -29,7 +29,7 @@ type heading struct {
 func (s *state) findHeadings() {
 	for i := range s.lines {
 		l := &s.lines[i]
-		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || l.lead == 'r')
+		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || s.endsInColonOrQuery(l))
 		if !mayBe || l.role != roleNone || l.quoted || l.item {
 			continue
 		}
@@ -38,6 +38,11 @@ func (s *state) findHeadings() {
 			s.outline = push(s.outline, h)
 		}
 	}
+}
+
+func (d *document) endsInColonOrQuery(l *line) bool {
+	last := byteAt(d.live, blank.skipBack(d.live, l.end)-1)
+	return last == ':' || last == '?'
 }
 
 func (s *state) parseHeading(i int) (h heading, ok bool) {
@@ -95,15 +100,11 @@ func (s *state) parseHashHeading(e extent) heading {
 	return h
 }
 
-// parseLabel reads the bold label, or the plain "Release notes:", that the line
-// e of text starts with.
+// parseLabel reads the label that the line e of text starts with.
 func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 	line := e.of(text)
 	if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "__") {
-		if !hasPrefixFold(line, "Release note") || !oneOf(strings.TrimSpace(line), "Release note:", "Release notes:") {
-			return h, false
-		}
-		return heading{meaning: c.meaningOf(line), style: stylePlain, title: e, body: e.end}, true
+		return parsePlainLabel(text, e)
 	}
 	title, rest, closed := strings.Cut(line[2:], line[:2])
 	if !closed || title == "" {
@@ -121,6 +122,21 @@ func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 	// template's question.
 	question := h.rank == rankTemplate && h.kind != SectionReleaseNote || strings.HasSuffix(title, "?")
 	return h, h.style != styleBare || question || blank.all(rest)
+}
+
+// parsePlainLabel reads "Release notes:", or a question of the Kubernetes
+// template that has lost its marks by being copied from the page.
+func parsePlainLabel(text string, e extent) (h heading, ok bool) {
+	line := text[e.start:max(e.start, blank.skipBack(text, e.end))]
+	last := byteAt(line, len(line)-1)
+	if last != ':' && last != '?' || strings.IndexByte("wsdar", lower(line[0])) < 0 { // the initials of those headings
+		return h, false
+	}
+	h = heading{meaning: builtinMeaning(line), style: stylePlain, title: e, body: e.end}
+	if h.kind == SectionReleaseNote && !h.asks {
+		return h, oneOf(line, "Release note:", "Release notes:")
+	}
+	return h, h.rank == rankTemplate && h.kind != SectionWhy && strings.Count(line, " ") >= 4
 }
 
 // withoutHint skips the white space and the template's "*(optional, ...)*" that
