@@ -6,36 +6,43 @@ import (
 	"strings"
 )
 
-// markClosers marks the references that match the forge's closing syntax.
+// markClosers marks the references that match the forge's closing syntax. A
+// commit message is not Markdown to a forge, so there code and comments close
+// too, and those references are added.
 func (s *state) markClosers() {
-	if s.mode != modeCommit {
-		s.markClosersIn(s.live, s.refs)
-		return
+	text := s.live
+	if s.mode == modeCommit {
+		text = s.text
 	}
-	// A commit message is not Markdown to a forge, so code and comments close too.
-	live := len(s.refs)
-	s.scanRaw()
-	s.markClosersIn(s.text, s.refs[:live])
-	s.markClosersIn(s.text, s.refs[live:])
-	s.refs = s.refs[:live+len(slices.DeleteFunc(s.refs[live:], func(r occurrence) bool {
-		_, known := slices.BinarySearchFunc(s.refs[:live], r, compareEnds)
-		return !r.closes || known
-	}))]
-	if len(s.refs) > live {
-		slices.SortStableFunc(s.refs, func(a, b occurrence) int { return cmp.Compare(a.start, b.start) })
+	var previous occurrence
+	for i := range s.refs {
+		s.markCloser(text, &s.refs[i], &previous)
+		previous = s.refs[i]
+	}
+	if s.mode == modeCommit {
+		s.addHiddenClosers()
 	}
 }
 
-func compareEnds(a, b occurrence) int { return cmp.Compare(a.end, b.end) }
+func (s *state) markCloser(text string, r, previous *occurrence) {
+	inList := s.forge.closesLists && previous.closes && isGitLabListGap(text[previous.end:r.start])
+	r.closes = !r.inert && (inList || s.forge.endsInKeyword(text[:r.start], s.mode == modeCommit))
+}
 
-func (s *state) markClosersIn(text string, refs []occurrence) {
-	floor := 0
-	for i := range refs {
-		r := &refs[i]
-		gap := text[floor:r.start]
-		inList := s.forge.closesLists && i > 0 && refs[i-1].closes && isGitLabListGap(gap)
-		r.closes = !r.inert && (inList || s.forge.endsInKeyword(text[:r.start], s.mode == modeCommit))
-		floor = r.end
+func (s *state) addHiddenClosers() {
+	live, next := len(s.refs), 0
+	var previous occurrence
+	s.scanRaw(func(r occurrence) {
+		s.markCloser(s.text, &r, &previous)
+		for previous = r; next < live && s.refs[next].end < r.end; {
+			next++
+		}
+		if isLive := next < live && s.refs[next].end == r.end; r.closes && !isLive {
+			s.refs = push(s.refs, r)
+		}
+	})
+	if len(s.refs) > live && live > 0 {
+		slices.SortFunc(s.refs, func(a, b occurrence) int { return cmp.Compare(a.start, b.start) })
 	}
 }
 
@@ -71,30 +78,35 @@ func isGitLabListGap(gap string) bool {
 
 // checkClosers reports, once for each reference, where the author and the forge
 // disagree.
-func (s *state) checkClosers(fixes, closes *index[Ref]) {
+func (s *state) checkClosers() {
 	if s.forge.name == "" {
 		return
 	}
-	var reported index[Ref]
 	head := &s.refs[0] // of the list that r is in
 	for i := range s.refs {
 		r := &s.refs[i]
 		if !r.listed {
 			head = r
 		}
-		notClosed := r.relation == RelFixes && !r.closes && !r.ref.MergeRequest && closes.find(r.ref) < 0
-		unintended := r.closes && r.relation != RelFixes && fixes.find(r.ref) < 0
-		if !notClosed && !unintended {
+		if r.closes == (r.relation == RelFixes) || r.ref.MergeRequest {
 			continue
 		}
-		if _, isNew := reported.add(r.ref); isNew && notClosed {
+		v := &s.verdicts[r.verdict]
+		if v.reported || v.fixed == v.closed {
+			continue
+		}
+		if v.reported = true; v.fixed {
 			s.report(ProblemFixesNotClosed, r.extent, s.notClosedMessage(r, head))
-		} else if isNew {
-			name := s.shortName(r.ref)
-			s.report(ProblemClosesUnintended, r.extent, s.forge.name+" will close "+name+
-				`, although the text does not claim to fix it; put no closing keyword before it, as in "See `+name+`"`)
+		} else {
+			s.report(ProblemClosesUnintended, r.extent, s.unintendedMessage(r))
 		}
 	}
+}
+
+func (s *state) unintendedMessage(r *occurrence) string {
+	name := s.shortName(r.ref)
+	return s.forge.name + " will close " + name +
+		`, although the text does not claim to fix it; put no closing keyword before it, as in "See ` + name + `"`
 }
 
 func (s *state) notClosedMessage(r, head *occurrence) string {

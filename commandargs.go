@@ -16,7 +16,7 @@ type change struct {
 // whether the arguments are those values and nothing else. Commas and final
 // punctuation are forgiven; the first word that parse refuses ends the list.
 func (s *state) leadingValues(c *Command, parse func(word string) (string, bool)) (values []string, clean bool) {
-	s.values, clean = s.values[:0], true
+	s.values, clean = slices.Grow(s.values[:0], len(c.Args)), true
 	for _, arg := range c.Args {
 		for field := range strings.SplitSeq(arg, ",") {
 			word := field
@@ -114,7 +114,7 @@ func (s *state) sumUpCommands() {
 		subject subject
 		value   string
 	}
-	var seen index[key]
+	seen := index[key]{most: len(s.changes)}
 	kept := s.changes[:0]
 	for _, c := range s.changes {
 		if i, isNew := seen.add(key{c.subject, strings.ToLower(c.value)}); isNew {

@@ -1,6 +1,9 @@
 package prmeta
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A lineBuilder fills a document from the blocks that goldmark finds, and
 // masks their comments and code spans. It does both in one pass because a
@@ -18,6 +21,7 @@ type lineBuilder struct {
 }
 
 func (b *lineBuilder) start(d *document, buf []byte) {
+	d.lines = slices.Grow(d.lines, min(strings.Count(d.text, "\n"), len(d.text)/2)+1)
 	*b = lineBuilder{document: d, buf: buf, inline: inlineScanner{src: d.text}}
 }
 

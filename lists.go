@@ -6,31 +6,24 @@ type index[K comparable] struct {
 	few  [8]K
 	n    int
 	many map[K]int
-}
-
-// find returns the number of key, or -1.
-func (x *index[K]) find(key K) int {
-	for i := range min(x.n, len(x.few)) {
-		if x.few[i] == key {
-			return i
-		}
-	}
-	if i, ok := x.many[key]; ok {
-		return i
-	}
-	return -1
+	most int // how many keys there may be
 }
 
 // add returns the number of key, and reports whether the key is new.
 func (x *index[K]) add(key K) (i int, isNew bool) {
-	if i = x.find(key); i >= 0 {
+	for i := range min(x.n, len(x.few)) {
+		if x.few[i] == key {
+			return i, false
+		}
+	}
+	if i, ok := x.many[key]; ok {
 		return i, false
 	}
 	if x.n < len(x.few) {
 		x.few[x.n] = key
 	} else {
 		if x.many == nil {
-			x.many = map[K]int{}
+			x.many = make(map[K]int, x.most)
 		}
 		x.many[key] = x.n
 	}
@@ -38,20 +31,16 @@ func (x *index[K]) add(key K) (i int, isNew bool) {
 	return x.n - 1, true
 }
 
-// appendNew appends key to list unless x has seen it.
-func (x *index[K]) appendNew(list []K, key K) []K {
-	if _, isNew := x.add(key); isNew {
-		return push(list, key)
-	}
-	return list
-}
-
 // unique drops the repeats from list, in place.
 func unique(list []string) []string {
-	var seen index[string]
-	kept := list[:0]
+	if len(list) < 2 {
+		return list
+	}
+	seen, kept := index[string]{most: len(list)}, list[:0]
 	for _, v := range list {
-		kept = seen.appendNew(kept, v)
+		if _, isNew := seen.add(v); isNew {
+			kept = append(kept, v)
+		}
 	}
 	return kept
 }
@@ -66,11 +55,19 @@ func clone[T any](list []T) []T {
 	return out
 }
 
-// push appends v, doubling a full list. The built-in grows a long list by only
-// a quarter, so that a large message would cost more per byte than a small one.
+// push appends v, growing a full list by half. The built-in grows a short list
+// faster than a long one, so that a large message would cost more per byte.
 func push[T any](list []T, v T) []T {
-	if len(list) == cap(list) {
-		list = append(make([]T, 0, max(2*len(list), 2)), list...)
+	if n := len(list); n == cap(list) {
+		list = append(make([]T, 0, n+n/2+2), list...)
+	}
+	return append(list, v)
+}
+
+// appendAtMost appends v, making room for n items if it is the first.
+func appendAtMost[T any](list []T, v T, n int) []T {
+	if list == nil {
+		list = make([]T, 0, n)
 	}
 	return append(list, v)
 }

@@ -123,6 +123,15 @@ func (m *markdown) addText(r text.Reader, e extent, kind lineKind, continues boo
 	return ended
 }
 
+// skipToLastBlank moves from the blank line e to the last of its run. Each would
+// cost a call for every open list, and all but one change nothing.
+func (m *markdown) skipToLastBlank(r text.Reader, e extent) {
+	src := m.builder.text
+	for range strings.Count(src[e.end:space.skip(src, e.end)], "\n") - 1 {
+		r.AdvanceLine()
+	}
+}
+
 // atTop reports whether no list or quote is open.
 func (m *markdown) atTop() bool {
 	if len(m.opened) == 0 {
@@ -193,10 +202,13 @@ func (p *containerParser) Open(parent ast.Node, r text.Reader, pc parser.Context
 }
 
 func (p *containerParser) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
+	m, e := current(r, pc)
 	if !isLeaf(n) {
+		if e.empty() && n == m.opened[0].Node {
+			m.skipToLastBlank(r, e)
+		}
 		return p.BlockParser.Continue(n, r, pc)
 	}
-	m, e := current(r, pc)
 	if rest, _ := r.PeekLine(); !e.empty() && rest[0] != '>' && !util.IsSpace(rest[0]) {
 		return parser.Close
 	}

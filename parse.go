@@ -142,7 +142,9 @@ func (s *state) run(in input) {
 		s.checkSingleMessage()
 	}
 
-	slices.SortStableFunc(s.problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.SortFunc(s.problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Code, b.Code))
+	})
 	s.pr.Problems = s.problems
 }
 

@@ -154,6 +154,7 @@ type occurrence struct {
 	closes   bool
 	inert    bool // no keyword can close it
 	listed   bool // it has its relation from the one before it
+	verdict  int  // index in verdicts, if it fixes or closes
 }
 
 // readLinks finds the references and mentions, and relates the references.
@@ -174,19 +175,29 @@ func (s *state) readLinks() {
 	}
 }
 
+// A verdict is what all the occurrences of one reference come to.
+type verdict struct{ fixed, closed, reported bool }
+
 func (s *state) sumUpLinks() {
-	var fixes, closes index[Ref]
-	pr := s.pr
+	pr, seen := s.pr, index[Ref]{most: len(s.refs)}
 	pr.Links = make([]Link, len(s.refs))
 	for i := range s.refs {
 		r := &s.refs[i]
 		pr.Links[i] = Link{Ref: r.ref, Relation: r.relation, Closes: r.closes, Span: r.span()}
-		if r.relation == RelFixes {
-			pr.Fixes = fixes.appendNew(pr.Fixes, r.ref)
+		if r.relation != RelFixes && !r.closes {
+			continue
 		}
-		if r.closes {
-			pr.Closes = closes.appendNew(pr.Closes, r.ref)
+		number, isNew := seen.add(r.ref)
+		if r.verdict = number; isNew {
+			s.verdicts = push(s.verdicts, verdict{})
+		}
+		v := &s.verdicts[number]
+		if r.relation == RelFixes && !v.fixed {
+			v.fixed, pr.Fixes = true, appendAtMost(pr.Fixes, r.ref, len(s.refs)-i)
+		}
+		if r.closes && !v.closed {
+			v.closed, pr.Closes = true, appendAtMost(pr.Closes, r.ref, len(s.refs)-i)
 		}
 	}
-	s.checkClosers(&fixes, &closes)
+	s.checkClosers()
 }

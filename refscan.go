@@ -8,7 +8,8 @@ type refScanner struct {
 	*state
 	text  string // ends with the paragraph
 	floor int    // the end of the last token, which no other may reach back past
-	plain bool   // the text is not Markdown, and only references count
+	// raw, if set, takes the references of a text that is not Markdown.
+	raw func(occurrence)
 
 	// A link's text is known to be one only at its end.
 	bracket int // the offset of the last "[", or -1
@@ -23,9 +24,9 @@ func (s *state) scanProse(e extent) {
 	sc.run()
 }
 
-// scanRaw appends every reference of the text, in code and comments too, to refs.
-func (s *state) scanRaw() {
-	sc := refScanner{state: s, text: s.text, plain: true}
+// scanRaw calls found with every reference of the text, in code and comments too.
+func (s *state) scanRaw(found func(occurrence)) {
+	sc := refScanner{state: s, text: s.text, raw: found}
 	sc.run()
 }
 
@@ -58,7 +59,7 @@ func (sc *refScanner) visit(i int) {
 		sc.scanBareURL(i)
 	case c == '#' || c == '!':
 		sc.scanNumbered(i)
-	case sc.plain:
+	case sc.raw != nil:
 	case c == '@':
 		sc.scanMention(i)
 	case c == '[':
@@ -71,8 +72,12 @@ func (sc *refScanner) visit(i int) {
 }
 
 func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	sc.refs = push(sc.refs, occurrence{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
-	sc.floor = e.end
+	r := occurrence{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
+	if sc.floor = e.end; sc.raw != nil {
+		sc.raw(r)
+	} else {
+		sc.refs = push(sc.refs, r)
+	}
 }
 
 // scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.

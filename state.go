@@ -24,6 +24,7 @@ type work struct {
 	changes  []change
 	notes    []note
 	refs     []occurrence
+	verdicts []verdict
 	mentions []Mention
 
 	buf, prose []byte
@@ -51,7 +52,7 @@ func (s *state) release() {
 			lines:  s.lines[:0], fences: s.fences[:0], comments: s.comments[:0], asides: s.asides[:0],
 		},
 		outline: s.outline[:0], commands: s.commands[:0], changes: s.changes[:0], notes: s.notes[:0],
-		refs: s.refs[:0], mentions: s.mentions[:0], buf: s.buf, prose: s.prose, values: s.values,
+		refs: s.refs[:0], verdicts: s.verdicts[:0], mentions: s.mentions[:0], buf: s.buf, prose: s.prose, values: s.values,
 	}
 	states.Put(s)
 }

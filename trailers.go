@@ -128,7 +128,7 @@ func (s *state) readTrailers() {
 	if p.empty() || isFirst && (s.mode != modePR || !isToolTrailer(p.of(s.text))) {
 		return
 	}
-	text := s.text[:p.end]
+	text, room := s.text[:p.end], strings.Count(p.of(s.text), "\n")+1
 	for pos := p.start; pos < p.end; {
 		e := extent{pos, lineEnd(text, pos)}
 		_, _, ok := cutTrailer(e.of(text))
@@ -136,13 +136,13 @@ func (s *state) readTrailers() {
 			e.end = lineEnd(text, e.end+1)
 		}
 		if ok {
-			s.addTrailer(e)
+			s.addTrailer(e, room)
 		}
 		pos = e.end + 1
 	}
 }
 
-func (s *state) addTrailer(e extent) {
+func (s *state) addTrailer(e extent, room int) {
 	key, value, _ := cutTrailer(e.of(s.text))
 	i := s.lineAt(e.start)
 	claimed := i < len(s.lines) && s.lines[i].start < e.end && s.lines[i].role != roleNone
@@ -150,7 +150,7 @@ func (s *state) addTrailer(e extent) {
 		return
 	}
 	t := Trailer{Key: key, Value: unfold(value), Span: e.trim(s.text).span()}
-	s.pr.Trailers = push(s.pr.Trailers, t)
+	s.pr.Trailers = appendAtMost(s.pr.Trailers, t, room)
 	s.claim(e, roleTrailer)
 	if s.isSelfLink(t) && i < len(s.lines) && s.lines[i].role == roleTrailer {
 		s.lines[i].text = s.lines[i].end
