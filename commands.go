@@ -135,13 +135,13 @@ func (s *state) reportCommand(c *Command, fault, example string) {
 		"/"+c.Name+" "+fault+", so bots will ignore or misread it; write "+quote("/"+c.Name+" "+example)+" on a line of its own")
 }
 
-// findCommand returns the span of the first command with the name, or the zero
-// Span.
-func (s *state) findCommand(name string) Span {
+// findCommand returns the place of the first command with the name, which is
+// empty if there is none.
+func (s *state) findCommand(name string) extent {
 	for i := range s.commands {
-		if s.commands[i].Name == name {
-			return s.commands[i].Span
+		if c := &s.commands[i]; c.Name == name {
+			return extent{c.Span.Start, c.Span.End}
 		}
 	}
-	return Span{}
+	return extent{}
 }

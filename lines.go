@@ -21,7 +21,9 @@ type lineBuilder struct {
 }
 
 func (b *lineBuilder) start(d *document, buf []byte) {
-	d.lines = slices.Grow(d.lines, min(strings.Count(d.text, "\n"), len(d.text)/2)+1)
+	if len(d.text) > maxPooled { // spare a long table most of its copying
+		d.lines = slices.Grow(d.lines, strings.Count(d.text, "\n")-2*strings.Count(d.text, "\n\n")+1)
+	}
 	*b = lineBuilder{document: d, buf: buf, inline: inlineScanner{src: d.text}}
 }
 

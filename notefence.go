@@ -79,14 +79,15 @@ func (t *noteTag) readSuffix(suffix string) {
 
 // gluedCloser returns the backticks that end the line e of a note, as in
 // "NONE```", if the author meant them to close the fence: they are its only
-// long run, and no proper closer comes next.
+// long run, and no proper closer is on the next line.
 func gluedCloser(text string, e extent, opener string) (extent, bool) {
 	line := strings.TrimRight(e.of(text), " \t")
 	i := strings.Index(line, opener)
 	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
 		return extent{}, false
 	}
-	next := strings.TrimSpace(nextLine(text, e.end).of(text))
+	below := min(e.end+1, len(text))
+	next := strings.TrimSpace(text[below:lineEnd(text, below)])
 	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
 		return extent{}, false
 	}

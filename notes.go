@@ -100,14 +100,18 @@ func (s *state) readNotes() {
 func (s *state) sumUpNotes(r *ReleaseNote) {
 	var few [4]string
 	texts := few[:0]
-	none, action := s.findCommand("release-note-none"), s.findCommand("release-note-action-required").End > 0
+	none := s.findCommand("release-note-none")
+	saysNone, action := !none.empty(), !s.findCommand("release-note-action-required").empty()
 	for i := range s.notes {
 		switch n := &s.notes[i]; {
 		case !n.isUserFacing():
+		case isNone(n.Text) || n.Text == "" && n.Type == "none":
+			// A "none" for one category is no word on the others.
+			if saysNone = true; n.Type == "" || n.Type == "none" {
+				none = extent{n.Span.Start, n.Span.End}
+			}
 		case n.Text == "":
 			r.Status = NoteEmpty
-		case isNone(n.Text):
-			none = n.Span
 		default:
 			texts = push(texts, n.Text)
 			action = action || n.Type == "action-required" || n.Type == "action" || requiresAction(n.Text)
@@ -116,11 +120,11 @@ func (s *state) sumUpNotes(r *ReleaseNote) {
 	switch {
 	case len(texts) > 0:
 		r.Status, r.Text, r.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
-		if none.End > 0 {
-			s.report(ProblemConflictingNotes, extent{none.Start, none.End},
+		if !none.empty() {
+			s.report(ProblemConflictingNotes, none,
 				"this says that there is no release note, but there is one, and tools may take either; remove one of them")
 		}
-	case none.End > 0:
+	case saysNone:
 		r.Status = NoteNone
 	}
 }

@@ -77,12 +77,15 @@ func (w *wordsBack) next() string {
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
 func isLeadIn(r rune) bool {
-	return isGap(r) || strings.ContainsRune(":-–—#*_", r)
+	return isGap(r) || strings.ContainsRune(":：-–—#*_", r)
 }
 
 // relationBefore returns the relation that text gives to a reference after it.
 func (f *forge) relationBefore(text string) Relation {
 	words := wordsBack{text: strings.TrimRightFunc(text, isLeadIn)}
+	if hasSuffixFold(words.text, "ref.") {
+		words.text = words.text[:len(words.text)-1]
+	}
 	last := words.next()
 	for n := 0; n < 3 && (oneOf(last, fillers...) || n > 0 && oneOf(last, "the")); n++ {
 		last = words.next()

@@ -107,14 +107,14 @@ func trailerParagraph(text string) extent {
 	return extent{}
 }
 
-// claimSignOffs keeps sign-offs out of the description wherever they stand.
-// Squashing and templates strand them above the last paragraph, where git does
-// not count them.
+// claimSignOffs keeps sign-offs and the like out of the description wherever they
+// stand. Squashing and templates strand them where git does not count them.
 func (d *document) claimSignOffs() {
 	for i := range d.lines {
 		l := &d.lines[i]
-		endsInAddress := byteAt(d.live, blank.skipBack(d.live, l.end)-1) == '>'
-		if endsInAddress && l.role == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
+		last := blank.skipBack(d.live, l.end) - 1
+		endsInAddressOrID := byteAt(d.live, last) == '>' || digit.at(d.live, last)
+		if endsInAddressOrID && l.role == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
 			l.role = roleTrailer
 		}
 	}
