@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -49,11 +50,9 @@ func parseCommit(tb testing.TB, text string) *prmeta.PR {
 
 func parseLog(tb testing.TB, log string) (prs []*prmeta.PR) {
 	tb.Helper()
-	for pr, err := range prmeta.ParseLog(strings.NewReader(log)) {
-		if err != nil {
-			tb.Fatal(err)
-		}
-		prs = append(prs, pr)
+	prs, errs := collect(prmeta.ParseLog(strings.NewReader(log)))
+	if len(errs) > 0 {
+		tb.Fatal(errs)
 	}
 	return prs
 }
@@ -89,4 +88,21 @@ func words[T any](list []T) string {
 
 func codes(pr *prmeta.PR) []string {
 	return each(pr.Problems, func(p prmeta.Problem) string { return string(p.Code) })
+}
+
+func collect(log iter.Seq2[*prmeta.PR, error]) (prs []*prmeta.PR, errs []error) {
+	for pr, err := range log {
+		if err != nil {
+			errs = append(errs, err)
+		} else {
+			prs = append(prs, pr)
+		}
+	}
+	return prs, errs
+}
+
+// gitEntry returns an entry of plain "git log" whose hash repeats one digit.
+func gitEntry(digit, message string) string {
+	header := "commit " + strings.Repeat(digit, 40) + "\nAuthor: A <a@example.com>\nDate:   Thu Jan 1 00:00:00 1970 +0000\n\n"
+	return header + strings.TrimSuffix("    "+strings.ReplaceAll(message, "\n", "\n    "), "    ") + "\n"
 }

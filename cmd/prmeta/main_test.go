@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+const (
+	banner   = "Automatic merge from submit-queue\n\n"
+	gitEntry = "commit abcdef1\nAuthor: A\n\n    T\n    \n    /kind\n"
+	noKind   = `: malformed-command: /kind has no argument, so bots will ignore or misread it; write "/kind name" on a line of its own`
+)
+
+func TestRun(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("a.txt", []byte("A"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	huge := strings.Repeat("x", prmeta.MaxSize+1)
+	for _, tt := range []struct {
+		name, args, stdin string
+		status            int
+		stdout, stderr    string // stderr need only be a part
+	}{
+		{name: "nothing"},
+		{name: "files and stdin", args: "a.txt - a.txt", stdin: "<b> & c", stdout: `{"title":"A"}` + "\n" + `{"what":"<b> & c"}` + "\n" + `{"title":"A"}` + "\n"},
+		{name: "pretty", args: "-pretty a.txt", stdout: "{\n  \"title\": \"A\"\n}\n"},
+		{name: "terminal controls", stdin: "é\x1b\x7f\u009b\u202ea", stdout: `{"title":"é\u001b\u007f\u009b\u202ea"}` + "\n"},
+		{name: "title", args: "-title T", stdin: "W (#1a)", stdout: `{"title":"T","what":"W (#1a)"}` + "\n"},
+		{name: "comment", args: "-title= -author ada", stdin: "/cc", stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
+		{
+			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "!1 https://h.io/c/d/-/issues/2",
+			stdout: `{"title":"!1 https://h.io/c/d/-/issues/2","links":[{"ref":"a/b!1","span":{"start":0,"end":2,"line":1}},` +
+				`{"ref":"c/d#2","span":{"start":3,"end":30,"line":1}}]}` + "\n",
+		},
+
+		{name: "clean", args: "-check a.txt"},
+		{name: "problem", args: "-check", stdin: "T\n/kind", status: 1, stdout: "<stdin>:2" + noKind + "\n"},
+		{name: "problem in a commit", args: "-check", stdin: gitEntry, status: 1, stdout: "<stdin>:3" + noKind + " (in commit abcdef1)\n"},
+		{
+			name: "problems in a dump", args: "-check", stdin: banner + "/kind\n" + banner + "/kind\n", status: 1,
+			stdout: "<stdin>:3" + noKind + " (in message 1)\n<stdin>:3" + noKind + " (in message 2)\n",
+		},
+		{
+			name: "problem in the title", args: "-check -title Fixes#1", status: 1,
+			stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title)` + "\n",
+		},
+		{name: "an error outranks a problem", args: "-check", stdin: huge + "\n" + banner + "/kind", status: 2, stdout: "<stdin>:3" + noKind + " (in message 2)\n", stderr: "too large"},
+
+		{name: "missing file", args: "b\x1b.txt a.txt", status: 2, stdout: `{"title":"A"}` + "\n", stderr: `b\x1b.txt`},
+		{name: "folder", args: ".", status: 2, stderr: "prmeta: .: reading message 1"},
+		{name: "large message", stdin: huge + "\x00A", status: 2, stdout: `{"title":"A"}` + "\n", stderr: "<stdin>: message too large"},
+		{name: "large body", args: "-title T", stdin: huge, status: 2, stderr: "too large"},
+		{name: "UTF-16 body", args: "-title T", stdin: "\xff\xfeA\x00", status: 2, stderr: "UTF-16"},
+		{name: "two bodies", args: "-title T a.txt a.txt", status: 2, stderr: "one body"},
+		{name: "bad flag", args: "-x", status: 2, stderr: "prmeta -h"},
+		{name: "bad repo", args: "-repo web", status: 2, stderr: `"owner/name"`},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			var stdout, stderr strings.Builder
+			status := run(strings.Fields(tt.args), strings.NewReader(tt.stdin), &stdout, &stderr)
+			if status != tt.status || stdout.String() != tt.stdout || !strings.Contains(stderr.String(), tt.stderr) || tt.stderr == "" && stderr.Len() > 0 {
+				t.Errorf("got status %d, stdout %q, stderr %q\nwant status %d, stdout %q, stderr %q", status, &stdout, &stderr, tt.status, tt.stdout, tt.stderr)
+			}
+		})
+	}
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	for arg, want := range map[string]string{"-h": "git log | prmeta", "-help": "-forge name", "-version": "prmeta "} {
+		var stdout, stderr strings.Builder
+		if status := run([]string{arg}, nil, &stdout, &stderr); status != 0 || !strings.Contains(stdout.String(), want) {
+			t.Errorf("%s gives status %d and %q", arg, status, &stdout)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
+
+func TestWriteErrorStopsReading(t *testing.T) {
+	for _, args := range [][]string{nil, {"-check"}} {
+		var stderr strings.Builder
+		log := strings.NewReader(strings.Repeat("/kind\x00", 100_000))
+		if status := run(args, log, fullDisk{}, &stderr); status != 2 || stderr.String() != "prmeta: disk full\n" || log.Len() == 0 {
+			t.Errorf("%s: status %d, stderr %q, %d bytes unread", args, status, &stderr, log.Len())
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package prmeta_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+func TestSetReleaseNote(t *testing.T) {
+	const block = "'''release-note\nN\n'''"
+	for _, tt := range []struct{ name, body, note, want string }{
+		{"empty body", "", "N", block + "\n"},
+		{"empty note", "", " \n", "'''release-note\n'''\n"},
+		{"at the end", "a", "\nN\r\n", "a\n\n" + block + "\n"},
+		{"after a list", "- a\n\n\n", "N", "- a\n\n\n" + block + "\n"},
+		{"CRLF and BOM", "\uFEFFa\r\n", "N\nO", "\uFEFFa\r\n\r\n'''release-note\r\nN\r\nO\r\n'''\r\n"},
+		{"above trailers", "a\n\nK: v\n", "N", "a\n\n" + block + "\n\nK: v\n"},
+		{"above a lone sign-off", "Acked-by: A", "N", block + "\n\nAcked-by: A"},
+		{"below a title like a trailer", "Merge pull request #1 from a/b\n\nc: d", "N", "Merge pull request #1 from a/b\n\nc: d\n\n" + block + "\n"},
+		{"under the heading", "## Release notes\n<!-- a -->\n\n## B\nb", "N", "## Release notes\n<!-- a -->\n\n" + block + "\n\n## B\nb"},
+		{"under the answer", "## Any user-facing change?\nYes\n/sig a", "N", "## Any user-facing change?\nYes\n\n" + block + "\n\n/sig a"},
+		{"above a later open fence", "## Release notes\n## B\n'''", "N", "## Release notes\n\n" + block + "\n\n## B\n'''"},
+		{"beside a note for developers", "'''dev-release-note\na\n'''\n", "N", "'''dev-release-note\na\n'''\n\n" + block + "\n"},
+
+		{"content only", "a\r\n'''release-note:bug \r\n<!-- b -->\r\n\r\n'''' \r\nc\n", "N", "a\r\n'''release-note:bug \r\nN\r\n'''' \r\nc\n"},
+		{"untagged", "**Release note**:\n'''\n'''", "N", "**Release note**:\n'''\nN\n'''"},
+		{"in a list", "1. '''release-note\n   a\n   '''", "N\n\nO", "1. '''release-note\n   N\n\n   O\n   '''"},
+		{"further blocks", block + "\na\n" + block + "\nb\nRELNOTES: c\n", "O", "'''release-note\nO\n'''\na\nb\n"},
+		{"fence in the note", block, "'''\n/lgtm\nFixes #1", "''''release-note\n'''\n/lgtm\nFixes #1\n''''"},
+		{"tildes", "~~~release-note\n~~~", "~~~ '''", "~~~~release-note\n~~~ '''\n~~~~"},
+		{"sign-off in the note", "a", "b\n\nSigned-off-by: A", "a\n\n'''release-note\n b\n\n Signed-off-by: A\n'''\n"},
+
+		{"glued closer", "'''release-note\nNONE'''\na", "N", block + "\na"},
+		{"one line", "a\n'''release-note NONE'''\nb", "N", "a\n" + block + "\nb"},
+		{"after a label", "**Release note**:'''release-note a\n'''", "N", "**Release note**:\n" + block},
+		{"plain on the label", "**Release note**: NONE <!-- a -->\nb", "N", "**Release note**:\n" + block + "\n <!-- a -->\nb"},
+		{"plain bullets", "## Release notes\n- a\n- b\n\n## C", "N", "## Release notes\n" + block + "\n\n## C"},
+		{"line among trailers", "a\n\nRELNOTES: b\nK: v", "N", "a\n\n" + block + "\n\nK: v"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			body, note := ticks(tt.body), ticks(tt.note)
+			got, err := prmeta.SetReleaseNote(body, note)
+			if err != nil {
+				t.Fatal(err)
+			}
+			check(t, body, got, ticks(tt.want))
+			checkEdit(t, body, note)
+		})
+	}
+}
+
+func TestSetReleaseNoteRefuses(t *testing.T) {
+	for body, want := range map[string]string{
+		"a\r\n\r\n'''go\r\nb":           "line 3: the fence",
+		"a\n'''\nb\n\nSigned-off-by: A": "line 2: the fence",
+		"a\n'''release-note\nb":         "line 2: the fence",
+		"a\n\n<!-- b":                   "line 3: the comment",
+		"a <!-- b\nc":                   "line 2: the text around",
+	} {
+		got, err := prmeta.SetReleaseNote(ticks(body), "N -->")
+		if err == nil || got != "" || !strings.Contains(err.Error(), want) {
+			t.Errorf("SetReleaseNote(%q) = %q, %v; want an error with %q", body, got, err, want)
+		}
+	}
+	for _, size := range []int{prmeta.MaxSize, prmeta.MaxSize + 1} {
+		if _, err := prmeta.SetReleaseNote(strings.Repeat("a", size), "N"); !errors.Is(err, prmeta.ErrTooLarge) {
+			t.Errorf("a body of %d bytes gives %v", size, err)
+		}
+	}
+}

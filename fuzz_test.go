@@ -1,0 +1,130 @@
+package prmeta_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/org/prmeta"
+)
+
+// seeds returns the golden inputs and a little of each awkward shape. Inputs
+// that have found a fault are in testdata/fuzz.
+func seeds(f *testing.F) []string {
+	f.Helper()
+	texts := each(goldenInputs(f), func(name string) string { return readFile(f, name) })
+	return append(texts, each(shapes, func(s shape) string { return s.text(len(s.head) + 24) })...)
+}
+
+// maxFuzzed keeps the properties' own quadratic checks fast.
+const maxFuzzed = 8 << 10
+
+func fuzzText(f *testing.F, call string) {
+	f.Helper()
+	for _, text := range seeds(f) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		checkProperties(t, call, "", text[:min(len(text), maxFuzzed)])
+	})
+}
+
+func FuzzParse(f *testing.F)       { fuzzText(f, "Parse") }
+func FuzzParseCommit(f *testing.F) { fuzzText(f, "ParseCommit") }
+
+func FuzzParsePR(f *testing.F) {
+	for i, text := range seeds(f) {
+		f.Add([]string{"", "fix(db)!: close `rows`, fixes #1 <!--", `Revert "Add it (#2)" @ada`}[i%3], text)
+	}
+	f.Fuzz(func(t *testing.T, title, body string) {
+		title, body = title[:min(len(title), maxFuzzed)], body[:min(len(body), maxFuzzed)]
+		checkProperties(t, "ParsePR", title, body)
+		for _, forge := range []prmeta.Forge{prmeta.ForgeGitLab, prmeta.ForgeGitea} {
+			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, "ParsePR", title, body)
+			checkSpans(t, pr, title, body)
+			checkRoundTrips(t, pr, false)
+			if pr.Number != 0 || pr.Batch != nil || pr.Merge != nil {
+				t.Errorf("ParsePR(%q, %q) trusts an envelope", title, body)
+			}
+		}
+	})
+}
+
+func FuzzParseLog(f *testing.F) {
+	for _, text := range seeds(f) {
+		f.Add(text)
+	}
+	f.Add(gitEntry("a", "One\n") + gitEntry("b", "Two\n"))
+	f.Add("\xff\xfeA\x00\x00\xd8\x00\x00")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = text[:min(len(text), maxFuzzed)]
+		whole, wholeErr := collect(prmeta.ParseLog(strings.NewReader(text)))
+		bytewise, bytewiseErr := collect(prmeta.ParseLog(iotest.OneByteReader(strings.NewReader(text))))
+		if toJSON(whole) != toJSON(bytewise) || len(wholeErr) != len(bytewiseErr) {
+			t.Errorf("%q depends on how it is read", text)
+		}
+
+		// Whatever a commit says, it stays one record with its own hash.
+		message := strings.ReplaceAll(text, "\x00", "") + "\n"
+		first, second := strings.Repeat("a", 40), strings.Repeat("b", 40)
+		for _, log := range []string{
+			gitEntry("a", message) + gitEntry("b", message),
+			first + "\n" + message + "\x00" + second + "\n" + message + "\x00",
+		} {
+			got := each(parseLog(t, log), func(pr *prmeta.PR) string { return pr.Commit })
+			check(t, log, got, []string{first, second})
+		}
+		if prs := parseLog(t, "First\x00"+message+"\x00"); len(prs) != 2 {
+			t.Errorf("%q makes %d records", message, len(prs)-1)
+		} else {
+			checkSame(t, message, prs[1], withoutLogProblem(parseCommit(t, message)))
+		}
+	})
+}
+
+func withoutLogProblem(pr *prmeta.PR) *prmeta.PR {
+	var kept []prmeta.Problem
+	for _, p := range pr.Problems {
+		if p.Code != prmeta.ProblemMultipleMessages {
+			kept = append(kept, p)
+		}
+	}
+	pr.Problems = kept
+	return pr
+}
+
+func FuzzParseRef(f *testing.F) {
+	for _, s := range []string{"#1", "gh-2", "Acme/Web#3", "a/b/c!4", "h.io:80:a/b#5", "https://gitlab.com/a/b/-/merge_requests/6#x"} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		ref, err := prmeta.ParseRef(s)
+		if err != nil {
+			if ref != (prmeta.Ref{}) {
+				t.Errorf("ParseRef(%q) = %#v with an error", s, ref)
+			}
+			return
+		}
+		text := ref.String()
+		if back, err := prmeta.ParseRef(text); err != nil || back != ref || back.Compare(ref) != 0 {
+			t.Errorf("ParseRef(%q) = %#v, but ParseRef(%q) = %#v, %v", s, ref, text, back, err)
+		}
+		if ref.Number < 1 || text != strings.ToLower(text) {
+			t.Errorf("ParseRef(%q) = %#v is not canonical", s, ref)
+		}
+	})
+}
+
+func FuzzSetReleaseNote(f *testing.F) {
+	for i, text := range seeds(f) {
+		f.Add(text, []string{"NONE", "", "a\r\n```\n/lgtm\nFixes #1 <!-- b -->", "  a\n\nSigned-off-by: b\n~~~"}[i%4])
+	}
+	f.Fuzz(func(t *testing.T, body, note string) {
+		body, note = body[:min(len(body), maxFuzzed)], note[:min(len(note), maxFuzzed)]
+		checkEdit(t, body, note)
+		if _, err := prmeta.SetReleaseNote(body, note); errors.Is(err, prmeta.ErrTooLarge) {
+			t.Errorf("SetReleaseNote(%q, %q): %v", body, note, err)
+		}
+	})
+}

@@ -1,0 +1,168 @@
+package prmeta_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/org/prmeta"
+)
+
+// A shape is awkward input: a head, and then a unit over and over. In a unit,
+// "%d" stands for a rising number.
+type shape struct{ name, head, unit string }
+
+var shapes = []shape{
+	{"deep quote", "", ">"},
+	{"deep quote lines", "", strings.Repeat("> ", 40) + "a\n"},
+	{"deep list", "", "- "},
+	{"deep list lines", "", strings.Repeat("- ", 16) + "a\n"},
+	{"deep list then blank lines", strings.Repeat("- ", 40) + "a\n", "\n"},
+	{"deep list then lazy lines", strings.Repeat("> - ", 8) + "a\n", "a\n"},
+	{"quotes and lists by turns", "", "> 1. "},
+	{"tabs", "", "\t"},
+	{"tabs in lists", "", "-\t-\t\ta\n\t\t\tb\n"},
+	{"blank lines in lists", "", "- a\n\n\n"},
+	{"blank lines", "a", "\n"},
+	{"carriage returns", "", "@a\r\n"},
+	{"short lines", "", "a\n"},
+	{"one huge line", "", "word "},
+	{"one huge word", "fixes ", "a"},
+	{"table", "|a|b|\n|-|-|\n", "|#1|@a|\n"},
+	{"link definitions", "", "[%d]: a\n"},
+	{"open comments", "", "a <!-- "},
+	{"open comment lines", "", "a <!--\n"},
+	{"comments on a line", "", "<!--\n-->` #1"},
+	{"comments in a note", "```release-note\n", "<!-- ` >"},
+	{"backticks", "", "` `` "},
+	{"rising backtick runs", "a", ""},
+	{"backslashes", "", "\\`\\\\"},
+	{"fences", "", "```\n"},
+	{"notes", "", "```release-note\naction q\n```\n"},
+	{"stray notes", "", "``release-note\n\n"},
+	{"note lines", "", "Release note (a): b\n"},
+	{"note headings", "", "## Release notes\na\n"},
+	{"blank lines in a note", "```release-note\n", " a```\n\n\n"},
+	{"action required", "```release-note\n", "no action required "},
+	{"doc links", "```docs\n", "a: https://a.io\n"},
+	{"headings", "", "# a\n"},
+	{"labels in bold", "", "**a**: #1\n"},
+	{"open bold", "", "**a"},
+	{"path", "", "a/"},
+	{"paths with marks", "", "a/a/a#"},
+	{"url path", "https://github.com/", "a/issues/"},
+	{"schemes", "", "a://"},
+	{"brackets", "", "[a]("},
+	{"links", "", "[#1 @a](https://github.com/a/b/issues/%d) "},
+	{"anchors", "", "<a #1 </a><a "},
+	{"html quotes", "", "<blockquote>#1</blockquote><details>"},
+	{"strikes", "", "~~a~~ ~a "},
+	{"underscores", "", "_#1_"},
+	{"zero-width spaces", "", "\u200b\u200b\u200b#1\u200b@"},
+	{"digits", "#", "1"},
+	{"distinct refs", "Fixes ", "#%d, "},
+	{"distinct closers", "", "fix #%d\n"},
+	{"refs under a lead", "Fixes:\n", "- #%d\n"},
+	{"refs on their own lines", "Fixes:\n", "#%d\n"},
+	{"closers in code", "a\n\n```\n", "fix #%d\n"},
+	{"distinct labels", "/kind ", "a%d "},
+	{"distinct label commands", "", "/sig a%d\n"},
+	{"distinct names", "/cc ", "@a%d "},
+	{"distinct trailers", "a\n\n", "K%d: v\n"},
+	{"folded trailer", "a\n\nK: v\n", " v\n"},
+	{"conflict lists", "a\n\n", "\ta\n#\n"},
+	{"distinct problems", "", "/cc @a%d,\n"},
+	{"tasks", "", "- [x] #1\n"},
+	{"breaking changes", "feat: a\n\n", "BREAKING CHANGE: a\nb\n"},
+	{"title prefixes", "", "[a]"},
+	{"batch", "Merge ", "#%d "},
+	{"bors members", "Merge #1 #2\n\n", "%d: a r=b a=c\n"},
+	{"rollup", "Auto merge of #1 - a:b, r=c\n\nRollup of 2 pull requests\n\nSuccessful merges:\n\n", " - #%d (a)\n"},
+	{"envelope lines in a fence", "Merged PR 1: a\n\n```\n", "Related work items: #1\n\n"},
+	{"envelope lines in a comment", "Merged PR 1: a\n\nb <!--\n", "Related work items: #1\n"},
+	{"picked commits", "a\n\n", "(cherry picked from commit abcdef%d)\n"},
+	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
+}
+
+func (s shape) text(size int) string {
+	var b strings.Builder
+	b.WriteString(s.head)
+	for i := 1; b.Len() < size; i++ {
+		switch {
+		case s.unit == "":
+			b.WriteString(strings.Repeat("`", i) + " ")
+		case strings.Contains(s.unit, "%d"):
+			fmt.Fprintf(&b, s.unit, 100000+i)
+		default:
+			b.WriteString(s.unit)
+		}
+	}
+	return b.String()
+}
+
+const small, large = 100 << 10, 1 << 20
+
+// A cost is the least time that one parse has taken, and the bytes it allocated.
+type cost struct {
+	time  time.Duration
+	bytes uint64
+}
+
+// measure parses the same number of bytes at either size, so that both pay for
+// collections, on a heap that has already grown to fit.
+func (c *cost) measure(tb testing.TB, call, text string) {
+	tb.Helper()
+	var before, after runtime.MemStats
+	repeats := 2 * max(1, large/len(text))
+	for range repeats {
+		parseWith(tb, prmeta.Parser{}, call, "", text)
+	}
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for range repeats {
+		parseWith(tb, prmeta.Parser{}, call, "", text)
+	}
+	elapsed := time.Since(start) / time.Duration(repeats)
+	runtime.ReadMemStats(&after)
+	if c.time == 0 || elapsed < c.time {
+		*c = cost{elapsed, (after.TotalAlloc - before.TotalAlloc) / uint64(repeats)}
+	}
+}
+
+// BenchmarkGrowth parses each shape at 100 KiB and at 1 MiB by turns. It reports
+// the cost of the larger, and its ratio to that of the smaller.
+func BenchmarkGrowth(b *testing.B) {
+	for _, s := range shapes {
+		smallText, largeText := s.text(small), s.text(large)
+		// One reads the first line as Markdown, the other as a header or a title.
+		for _, call := range []string{"ParsePR", "ParseCommit"} {
+			b.Run(s.name+"/"+call, func(b *testing.B) {
+				var smallCost, largeCost cost
+				for b.Loop() {
+					smallCost.measure(b, call, smallText)
+					largeCost.measure(b, call, largeText)
+				}
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(largeCost.time.Seconds()*1000, "ms/MiB")
+				b.ReportMetric(float64(largeCost.bytes)/1e6, "MB/MiB")
+				b.ReportMetric(float64(largeCost.time)/float64(smallCost.time), "x-time")
+				b.ReportMetric(float64(largeCost.bytes)/float64(smallCost.bytes), "x-memory")
+			})
+		}
+	}
+}
+
+// Time is left to the benchmark, but every shape must parse and edit at all.
+func TestShapes(t *testing.T) {
+	for _, s := range shapes {
+		t.Run(s.name, func(t *testing.T) {
+			text := s.text(2 << 10)
+			for _, call := range entryPoints {
+				checkProperties(t, call, "", text)
+			}
+			checkEdit(t, text, "A note.")
+		})
+	}
+}

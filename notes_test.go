@@ -1,0 +1,116 @@
+package prmeta_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+// ticks lets a table write a backtick as an apostrophe.
+var ticks = strings.NewReplacer("'", "`").Replace
+
+func TestNoteForms(t *testing.T) {
+	const malformed = "malformed-note"
+	for _, tt := range []struct{ body, status, text, types, problems string }{
+		{body: "Nothing here.\n'''\nx\n'''"},
+		{body: "> '''release-note\n> Theirs.\n> '''\n\n<!--\n'''release-note\nx\n'''\n-->"},
+		{body: "Write a '''release-note''' block, or ''release-note x''."},
+		{body: "**Release note**:\n\nSigned-off-by: A <a@example.com>"},
+		{body: "Release notes: https://example.com/v2\n\n## Release notes\nhttps://example.com/v2"},
+		{body: "Look in the\nrelease notes: they tell.\nRelease notes are dull."},
+		{body: "## Any user-facing change?\nYes, a new flag."},
+		{body: "## Release notes\n> theirs"},
+		{body: "'''dev-release-note\nAPI.\n'''", types: "dev"},
+
+		{body: "'''release-note\r\n\r\n'''\r\n'''docs\r\n'''", status: "empty"},
+		{body: "'''release-note\n<!-- write it here -->\n'''", status: "empty"},
+		{body: "**Release note**:\n'''text\n'''", status: "empty"},
+
+		{body: "'''release-note\n \"None\".\n'''", status: "none"},
+		{body: "'''release-note\n- N/A\n'''\n'''release-note\n'''", status: "none", types: " "},
+		{body: "'''release-note-none\n'''", status: "none"},
+		{body: "'''release-note:none\n'''", status: "none", types: "none"},
+		{body: "/release-note-none", status: "none"},
+		{body: "**Release note**: 'no'\n\nThanks!", status: "none"},
+		{body: "#### Does this PR introduce a user-facing change?\nNA", status: "none"},
+		{body: "Release note: None.\nEpic: x", status: "none"},
+		{body: "RELNOTES: n/a", status: "none"},
+
+		{"'''release-notes\nNone of it hangs.\n'''", "present", "None of it hangs.", "", ""},
+		{"''''release-note\nUse:\n'''\n  a\n'''\n''''", "present", "Use:\n'''\n  a\n'''", "", ""},
+		{"- x\n\n  '''release-note\n  a\n \n    b <!-- c -->'<!--d-->'\n  '''", "present", "a\n\n  b '<!--d-->'", "", ""},
+		{"'''release-note\nRun '''x'''\n'''", "present", "Run '''x'''", "", ""},
+		{"'''releasenote:Bug\na\n'''\n'''release-note:new\nb\n'''", "present", "a\n\nb", "bug new", ""},
+		{"'''Feature user\na\n'''\n'''other operator\nNONE\n'''", "present", "a", "feature other", ""},
+		{"'''\nlog\n'''\n**Release note**:\n<!-- x -->\n'''\na\n'''\n'''\nlog\n'''", "present", "a", "", ""},
+		{"## Any user-facing change?\nYes:\n'''\na\n'''", "present", "a", "", ""},
+		{"## Release notes\nSee below.\n'''release-note\na\n'''", "present", "a", "", ""},
+		{"## Release notes\n- a\n\n- b\n### More\nc", "present", "- a\n\n- b", "", ""},
+		{"Release Notes:\n\nSet:\n'''yaml\na\n'''\n***\nc", "present", "Set:\n'''yaml\na\n'''", "", ""},
+		{"x\n\n## Release notes\n\ncli: adds -q", "present", "cli: adds -q", "", ""},
+		{"**Release note**: a\nb\n/sig x\nc", "present", "a\nb", "", ""},
+		{"Release note (SQL change): a\nb\nRelease notes: c\n\nd", "present", "a\nb\n\nc", "sql change ", ""},
+		{"RELNOTES[NEW]: a\nPiperOrigin-RevId: 1", "present", "a", "new", ""},
+
+		{"''' release-note\na\n'''", "present", "a", "", malformed},
+		{"'''Release Note\na\n'''", "present", "a", "", malformed},
+		{"~~~release-note\na\n~~~", "present", "a", "", malformed},
+		{"'''release-note a b'''", "present", "a b", "", malformed},
+		{"'''release-note: a\nb\n'''", "present", "a\nb", "", malformed},
+		{"'''release-note-beta\na\n'''", "present", "a", "beta", malformed},
+		{"''release-note:bug\na\n''", "present", "a", "bug", malformed},
+		{"'''release-note\na'''\n\n'''\nlog\n'''", "present", "a", "", malformed},
+		{"\u200b'''release-note\na\n\nb\n'''\nc", "present", "a\n\nb", "", malformed},
+		{"**Release note**:'''release-note\na\n'''", "present", "a", "", malformed},
+		{"<!-- x -->'''release-note\na\n'''", "present", "a", "", malformed},
+		{"**Release note**:\n'''Adds a flag\n'''", "present", "Adds a flag", "", malformed},
+		{"x\n\n'''release-note\na\n\nChange-Id: I1", "present", "a", "", "unclosed-fence"},
+		{"'''release-note\nNONE\n'''\n'''release-note\na\n'''", "present", "a", " ", "conflicting-notes"},
+		{"/release-note-none\n'''release-note\na\n'''", "present", "a", "", "conflicting-notes"},
+	} {
+		body := ticks(tt.body)
+		pr := parseBody(t, body)
+		note := pr.ReleaseNote
+		types := words(each(note.Blocks, func(b prmeta.NoteBlock) string { return b.Type }))
+		check(t, body, []string{string(note.Status), note.Text, types, words(codes(pr))}, []string{tt.status, ticks(tt.text), tt.types, tt.problems})
+		checkProperties(t, "ParsePR", "", body)
+	}
+}
+
+func TestActionRequired(t *testing.T) {
+	for note, want := range map[string]bool{
+		"ACTION REQUIRED: move it":                   true,
+		"[action required] a":                        true,
+		"No data is lost. Action\nrequired: restart": true,
+		"No action required, but action required":    true,
+		"No action required.":                        false,
+		"no further user action required":            false,
+		"Action required: none":                      false,
+		"A transaction required quorum":              false,
+		"required":                                   false,
+	} {
+		check(t, note, parseBody(t, "```release-note\n"+note+"\n```").ReleaseNote.ActionRequired, want)
+	}
+	check(t, "by command", parseBody(t, "/release-note-action-required\n```release-note\na\n```").ReleaseNote.ActionRequired, true)
+	check(t, "for developers", parseBody(t, "```dev-release-note\naction required\n```").ReleaseNote.ActionRequired, false)
+}
+
+func TestNoteSpans(t *testing.T) {
+	for body, want := range map[string]prmeta.Span{
+		"\uFEFF```release-note\r\n Hi.\r\n```": {Start: 21, End: 24, Line: 2},
+		"```release-note\r\n```":               {Start: 17, End: 17, Line: 2},
+	} {
+		check(t, body, parse(t, body).ReleaseNote.Blocks[0].Span, want)
+	}
+}
+
+func TestDocLinks(t *testing.T) {
+	const body = "```docs\n- [KEP]: https://a.io/1\n* Usage - <http://a.io/2>.\n- [Guide](https://a.io/3)\nhttps://a.io/4\nNONE\nftp://a.io\n<!-- https://a.io -->\n```"
+	check(t, body, parseBody(t, body).ReleaseNote.Docs, []prmeta.DocLink{
+		{Description: "[KEP]", URL: "https://a.io/1"},
+		{Description: "Usage", URL: "http://a.io/2"},
+		{Description: "Guide", URL: "https://a.io/3"},
+		{URL: "https://a.io/4"},
+	})
+}
