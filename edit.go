@@ -12,7 +12,7 @@ import (
 // there is none it adds one: under the release-note heading if there is one, or
 // else at the end, above any trailers. An empty body gives the block alone.
 //
-// Every other byte is kept, and new lines end as the body's first line does. The
+// Every other byte is kept, and new lines end as the line above them does. The
 // fence is longer than any in the note, so the note cannot break out of it. A
 // note that is not in a proper fence is replaced whole by one that is. Doing it
 // twice changes nothing, and [Parse] gives the note back, trimmed and without
@@ -98,22 +98,32 @@ type edit struct {
 
 // apply makes the edits, which are in order, to the caller's own bytes.
 func (s *state) apply(body string, edits []edit) string {
-	eol := "\n"
-	if first := strings.IndexByte(body, '\n'); byteAt(body, first-1) == '\r' {
-		eol = "\r\n"
-	}
 	var b strings.Builder
 	kept := 0
 	for _, e := range edits {
-		b.WriteString(body[kept:max(kept, s.offset(e.start))])
-		if strings.HasSuffix(b.String(), "\r") && strings.HasPrefix(e.text, "\n") && eol == "\n" {
-			b.WriteByte('\n') // or the LF would pair up with the lone CR
+		start := max(kept, s.offset(e.start))
+		b.WriteString(body[kept:start])
+		if e.text != "" {
+			b.WriteString(strings.ReplaceAll(e.text, "\n", lineEndNear(body, start)))
 		}
-		b.WriteString(strings.ReplaceAll(e.text, "\n", eol))
 		kept = s.offset(e.end)
 	}
 	b.WriteString(body[kept:])
 	return b.String()
+}
+
+// lineEndNear returns the line end above pos, or else the first. It is asked
+// for each place because a merge message has LF in its header and may have CRLF
+// in its body.
+func lineEndNear(body string, pos int) string {
+	i := strings.LastIndexAny(body[:pos], "\r\n")
+	if i < 0 {
+		i = strings.IndexAny(body, "\r\n")
+	}
+	if byteAt(body, i) == '\r' || byteAt(body, i-1) == '\r' {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 func (s *state) editError(pos int, reason string) error {

@@ -97,20 +97,14 @@ func (s *state) planRemove(e extent) edit {
 // planInsert adds a block as a paragraph of its own.
 func (s *state) planInsert(content string) (edit, error) {
 	below, pos := s.insertionPoint()
-	if below > 0 {
-		if err := s.checkClosed(below - 1); err != nil {
-			return edit{}, err
-		}
-	}
-	for _, c := range endingAfter(s.comments, pos-1) {
-		if c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
-			return edit{}, s.editError(c.start, "the comment that opens here does not end before the note's place")
-		}
+	if err := s.checkOpenAt(below, pos); err != nil {
+		return edit{}, err
 	}
 	text := renderNote(content) + "\n"
-	if above := s.text[space.skipBack(s.text, pos):pos]; len(above) < pos {
-		text = strings.Repeat("\n", max(0, 2-strings.Count(above, "\n"))) + text
-	} else if pos > lineStart(s.text, pos) {
+	if pos > lineStart(s.text, pos) {
+		text = "\n" + text
+	}
+	if above := s.text[space.skipBack(s.text, pos):pos]; len(above) < pos && strings.Count(above+text[:1], "\n") < 2 {
 		text = "\n" + text
 	}
 	if pos < len(s.text) && !blank.all(s.text[pos:lineEnd(s.text, pos)]) {
@@ -135,10 +129,30 @@ func (s *state) insertionPoint() (below, pos int) {
 	pos = len(s.text)
 	if len(s.pr.Trailers) > 0 {
 		pos = trailerParagraph(s.text).start
+		if title := s.titleLine(); title != nil && pos < title.end {
+			pos = s.pr.Trailers[0].Span.Start
+		}
 	}
 	below = s.lineAt(pos)
 	if below < len(s.lines) && s.lines[below].start < pos { // trailers to git, but inside a block
 		return len(s.lines), len(s.text)
 	}
 	return below, pos
+}
+
+// checkOpenAt returns an error if pos, which is above line below, is in a
+// comment, an HTML quote or a fence.
+func (s *state) checkOpenAt(below, pos int) error {
+	for _, c := range endingAfter(s.comments, pos-1) {
+		if c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
+			return s.editError(c.start, "the comment that opens here is still open where the note would go")
+		}
+	}
+	if rest := endingAfter(s.asides, pos-1); len(rest) > 0 && rest[0].start < pos && s.text[rest[0].start] == '<' {
+		return s.editError(rest[0].start, "the quote that opens here is never closed")
+	}
+	if below > 0 {
+		return s.checkClosed(below - 1)
+	}
+	return nil
 }

@@ -114,9 +114,10 @@ func current(r text.Reader, pc parser.Context) (*markdown, extent) {
 // addText passes on a line of text, and moves the reader past whatever a
 // comment or a stray note fence on it took in. Outside lists and quotes, where
 // empty lines only end a block, it moves past those too and reports that it did.
-func (m *markdown) addText(r text.Reader, e extent, kind lineKind, continues bool) (ended bool) {
+func (m *markdown) addText(r text.Reader, parent ast.Node, e extent, kind lineKind, continues bool) (ended bool) {
 	src, end := m.builder.text, m.builder.addText(e, kind, continues)
-	if ended = byteAt(src, end+1) == '\n' && m.atTop(); ended {
+	_, atTop := parent.(*ast.Document)
+	if ended = atTop && byteAt(src, end+1) == '\n'; ended {
 		end = runEnd(src, end) - 1
 	}
 	r.SetPosition(0, text.NewSegment(end-m.base, min(end+1, len(src))-m.base))
@@ -130,15 +131,6 @@ func (m *markdown) skipToLastBlank(r text.Reader, e extent) {
 	for range strings.Count(src[e.end:space.skip(src, e.end)], "\n") - 1 {
 		r.AdvanceLine()
 	}
-}
-
-// atTop reports whether no list or quote is open.
-func (m *markdown) atTop() bool {
-	if len(m.opened) == 0 {
-		return true
-	}
-	_, inContainer := m.opened[0].Parser.(*containerParser)
-	return !inContainer
 }
 
 // A leaf is the node for a block that none of goldmark's parsers reads.
@@ -245,7 +237,7 @@ func (p *leafParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (as
 	switch e := m.line(before); p.kind {
 	case kindHeading:
 		n.(*ast.Heading).SetSource(nil)
-		m.addText(r, e, kindHeading, false)
+		m.addText(r, parent, e, kindHeading, false)
 	case kindFence:
 		m.builder.openFence(e)
 	default:
@@ -282,12 +274,12 @@ func (*paragraphParser) Trigger() []byte             { return nil }
 func (*paragraphParser) CanInterruptParagraph() bool { return false }
 func (*paragraphParser) CanAcceptIndentedLine() bool { return false }
 
-func (*paragraphParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (*paragraphParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	m, e := current(r, pc)
 	if e.empty() {
 		return nil, parser.NoChildren
 	}
-	ended := m.addText(r, e, kindProse, false)
+	ended := m.addText(r, parent, e, kindProse, false)
 	return m.newLeaf(!ended), parser.NoChildren
 }
 
@@ -300,7 +292,7 @@ func (*paragraphParser) Continue(n ast.Node, r text.Reader, pc parser.Context) p
 	if e.empty() {
 		return parser.Close
 	}
-	l.open = !m.addText(r, e, kindProse, true)
+	l.open = !m.addText(r, l.Parent(), e, kindProse, true)
 	return parser.Continue | parser.NoChildren
 }
 
@@ -313,11 +305,11 @@ type commentParser struct{ paragraphParser }
 func (*commentParser) Trigger() []byte             { return []byte{'<'} }
 func (*commentParser) CanInterruptParagraph() bool { return true }
 
-func (*commentParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (*commentParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	m, e := current(r, pc)
 	if !strings.HasPrefix(e.of(m.builder.text), commentOpen) {
 		return nil, parser.NoChildren
 	}
-	m.addText(r, e, kindProse, false)
+	m.addText(r, parent, e, kindProse, false)
 	return m.newLeaf(false), parser.NoChildren
 }

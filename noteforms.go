@@ -143,7 +143,7 @@ func (s *state) claimNote(first, end int) {
 // isBareURL tells a pointer to another project's notes from a note.
 func isBareURL(text string) bool {
 	url, rest := cutField(strings.TrimSpace(text))
-	return rest == "" && strings.Contains(url, "://")
+	return rest == "" && (hasPrefixFold(url, "https://") || hasPrefixFold(url, "http://"))
 }
 
 // unwrapCodeSpan returns e without its backticks if it is one code span.

@@ -61,7 +61,7 @@ func TestNotReferences(t *testing.T) {
 		"#2147483648 #99999999999999999999999 " + issueURL + "99999999999999999999",
 		"high-1 sigh-2 gh-3-fix x/gh-4 gh-5.txt", "web#1 a/b/c#1 example.com/page#1 docs/#1",
 		"https://example.com/spec#42-x ftp://a.io/#1 https://a.io/x_(y)#2 [see #3](https://a.io) [#4](#5)",
-		"<a href=\"https://a.io\">#1</a>", "`#1` ``a ` #2`` <!-- #3 -->\n\n    #4\n\n~~~\n#5\n~~~",
+		"a\n> - b\n\n>     #1", "<a href=\"https://a.io\">#1</a>", "`#1` ``a ` #2`` <!-- #3 -->\n\n    #4\n\n~~~\n#5\n~~~",
 		"#\u200b1 #1\u200b2 #\u00a01 a\u200b#1 ac\u200bme/web#1 G\u200bH-1 #１ #1\xd9\xa3 #\x001",
 		"https://github.com.example.org/a/b/issues/1", "https://notgithub.com/a/b/issues/1",
 		"https://github.com@example.org/a/b/issues/1", "https://gіthub.com/a/b/issues/1", "https://example.org/github.com/a/b/issues/1",
