@@ -9,8 +9,8 @@ import (
 // reader works on it.
 type document struct {
 	source
-	// live is text, byte for byte, with its comments turned into spaces and
-	// its code spans into backticks.
+	// live is text, byte for byte, with the comments of lines turned into spaces
+	// and their code spans into backticks.
 	live     string
 	lines    []line
 	fences   []fence

@@ -119,10 +119,12 @@ func (b *lineBuilder) maskComments(l *line) (tail int) {
 		case !h.comment:
 			b.mask(h.extent, codeFiller)
 		case !h.unclosed:
-			b.mask(h.extent, commentFiller)
 			b.comments = push(b.comments, h.extent)
 			if tail = h.end; tail > l.end {
 				l.end = lineEnd(b.text, tail)
+			}
+			if h.start > l.start || tail < l.end { // or else the line is left out
+				b.mask(h.extent, commentFiller)
 			}
 			if h.start == l.text {
 				l.text = blank.skip(b.text, tail)

@@ -149,6 +149,9 @@ func (l *leaf) Kind() ast.NodeKind {
 func (m *markdown) newLeaf(open bool) ast.Node {
 	m.turn ^= 1
 	l := &m.leaves[m.turn]
+	if _, forgotten := l.Parent().(*ast.Document); forgotten {
+		l.BaseNode = ast.BaseNode{}
+	}
 	l.Init(l)
 	l.open = open
 	return l
@@ -162,8 +165,12 @@ func isLeaf(n ast.Node) bool {
 // prune drops the finished block before n, so that the tree stays a few nodes
 // large however long the text is.
 func prune(n ast.Node) {
-	if before := n.PreviousSibling(); before != nil {
-		n.Parent().RemoveChild(before)
+	parent := n.Parent()
+	if root, ok := parent.(*ast.Document); ok {
+		root.BaseNode = ast.BaseNode{} // nothing asks for its children
+		root.Init(root)
+	} else if before := n.PreviousSibling(); before != nil {
+		parent.RemoveChild(before)
 	}
 }
 
