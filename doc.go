@@ -1,2 +1,53 @@
-// Package prmeta parses pull-request bodies and merge messages.
+// Package prmeta turns a pull-request body or a merge-commit message into a
+// typed value: its title, description, fixed issues, release note, slash
+// commands and more.
+//
+//	pr, err := prmeta.ParsePR(title, body)
+//	if err != nil {
+//		return err
+//	}
+//	fmt.Println(pr.Fixes, pr.Labels, pr.ReleaseNote.Text)
+//
+// It reads Markdown as Markdown, so text in code and comments fires nothing, and
+// a quote is not the author's claim. It tells what the author meant
+// ([PR.Fixes]) from what the forge will do ([PR.Closes]), and reports where they
+// differ ([PR.Problems]). What it finds has a [Span] in the caller's own bytes,
+// and line ends and a byte order mark change nothing else.
+//
+// # Which function to call
+//
+//   - [ParsePR] for a title and body, or a comment, from a forge's API or webhook.
+//   - [ParseCommit] for one commit message.
+//   - [ParseLog] for many messages, such as the output of "git log".
+//   - [Parse] for one text that may be either a merge message or a body.
+//
+// A [Parser] has the same four as methods, and knows the home repository, the
+// forge and the author. [SetReleaseNote] edits a body.
+//
+// # Trust
+//
+// Every field is the author's claim, not proof. Anyone who can open a pull
+// request can write "/approve", a Signed-off-by trailer or, in a commit, a merge
+// header. Check the author's rights before acting, and escape text from a [PR]
+// before showing it; only [Problem.Message] is already safe to print.
+//
+// # Limits
+//
+// A message may have up to [MaxSize] bytes, and quotes and lists are read 16
+// deep. Within those limits time and memory grow in proportion to the text,
+// whatever it holds. An error means a message that is too large, a malformed
+// [Parser] field or a failed read; any other text gives a result.
+//
+// The package uses no network, files or logging, so it cannot know whether an
+// issue or a login exists. Keywords and built-in headings are English.
+//
+// Strings in a result may share memory with the input, and so keep all of it
+// alive. Use [strings.Clone] to store a small part of a large message.
+//
+// # Compatibility
+//
+// Programs that use this package, and JSON that they have stored, keep working in
+// later releases. Fields and constants may be added, so use keyed struct
+// literals and give a switch a default case. Recognition may improve, so the same
+// text may give a more accurate result, and the wording of messages may change.
 package prmeta

@@ -1,0 +1,254 @@
+package prmeta_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/org/prmeta"
+)
+
+func ExampleParse() {
+	pr, err := prmeta.Parse(`Merge pull request #4120 from ada-q/grow-shares
+
+Automatic merge from submit-queue (batch tested with PRs 4120, 4133)
+
+Let file shares grow
+
+**What this PR does / why we need it**: A full share can be enlarged.
+
+**Which issue this PR fixes**: fixes #4001
+
+/sig storage
+`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pr.Number, pr.Title, pr.Batch)
+	fmt.Println(pr.What)
+	fmt.Println(pr.Fixes, pr.SIGs)
+	// Output:
+	// 4120 Let file shares grow [4120 4133]
+	// A full share can be enlarged.
+	// [#4001] [storage]
+}
+
+func ExampleParsePR() {
+	pr, err := prmeta.ParsePR("Retry uploads", "Fixes #11, #12. It does not fix #13.\n<!-- Fixes #14 -->")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the author means:", pr.Fixes)
+	fmt.Println("GitHub will close:", pr.Closes)
+	// Output:
+	// the author means: [#11 #12]
+	// GitHub will close: [#11 #13]
+}
+
+func ExampleParseCommit() {
+	pr, err := prmeta.ParseCommit(`feat(store): write version 2 files (#95)
+
+BREAKING CHANGE: old files must be converted.
+Reviewed-by: Bo R <bo@example.com>
+`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if c := pr.Conventional; c != nil && c.Breaking {
+		fmt.Printf("#%d breaks %s: %s\n", pr.Number, c.Scope, c.BreakingText)
+	}
+	// Output:
+	// #95 breaks store: old files must be converted.
+}
+
+func ExampleParseLog() {
+	gitLog := strings.NewReader(`commit 5d41402
+Author: Ada Q <ada@example.com>
+
+    Merge branch 'retry' into 'main'
+
+    Retry uploads
+
+    See merge request acme/web!64
+
+commit 7d79303
+Author: Bo R <bo@example.com>
+
+    Quote paths (#63)
+`)
+	for pr, err := range prmeta.ParseLog(gitLog) {
+		if err != nil {
+			log.Print(err) // the rest still follow an oversized message
+			continue
+		}
+		fmt.Println(pr.Commit, pr.Number, pr.Title)
+	}
+	// Output:
+	// 5d41402 64 Retry uploads
+	// 7d79303 63 Quote paths
+}
+
+func ExampleParseRef() {
+	ref, err := prmeta.ParseRef("https://github.com/Acme/Web/issues/7#issuecomment-1")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ref, ref == prmeta.Ref{Repo: "acme/web", Number: 7})
+	// Output:
+	// acme/web#7 true
+}
+
+func ExampleParser() {
+	p := prmeta.Parser{
+		Forge:    prmeta.ForgeGitLab,
+		Repo:     "acme/tools/cli",
+		Headings: map[string]prmeta.SectionKind{"Warum?": prmeta.SectionWhy},
+	}
+	pr, err := p.ParsePR("Retry uploads", "Closes #1 and #2\n\n## Warum?\nLinks drop.")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pr.Closes, pr.Why)
+	// Output:
+	// [acme/tools/cli#1 acme/tools/cli#2] Links drop.
+}
+
+func ExampleSetReleaseNote() {
+	body, err := prmeta.SetReleaseNote("## Release notes\n\n## Testing\nBy hand.", "Uploads are retried.")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(body)
+	// Output:
+	// ## Release notes
+	//
+	// ```release-note
+	// Uploads are retried.
+	// ```
+	//
+	// ## Testing
+	// By hand.
+}
+
+// A bot that labels and assigns from a GitHub pull_request webhook.
+func Example_labelBot() {
+	payload := `{
+		"repository": {"full_name": "acme/web"},
+		"pull_request": {
+			"title": "Retry uploads",
+			"user": {"login": "ada-q"},
+			"body": "<!--\r\n/kind feature\r\n-->\r\n/kind bug\r\n/sig storage\r\n/remove-sig apps\r\n/assign\r\n/cc @bo-r"
+		}
+	}`
+	var event struct {
+		Repository struct {
+			FullName string `json:"full_name"`
+		}
+		PullRequest struct {
+			Title, Body string
+			User        struct{ Login string }
+		} `json:"pull_request"`
+	}
+	if err := json.Unmarshal([]byte(payload), &event); err != nil {
+		log.Fatal(err)
+	}
+
+	p := prmeta.Parser{Repo: event.Repository.FullName, Author: event.PullRequest.User.Login}
+	pr, err := p.ParsePR(event.PullRequest.Title, event.PullRequest.Body)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("add labels:", pr.Labels)
+	fmt.Println("remove labels:", pr.Removed.Labels)
+	fmt.Println("assign:", pr.Assignees)
+	fmt.Println("request reviews:", pr.CC)
+	// Output:
+	// add labels: [kind/bug sig/storage]
+	// remove labels: [sig/apps]
+	// assign: [ada-q]
+	// request reviews: [bo-r]
+}
+
+// A changelog grouped by SIG, with the notes that require action first.
+func Example_changelog() {
+	// As from "git log -z --format=%B".
+	history := strings.NewReader("" +
+		"Grow shares (#4)\n\n/sig storage\n```release-note\nShares can grow.\n```\n\x00" +
+		"Fix a typo (#3)\n\n```release-note\nNONE\n```\n\x00" +
+		"Drop a flag (#2)\n\n/sig node\n```release-note\nAction required: remove --old.\n```\n\x00" +
+		"Retry pulls (#1)\n\n/sig node storage\n```release-note\nPulls are retried.\n```\n\x00")
+
+	groups := map[string][]*prmeta.PR{}
+	for pr, err := range prmeta.ParseLog(history) {
+		switch {
+		case err != nil:
+			log.Fatal(err)
+		case pr.ReleaseNote.Status != prmeta.NotePresent:
+		case pr.ReleaseNote.ActionRequired:
+			groups["Action required"] = append(groups["Action required"], pr)
+		case len(pr.SIGs) == 0:
+			groups["Other"] = append(groups["Other"], pr)
+		default:
+			for _, sig := range pr.SIGs {
+				groups["SIG "+sig] = append(groups["SIG "+sig], pr)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		fmt.Println("##", name)
+		for _, pr := range groups[name] {
+			fmt.Printf("- %s (#%d)\n", pr.ReleaseNote.Text, pr.Number)
+		}
+	}
+	// Output:
+	// ## Action required
+	// - Action required: remove --old. (#2)
+	// ## SIG node
+	// - Pulls are retried. (#1)
+	// ## SIG storage
+	// - Shares can grow. (#4)
+	// - Pulls are retried. (#1)
+}
+
+// A linter that adds a rule of its own to the built-in ones.
+func Example_linter() {
+	pr, err := prmeta.ParsePR("Retry uploads", "Links drop.\n\nFixes #11, #12\n")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, p := range pr.Problems {
+		fmt.Printf("line %d: %s\n", p.Span.Line, p.Message)
+	}
+	if s := pr.ReleaseNote.Status; s == prmeta.NoteMissing || s == prmeta.NoteEmpty {
+		fmt.Println("add a release note, or write NONE in its block")
+	}
+	// Output:
+	// line 3: GitHub closes only #11; write "Fixes #11, fixes #12"
+	// add a release note, or write NONE in its block
+}
+
+// A bot that copies a pull request's note to its cherry pick.
+func Example_cherryPickBot() {
+	parent, err := prmeta.ParsePR("Retry uploads", "Fixes #11\n\nRelease note (bug fix): Uploads are retried.")
+	if err != nil {
+		log.Fatal(err)
+	}
+	note := parent.ReleaseNote.Text
+	if parent.ReleaseNote.Status == prmeta.NoteNone {
+		note = "NONE"
+	}
+	body, err := prmeta.SetReleaseNote("This is an automated cherry-pick of #64", note)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(body)
+	// Output:
+	// This is an automated cherry-pick of #64
+	//
+	// ```release-note
+	// Uploads are retried.
+	// ```
+}
