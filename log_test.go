@@ -22,7 +22,7 @@ func TestLogForms(t *testing.T) {
 	const header = "Merge pull request #1 from a/b\n\n"
 	hash := strings.Repeat("a", 40) + "\n"
 	for log, want := range map[string]string{
-		" \n":                                "",
+		"\n \n":                              "",
 		"A\n\nB":                             "A",
 		"\uFEFF\n" + banner + "A\n" + banner: "A|",
 		"A\n" + header + banner + "B\n```\n" + header + "c\n" + banner + "C\n" + header: "A|B|C",

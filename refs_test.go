@@ -172,7 +172,7 @@ func TestFixesAndClosesHoldEachOnce(t *testing.T) {
 
 func TestParseRef(t *testing.T) {
 	for text, want := range map[string]prmeta.Ref{
-		" #1\n":                {Number: 1},
+		"\t#1\n":               {Number: 1},
 		"gh-2":                 {Number: 2},
 		"Acme/Web#3":           {Repo: "acme/web", Number: 3},
 		"gh-a/b#3":             {Repo: "gh-a/b", Number: 3},

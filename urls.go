@@ -14,9 +14,10 @@ func scanURL(s string, colon int) (url extent, isWeb bool) {
 		if classOf[c]&(wordChar|hyphen|dot|slash) != 0 {
 			continue
 		}
-		if c == '(' {
+		switch c {
+		case '(':
 			parens++
-		} else if c == ')' {
+		case ')':
 			parens--
 		}
 		if parens < 0 || endsURL(s, url.end) {

@@ -1,0 +1,21 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+  settings:
+    gocognit:
+      min-complexity: 25
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
