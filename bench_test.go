@@ -1,10 +1,13 @@
 package prmeta_test
 
 import (
+	"cmp"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
@@ -30,19 +33,34 @@ var baseline = struct {
 	closes:      regexp.MustCompile(`(?i)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[\s:]+((?:\w+/\w+)?#\d+)`),
 }
 
-func runBaseline(text string) (found int) {
+// runBaseline gives each expression the text that Prow gives it: only labels
+// are matched without comments, and only one job without code blocks.
+func runBaseline(text string) int {
 	b := &baseline
-	found += len(b.note.FindStringSubmatch(text))
-	// Stripping once, for all the others, leaves them the least text to search.
-	text = b.code.ReplaceAllString(b.comment.ReplaceAllString(text, ""), "")
-	for _, re := range [...]*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.closes} {
-		found += len(re.FindAllStringSubmatch(text, -1))
-	}
-	return found + len(b.milestone.FindStringSubmatch(text))
+	return match(text, b.comment.ReplaceAllString(text, ""), b.code.ReplaceAllString(text, ""), text)
 }
 
-// noteAlone starts with a literal, which lets the regexp package skip ahead.
-var noteAlone = regexp.MustCompile("(?s)```release-note(.*?)```")
+// runStripFirst is the baseline at its best: stripping once, for all the
+// others, leaves them the least text to search.
+func runStripFirst(text string) int {
+	stripped := baseline.code.ReplaceAllString(baseline.comment.ReplaceAllString(text, ""), "")
+	return match(text, stripped, stripped, stripped)
+}
+
+func match(forNote, forLabels, forCloses, forOthers string) (found int) {
+	b := &baseline
+	for _, re := range [...]*regexp.Regexp{b.label, b.removeLabel, b.customLabel} {
+		found += len(re.FindAllStringSubmatch(forLabels, -1))
+	}
+	for _, re := range [...]*regexp.Regexp{b.assign, b.cc, b.hold} {
+		found += len(re.FindAllStringSubmatch(forOthers, -1))
+	}
+	return found + len(b.note.FindStringSubmatch(forNote)) + len(b.milestone.FindStringSubmatch(forOthers)) +
+		len(b.closes.FindAllStringSubmatch(forCloses, -1))
+}
+
+// taggedNote starts with a literal, which lets the regexp package skip ahead.
+var taggedNote = regexp.MustCompile("(?s)```release-note(.*?)```")
 
 var floorMarks = [256]uint8{'\n': 1, '#': 1, '@': 1, '`': 1, '<': 1, '/': 1}
 
@@ -74,17 +92,22 @@ var contenders = []struct {
 	}},
 	{"goldmark", func(s sample) int { return gfm.Parse(s.bytes).Pos() }},
 	{"regexps", func(s sample) int { return runBaseline(s.text) }},
-	{"noteRegexp", func(s sample) int { return len(noteAlone.FindStringSubmatch(s.text)) }},
+	{"stripFirst", func(s sample) int { return runStripFirst(s.text) }},
+	{"noteRegexp", func(s sample) int { return len(baseline.note.FindStringSubmatch(s.text)) }},
+	{"taggedNote", func(s sample) int { return len(taggedNote.FindStringSubmatch(s.text)) }},
 	{"floor", func(s sample) int { return runFloor(s.text) }},
+}
+
+func benchmarkSets() []string {
+	if os.Getenv("PRMETA_CORPUS") == "" {
+		return []string{"testdata"}
+	}
+	return []string{"labelled", "pr-bodies"}
 }
 
 // BenchmarkMessage times one message per operation, in turn from each set.
 func BenchmarkMessage(b *testing.B) {
-	sets := []string{"testdata"}
-	if os.Getenv("PRMETA_CORPUS") != "" {
-		sets = []string{"labelled", "pr-bodies"}
-	}
-	for _, set := range sets {
+	for _, set := range benchmarkSets() {
 		samples, size := loadSamples(b, set)
 		for _, c := range contenders {
 			b.Run("set="+set+"/by="+c.name, func(b *testing.B) {
@@ -95,6 +118,35 @@ func BenchmarkMessage(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkRatio runs the contenders by turns, so that a busy machine slows them
+// alike, and reports the median of each one's time over that of Parse.
+func BenchmarkRatio(b *testing.B) {
+	for _, set := range benchmarkSets() {
+		samples, _ := loadSamples(b, set)
+		b.Run("set="+set, func(b *testing.B) {
+			ratios := make([][]float64, len(contenders))
+			for b.Loop() {
+				var own time.Duration
+				for i, c := range contenders {
+					const messages = 1200 // enough to include collections
+					start := time.Now()
+					for n := range (messages/len(samples) + 1) * len(samples) {
+						c.run(samples[n%len(samples)])
+					}
+					elapsed := time.Since(start)
+					own = cmp.Or(own, elapsed)
+					ratios[i] = append(ratios[i], float64(elapsed)/float64(own))
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			for i, c := range contenders[1:] {
+				slices.Sort(ratios[i+1])
+				b.ReportMetric(ratios[i+1][b.N/2], "x-"+c.name)
+			}
+		})
 	}
 }
 
@@ -115,11 +167,11 @@ func TestBaselineMatches(t *testing.T) {
 		"```release-note\nx\n```", "**Release note**:\n```\nx\n```", "/kind bug", "/remove-sig apps", "/label x",
 		"/assign @ada\r", "/cc @acme/db", "/hold cancel", "/milestone v1", "Fixes: acme/web#7",
 	} {
-		if runBaseline(text) == 0 {
+		if runBaseline(text) == 0 || runStripFirst(text) == 0 {
 			t.Errorf("the baseline finds nothing in %q", text)
 		}
 	}
-	if text := "<!--\n/kind bug\n-->\n```\n/hold\n```"; runBaseline(text) != 0 {
+	if text := "<!--\n/kind bug\n-->\n```\nFixes #1\n```"; runBaseline(text)+runStripFirst(text) != 0 {
 		t.Errorf("the baseline finds something in %q", text)
 	}
 }
