@@ -6,9 +6,10 @@ import "slices"
 // are written and which of them close. More may be added.
 type Forge string
 
-// The forges that a [Parser] knows.
+// The forges that a [Parser] knows. The zero value lets a merge header imply
+// another; Forge("github") insists on GitHub.
 const (
-	ForgeGitHub Forge = ""       // also GitHub Enterprise; "github" is accepted too
+	ForgeGitHub Forge = ""       // also GitHub Enterprise
 	ForgeGitLab Forge = "gitlab" // at home on gitlab.com
 	ForgeGitea  Forge = "gitea"  // also Forgejo; at home on gitea.com
 )

@@ -23,8 +23,10 @@ import (
 // place, and the sequence goes on. A failed read yields its error and ends the
 // sequence. Each pair has a PR or an error, never both.
 //
-// To tell the form, ParseLog may read [MaxSize] bytes ahead before it yields
-// anything. The sequence consumes r, so it can be ranged over only once.
+// The form is told from the first message, for which ParseLog may read [MaxSize]
+// bytes ahead. With "--format=%B" that message is all there is to go by, and one
+// made to look like another form can pass for it; prefer "%H%n%B" for a
+// stranger's history. The sequence consumes r, so range over it only once.
 func ParseLog(r io.Reader) iter.Seq2[*PR, error] { return Parser{}.ParseLog(r) }
 
 // ParseLog is like the function [ParseLog], with the settings of p.

@@ -26,7 +26,8 @@ type ReleaseNote struct {
 // A NoteStatus sums up the user-facing blocks. More may be added.
 type NoteStatus string
 
-// The statuses of a [ReleaseNote]. Where blocks differ, the later status wins.
+// The statuses of a [ReleaseNote]. Each outranks those above it, so one real
+// note makes the status NotePresent.
 const (
 	NoteMissing NoteStatus = ""        // there is no block
 	NoteEmpty   NoteStatus = "empty"   // the block is not filled in

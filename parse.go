@@ -61,7 +61,7 @@ func ParsePR(title, body string) (*PR, error) { return Parser{}.ParsePR(title, b
 
 // ParseCommit is like [Parse], but [PR.Closes] follows the rules for commits. A
 // forge does not read those as Markdown, so a closing keyword counts in code
-// and comments too.
+// and comments too, and such a reference is then in [PR.Links].
 func ParseCommit(message string) (*PR, error) { return Parser{}.ParseCommit(message) }
 
 // Parse is like the function [Parse], with the settings of p.
