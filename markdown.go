@@ -18,23 +18,21 @@ import (
 // grows with the depth, and real messages nest 2 deep.
 const maxDepth = 16
 
-var (
-	// The priorities are CommonMark's. Setext headings are left out because
-	// "/sig node" above a rule is still a command, and HTML blocks because
-	// they would hide every line up to the next blank one.
-	blockParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
-		util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewThematicBreakParser()}, kindRule}, 200),
-		util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewListParser()}}, 300),
-		// A list without its item corrupts the tree, so items are never capped.
-		util.Prioritized[parser.BlockParser](&pruning{parser.NewListItemParser()}, 400),
-		util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewCodeBlockParser()}, kindCode}, 500),
-		util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewATXHeadingParser()}, kindHeading}, 600),
-		util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewFencedCodeBlockParser()}, kindFence}, 700),
-		util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewBlockquoteParser()}}, 800),
-		util.Prioritized[parser.BlockParser](&commentParser{}, 900),
-		util.Prioritized[parser.BlockParser](&paragraphParser{}, 1000),
-	))
-)
+// The priorities are CommonMark's. Setext headings are left out because
+// "/sig node" above a rule is still a command, and HTML blocks because
+// they would hide every line up to the next blank one.
+var blockParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewThematicBreakParser()}, kindRule}, 200),
+	util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewListParser()}}, 300),
+	// A list without its item corrupts the tree, so items are never capped.
+	util.Prioritized[parser.BlockParser](&pruning{parser.NewListItemParser()}, 400),
+	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewCodeBlockParser()}, kindCode}, 500),
+	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewATXHeadingParser()}, kindHeading}, 600),
+	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewFencedCodeBlockParser()}, kindFence}, 700),
+	util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewBlockquoteParser()}}, 800),
+	util.Prioritized[parser.BlockParser](&commentParser{}, 900),
+	util.Prioritized[parser.BlockParser](&paragraphParser{}, 1000),
+))
 
 // A markdown is goldmark's context for one message at a time. It replaces the
 // methods that goldmark calls for every line with ones that reuse their memory.

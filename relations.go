@@ -1,8 +1,6 @@
 package prmeta
 
-import (
-	"strings"
-)
+import "strings"
 
 // A relater gives each reference its relation: from the words before it, from
 // the list it is in, or from the line that leads into that list.
@@ -125,9 +123,17 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 		if alone || h.kind == SectionIssues || h.style.isLabel() {
 			return rl.forge.relationBefore(h.title.of(rl.live))
 		}
-	case above.kind != kindProse || above.quoted || above.role == roleCommand || above.role == roleTitle && !oneOf(text, "Fixes:", "Closes:", "Resolves:"):
-	case strings.HasSuffix(text, ":") || strings.HasSuffix(text, "#") || letter.all(text):
+	case leadsIntoList(above, text):
 		return rl.forge.relationBefore(text)
 	}
 	return RelMention
+}
+
+// leadsIntoList reports whether the line l, whose text is given, waits for
+// references below it, as "Fixes:", a lone "Fixes" and the template's "Fixes #" do.
+func leadsIntoList(l *line, text string) bool {
+	if l.kind != kindProse || l.quoted || l.role == roleCommand {
+		return false
+	}
+	return strings.HasSuffix(text, ":") || l.role != roleTitle && (strings.HasSuffix(text, "#") || letter.all(text))
 }
