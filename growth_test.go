@@ -11,7 +11,7 @@ import (
 )
 
 // A shape is awkward input: a head, and then a unit over and over. In a unit,
-// "%d" stands for a rising number.
+// "%d" stands for a rising number. What follows "…" in the head comes last.
 type shape struct{ name, head, unit string }
 
 var shapes = []shape{
@@ -33,6 +33,7 @@ var shapes = []shape{
 	{"table", "|a|b|\n|-|-|\n", "|#1|@a|\n"},
 	{"link definitions", "", "[%d]: a\n"},
 	{"open comments", "", "a <!-- "},
+	{"comments with one closer", "a …-->", "<!-- >"},
 	{"open comment lines", "", "a <!--\n"},
 	{"comments on a line", "", "<!--\n-->` #1"},
 	{"comments in a note", "```release-note\n", "<!-- ` >"},
@@ -46,6 +47,7 @@ var shapes = []shape{
 	{"note headings", "", "## Release notes\na\n"},
 	{"blank lines in a note", "```release-note\n", " a```\n\n\n"},
 	{"action required", "```release-note\n", "no action required "},
+	{"one word of required", "```release-note\n", "required"},
 	{"doc links", "```docs\n", "a: https://a.io\n"},
 	{"headings", "", "# a\n"},
 	{"labels in bold", "", "**a**: #1\n"},
@@ -88,7 +90,8 @@ var shapes = []shape{
 
 func (s shape) text(size int) string {
 	var b strings.Builder
-	b.WriteString(s.head)
+	head, tail, _ := strings.Cut(s.head, "…")
+	b.WriteString(head)
 	for i := 1; b.Len() < size; i++ {
 		switch {
 		case s.unit == "":
@@ -99,7 +102,7 @@ func (s shape) text(size int) string {
 			b.WriteString(s.unit)
 		}
 	}
-	return b.String()
+	return b.String() + tail
 }
 
 const small, large = 100 << 10, 1 << 20

@@ -33,7 +33,7 @@ func (f *finder) search(s, needle string, from int) {
 type inlineScanner struct {
 	src        string
 	tick, open finder
-	noCloser   bool // no "-->" is left
+	closer     int // the end of the last "-->" found, or -1 once none is left
 
 	// After a code span fails to close, lastRun[n] is the offset of the last
 	// run of n backticks before indexed, and no further search need fail.
@@ -80,20 +80,21 @@ func (s *inlineScanner) comment(start int) hidden {
 	return hidden{extent: extent{start, end}, comment: true}
 }
 
-// closerAfter returns the end of the first "-->" from pos on, or 0. It looks for
-// the ">", which is much rarer than a hyphen.
+// closerAfter returns the end of the first "-->" from pos on, or 0. Like a
+// finder it reads the text once, but it looks for the ">", which is much rarer
+// than a hyphen.
 func (s *inlineScanner) closerAfter(pos int) int {
-	for pos += len("--"); pos < len(s.src) && !s.noCloser; pos++ {
+	for pos += len("--"); s.closer >= 0 && s.closer <= pos; {
 		i := strings.IndexByte(s.src[pos:], '>')
 		if i < 0 {
-			break
-		}
-		if pos += i; strings.HasSuffix(s.src[:pos+1], commentClose) {
-			return pos + 1
+			s.closer = -1
+		} else if end := pos + i + 1; strings.HasSuffix(s.src[:end], commentClose) {
+			s.closer = end
+		} else {
+			pos = end
 		}
 	}
-	s.noCloser = true
-	return 0
+	return max(s.closer, 0)
 }
 
 // codeSpanEnd returns the end of the first run of exactly n backticks in

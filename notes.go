@@ -141,9 +141,13 @@ func requiresAction(text string) bool {
 			continue
 		}
 		end := (space | hyphen).skipBack(text, i)
-		start := letter.skipBack(text, end)
+		start := end - len(action)
+		if !hasSuffixFold(text[:end], action) || letter.at(text, start-1) {
+			continue
+		}
 		after := text[i+len(required):]
-		if equalFold(text[start:end], action) && !endsInNo(text[:start]) && !isNone(after[:lineEnd(after[:min(len(after), 32)], 0)]) {
+		answer, _, _ := strings.Cut(after[:min(len(after), 32)], "\n") // as in "Action required: none"
+		if !endsInNo(text[:start]) && !isNone(answer) {
 			return true
 		}
 	}
