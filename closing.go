@@ -57,7 +57,8 @@ func (f *forge) endsInKeyword(text string, inCommit bool) bool {
 	case byteAt(text, end-1) == ':':
 		end--
 	case f.closesLists && oneOf(text[letter.skipBack(text, end):end], "issue", "issues"):
-		return f.isKeywordAt(text, len(strings.TrimSuffix(text[:blank.skipBack(text, letter.skipBack(text, end))], ":")))
+		end = blank.skipBack(text, letter.skipBack(text, end))
+		end = len(strings.TrimSuffix(text[:end], ":"))
 	}
 	return f.isKeywordAt(text, end)
 }

@@ -151,6 +151,11 @@ func (d *document) paragraphs() iter.Seq2[int, int] {
 	}
 }
 
+// lastByte returns the last byte of l's live text that is not blank.
+func (d *document) lastByte(l *line) byte {
+	return byteAt(d.live, blank.skipBack(d.live, l.end)-1)
+}
+
 // adjacent reports whether line i follows the line before with none between.
 func (d *document) adjacent(i int) bool {
 	return d.lines[i].start == d.lines[i-1].end+1

@@ -79,9 +79,9 @@ func (s *state) planReplace(e extent, content string) edit {
 	if e.start > lineStart(s.text, e.start) {
 		e.start, block = blank.skipBack(s.text, e.start), "\n"+block
 	}
-	if end := blank.skip(s.text, e.end); end < len(s.text) && s.text[end] != '\n' {
+	if !endsLine(s.text, e.end) {
 		block += "\n" // a comment follows on the same line
-	} else if next := s.lineAt(e.end); next < len(s.lines) && s.lines[next].role == roleTrailer && s.lines[next].start == end+1 {
+	} else if next := s.lineAt(e.end); next < len(s.lines) && s.lines[next].role == roleTrailer && s.lines[next].start == lineEnd(s.text, e.end)+1 {
 		block += "\n" // trailers need a paragraph of their own
 	}
 	return edit{e, block}
@@ -107,7 +107,7 @@ func (s *state) planInsert(content string) (edit, error) {
 	if above := s.text[space.skipBack(s.text, pos):pos]; len(above) < pos && strings.Count(above+text[:1], "\n") < 2 {
 		text = "\n" + text
 	}
-	if pos < len(s.text) && !blank.all(s.text[pos:lineEnd(s.text, pos)]) {
+	if !endsLine(s.text, pos) {
 		text += "\n"
 	}
 	return edit{extent{pos, pos}, text}, nil

@@ -49,3 +49,9 @@ func nextLine(s string, pos int) extent {
 	start := space.skip(s, pos)
 	return extent{start, lineEnd(s, start)}
 }
+
+// endsLine reports whether only blanks follow pos on its line.
+func endsLine(s string, pos int) bool {
+	end := blank.skip(s, pos)
+	return end == len(s) || s[end] == '\n'
+}

@@ -83,6 +83,16 @@ var builtinHeadings = headingTable([]headingRow{
 	}},
 })
 
+// opensTemplateHeading marks the lower-case initials of the template headings.
+var opensTemplateHeading = func() (initials [256]bool) {
+	for heading, m := range builtinHeadings {
+		if m.rank == rankTemplate {
+			initials[lower(heading[0])] = true
+		}
+	}
+	return initials
+}()
+
 func headingTable(rows []headingRow) map[string]meaning {
 	table := map[string]meaning{}
 	for _, row := range rows {

@@ -22,14 +22,14 @@ type heading struct {
 	title extent // its words
 	body  int    // where the section's text starts, on the same line
 
-	holdsNote bool // that text is a release note
+	noteOnLine bool // that text is a release note
 }
 
 // findHeadings finds the lines that start a section.
 func (s *state) findHeadings() {
 	for i := range s.lines {
 		l := &s.lines[i]
-		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || s.endsInColonOrQuery(l))
+		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || endsPlainLabel(s.lastByte(l)))
 		if !mayBe || l.role != roleNone || l.quoted || l.item {
 			continue
 		}
@@ -40,10 +40,8 @@ func (s *state) findHeadings() {
 	}
 }
 
-func (d *document) endsInColonOrQuery(l *line) bool {
-	last := byteAt(d.live, blank.skipBack(d.live, l.end)-1)
-	return last == ':' || last == '?'
-}
+// endsPlainLabel reports whether a label without marks can end in c.
+func endsPlainLabel(c byte) bool { return c == ':' || c == '?' }
 
 func (s *state) parseHeading(i int) (h heading, ok bool) {
 	if l := &s.lines[i]; l.kind == kindHeading {
@@ -128,8 +126,7 @@ func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 // template that has lost its marks by being copied from the page.
 func parsePlainLabel(text string, e extent) (h heading, ok bool) {
 	line := text[e.start:max(e.start, blank.skipBack(text, e.end))]
-	last := byteAt(line, len(line)-1)
-	if last != ':' && last != '?' || strings.IndexByte("wsdar", lower(line[0])) < 0 { // the initials of those headings
+	if !endsPlainLabel(byteAt(line, len(line)-1)) || !opensTemplateHeading[lower(line[0])] {
 		return h, false
 	}
 	h = heading{meaning: builtinMeaning(line), style: stylePlain, title: e, body: e.end}
@@ -160,6 +157,11 @@ func (s *state) headingAt(line int) *heading {
 		return &s.outline[l.index]
 	}
 	return nil
+}
+
+// textOnLine returns the part of h's section that shares its line.
+func (s *state) textOnLine(h *heading) extent {
+	return extent{h.body, s.lines[h.line].end}.trim(s.live)
 }
 
 // textStart returns where the author's words start on a line, which is after

@@ -118,8 +118,7 @@ func strayNoteFence(text string, e extent) (fence, bool) {
 	}
 	f.closer = nextRun(text, f.info.end+i, '`')
 	f.content = extent{min(f.info.end+1, f.closer.start), f.closer.start}
-	after := blank.skip(text, f.closer.end)
-	return f, after == len(text) || text[after] == '\n'
+	return f, endsLine(text, f.closer.end)
 }
 
 // canPrecedeNote reports whether s is nothing visible, or a heading or label.

@@ -66,7 +66,7 @@ func (s *state) findUntaggedNotes() {
 		for h.asks && j < end && s.lines[j].kind != kindFence {
 			j++
 		}
-		onHeading := extent{h.body, s.lines[h.line].end}.trim(s.live)
+		onHeading := s.textOnLine(h)
 		if j == end || s.lines[j].kind != kindFence || s.lines[j].quoted || !h.asks && !onHeading.empty() {
 			continue
 		}
@@ -110,7 +110,7 @@ func (s *state) findPlainNotes() {
 func (s *state) readPlainNote(i int) {
 	h := &s.outline[i]
 	first, end := s.noteReach(i)
-	whole := extent{h.body, s.lines[h.line].end}.trim(s.live)
+	whole := s.textOnLine(h)
 	onHeading, next := !whole.empty(), first
 	if !onHeading {
 		if first == end || s.lines[first].quoted {
@@ -129,7 +129,7 @@ func (s *state) readPlainNote(i int) {
 	if isBareURL(whole.of(s.live)) {
 		return
 	}
-	h.holdsNote = onHeading
+	h.noteOnLine = onHeading
 	s.claimNote(first, end)
 	s.addNote("", s.unwrapCodeSpan(whole), whole)
 }

@@ -78,7 +78,7 @@ func (rl *relater) isWrapped(line int) bool {
 	}
 	above := &rl.lines[line-1]
 	h := rl.headingAt(line - 1)
-	return letter.at(rl.live, blank.skipBack(rl.live, above.end)-1) && (h == nil || h.body < above.end)
+	return classOf[rl.lastByte(above)]&letter != 0 && (h == nil || h.body < above.end)
 }
 
 // continuesList reports whether the i'th reference, which only gap separates

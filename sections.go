@@ -61,7 +61,7 @@ func (s *state) section(i int) Section {
 	h := &s.outline[i]
 	head, below := &s.lines[h.line], s.lines[h.line+1:s.sectionEnd(i)]
 	w := s.newProseWriter()
-	if !h.holdsNote {
+	if !h.noteOnLine {
 		w.write(extent{h.body, head.end})
 	}
 	w.writeLines(below)
@@ -83,7 +83,7 @@ func (s *state) sectionEnd(i int) int {
 		return end
 	}
 	j := h.line + 1
-	for j < end && s.lines[j].role != roleNote && !h.holdsNote {
+	for j < end && s.lines[j].role != roleNote && !h.noteOnLine {
 		j++
 	}
 	for j < end && s.lines[j].role == roleNote {

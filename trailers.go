@@ -112,8 +112,8 @@ func trailerParagraph(text string) extent {
 func (d *document) claimSignOffs() {
 	for i := range d.lines {
 		l := &d.lines[i]
-		last := blank.skipBack(d.live, l.end) - 1
-		endsInAddressOrID := byteAt(d.live, last) == '>' || digit.at(d.live, last)
+		last := d.lastByte(l)
+		endsInAddressOrID := last == '>' || classOf[last]&digit != 0
 		if endsInAddressOrID && l.role == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
 			l.role = roleTrailer
 		}
