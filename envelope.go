@@ -155,3 +155,201 @@ func (s *state) applyEnvelope() {
 		}
 	}
 }
+
+// A Tool is a forge or bot that writes merge commits. More may be added.
+type Tool string
+
+// The tools whose merge commits are recognised.
+const (
+	ToolGitHub          Tool = "github"
+	ToolGitLab          Tool = "gitlab"
+	ToolGitea           Tool = "gitea" // and Forgejo
+	ToolBitbucketCloud  Tool = "bitbucket-cloud"
+	ToolBitbucketServer Tool = "bitbucket-server"
+	ToolAzureDevOps     Tool = "azure-devops"
+	ToolSubmitQueue     Tool = "submit-queue" // Kubernetes, 2015 to 2018
+	ToolBors            Tool = "bors"
+	ToolHomu            Tool = "homu"
+	ToolMergify         Tool = "mergify"
+)
+
+// A dialect is one tool's way of wrapping a pull request in a merge commit.
+type dialect struct {
+	tool   Tool
+	forge  *forge   // whose syntax the message has, if the header tells
+	header patterns // the first line
+	lines  patterns // the tool's own lines further down
+	// finish reads what patterns alone cannot, and reports whether the message
+	// is of this dialect after all.
+	finish func(*envelope) bool
+}
+
+var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
+
+var dialects = []dialect{
+	{tool: ToolGitHub, header: gitHubHeader, finish: (*envelope).readBannerBelow},
+	{
+		tool: ToolGitLab, forge: &gitLab, finish: (*envelope).readGitLabFooter,
+		header: newPatterns("Merge branch '{src}' into '{dst}'"),
+	},
+	{
+		tool: ToolGitea, forge: &gitea,
+		header: newPatterns(
+			"Merge pull request '{title...}' (#{n}) from {src} into {dst}",
+			"Merge pull request '{title...}' (!{n}) from {src} into {dst}",
+		),
+	},
+	{
+		tool: ToolBitbucketCloud, forge: &bitbucket,
+		header: newPatterns("Merged in {src...} (pull request #{n})"),
+	},
+	{
+		tool: ToolBitbucketServer, forge: &bitbucket,
+		header: newPatterns(
+			"Merge pull request #{n} in {repo} from {src} to {dst}",
+			"Pull request #{n}: {title...}",
+			"Pull request {n}: {title...}",
+			"Pull request: {title...}",
+		),
+		lines: newPatterns(
+			"Merge in {repo} from {src} to {dst}",
+			"* commit '{hash}':",
+			"* commit '{hash}': ({count} commits)",
+			"Squashed commit of the following:",
+			"commit {hash}",
+			"Merge: {hash} {hash}",
+			"Author: {name...} <{address}>",
+			"Date: {weekday} {month} {day} {time} {year} {zone}",
+			"... and {count} more commits",
+		),
+		// Without either, "Pull request: title" is prose.
+		finish: func(e *envelope) bool { return e.number != 0 || e.Source != "" },
+	},
+	{
+		tool: ToolAzureDevOps, forge: &azureDevOps,
+		header: newPatterns("Merged PR {n}: {title...}"),
+		lines:  newPatterns("Related work items: #{items...}"),
+	},
+	{
+		tool: ToolHomu, finish: (*envelope).readRollup,
+		header: newPatterns(
+			"Auto merge of #{n} - {src}, r={who...}",
+			"Rollup merge of #{n} - {src}, r={who...}",
+		),
+	},
+	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
+	{tool: ToolBors, header: newPatterns("Merge #{numbers...}"), finish: (*envelope).readBorsMembers},
+}
+
+// A pattern matches one line that a forge or bot writes, word by word, ignoring
+// case and the amount of white space.
+//
+// It is written like the line, with at most one placeholder in each word: {n}
+// is a number; {src}, {dst}, {who}, {title} and {refs} are kept; any other name
+// is ignored. One placeholder may end in "...", and takes all the words that
+// the others leave, so matching never backtracks.
+type pattern struct {
+	words []patternWord
+	long  int // the index of the word with "...", or len(words)
+}
+
+type patternWord struct{ prefix, name, suffix string }
+
+// fields are the values of a pattern's placeholders.
+type fields struct {
+	number                     int
+	src, dst, who, title, refs extent
+}
+
+func newPattern(text string) pattern {
+	words := strings.Fields(text)
+	p := pattern{long: len(words)}
+	for i, word := range words {
+		prefix, rest, _ := strings.Cut(word, "{")
+		name, suffix, _ := strings.Cut(rest, "}")
+		name, long := strings.CutSuffix(name, "...")
+		if long {
+			p.long = i
+		}
+		p.words = append(p.words, patternWord{prefix, name, suffix})
+	}
+	return p
+}
+
+// match matches text from start on, where there is no white space at either end.
+func (p *pattern) match(text string, start int, f *fields) bool {
+	for _, w := range p.words[:p.long] {
+		end := start + len(w.prefix)
+		if w.name == "" && strings.HasPrefix(text[start:], w.prefix) && byteAt(text, end) == ' ' {
+			start = blank.skip(text, end) // as the tool wrote it
+			continue
+		}
+		if end = blank.find(text, start); !w.match(text, extent{start, end}, f) {
+			return false
+		}
+		start = blank.skip(text, end)
+	}
+	if p.long == len(p.words) {
+		return start == len(text)
+	}
+	end := len(text)
+	for i := len(p.words) - 1; i > p.long; i-- {
+		word := extent{start + strings.LastIndexAny(text[start:end], " \t") + 1, end}
+		if !p.words[i].match(text, word, f) {
+			return false
+		}
+		end = max(start, blank.skipBack(text, word.start))
+	}
+	return p.words[p.long].match(text, extent{start, end}, f)
+}
+
+func (w patternWord) match(text string, e extent, f *fields) bool {
+	word := e.of(text)
+	if w.name == "" {
+		return equalFold(word, w.prefix)
+	}
+	value := extent{e.start + len(w.prefix), e.end - len(w.suffix)}
+	if value.empty() || !hasPrefixFold(word, w.prefix) || !hasSuffixFold(word, w.suffix) {
+		return false
+	}
+	switch w.name {
+	case "n":
+		f.number = parseNumber(value.of(text))
+		return f.number > 0
+	case "src":
+		f.src = value
+	case "dst":
+		f.dst = value
+	case "who":
+		f.who = value
+	case "title":
+		f.title = value
+	case "refs":
+		f.refs = value
+	}
+	return true
+}
+
+// patterns are the forms of one line, the most specific first.
+type patterns []pattern
+
+func newPatterns(texts ...string) patterns {
+	ps := make(patterns, len(texts))
+	for i, text := range texts {
+		ps[i] = newPattern(text)
+	}
+	return ps
+}
+
+// match matches the line e of text, which must have no indentation.
+func (ps patterns) match(text string, e extent) (fields, bool) {
+	text = text[:max(e.start, blank.skipBack(text, e.end))]
+	for i := range ps {
+		if hasPrefixFold(text[e.start:], ps[i].words[0].prefix) {
+			if f := (fields{}); ps[i].match(text, e.start, &f) {
+				return f, true
+			}
+		}
+	}
+	return fields{}, false
+}

@@ -169,3 +169,370 @@ func endsInNo(text string) bool {
 	}
 	return false
 }
+
+// A noteTag is what the info string of a release-note fence says.
+type noteTag struct {
+	typ  string
+	rest string // text after the tag, which the author meant as the note
+	// nearMiss reports a spelling that Prow and the Kubernetes notes tool miss.
+	nearMiss bool
+}
+
+// noteTags are the words that open the info string, the longest first.
+var noteTags = []struct {
+	word     string
+	typ      string
+	nearMiss bool
+}{
+	{word: "release-notes"},
+	{word: "release-note"},
+	{word: "dev-release-notes", typ: devType},
+	{word: "dev-release-note", typ: devType},
+	{word: "releasenotes", nearMiss: true},
+	{word: "releasenote", nearMiss: true},
+	{word: "release notes", nearMiss: true},
+	{word: "release note", nearMiss: true},
+	{word: "release_notes", nearMiss: true},
+	{word: "release_note", nearMiss: true},
+}
+
+// Gardener tags a note with a category and an audience.
+var (
+	gardenerCategories = []string{"breaking", "feature", "bugfix", "doc", "other", "improvement", "noteworthy", "action"}
+	gardenerAudiences  = []string{"user", "operator", "developer", "dependency"}
+)
+
+// parseNoteTag reports whether a fence with this info string is a release note.
+func parseNoteTag(info string) (noteTag, bool) {
+	switch info { // nearly every fence is one of these
+	case "release-note":
+		return noteTag{}, true
+	case "", "docs":
+		return noteTag{}, false
+	}
+	text := strings.TrimSpace(info)
+	for _, known := range noteTags {
+		if rest, ok := cutPrefixFold(text, known.word); ok && !alnum.at(rest, 0) {
+			tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(info, known.word)}
+			tag.readSuffix(rest)
+			// HashiCorp's tool takes "releasenote:bug".
+			tag.nearMiss = tag.nearMiss || known.nearMiss && (known.word != "releasenote" || tag.typ == "")
+			return tag, true
+		}
+	}
+	if category, audience := cutField(text); oneOf(audience, gardenerAudiences...) && oneOf(category, gardenerCategories...) {
+		return noteTag{typ: strings.ToLower(category)}, true
+	}
+	return noteTag{}, false
+}
+
+// readSuffix reads what follows the tag's word: ":bug", "-none" or " text".
+func (t *noteTag) readSuffix(suffix string) {
+	word, rest := cutField(suffix)
+	switch {
+	case oneOf(word, "-none"):
+		t.rest = word[1:]
+		return
+	case len(word) > 1 && (word[0] == ':' || word[0] == '-'):
+		if t.typ == "" {
+			t.typ = strings.ToLower(word[1:])
+		}
+		t.nearMiss = t.nearMiss || word[0] == '-'
+	default:
+		rest = strings.TrimLeft(suffix, ": \t")
+	}
+	t.rest = rest
+	t.nearMiss = t.nearMiss || rest != "" || word == ":"
+}
+
+// gluedCloser returns the backticks that end the line e of a note, as in
+// "NONE```", if the author meant them to close the fence: they are its only
+// long run, and no proper closer is on the next line.
+func gluedCloser(text string, e extent, opener string) (extent, bool) {
+	line := strings.TrimRight(e.of(text), " \t")
+	i := strings.Index(line, opener)
+	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
+		return extent{}, false
+	}
+	below := min(e.end+1, len(text))
+	next := strings.TrimSpace(text[below:lineEnd(text, below)])
+	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
+		return extent{}, false
+	}
+	return extent{e.start + i, e.start + len(line)}, true
+}
+
+// strayNoteFence returns the note that opens on the line e although Markdown
+// sees no fence: it is all on one line, has too few backticks, or comes after
+// a label or an invisible character. Its closer is the next backticks that are
+// enough, and they must end their line.
+func strayNoteFence(text string, e extent) (fence, bool) {
+	opener := nextRun(text[:e.end], e.start, '`')
+	ticks := opener.of(text)
+	if len(ticks) < 2 || !canPrecedeNote(text[e.start:opener.start]) {
+		return fence{}, false
+	}
+	ticks = ticks[:min(len(ticks), 3)]
+	info, _, oneLine := strings.Cut(text[opener.end:e.end], ticks)
+	tag, ok := parseNoteTag(info)
+	// Code spans in prose about notes look much the same.
+	if !ok || oneLine && tag.rest == "" || len(ticks) < 3 && tag.rest != "" {
+		return fence{}, false
+	}
+	f := fence{opener: opener, info: extent{opener.end, opener.end + len(info)}, stray: true}
+	i := strings.Index(text[f.info.end:], ticks)
+	if i < 0 {
+		return fence{}, false
+	}
+	f.closer = nextRun(text, f.info.end+i, '`')
+	f.content = extent{min(f.info.end+1, f.closer.start), f.closer.start}
+	return f, endsLine(text, f.closer.end)
+}
+
+// canPrecedeNote reports whether s is nothing visible, or a heading or label.
+func canPrecedeNote(s string) bool {
+	s = strings.TrimFunc(s, isGap)
+	return s == "" || strings.ContainsAny(s[:1], "*#") && strings.ContainsAny(s[len(s)-1:], "*:?")
+}
+
+// findTaggedNotes reads the fences whose info string says what they are.
+func (s *state) findTaggedNotes() {
+	for i := range s.fences {
+		f := &s.fences[i]
+		if s.lines[f.line].quoted {
+			continue
+		}
+		info := f.info.of(s.text)
+		if tag, ok := parseNoteTag(info); ok {
+			s.addFencedNote(f, tag)
+		} else if oneOf(strings.TrimSpace(info), "docs") {
+			s.lines[f.line].role = roleNote
+			s.readDocLinks(f.content.of(s.text))
+		}
+	}
+}
+
+func (s *state) addFencedNote(f *fence, tag noteTag) {
+	l := &s.lines[f.line]
+	l.role = roleNote
+	content := f.content
+	if tag.rest != "" {
+		content.start = f.info.trim(s.text).end - len(tag.rest)
+		if f.content.trim(s.text).empty() {
+			content.end = f.info.end
+		}
+	}
+	n := s.addNote(tag.typ, content, l.whole())
+	if tag.rest == "" && !f.stray {
+		n.fence = f
+	}
+	if tag.nearMiss || f.stray || f.glued || s.text[f.opener.start] != '`' {
+		s.report(ProblemMalformedNote, l.content().trim(s.text),
+			"other tools may miss or misread this note; write \"```release-note\", the note and \"```\" on lines of their own")
+	}
+}
+
+// noteReach returns the lines below the i'th heading that may be its note:
+// those up to the next heading, rule or line of another purpose.
+func (s *state) noteReach(i int) (first, end int) {
+	first = s.outline[i].line + 1
+	for end = first; end < s.nextHeading(i); end++ {
+		l := &s.lines[end]
+		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
+		isProse := l.role == roleNone ||
+			end == first && l.role == roleTrailer && !isToolTrailer(l.whole().of(s.text)) && !isGitsOwn(l.whole().of(s.text))
+		if !isProse || l.kind == kindHeading || l.kind == kindRule {
+			break
+		}
+	}
+	return first, end
+}
+
+// findUntaggedNotes reads the fences that only their heading marks as notes.
+func (s *state) findUntaggedNotes() {
+	for i := range s.outline {
+		h := &s.outline[i]
+		if h.kind != SectionReleaseNote || s.holdsNote(i) {
+			continue
+		}
+		j, end := s.noteReach(i)
+		for h.asks && j < end && s.lines[j].kind != kindFence {
+			j++
+		}
+		onHeading := s.textOnLine(h)
+		if j == end || s.lines[j].kind != kindFence || s.lines[j].quoted || !h.asks && !onHeading.empty() {
+			continue
+		}
+		f := s.fenceAt(j)
+		if tag, ok := s.impliedTag(f); ok {
+			s.addFencedNote(f, tag)
+		}
+	}
+}
+
+// holdsNote reports whether a note has been found under the i'th heading.
+func (s *state) holdsNote(i int) bool {
+	for j := s.outline[i].line + 1; j < s.nextHeading(i); j++ {
+		if s.lines[j].role == roleNote {
+			return true
+		}
+	}
+	return false
+}
+
+// impliedTag reads the info string of a fence under a release-note heading. It
+// is nothing, a name for plain text, or the note itself, as in "```NONE".
+func (s *state) impliedTag(f *fence) (noteTag, bool) {
+	info := strings.TrimSpace(f.info.of(s.text))
+	if oneOf(info, "", "text", "txt", "plain", "markdown", "md") {
+		return noteTag{}, true
+	}
+	_, moreWords := cutField(info)
+	return noteTag{rest: info, nearMiss: true}, isNone(info) || moreWords != "" && f.content.trim(s.text).empty()
+}
+
+// findPlainNotes reads the prose under release-note headings.
+func (s *state) findPlainNotes() {
+	for i := range s.outline {
+		if h := &s.outline[i]; h.kind == SectionReleaseNote && !s.holdsNote(i) {
+			s.readPlainNote(i)
+		}
+	}
+}
+
+func (s *state) readPlainNote(i int) {
+	h := &s.outline[i]
+	first, end := s.noteReach(i)
+	whole := s.textOnLine(h)
+	onHeading, next := !whole.empty(), first
+	if !onHeading {
+		if first == end || s.lines[first].quoted {
+			return
+		}
+		whole, next = s.lines[first].whole(), first+1
+	}
+	if isNone(dropComments(whole.of(s.text))) {
+		end = next // what follows "none" is not more of it
+	} else if h.asks {
+		return
+	}
+	if end > next {
+		whole.end = s.lines[end-1].end
+	}
+	if isBareURL(whole.of(s.live)) {
+		return
+	}
+	h.noteOnLine = onHeading
+	s.claimNote(first, end)
+	s.addNote("", s.unwrapCodeSpan(whole), whole)
+}
+
+func (s *state) claimNote(first, end int) {
+	for i := first; i < end; i++ {
+		s.lines[i].role = roleNote
+	}
+}
+
+// isBareURL tells a pointer to another project's notes from a note.
+func isBareURL(text string) bool {
+	url, rest := cutField(strings.TrimSpace(text))
+	return rest == "" && (hasPrefixFold(url, "https://") || hasPrefixFold(url, "http://"))
+}
+
+// unwrapCodeSpan returns e without its backticks if it is one code span.
+func (d *document) unwrapCodeSpan(e extent) extent {
+	trimmed := e.trim(d.text)
+	text := trimmed.of(d.text)
+	inner := strings.Trim(text, "`")
+	ticks := len(text) - len(strings.TrimLeft(text, "`"))
+	if ticks == 0 || len(inner) != len(text)-2*ticks || strings.Contains(inner, text[:ticks]) {
+		return e
+	}
+	return extent{trimmed.start + ticks, trimmed.end - ticks}
+}
+
+// noteLines are the labels of notes that are a line of the message, with the
+// brackets around their type: CockroachDB's and Bazel's.
+var noteLines = []struct{ label, open, shut string }{
+	{"Release notes", "(", ")"},
+	{"Release note", "(", ")"},
+	{"RELNOTES", "[", "]"},
+}
+
+// A noteLine is a line like "Release note (bug fix): text".
+type noteLine struct{ typ, text string }
+
+func parseNoteLine(line string) (n noteLine, ok bool) {
+	if !hasPrefixFold(line, "rel") {
+		return n, false
+	}
+	for _, form := range noteLines {
+		rest, ok := cutPrefixFold(line, form.label)
+		if !ok {
+			continue
+		}
+		if inner, typed := strings.CutPrefix(strings.TrimLeft(rest, " "), form.open); typed {
+			n.typ, rest, _ = strings.Cut(inner, form.shut)
+		}
+		n.text, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), ":")
+		return n, ok && !isBareURL(n.text)
+	}
+	return n, false
+}
+
+// findNoteLines reads the notes that run from their label to a blank line.
+func (s *state) findNoteLines() {
+	for i := range s.lines {
+		l := &s.lines[i]
+		if l.lead != 'r' || !l.isOwnProse() || l.role != roleNone && l.role != roleTrailer {
+			continue
+		}
+		text := l.content().of(s.live)
+		n, ok := parseNoteLine(text)
+		if !ok || s.joined(i) && !isCapitalised(text) { // a wrapped sentence
+			continue
+		}
+		content, end := extent{l.end - len(n.text), l.end}, i+1
+		for saysNone := isNone(n.text); !saysNone && end < len(s.lines) && s.continuesNoteLine(end); end++ {
+			content.end = s.lines[end].end
+		}
+		s.claimNote(i, end)
+		s.addNote(strings.ToLower(strings.TrimSpace(n.typ)), content, extent{l.start, content.end})
+	}
+}
+
+func (s *state) continuesNoteLine(i int) bool {
+	text := s.lines[i].content().of(s.live)
+	_, isNote := parseNoteLine(text)
+	return s.adjacent(i) && s.continuesFooter(i) && !isNote && !hasPrefixFold(text, "Release justification:")
+}
+
+// A DocLink is a line of a "docs" fence that holds a URL, such as
+// "- [KEP]: https://example.com/kep".
+type DocLink struct {
+	// Description is the text before the URL, without its bullet and final
+	// ":" or "-". It may be empty.
+	Description string `json:"description,omitempty"`
+	// URL starts with "http://" or "https://". It is not checked further.
+	URL string `json:"url,omitempty"`
+}
+
+func (s *state) readDocLinks(content string) {
+	for line := range strings.Lines(dropComments(content)) {
+		colon := strings.Index(line, "://")
+		if colon < 0 {
+			continue
+		}
+		url, isWeb := scanURL(line, colon)
+		if !isWeb {
+			continue
+		}
+		description := strings.TrimLeft(line[:url.start], " \t-+")
+		description = strings.TrimPrefix(description, "* ")
+		if text, isLink := strings.CutSuffix(description, "]("); isLink {
+			description = strings.Replace(text, "[", "", 1)
+		}
+		link := DocLink{Description: strings.TrimRight(description, " \t:-<("), URL: url.of(line)}
+		s.pr.ReleaseNote.Docs = push(s.pr.ReleaseNote.Docs, link)
+	}
+}

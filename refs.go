@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Ref identifies an issue or pull request. Those that this package returns
@@ -200,4 +201,407 @@ func (s *state) sumUpLinks() {
 		}
 	}
 	s.checkClosers()
+}
+
+// A refScanner finds the references and mentions of one paragraph in a single
+// pass, stopping only at the bytes that mark them.
+type refScanner struct {
+	*state
+	text  string // ends with the paragraph
+	floor int    // the end of the last token, which no other may reach back past
+	// raw, if set, takes the references of a text that is not Markdown.
+	raw func(occurrence)
+
+	// A link's text is known to be one only at its end.
+	bracket int // the offset of the last "[", or -1
+	anchor  int // the offset of the open <a>, or -1
+}
+
+var refMarks = [256]uint8{'#': 1, '!': 1, '-': 1, ':': 1, '@': 1, '[': 1, ']': 1, '<': 1}
+
+// scanProse appends what is in a paragraph of live text to refs and mentions.
+func (s *state) scanProse(e extent) {
+	sc := refScanner{state: s, text: s.live[:e.end], floor: e.start, bracket: -1, anchor: -1}
+	sc.run()
+}
+
+// scanRaw calls found with every reference of the text, in code and comments too.
+func (s *state) scanRaw(found func(occurrence)) {
+	sc := refScanner{state: s, text: s.text, raw: found}
+	sc.run()
+}
+
+func (sc *refScanner) run() {
+	for i := nextMark(sc.text, sc.floor); i < len(sc.text); i = nextMark(sc.text, max(i+1, sc.floor)) {
+		sc.visit(i)
+	}
+}
+
+// nextMark returns the offset of the next of refMarks from i, or len(s). It
+// tests eight bytes with one branch, as most prose has none.
+func nextMark(s string, i int) int {
+	m := &refMarks
+	for ; i+8 <= len(s); i += 8 {
+		if b := s[i : i+8]; m[b[0]]|m[b[1]]|m[b[2]]|m[b[3]]|m[b[4]]|m[b[5]]|m[b[6]]|m[b[7]] != 0 {
+			break
+		}
+	}
+	for i < len(s) && m[s[i]] == 0 {
+		i++
+	}
+	return i
+}
+
+func (sc *refScanner) visit(i int) {
+	switch c := sc.text[i]; {
+	case c == '-':
+		sc.scanPrefixed(i)
+	case c == ':':
+		sc.scanBareURL(i)
+	case c == '#' || c == '!':
+		sc.scanNumbered(i)
+	case sc.raw != nil:
+	case c == '@':
+		sc.scanMention(i)
+	case c == '[':
+		sc.bracket = i
+	case c == ']':
+		sc.closeBracket(i)
+	default:
+		sc.scanAnchor(i)
+	}
+}
+
+func (sc *refScanner) add(e extent, ref Ref, closable bool) {
+	r := occurrence{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
+	if sc.floor = e.end; sc.raw != nil {
+		sc.raw(r)
+	} else {
+		sc.refs = push(sc.refs, r)
+	}
+}
+
+// scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.
+func (sc *refScanner) scanNumbered(i int) {
+	if !digit.at(sc.text, i+1) {
+		return
+	}
+	isBang := sc.text[i] == '!'
+	number, end := scanNumber(sc.text, i+1)
+	if number == 0 || isBang && sc.forge.bang == bangNothing || !endsWord(sc.text, end) {
+		return
+	}
+	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
+	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
+	path := strings.TrimLeft(sc.text[start:i], "_-.")
+	if wordChar.at(path, len(path)-1) && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
+		ref.Repo = strings.ToLower(path)
+		sc.add(extent{i - len(path), end}, ref, true)
+	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) {
+		sc.add(extent{i, end}, ref, true)
+	}
+}
+
+func (sc *refScanner) isRepoPath(path string) bool {
+	owner, name, _ := strings.Cut(path, "/")
+	return isRepo(path) &&
+		(sc.forge.nestedGroups || !strings.Contains(name, "/")) &&
+		(sc.forge.dottedNames || !strings.Contains(owner, "."))
+}
+
+// isBare reports whether the mark at i, after the path characters in before,
+// starts a reference rather than ending an entity, a path or a word.
+func (sc *refScanner) isBare(i int, before string) bool {
+	switch byteAt(sc.text, i-1) {
+	case '&', '\\':
+		return false
+	case '/':
+		return before == "/" && sc.floor == i-1 && digit.at(sc.text, i-2) // "#1/#2"
+	}
+	// No forge links "Fixes#1", but its author means a reference.
+	return startsWord(sc.text, i) || sc.text[i] == '#' && (oneOf(before, "issue", "pr") || oneOf(before, closingKeywords...))
+}
+
+// isColour reports whether a number of that many digits after before is one.
+func isColour(before string, digits int) bool {
+	if digits != 3 && digits != 6 && digits != 8 {
+		return false
+	}
+	before = strings.TrimRight(before, ` :="'`)
+	return hasSuffixFold(before, "color") || hasSuffixFold(before, "colour")
+}
+
+// scanPrefixed reads "GH-1", whose hyphen is at i.
+func (sc *refScanner) scanPrefixed(i int) {
+	if !digit.at(sc.text, i+1) || sc.forge.prefix == "" || !hasSuffixFold(sc.text[sc.floor:i+1], sc.forge.prefix) {
+		return
+	}
+	start := i + 1 - len(sc.forge.prefix)
+	number, end := scanNumber(sc.text, i+1)
+	inName := (hyphen|dot|slash).at(sc.text, start-1) || (hyphen|dot).at(sc.text, end) && alnum.at(sc.text, end+1)
+	if number > 0 && !inName && startsWord(sc.text, start) && endsWord(sc.text, end) {
+		sc.add(extent{start, end}, Ref{Repo: sc.repo, Number: number}, true)
+	}
+}
+
+// scanBareURL reads the URL, if any, whose colon is at i. Nothing inside a URL
+// is a reference or a mention.
+func (sc *refScanner) scanBareURL(i int) {
+	if !strings.HasPrefix(sc.text[i:], "://") {
+		return
+	}
+	url, _ := scanURL(sc.text, i)
+	e := url
+	if byteAt(sc.text, e.start-1) == '<' && byteAt(sc.text, e.end) == '>' {
+		e = extent{e.start - 1, e.end + 1}
+	}
+	if e.start >= sc.floor {
+		sc.addURL(url, e)
+	}
+	sc.floor = e.end
+}
+
+// addURL adds the reference, if any, that url gives to the text e.
+func (sc *refScanner) addURL(url, e extent) {
+	if ref, closable, ok := parseIssueURL(url.of(sc.text), sc.forge, sc.host); ok {
+		sc.add(e, ref, closable)
+	}
+}
+
+// closeBracket reads the "](url)", if any, at i. A link is what its URL says,
+// whatever its text looks like.
+func (sc *refScanner) closeBracket(i int) {
+	start := sc.bracket
+	sc.bracket = -1
+	if start < 0 || byteAt(sc.text, i+1) != '(' {
+		return
+	}
+	target := space.skip(sc.text, i+len("]("))
+	if byteAt(sc.text, target) == '#' { // a place on the same page
+		sc.dropFrom(start)
+		sc.floor = target + 1
+		return
+	}
+	if byteAt(sc.text, target) == '<' {
+		target++
+	}
+	colon := letter.skip(sc.text, target)
+	if !strings.HasPrefix(sc.text[colon:], "://") {
+		return
+	}
+	url, _ := scanURL(sc.text, colon)
+	end := url.end
+	if byteAt(sc.text, end) == ')' {
+		end++
+	}
+	sc.dropFrom(start)
+	sc.addURL(url, extent{start, end})
+	sc.floor = end
+}
+
+// scanAnchor reads the <a> or </a>, if any, at i, as closeBracket does a link.
+func (sc *refScanner) scanAnchor(i int) {
+	name, closing := scanTag(sc.text, i)
+	switch start := sc.anchor; {
+	case !oneOf(name, "a"):
+	case !closing:
+		sc.anchor = i
+	case start >= 0:
+		sc.anchor, sc.bracket = -1, -1
+		first, ok := sc.dropFrom(start)
+		sc.floor = min(i+len("</a>"), len(sc.text))
+		if ok && hasSuffixFold(strings.TrimRight(sc.text[start:first.start], `"'`), "href=") {
+			sc.add(extent{start, sc.floor}, first.ref, !first.inert)
+		}
+	}
+}
+
+// dropFrom forgets what was found from pos on, and returns the first reference
+// that it forgot.
+func (sc *refScanner) dropFrom(pos int) (first occurrence, ok bool) {
+	for n := len(sc.mentions); n > 0 && sc.mentions[n-1].Span.Start >= pos; n-- {
+		sc.mentions = sc.mentions[:n-1]
+	}
+	for n := len(sc.refs); n > 0 && sc.refs[n-1].end > pos; n-- {
+		first, ok = sc.refs[n-1], sc.refs[n-1].start >= pos
+		sc.refs = sc.refs[:n-1]
+	}
+	return first, ok
+}
+
+// scanURL returns the URL whose "://" is at colon, without the punctuation that
+// ends a sentence, and reports whether its scheme is http or https.
+func scanURL(s string, colon int) (url extent, isWeb bool) {
+	url = extent{letter.skipBack(s, colon), colon + len("://")}
+	for parens := 0; url.end < len(s); url.end++ {
+		c := s[url.end]
+		if classOf[c]&(wordChar|hyphen|dot|slash) != 0 {
+			continue
+		}
+		switch c {
+		case '(':
+			parens++
+		case ')':
+			parens--
+		}
+		if parens < 0 || endsURL(s, url.end) {
+			break
+		}
+	}
+	for strings.IndexByte(".,;:!?*_~'", s[url.end-1]) >= 0 {
+		url.end--
+	}
+	return url, oneOf(s[url.start:colon], "http", "https")
+}
+
+// endsURL reports whether a URL cannot go on at i.
+func endsURL(s string, i int) bool {
+	switch c := s[i]; c {
+	case ' ', '\t', '\n', '<', '>', '"', '`', ']', '|':
+		return true
+	case ',':
+		return hasPrefixFold(s[i+1:], "http")
+	default:
+		// Punctuation such as "。" after an issue's number.
+		return c >= utf8.RuneSelf && digit.at(s, i-1) && endsWord(s, i)
+	}
+}
+
+// isHost reports whether s is an ASCII host name, with or without a port.
+func isHost(s string) bool {
+	name, port, hasPort := strings.Cut(s, ":")
+	return alnum.at(name, 0) && (alnum | hyphen | dot).all(name) && (!hasPort || port != "" && digit.all(port))
+}
+
+func canonicalHost(host string) string {
+	host = strings.TrimSuffix(strings.ToLower(host), ":443")
+	if bare := strings.TrimPrefix(host, "www."); isHost(bare) {
+		return bare
+	}
+	return host
+}
+
+// gitHubAliases reach github.com without leaving a backlink, and so close nothing.
+var gitHubAliases = []string{"redirect.github.com", "github-redirect.dependabot.com"}
+
+// parseIssueURL parses the URL of an issue or the like for a repository whose
+// forge is f, on the host home. It reports whether a keyword can close it.
+func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
+	scheme, rest, _ := strings.Cut(url, "://")
+	host, path, _ := strings.Cut(rest, "/")
+	path, _, _ = strings.Cut(path, "#")
+	path, _, _ = strings.Cut(path, "?")
+	r, explicit := parseIssuePath(path)
+	if r.Number == 0 || !oneOf(scheme, "http", "https") || !isHost(host) {
+		return Ref{}, false, false
+	}
+	host = canonicalHost(host)
+	closable = host == home
+	if oneOf(host, gitHubAliases...) {
+		host = gitHub.host
+	}
+	nested := host == gitLab.host || host != gitHub.host && (explicit || host == home && f.nestedGroups)
+	if !nested && strings.Count(r.Repo, "/") > 1 || isLookAlike(host, home) {
+		return Ref{}, false, false
+	}
+	if host != home {
+		r.Host = host
+	}
+	return r, closable, true
+}
+
+// isLookAlike reports whether host holds the name of a better-known one, as
+// "github.com.example.org" does.
+func isLookAlike(host, home string) bool {
+	if host == home {
+		return false
+	}
+	for _, known := range [...]string{home, gitHub.host, gitLab.host, gitea.host} {
+		if host != known && strings.Contains(host, known) {
+			return true
+		}
+	}
+	return false
+}
+
+// parseIssuePath parses a path like "owner/name/issues/1/more". It reports
+// whether GitLab's "/-/" marks the end of the repository.
+func parseIssuePath(path string) (r Ref, explicit bool) {
+	start := 0
+	for n := 0; start < len(path); n++ {
+		end := slash.find(path, start)
+		kind := path[start:end]
+		if n >= 2 && oneOf(kind, "issues", "pull", "pulls", "merge_requests", "work_items") && end < len(path) {
+			number, rest, _ := strings.Cut(path[end+1:], "/")
+			if r.Number = parseNumber(number); r.Number > 0 {
+				r.Repo, explicit = strings.CutSuffix(path[:start-1], "/-")
+				if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../") {
+					break
+				}
+				r.Repo, r.MergeRequest = strings.ToLower(r.Repo), equalFold(kind, "merge_requests")
+				return r, explicit
+			}
+		}
+		start = end + 1
+	}
+	return Ref{}, false
+}
+
+// A Mention is one "@login" or "@org/team".
+type Mention struct {
+	// Name is as written, without the "@", and never empty.
+	Name string `json:"name,omitempty"`
+	// Span covers the "@" and the name.
+	Span Span `json:"span"`
+}
+
+// scanName returns the end of the login or "org/team" at i, which is i if there
+// is none.
+func (f *forge) scanName(s string, i int) int {
+	const maxLogin, maxTeam = 39, 255
+	end := f.scanNamePart(s, i)
+	if !f.dottedNames && end-i > maxLogin {
+		return i
+	}
+	if end > i && byteAt(s, end) == '/' {
+		if team := f.scanNamePart(s, end+1); team > end+1 && team-end-1 <= maxTeam {
+			return team
+		}
+	}
+	return end
+}
+
+func (f *forge) scanNamePart(s string, i int) int {
+	if !alnum.at(s, i) {
+		return i
+	}
+	chars := wordChar | hyphen
+	if f.dottedNames {
+		chars |= dot
+	}
+	return (underscore | hyphen | dot).skipBack(s, chars.skip(s, i))
+}
+
+// scanMention reads the mention, if any, whose "@" is at i. Addresses, versions
+// and package paths are not mentions.
+func (sc *refScanner) scanMention(i int) {
+	if !startsWord(sc.text, i) || byteAt(sc.text, i-1) == '/' {
+		return
+	}
+	end := sc.forge.scanName(sc.text, i+1)
+	if end == i+1 || !endsWord(sc.text, end) {
+		return
+	}
+	if next := byteAt(sc.text, end); (next == '.' || next == '/') && wordChar.at(sc.text, end+1) {
+		return
+	}
+	sc.mentions = push(sc.mentions, Mention{Name: sc.state.text[i+1 : end], Span: extent{i, end}.span()})
+}
+
+// isName reports whether the whole of s is a login, a team or an app's login.
+func (f *forge) isName(s string) bool {
+	s = strings.TrimSuffix(s, "[bot]")
+	// An old login may end in a hyphen.
+	end := f.scanName(s, 0)
+	return end > 0 && (underscore | hyphen).all(s[end:])
 }

@@ -1,6 +1,8 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+)
 
 // A Section is the text under a "#" heading or a bold label. Deeper headings
 // are part of it.
@@ -100,4 +102,85 @@ func (s *state) proseOutsideSections() string {
 	}
 	w.writeLines(s.lines[from:])
 	return w.finish()
+}
+
+// A proseWriter joins the lines of a description, closing the gaps that
+// comments and claimed lines leave.
+type proseWriter struct {
+	*state
+	first, last int // the text written so far lies between these offsets
+	solid       int // its length without the rules at its end
+}
+
+func (s *state) newProseWriter() proseWriter {
+	s.prose = s.prose[:0]
+	return proseWriter{state: s}
+}
+
+// writeLines writes the unclaimed lines. A rule at either end of the text
+// separates it from something else, and is dropped.
+func (w *proseWriter) writeLines(lines []line) {
+	for i := range lines {
+		switch l, solid := &lines[i], w.solid; {
+		case l.role != roleNone:
+		case l.kind != kindRule:
+			w.write(l.whole())
+		case solid > 0:
+			w.write(l.whole())
+			w.solid = solid
+		}
+	}
+}
+
+func (w *proseWriter) write(e extent) {
+	if blank.skip(w.live, e.start) >= e.end {
+		return
+	}
+	if len(w.prose) == 0 {
+		w.first = e.start
+	} else {
+		w.prose = append(w.prose, lineBreak(w.text[w.last:e.start])...)
+	}
+	w.prose = w.appendWithoutComments(w.prose, e)
+	w.last, w.solid = e.end, len(w.prose)
+}
+
+// lineBreak returns what stands in for the gap between two lines: the gap
+// itself if nothing was dropped from it, and otherwise at most one blank line.
+func lineBreak(gap string) string {
+	before, after := space.skip(gap, 0), space.skipBack(gap, len(gap))
+	switch {
+	case before == len(gap):
+		return gap
+	case strings.Count(gap[:before], "\n") > 1 || strings.Count(gap[after:], "\n") > 1:
+		return "\n\n"
+	}
+	return "\n"
+}
+
+// finish returns the text, which is a part of the input where it can be.
+func (w *proseWriter) finish() string {
+	written := w.prose[:w.solid]
+	if end := w.first + len(written); end <= len(w.text) && w.text[w.first:end] == string(written) {
+		return strings.TrimSpace(w.text[w.first:end])
+	}
+	return strings.TrimSpace(string(written))
+}
+
+func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
+	for _, c := range endingAfter(d.comments, e.start) {
+		if c.start >= e.end {
+			break
+		}
+		buf = append(buf, d.text[e.start:max(c.start, e.start)]...)
+		e.start = min(c.end, e.end)
+	}
+	return append(buf, e.of(d.text)...)
+}
+
+func (d *document) withoutComments(e extent) string {
+	if rest := endingAfter(d.comments, e.start); len(rest) == 0 || rest[0].start >= e.end {
+		return e.of(d.text)
+	}
+	return string(d.appendWithoutComments(nil, e))
 }

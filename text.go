@@ -1,0 +1,409 @@
+package prmeta
+
+import (
+	"math"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An extent is a half-open range of the normalised text.
+type extent struct{ start, end int }
+
+func (e extent) of(text string) string { return text[e.start:e.end] }
+func (e extent) empty() bool           { return e.start >= e.end }
+
+// trim shrinks e past white space at both ends.
+func (e extent) trim(text string) extent {
+	if !e.empty() && isGraphic(text[e.start]) && isGraphic(text[e.end-1]) {
+		return e
+	}
+	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
+	if rest == "" {
+		return extent{e.start, e.start}
+	}
+	start := e.end - len(rest)
+	return extent{start, start + len(strings.TrimSpace(rest))}
+}
+
+// endingAfter returns the tail of sorted, disjoint extents that end after pos.
+func endingAfter(extents []extent, pos int) []extent {
+	return extents[sort.Search(len(extents), func(i int) bool { return extents[i].end > pos }):]
+}
+
+// lineEnd returns the offset of the next LF from pos, or the end of s.
+func lineEnd(s string, pos int) int {
+	if i := strings.IndexByte(s[pos:], '\n'); i >= 0 {
+		return pos + i
+	}
+	return len(s)
+}
+
+// lineStart returns the start of the line that holds pos.
+func lineStart(s string, pos int) int {
+	return strings.LastIndexByte(s[:pos], '\n') + 1
+}
+
+// nextLine returns the first line from pos that is not blank, without its
+// indentation. At the end of s it is empty.
+func nextLine(s string, pos int) extent {
+	start := space.skip(s, pos)
+	return extent{start, lineEnd(s, start)}
+}
+
+// endsLine reports whether only blanks follow pos on its line.
+func endsLine(s string, pos int) bool {
+	end := blank.skip(s, pos)
+	return end == len(s) || s[end] == '\n'
+}
+
+// A class is a set of ASCII characters. Classes combine with |.
+type class uint16
+
+const (
+	letter class = 1 << iota
+	digit
+	hexLetter
+	underscore
+	hyphen
+	dot
+	slash
+	comma
+	star
+	blank // space and tab
+	newline
+
+	alnum    = letter | digit
+	wordChar = alnum | underscore
+	hexDigit = digit | hexLetter
+	space    = blank | newline
+)
+
+var classOf = func() (table [256]class) {
+	for c, chars := range map[class]string{
+		letter:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+		digit:      "0123456789",
+		hexLetter:  "abcdefABCDEF",
+		underscore: "_",
+		hyphen:     "-",
+		dot:        ".",
+		slash:      "/",
+		star:       "*",
+		comma:      ",",
+		blank:      " \t",
+		newline:    "\n",
+	} {
+		for i := range len(chars) {
+			table[chars[i]] |= c
+		}
+	}
+	return table
+}()
+
+// at reports whether s has a character of the class at i, which may be out
+// of range.
+func (c class) at(s string, i int) bool {
+	return uint(i) < uint(len(s)) && classOf[s[i]]&c != 0
+}
+
+// skip returns the end of the run of the class that starts at i.
+func (c class) skip(s string, i int) int {
+	for c.at(s, i) {
+		i++
+	}
+	return i
+}
+
+// skipBack returns the start of the run of the class that ends at i.
+func (c class) skipBack(s string, i int) int {
+	for c.at(s, i-1) {
+		i--
+	}
+	return i
+}
+
+// find returns the offset of the class's next character from i, or len(s).
+func (c class) find(s string, i int) int {
+	for i < len(s) && classOf[s[i]]&c == 0 {
+		i++
+	}
+	return i
+}
+
+// all reports whether s holds no character outside the class.
+func (c class) all(s string) bool { return c.skip(s, 0) == len(s) }
+
+// byteAt returns s[i], or 0 if i is out of range.
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// runEnd returns the end of the run of equal bytes that starts at i.
+func runEnd(s string, i int) int {
+	c := s[i]
+	for i < len(s) && s[i] == c {
+		i++
+	}
+	return i
+}
+
+var lowerOf = func() (table [256]byte) {
+	for c := range table {
+		if table[c] = byte(c); 'A' <= c && c <= 'Z' {
+			table[c] += 'a' - 'A'
+		}
+	}
+	return table
+}()
+
+func lower(c byte) byte { return lowerOf[c] }
+
+func isCapitalised(s string) bool { return s != "" && s[0] != lower(s[0]) }
+
+// equalFold ignores ASCII case only. With [strings.EqualFold], look-alikes
+// such as "ſ" and the Kelvin sign would spell keywords.
+func equalFold(a, b string) bool {
+	return len(a) == len(b) && hasPrefixFold(a, b)
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	if len(s) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if lowerOf[s[i]] != lowerOf[prefix[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && equalFold(s[len(s)-len(suffix):], suffix)
+}
+
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if hasPrefixFold(s, prefix) {
+		return s[len(prefix):], true
+	}
+	return s, false
+}
+
+// oneOf reports whether s is one of words, ignoring case.
+func oneOf(s string, words ...string) bool {
+	for _, w := range words {
+		if equalFold(s, w) {
+			return true
+		}
+	}
+	return false
+}
+
+// isGraphic reports whether c is a visible ASCII character.
+func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
+
+// cutField splits s, which has no leading white space, after its first word.
+func cutField(s string) (field, rest string) {
+	end := space.find(s, 0)
+	return s[:end], s[space.skip(s, end):]
+}
+
+// scanNumber reads the issue number at i. It returns 0 for a leading zero,
+// which marks a colour, and for a number that would overflow an int32.
+func scanNumber(s string, i int) (n, end int) {
+	end = digit.skip(s, i)
+	if byteAt(s, i) == '0' {
+		return 0, end
+	}
+	for ; i < end; i++ {
+		d := int(s[i] - '0')
+		if n > (math.MaxInt32-d)/10 {
+			return 0, end
+		}
+		n = n*10 + d
+	}
+	return n, end
+}
+
+// parseNumber returns the issue number that is the whole of s, or 0.
+func parseNumber(s string) int {
+	if n, end := scanNumber(s, 0); end == len(s) {
+		return n
+	}
+	return 0
+}
+
+// isInvisible reports whether r is a zero-width space or the like.
+func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
+
+// isGap reports whether r shows as nothing or as white space.
+func isGap(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
+
+// isPunctuation reports whether r is anything but a letter or a digit.
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// continuesWord reports whether r would be read as part of a token that it
+// touches. Chinese, Japanese and Korean letters would not: their writers put
+// no space around "#1".
+func continuesWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classOf[r]&alnum != 0
+	}
+	const firstCJK = 0x2E80
+	return unicode.IsDigit(r) || r < firstCJK && (unicode.IsLetter(r) || unicode.IsMark(r))
+}
+
+// isTransparent reports whether r neither joins nor separates by itself: an
+// underscore may be emphasis, and a zero-width space may split a word.
+func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
+
+// startsWord reports whether a token that starts at i stands free of the
+// text before it.
+func startsWord(s string, i int) bool {
+	if i == 0 || space.at(s, i-1) {
+		return true
+	}
+	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(s[:i], isTransparent))
+	return !continuesWord(r)
+}
+
+// endsWord reports whether a token that ends at i stands free of the text
+// after it.
+func endsWord(s string, i int) bool {
+	if i == len(s) || space.at(s, i) {
+		return true
+	}
+	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
+	return !continuesWord(r)
+}
+
+// An index numbers distinct keys in the order that they are first seen. A few
+// keys are searched in turn; a map keeps many linear.
+type index[K comparable] struct {
+	few  [8]K
+	n    int
+	many map[K]int
+	most int // how many keys there may be
+}
+
+// add returns the number of key, and reports whether the key is new.
+func (x *index[K]) add(key K) (i int, isNew bool) {
+	for i := range min(x.n, len(x.few)) {
+		if x.few[i] == key {
+			return i, false
+		}
+	}
+	if i, ok := x.many[key]; ok {
+		return i, false
+	}
+	if x.n < len(x.few) {
+		x.few[x.n] = key
+	} else {
+		if x.many == nil {
+			x.many = make(map[K]int, x.most)
+		}
+		x.many[key] = x.n
+	}
+	x.n++
+	return x.n - 1, true
+}
+
+// unique drops the repeats from list, in place.
+func unique(list []string) []string {
+	if len(list) < 2 {
+		return list
+	}
+	seen, kept := index[string]{most: len(list)}, list[:0]
+	for _, v := range list {
+		if _, isNew := seen.add(v); isNew {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+// clone copies scratch space into a result, where an empty list is nil.
+func clone[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	out := make([]T, len(list))
+	copy(out, list)
+	return out
+}
+
+// push appends v, growing a full list by half. The built-in grows a short list
+// faster than a long one, so that a large message would cost more per byte.
+func push[T any](list []T, v T) []T {
+	if n := len(list); n == cap(list) {
+		list = append(make([]T, 0, n+n/2+2), list...)
+	}
+	return append(list, v)
+}
+
+// appendAtMost appends v, making room for n items if it is the first.
+func appendAtMost[T any](list []T, v T, n int) []T {
+	if list == nil {
+		list = make([]T, 0, n)
+	}
+	return append(list, v)
+}
+
+// unfold trims s and turns each line break, with the white space around it,
+// into one space.
+func unfold(s string) string {
+	s = strings.TrimSpace(s)
+	if !strings.Contains(s, "\n") {
+		return s
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	for line := range strings.Lines(s) {
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(strings.TrimSpace(line))
+	}
+	return b.String()
+}
+
+// dedent removes the indentation that all lines of s share, and empties those
+// that are blank.
+func dedent(s string) string {
+	if !blank.at(s, 0) && !strings.Contains(s, "\n ") && !strings.Contains(s, "\n\t") {
+		return s
+	}
+	indent := commonIndent(s)
+	var b strings.Builder
+	b.Grow(len(s))
+	for line := range strings.Lines(s) {
+		if space.all(line) {
+			b.WriteByte('\n')
+		} else {
+			b.WriteString(line[len(indent):])
+		}
+	}
+	return b.String()
+}
+
+func commonIndent(s string) (indent string) {
+	found := false
+	for line := range strings.Lines(s) {
+		if space.all(line) {
+			continue
+		}
+		if !found {
+			indent, found = line[:blank.skip(line, 0)], true
+		}
+		n := 0
+		for n < len(indent) && byteAt(line, n) == indent[n] {
+			n++
+		}
+		indent = indent[:n]
+	}
+	return indent
+}
