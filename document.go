@@ -168,8 +168,11 @@ func (d *document) adjacent(i int) bool {
 // comment hides the fences and lists inside it.
 type lineBuilder struct {
 	*document
-	buf    []byte // goldmark's input, which masking turns into live
+	buf    []byte // a copy of the text, which masking turns into live
 	masked bool
+	// hiddenUntil is the end of the last line of text, which a comment or a stray
+	// note fence may have carried on over the lines below.
+	hiddenUntil int
 
 	inline        inlineScanner
 	pending       extent // text of the open paragraph that is not yet masked
@@ -211,6 +214,20 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 	return &b.lines[len(b.lines)-1]
 }
 
+// open appends the line e, which opens a block that holds only text.
+func (b *lineBuilder) open(leaf block, e extent) {
+	switch leaf {
+	case blockFence:
+		b.openFence(e)
+	case blockRule:
+		b.add(e, kindRule)
+	case blockHeading:
+		b.addText(e, kindHeading, false)
+	default:
+		b.addText(e, kindProse, false)
+	}
+}
+
 // extend adds e, unless it is blank, to the code block that is the last line.
 func (b *lineBuilder) extend(e extent) {
 	if !e.empty() {
@@ -233,9 +250,8 @@ func (b *lineBuilder) addTooDeep(e extent) {
 	}
 }
 
-// addText appends a line of a paragraph or heading. It returns where the line
-// ends, which is past e if a comment or a stray note fence runs on.
-func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) (end int) {
+// addText appends a line of a paragraph or heading.
+func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	l := b.add(e, kind)
 	i := len(b.lines) - 1
 	l.continues = continues && i > 0 && b.lines[i-1].kind == kindProse && b.adjacent(i)
@@ -247,17 +263,17 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) (end int)
 	if b.comment.next(b.text, commentOpen, e.start) < e.end {
 		tail = b.maskComments(l)
 	}
-	b.pending.end, end = l.end, l.end
-	if b.tick.next(b.text, "`", tail) < end {
+	b.pending.end, b.hiddenUntil = l.end, l.end
+	if b.tick.next(b.text, "`", tail) < l.end {
 		b.ticks = true
-		if f, ok := strayNoteFence(b.text, extent{tail, end}); ok {
-			return b.addStrayFence(f)
+		if f, ok := strayNoteFence(b.text, extent{tail, l.end}); ok {
+			b.hiddenUntil = b.addStrayFence(f)
+			return
 		}
 	}
 	if l.text == l.end {
 		b.lines = b.lines[:i]
 	}
-	return end
 }
 
 // maskComments masks the paragraph up to the end of l, moving that end past
@@ -333,24 +349,23 @@ func (b *lineBuilder) openFence(e extent) {
 	_, b.inNote = parseNoteTag(f.info.of(b.text))
 }
 
-// continueFence adds a line of content to the open fence, and reports whether
-// a closer glued to it ends the fence.
-func (b *lineBuilder) continueFence(e extent) (glued bool) {
+// continueFence adds a line to the open fence, and reports whether it closes it.
+func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 	f := &b.fences[len(b.fences)-1]
+	opener := f.opener.of(b.text)
 	b.extend(e)
+	if !indented && strings.HasPrefix(e.of(b.text), opener) && endsLine(b.text, runEnd(b.text, e.start)) {
+		f.closer = extent{e.start, runEnd(b.text, e.start)}
+		return true
+	}
 	f.content.end = e.end
 	if b.inNote {
-		f.closer, f.glued = gluedCloser(b.text, e, f.opener.of(b.text))
+		f.closer, f.glued = gluedCloser(b.text, e, opener)
 	}
 	if f.glued {
 		f.content.end = f.closer.start
 	}
 	return f.glued
-}
-
-func (b *lineBuilder) closeFence(e extent) {
-	b.extend(e)
-	b.fences[len(b.fences)-1].closer = extent{e.start, runEnd(b.text, e.start)}
 }
 
 // addStrayFence splits f off the last line, and returns the end of f.

@@ -5,316 +5,315 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/text"
+	gmtext "github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 )
 
-// This is the one file that knows goldmark. Goldmark decides where each block
-// starts and ends, and the parsers here pass that on to a lineBuilder as it
-// happens, because the finished tree lacks positions that the stages need.
-// No node keeps its text, so goldmark's inline phase has nothing to do.
+// This file finds the blocks of the Markdown, and is the one that knows goldmark.
+//
+// A block that holds only text is told by its first line. The hard part is where
+// lists, quotes and indented code end, and goldmark decides that: it is given
+// the text from such a block on, and is stopped at the first line outside them.
 
 // maxDepth caps the nesting of quotes and lists. Goldmark's time for a line
 // grows with the depth, and real messages nest 2 deep.
 const maxDepth = 16
 
-// The priorities are CommonMark's. Setext headings are left out because
-// "/sig node" above a rule is still a command, and HTML blocks because
-// they would hide every line up to the next blank one.
-var blockParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
-	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewThematicBreakParser()}, kindRule}, 200),
-	util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewListParser()}}, 300),
-	// A list without its item corrupts the tree, so items are never capped.
-	util.Prioritized[parser.BlockParser](&pruning{parser.NewListItemParser()}, 400),
-	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewCodeBlockParser()}, kindCode}, 500),
-	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewATXHeadingParser()}, kindHeading}, 600),
-	util.Prioritized[parser.BlockParser](&leafParser{pruning{parser.NewFencedCodeBlockParser()}, kindFence}, 700),
-	util.Prioritized[parser.BlockParser](&containerParser{pruning{parser.NewBlockquoteParser()}}, 800),
-	util.Prioritized[parser.BlockParser](&commentParser{}, 900),
-	util.Prioritized[parser.BlockParser](&paragraphParser{}, 1000),
+// A block is what a line opens, going by CommonMark. Underlined headings are
+// left to readHeadings, because "/sig node" above a rule is still a command, and
+// HTML blocks are paragraphs, or they would hide every line up to a blank one.
+type block uint8
+
+const (
+	blockNone block = iota
+	blockParagraph
+	blockComment // a line that opens with one, and so ends a paragraph or list above it
+	blockHeading
+	blockRule
+	blockFence
+	blockContainer // a list or a quote
+)
+
+// blockOf returns the block that line, which has no indentation, would open.
+func blockOf(line string) block {
+	switch c := byteAt(line, 0); {
+	case line == "":
+		return blockNone
+	case letter.at(line, 0):
+		return blockParagraph
+	case c == '#':
+		if run := runEnd(line, 0); run <= 6 && (run == len(line) || blank.at(line, run)) {
+			return blockHeading
+		}
+	case c == '`' || c == '~':
+		if run := runEnd(line, 0); run >= 3 && (c == '~' || !strings.Contains(line[run:], "`")) {
+			return blockFence
+		}
+	case strings.HasPrefix(line, commentOpen):
+		return blockComment
+	case isRule(line):
+		return blockRule
+	case c == '>' || listMarker(line) != "":
+		return blockContainer
+	}
+	return blockParagraph
+}
+
+func isRule(line string) bool {
+	mark, count := line[0], 0
+	if mark != '-' && mark != '*' && mark != '_' {
+		return false
+	}
+	for i := 0; i < len(line); i = blank.skip(line, i+1) {
+		if line[i] != mark {
+			return false
+		}
+		count++
+	}
+	return count >= 3
+}
+
+// listMarker returns the bullet or the "1." that line starts with, or "".
+func listMarker(line string) string {
+	const maxDigits = 9
+	digits := digit.skip(line, 0)
+	marks := "-+*"
+	if digits > 0 {
+		marks = ".)"
+	}
+	end := digits + 1
+	if digits > maxDigits || strings.IndexByte(marks, byteAt(line, digits)) < 0 ||
+		end < len(line) && !blank.at(line, end) {
+		return ""
+	}
+	return line[:end]
+}
+
+// interrupts reports whether line, which would open b, ends a paragraph above it.
+// A list does only if it starts with a bullet or at 1, and not with an empty item.
+func (b block) interrupts(line string) bool {
+	if b != blockContainer || line[0] == '>' {
+		return b != blockParagraph
+	}
+	marker := listMarker(line)
+	number := marker[:len(marker)-1]
+	return !blank.all(line[len(marker):]) && (number == "" || strings.TrimLeft(number, "0") == "1")
+}
+
+// readBlocks reports the blocks of b's text, from pos on, to b.
+func readBlocks(b *lineBuilder, pos int) {
+	for open := blockNone; pos < len(b.text); {
+		e := extent{blank.skip(b.text, pos), lineEnd(b.text, pos)}
+		indented := e.start > pos && (e.start-pos >= 4 || strings.Contains(b.text[pos:e.start], "\t"))
+		line := e.of(b.text)
+		switch next := blockOf(line); {
+		case open == blockFence:
+			if b.continueFence(e, indented) {
+				open = blockNone
+			}
+		case next == blockNone:
+			open = blockNone
+		case open == blockParagraph && (indented || !next.interrupts(line)):
+			b.addText(e, kindProse, true)
+		case next == blockContainer || indented:
+			if end := readNested(b, pos); end > pos {
+				pos, open = end, blockNone
+				continue
+			}
+			next = blockParagraph // goldmark sees no such block here
+			fallthrough
+		default:
+			b.open(next, e)
+			open = next
+		}
+		pos = max(e.end, b.hiddenUntil) + 1
+	}
+}
+
+// The priorities are CommonMark's. No node keeps any inline text, so goldmark's
+// inline phase has nothing to do.
+var nestedParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+	util.Prioritized[parser.BlockParser](leafParser{triggers: "-*_#`~<"}, 200),
+	util.Prioritized[parser.BlockParser](containerParser{parser.NewListParser()}, 300),
+	util.Prioritized[parser.BlockParser](containerParser{parser.NewListItemParser()}, 400),
+	util.Prioritized[parser.BlockParser](codeParser{parser.NewCodeBlockParser()}, 500),
+	util.Prioritized[parser.BlockParser](containerParser{parser.NewBlockquoteParser()}, 800),
+	util.Prioritized[parser.BlockParser](leafParser{}, 1000),
 ))
 
-// A markdown is goldmark's context for one message at a time. It replaces the
-// methods that goldmark calls for every line with ones that reuse their memory.
-type markdown struct {
-	parser.Context
-	builder *lineBuilder
-	base    int // where goldmark's input starts in the text
-	options []parser.ParseOption
+var nestingKey = parser.NewContextKey()
 
-	store          []any
-	opened         []parser.Block
-	offset, indent int
-	code           [1]text.Segment
-
-	// Goldmark looks only at the open leaf and the one that replaces it, so two
-	// nodes serve in turn for all of them.
-	leaves [2]leaf
-	turn   int
+// A nesting is one run of goldmark. The parsers below pass its lines on as they
+// go by, because the finished tree lacks positions that the stages need.
+type nesting struct {
+	*lineBuilder
+	base, end int   // the run's part of the text; the end moves up when it is found
+	leaf      block // the last one opened
 }
 
-// read reports the blocks of b's text, from base on, to b.
-func (m *markdown) read(b *lineBuilder, base int) {
-	if m.Context == nil {
-		m.Context, m.store = parser.NewContext(), make([]any, parser.ContextKeyMax+1)
-		m.options = []parser.ParseOption{parser.WithContext(m)}
-	}
-	m.builder, m.base, m.leaves = b, base, [2]leaf{}
-	clear(m.store)
-	blockParser.Parse(b.buf[base:], m.options...)
+// readNested reads the lists, quotes and indented code that start at pos, and
+// returns where they end.
+func readNested(b *lineBuilder, pos int) (end int) {
+	n, pc := &nesting{lineBuilder: b, base: pos, end: len(b.text)}, parser.NewContext()
+	pc.Set(nestingKey, n)
+	nestedParser.ParseStringSource(b.text[pos:], parser.WithContext(pc))
+	return n.end
 }
 
-func (m *markdown) Get(key parser.ContextKey) any    { return m.store[key] }
-func (m *markdown) Set(key parser.ContextKey, v any) { m.store[key] = v }
-func (m *markdown) BlockOffset() int                 { return m.offset }
-func (m *markdown) SetBlockOffset(offset int)        { m.offset = offset }
-func (m *markdown) BlockIndent() int                 { return m.indent }
-func (m *markdown) SetBlockIndent(indent int)        { m.indent = indent }
-func (m *markdown) OpenedBlocks() []parser.Block     { return m.opened }
-
-func (m *markdown) SetOpenedBlocks(blocks []parser.Block) {
-	if blocks == nil {
-		blocks = m.opened[:0]
-	}
-	m.opened = blocks
-}
-
-func (m *markdown) LastOpenedBlock() parser.Block {
-	if len(m.opened) == 0 {
-		return parser.Block{}
-	}
-	return m.opened[len(m.opened)-1]
-}
-
-func (m *markdown) ComputeIfAbsent(key parser.ContextKey, compute func() any) any {
-	if m.store[key] == nil {
-		m.store[key] = compute()
-	}
-	return m.store[key]
-}
-
-// line returns the unread part of a line, without its indentation and LF.
-func (m *markdown) line(unread text.Segment) extent {
-	src, end := m.builder.text, m.base+unread.Stop
-	if byteAt(src, end-1) == '\n' {
+// current returns the run, and the unread part of the reader's line without its
+// indentation and LF.
+func current(r gmtext.Reader, pc parser.Context) (*nesting, extent) {
+	n := pc.Get(nestingKey).(*nesting)
+	_, unread := r.Position()
+	end := n.base + unread.Stop
+	if byteAt(n.text, end-1) == '\n' {
 		end--
 	}
-	return extent{min(blank.skip(src, m.base+unread.Start), end), end}
+	return n, extent{min(blank.skip(n.text, n.base+unread.Start), end), end}
 }
 
-// current returns the state and the unread part of the reader's line.
-func current(r text.Reader, pc parser.Context) (*markdown, extent) {
-	m := pc.(*markdown)
-	_, unread := r.Position()
-	return m, m.line(unread)
-}
+// hides reports whether the line e belongs to a comment or the like that opened
+// above it. Such a line continues every open block.
+func (n *nesting) hides(e extent) bool { return e.end <= n.hiddenUntil }
 
-// addText passes on a line of text, and moves the reader past whatever a
-// comment or a stray note fence on it took in. Outside lists and quotes, where
-// empty lines only end a block, it moves past those too and reports that it did.
-func (m *markdown) addText(r text.Reader, parent ast.Node, e extent, kind lineKind, continues bool) (ended bool) {
-	src, end := m.builder.text, m.builder.addText(e, kind, continues)
-	_, atTop := parent.(*ast.Document)
-	if ended = atTop && byteAt(src, end+1) == '\n'; ended {
-		end = runEnd(src, end) - 1
-	}
-	r.SetPosition(0, text.NewSegment(end-m.base, min(end+1, len(src))-m.base))
-	return ended
-}
+// mayOpen reports whether the line e may open a block in this run.
+func (n *nesting) mayOpen(e extent) bool { return !e.empty() && !n.hides(e) && e.start < n.end }
 
-// skipToLastBlank moves from the blank line e to the last of its run. Each would
-// cost a call for every open list, and all but one change nothing.
-func (m *markdown) skipToLastBlank(r text.Reader, e extent) {
-	src := m.builder.text
-	for range strings.Count(src[e.end:space.skip(src, e.end)], "\n") - 1 {
-		r.AdvanceLine()
-	}
-}
-
-// A leaf is the node for a block that none of goldmark's parsers reads.
-type leaf struct {
-	ast.Paragraph
-	open bool // it is a paragraph that the next line may continue
-}
-
-func (l *leaf) Kind() ast.NodeKind {
-	if l.open {
-		return ast.KindParagraph
-	}
-	return ast.KindThematicBreak
-}
-
-func (m *markdown) newLeaf(open bool) ast.Node {
-	m.turn ^= 1
-	l := &m.leaves[m.turn]
-	if _, forgotten := l.Parent().(*ast.Document); forgotten {
-		l.BaseNode = ast.BaseNode{}
-	}
-	l.Init(l)
-	l.open = open
-	return l
-}
-
-func isLeaf(n ast.Node) bool {
-	_, ok := n.(*leaf)
-	return ok
-}
-
-// prune drops the finished block before n, so that the tree stays a few nodes
+// prune drops the finished block before node, so that the tree stays a few nodes
 // large however long the text is.
-func prune(n ast.Node) {
-	parent := n.Parent()
-	if root, ok := parent.(*ast.Document); ok {
-		root.BaseNode = ast.BaseNode{} // nothing asks for its children
-		root.Init(root)
-	} else if before := n.PreviousSibling(); before != nil {
-		parent.RemoveChild(before)
+func prune(node ast.Node) {
+	if before := node.PreviousSibling(); before != nil {
+		node.Parent().RemoveChild(before)
 	}
 }
 
-// pruning is one of goldmark's parsers, made to prune.
-type pruning struct{ parser.BlockParser }
+// A leafParser reads the blocks that hold only text. Without triggers it takes any
+// line that no other parser wants, as a paragraph.
+type leafParser struct{ triggers string }
 
-func (p *pruning) Close(n ast.Node, r text.Reader, pc parser.Context) {
-	if !isLeaf(n) {
-		p.BlockParser.Close(n, r, pc)
+func (p leafParser) Trigger() []byte {
+	if p.triggers == "" {
+		return nil
 	}
-	prune(n)
+	return []byte(p.triggers)
 }
 
-// containerParser reads quotes or lists down to maxDepth. A deeper one becomes
-// a leaf, or else its markers and fences would turn into live text.
-type containerParser struct{ pruning }
+func (p leafParser) CanInterruptParagraph() bool                          { return p.triggers != "" }
+func (leafParser) CanAcceptIndentedLine() bool                            { return false }
+func (leafParser) Close(node ast.Node, _ gmtext.Reader, _ parser.Context) { prune(node) }
 
-func (p *containerParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	_, before := r.Position()
-	n, state := p.BlockParser.Open(parent, r, pc)
-	if n == nil || depth(parent) < maxDepth {
-		return n, state
+func (p leafParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	n, e := current(r, pc)
+	leaf := blockOf(e.of(n.text))
+	if leaf == blockContainer {
+		leaf = blockParagraph
 	}
-	m := pc.(*markdown)
-	m.builder.addTooDeep(m.line(before))
+	if !n.mayOpen(e) || leaf == blockParagraph && p.triggers != "" {
+		return nil, parser.NoChildren
+	}
+	if parent.Kind() == ast.KindDocument {
+		n.end = lineStart(n.text, e.start)
+		return nil, parser.NoChildren
+	}
+	n.open(leaf, e)
 	r.AdvanceToEOL()
-	return m.newLeaf(false), parser.NoChildren
+	if n.leaf = leaf; leaf == blockParagraph {
+		return ast.NewParagraph(), parser.NoChildren
+	}
+	return ast.NewThematicBreak(), parser.NoChildren // to goldmark, any other leaf is the same
 }
 
-func (p *containerParser) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
-	m, e := current(r, pc)
-	if !isLeaf(n) {
-		if e.empty() && n == m.opened[0].Node {
-			m.skipToLastBlank(r, e)
+func (leafParser) Continue(_ ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
+	state := parser.Continue | parser.NoChildren
+	switch n, e := current(r, pc); {
+	case n.hides(e):
+	case n.leaf == blockParagraph && n.mayOpen(e):
+		n.addText(e, kindProse, true)
+	case n.leaf == blockFence:
+		line, _ := r.PeekLine()
+		if width, _ := util.IndentWidth(line, r.LineOffset()); n.continueFence(e, width >= 4) {
+			state = parser.Close
 		}
-		return p.BlockParser.Continue(n, r, pc)
-	}
-	if rest, _ := r.PeekLine(); !e.empty() && rest[0] != '>' && !util.IsSpace(rest[0]) {
-		return parser.Close
-	}
-	m.builder.extend(e)
-	r.AdvanceToEOL()
-	return parser.Continue | parser.NoChildren
-}
-
-func depth(n ast.Node) (containers int) {
-	for ; n != nil; n = n.Parent() {
-		if kind := n.Kind(); kind == ast.KindList || kind == ast.KindBlockquote {
-			containers++
-		}
-	}
-	return containers
-}
-
-// leafParser reads rules, headings or code blocks.
-type leafParser struct {
-	pruning
-	kind lineKind
-}
-
-func (p *leafParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	m := pc.(*markdown)
-	if p.kind == kindCode && m.indent < 4 {
-		return nil, parser.NoChildren // goldmark asks about every paragraph
-	}
-	_, before := r.Position()
-	n, state := p.BlockParser.Open(parent, r, pc)
-	if n == nil {
-		return nil, state
-	}
-	switch e := m.line(before); p.kind {
-	case kindHeading:
-		n.(*ast.Heading).SetSource(nil)
-		m.addText(r, parent, e, kindHeading, false)
-	case kindFence:
-		m.builder.openFence(e)
 	default:
-		m.builder.add(e, p.kind)
+		return parser.Close
 	}
-	return n, state
+	r.AdvanceToEOL()
+	return state
 }
 
-func (p *leafParser) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
-	code, ok := n.(*ast.CodeBlock)
-	if !ok {
-		return parser.Close
+// A codeParser reads indented code.
+type codeParser struct{ parser.BlockParser }
+
+func (p codeParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	n, e := current(r, pc)
+	if !n.mayOpen(e) {
+		return nil, parser.NoChildren
 	}
-	m, e := current(r, pc)
-	code.Value = text.NewLinesFromSegments(m.code[:0])
-	state := p.BlockParser.Continue(n, r, pc)
-	switch {
-	case p.kind == kindCode:
-		if state != parser.Close {
-			m.builder.extend(e)
-		}
-	case state == parser.Close:
-		m.builder.closeFence(e)
-	case m.builder.continueFence(e):
-		return parser.Close
+	node, state := p.BlockParser.Open(parent, r, pc)
+	if node != nil {
+		n.add(e, kindCode)
+	}
+	return node, state
+}
+
+func (p codeParser) Continue(node ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
+	n, e := current(r, pc)
+	state := p.BlockParser.Continue(node, r, pc)
+	if state != parser.Close {
+		n.extend(e)
 	}
 	return state
 }
 
-// paragraphParser takes any line that no other parser wants.
-type paragraphParser struct{}
+// A containerParser reads lists, their items or quotes, down to maxDepth. A deeper
+// list or quote becomes a leaf, or else its markers and fences would turn into live
+// text. Items are never capped, because a list without its item corrupts the tree.
+type containerParser struct{ parser.BlockParser }
 
-func (*paragraphParser) Trigger() []byte             { return nil }
-func (*paragraphParser) CanInterruptParagraph() bool { return false }
-func (*paragraphParser) CanAcceptIndentedLine() bool { return false }
-
-func (*paragraphParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	m, e := current(r, pc)
-	if e.empty() {
+func (p containerParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	n, e := current(r, pc)
+	if !n.mayOpen(e) {
 		return nil, parser.NoChildren
 	}
-	ended := m.addText(r, parent, e, kindProse, false)
-	return m.newLeaf(!ended), parser.NoChildren
+	node, state := p.BlockParser.Open(parent, r, pc)
+	if node == nil || node.Kind() == ast.KindListItem || depth(parent) < maxDepth {
+		return node, state
+	}
+	n.addTooDeep(e)
+	r.AdvanceToEOL()
+	return ast.NewThematicBreak(), parser.NoChildren
 }
 
-func (*paragraphParser) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
-	l := n.(*leaf)
-	if !l.open {
+func isTooDeep(node ast.Node) bool { return node.Kind() == ast.KindThematicBreak }
+
+func (p containerParser) Continue(node ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
+	n, e := current(r, pc)
+	switch {
+	case n.hides(e):
+		return parser.Continue | parser.HasChildren
+	case !isTooDeep(node):
+		return p.BlockParser.Continue(node, r, pc)
+	}
+	if rest, _ := r.PeekLine(); !e.empty() && rest[0] != '>' && !util.IsSpace(rest[0]) {
 		return parser.Close
 	}
-	m, e := current(r, pc)
-	if e.empty() {
-		return parser.Close
-	}
-	l.open = !m.addText(r, l.Parent(), e, kindProse, true)
+	n.extend(e)
+	r.AdvanceToEOL()
 	return parser.Continue | parser.NoChildren
 }
 
-func (*paragraphParser) Close(n ast.Node, _ text.Reader, _ parser.Context) { prune(n) }
-
-// commentParser makes a line that opens with a comment a block of its own, as
-// CommonMark does, so that it ends a paragraph, quote or list above it.
-type commentParser struct{ paragraphParser }
-
-func (*commentParser) Trigger() []byte             { return []byte{'<'} }
-func (*commentParser) CanInterruptParagraph() bool { return true }
-
-func (*commentParser) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	m, e := current(r, pc)
-	if !strings.HasPrefix(e.of(m.builder.text), commentOpen) {
-		return nil, parser.NoChildren
+func (p containerParser) Close(node ast.Node, r gmtext.Reader, pc parser.Context) {
+	if !isTooDeep(node) {
+		p.BlockParser.Close(node, r, pc)
 	}
-	m.addText(r, parent, e, kindProse, false)
-	return m.newLeaf(false), parser.NoChildren
+	prune(node)
+}
+
+func depth(node ast.Node) (containers int) {
+	for ; node != nil; node = node.Parent() {
+		if kind := node.Kind(); kind == ast.KindList || kind == ast.KindBlockquote {
+			containers++
+		}
+	}
+	return containers
 }

@@ -159,7 +159,7 @@ func (s *state) readLines() {
 		s.builder.addTitle(title)
 		base = max(base, title.end)
 	}
-	s.markdown.read(&s.builder, base)
+	readBlocks(&s.builder, base)
 	s.builder.finish()
 	if !known && !title.empty() && len(s.lines) > 0 && s.lines[0].kind == kindProse && s.lines[0].start <= title.start {
 		s.lines[0].role = roleTitle

@@ -6,7 +6,6 @@ import "sync"
 // space that the next parse reuses, so nothing in a PR may point into them.
 type state struct {
 	work
-	markdown markdown
 }
 
 // work is the part of a state that starts afresh for each message.
