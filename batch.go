@@ -15,7 +15,7 @@ var banners = newPatterns(
 // matchBanner reports whether the line e of text is a banner, and returns its
 // list of pull requests.
 func matchBanner(text string, e extent) (list string, ok bool) {
-	if !hasPrefixFold(e.of(text), "Auto") {
+	if !banners.initials.opens(e.of(text)) {
 		return "", false
 	}
 	first, advice, _ := strings.Cut(e.of(text), ".")
@@ -29,7 +29,7 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 func (e *envelope) readBanner() {
 	l := nextLine(e.text, e.rest)
 	if list, ok := matchBanner(e.text, l); ok {
-		e.Tool, e.rest = ToolSubmitQueue, l.end
+		e.tool, e.rest = ToolSubmitQueue, l.end
 		e.batch, _ = parseNumbers(list)
 	}
 }
@@ -45,23 +45,22 @@ func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, clean bool) {
-	var few [8]int
-	found, clean := few[:0], true
+	clean = true
 	for i := (blank | comma).skip(list, 0); i < len(list); i = (blank | comma).skip(list, i) {
 		start := i
 		i = (blank | comma).find(list, i)
 		if n := parseNumber(strings.TrimPrefix(list[start:i], "#")); n > 0 {
-			found = push(found, n)
+			numbers = append(numbers, n)
 		} else {
 			clean = false
 		}
 	}
-	return clone(found), clean
+	return numbers, clean
 }
 
 var borsMember = newPatterns(
-	"{n}: {title...} r={who} a={author}",
-	"{n}: {title...} r= a={author}",
+	"{n}: {title...} r={who} a={_author}",
+	"{n}: {title...} r= a={_author}",
 	"{n}: {title...} r={who}",
 	"{n}: {title...}",
 )
@@ -86,7 +85,7 @@ func (e *envelope) readBorsMembers() bool {
 		if l == first {
 			e.rest, e.title = l.end, f.title
 		} else {
-			e.inner = push(e.inner, innerLine{l, f.title})
+			e.lines = append(e.lines, envelopeLine{l, f.title})
 		}
 		e.take(fields{who: f.who})
 	}
@@ -116,7 +115,7 @@ func (e *envelope) readRollup() bool {
 	}
 	merged := false
 	for l := range e.linesFrom(title.end) {
-		inner := innerLine{extent: l}
+		inner := envelopeLine{extent: l}
 		if f, ok := rollupMerged.match(e.text, l); ok {
 			numbers, _ := parseNumbers(f.refs.of(e.text))
 			e.batch, merged = append(e.batch, numbers...), true
@@ -124,12 +123,12 @@ func (e *envelope) readRollup() bool {
 			merged = false
 		} else if number, title := e.matchRollupMember(l); number > 0 {
 			if merged {
-				e.batch, inner.author = push(e.batch, number), title
+				e.batch, inner.author = append(e.batch, number), title
 			}
 		} else if _, ok := rollupFooter.match(e.text, l); !ok {
 			continue
 		}
-		e.inner = push(e.inner, inner)
+		e.lines = append(e.lines, inner)
 	}
 	return true
 }

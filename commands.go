@@ -91,60 +91,82 @@ func commandName(line string) string {
 	return line[1:end]
 }
 
-func (s *state) readCommands() {
-	for i := range s.lines {
-		l := &s.lines[i]
-		if l.lead != '/' || l.role != roleNone || !l.isOwnProse() {
-			continue
-		}
-		if name := commandName(l.whole().of(s.live)); name != "" {
-			l.role = roleCommand
-			s.addCommand(l, len(name))
-		}
-	}
-	s.pr.Commands = clone(s.commands)
-	s.sumUpCommands()
+// A command is a Command at an extent.
+type command struct {
+	extent
+	name, text string
+	args       []string
+	undo       bool
 }
 
-func (s *state) addCommand(l *line, nameLen int) {
-	name, rest := extent{l.start + 1, l.start + 1 + nameLen}, extent{l.start + 1 + nameLen, l.end}
-	c := Command{
-		Name: strings.ToLower(name.of(s.text)),
-		Text: strings.TrimSpace(s.withoutComments(rest)),
-		Span: l.whole().trim(s.live).span(),
-	}
-	if c.Text != "" {
-		c.Args = strings.Fields(c.Text)
-	}
-	rule := commandRules[c.Name]
-	c.Undo = rule.undo || strings.HasPrefix(c.Name, "remove-") || c.Text != "" && oneOf(c.Args[0], rule.undoArg)
-	s.commands = push(s.commands, c)
-	switch {
-	case c.Text == "" && rule.example != "":
-		if rest.trim(s.text).empty() { // a comment there is a template's prompt
-			s.reportCommand(&c, "has no argument", rule.example)
-		}
-	case rule.subject == subjectLabels:
-		s.applyLabels(&c, rule.prefix)
-	case rule.subject != subjectNone:
-		s.applyNames(&c, rule.subject)
-	}
+// commands are the slash commands of a message, and what they come to.
+type commands struct {
+	list           []command
+	added, removed Removed // which is just the three lists
+	problems       problems
 }
 
-func (s *state) reportCommand(c *Command, fault, example string) {
-	s.report(ProblemMalformedCommand, extent{c.Span.Start, c.Span.End},
-		"/"+c.Name+" "+fault+", so bots will ignore or misread it; write "+quote("/"+c.Name+" "+example)+" on a line of its own")
-}
-
-// findCommand returns the place of the first command with the name, which is
-// empty if there is none.
-func (s *state) findCommand(name string) extent {
-	for i := range s.commands {
-		if c := &s.commands[i]; c.Name == name {
-			return extent{c.Span.Start, c.Span.End}
+// find returns the place of the first command with the name, which is empty if
+// there is none.
+func (cs *commands) find(name string) extent {
+	for i := range cs.list {
+		if cs.list[i].name == name {
+			return cs.list[i].extent
 		}
 	}
 	return extent{}
+}
+
+type commandReader struct {
+	commands
+	*config
+	changes []change
+}
+
+func readCommands(d *document, r roles, cfg *config) commands {
+	cr := commandReader{commands{list: d.buf.commands[:0]}, cfg, d.buf.changes[:0]}
+	for i := range d.lines {
+		l := &d.lines[i]
+		if l.initial != '/' || r[i] != roleNone || !l.isOwnProse() {
+			continue
+		}
+		if name := commandName(l.whole().of(d.live)); name != "" {
+			r[i] = roleCommand
+			cr.add(d, l, name)
+		}
+	}
+	cr.sumUp()
+	return cr.commands
+}
+
+func (cr *commandReader) add(d *document, l *line, name string) {
+	rest := extent{l.start + len("/") + len(name), l.end}
+	c := command{
+		extent: l.whole().trim(d.live),
+		name:   strings.ToLower(d.text[l.start+len("/") : rest.start]),
+		text:   strings.TrimSpace(d.withoutComments(rest)),
+	}
+	if c.text != "" {
+		c.args = strings.Fields(c.text)
+	}
+	rule := commandRules[c.name]
+	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || c.text != "" && oneOf(c.args[0], rule.undoArg)
+	cr.list = append(cr.list, c)
+	switch {
+	case c.text == "" && rule.example != "":
+		if rest.trim(d.text).empty() { // a comment there is a template's prompt
+			cr.reportCommand(&c, "has no argument", rule.example)
+		}
+	case rule.subject == subjectLabels:
+		cr.applyLabels(&c, rule.prefix)
+	case rule.subject != subjectNone:
+		cr.applyNames(&c, rule.subject)
+	}
+}
+
+func (cr *commandReader) reportCommand(c *command, fault, example string) {
+	cr.problems.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
+		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+" on a line of its own")
 }
 
 // A change is one value that a command adds to a list or removes from it.
@@ -157,9 +179,9 @@ type change struct {
 // leadingValues returns the values that c's arguments start with, and reports
 // whether the arguments are those values and nothing else. Commas and final
 // punctuation are forgiven; the first word that parse refuses ends the list.
-func (s *state) leadingValues(c *Command, parse func(word string) (string, bool)) (values []string, clean bool) {
-	s.values, clean = slices.Grow(s.values[:0], len(c.Args)), true
-	for _, arg := range c.Args {
+func leadingValues(c *command, parse func(word string) (string, bool)) (values []string, clean bool) {
+	values, clean = make([]string, 0, len(c.args)), true
+	for _, arg := range c.args {
 		for field := range strings.SplitSeq(arg, ",") {
 			word := field
 			if !alnum.at(word, len(word)-1) {
@@ -171,30 +193,30 @@ func (s *state) leadingValues(c *Command, parse func(word string) (string, bool)
 			}
 			value, ok := parse(word)
 			if !ok {
-				return s.values, false
+				return values, false
 			}
-			s.values = push(s.values, value)
+			values = append(values, value)
 		}
 	}
-	return s.values, clean
+	return values, clean
 }
 
-func (s *state) applyLabels(c *Command, prefix string) {
-	names, clean := s.leadingValues(c, s.parseLabelName)
+func (cr *commandReader) applyLabels(c *command, prefix string) {
+	names, clean := leadingValues(c, cr.parseLabelName)
 	// Prow's /label takes one name, so several words are prose.
-	if prefix == "" && len(names) > 1 && clean && !strings.HasPrefix(c.Text, "~") {
+	if prefix == "" && len(names) > 1 && clean && !strings.HasPrefix(c.text, "~") {
 		names, clean = names[:0], false
 	}
 	for _, name := range names {
-		s.changes = push(s.changes, change{subjectLabels, prefix + strings.ToLower(name), c.Undo})
+		cr.changes = append(cr.changes, change{subjectLabels, prefix + strings.ToLower(name), c.undo})
 	}
 	if !clean {
-		s.reportCommand(c, "has more than label names after it", example(names, ""))
+		cr.reportCommand(c, "has more than label names after it", example(names, ""))
 	}
 }
 
-func (s *state) parseLabelName(word string) (string, bool) {
-	if s.forge == &gitLab {
+func (cr *commandReader) parseLabelName(word string) (string, bool) {
+	if cr.forge == &gitLab {
 		word = strings.TrimPrefix(word, "~")
 	}
 	if alnum.at(word, 0) && (wordChar | hyphen).all(word) {
@@ -204,27 +226,27 @@ func (s *state) parseLabelName(word string) (string, bool) {
 	return word, strings.TrimLeftFunc(word, isPunctuation) == word && word != "" && !strings.ContainsFunc(word, isOdd)
 }
 
-func (s *state) applyNames(c *Command, to subject) {
-	if c.Text == "" {
-		if s.author != "" {
-			s.changes = push(s.changes, change{to, s.author, c.Undo})
+func (cr *commandReader) applyNames(c *command, to subject) {
+	if c.text == "" {
+		if cr.author != "" {
+			cr.changes = append(cr.changes, change{to, cr.author, c.undo})
 		}
 		return
 	}
 	// Once a line starts with an "@", a word without one is prose.
-	needsAt := strings.HasPrefix(c.Text, "@")
-	names, clean := s.leadingValues(c, func(word string) (string, bool) {
+	needsAt := strings.HasPrefix(c.text, "@")
+	names, clean := leadingValues(c, func(word string) (string, bool) {
 		name, hasAt := strings.CutPrefix(word, "@")
-		return name, (hasAt || !needsAt) && s.forge.isName(name)
+		return name, (hasAt || !needsAt) && cr.forge.isName(name)
 	})
 	if !needsAt && readsAsProse(c, len(names), clean) {
 		names, clean = names[:0], false
 	}
 	for _, name := range names {
-		s.changes = push(s.changes, change{to, name, c.Undo})
+		cr.changes = append(cr.changes, change{to, name, c.undo})
 	}
 	if !clean {
-		s.reportCommand(c, "has more than names after it", example(names, "@"))
+		cr.reportCommand(c, "has more than names after it", example(names, "@"))
 	}
 }
 
@@ -233,9 +255,9 @@ var proseWords = []string{"please", "ptal", "for", "to", "the", "this", "and", "
 
 // readsAsProse reports whether the arguments of c, which start with n possible
 // logins but no "@", are a sentence.
-func readsAsProse(c *Command, n int, clean bool) bool {
-	return !clean && n < len(c.Args) && !strings.Contains(c.Text, ",") ||
-		slices.ContainsFunc(c.Args, func(word string) bool { return oneOf(word, proseWords...) })
+func readsAsProse(c *command, n int, clean bool) bool {
+	return !clean && n < len(c.args) && !strings.Contains(c.text, ",") ||
+		slices.ContainsFunc(c.args, func(word string) bool { return oneOf(word, proseWords...) })
 }
 
 // example returns the first few values as a command's arguments.
@@ -246,19 +268,16 @@ func example(values []string, sigil string) string {
 	return sigil + strings.Join(values[:min(len(values), 4)], " "+sigil)
 }
 
-// sumUpCommands turns the changes into the lists of the PR. A value keeps its
-// first place and spelling, and the last change to it wins.
-func (s *state) sumUpCommands() {
-	if len(s.changes) == 0 {
-		return
-	}
+// sumUp turns the changes into lists. A value keeps its first place and spelling,
+// and the last change to it wins.
+func (cr *commandReader) sumUp() {
 	type key struct {
 		subject subject
 		value   string
 	}
-	seen := index[key]{most: len(s.changes)}
-	kept := s.changes[:0]
-	for _, c := range s.changes {
+	seen := index[key]{most: len(cr.changes)}
+	kept := cr.changes[:0]
+	for _, c := range cr.changes {
 		if i, isNew := seen.add(key{c.subject, strings.ToLower(c.value)}); isNew {
 			kept = append(kept, c)
 		} else {
@@ -266,26 +285,26 @@ func (s *state) sumUpCommands() {
 		}
 	}
 	for _, c := range kept {
-		list := s.pr.listFor(c)
-		*list = push(*list, c.value)
-	}
-	for _, label := range s.pr.Labels {
-		if sig, ok := strings.CutPrefix(label, "sig/"); ok && sig != "" {
-			s.pr.SIGs = push(s.pr.SIGs, sig)
+		lists := &cr.added
+		if c.undo {
+			lists = &cr.removed
+		}
+		switch c.subject {
+		case subjectLabels:
+			lists.Labels = append(lists.Labels, c.value)
+		case subjectAssignees:
+			lists.Assignees = append(lists.Assignees, c.value)
+		default:
+			lists.CC = append(lists.CC, c.value)
 		}
 	}
 }
 
-func (pr *PR) listFor(c change) *[]string {
-	added, removed := &pr.Labels, &pr.Removed.Labels
-	switch c.subject {
-	case subjectAssignees:
-		added, removed = &pr.Assignees, &pr.Removed.Assignees
-	case subjectCC:
-		added, removed = &pr.CC, &pr.Removed.CC
+func sigsOf(labels []string) (sigs []string) {
+	for _, label := range labels {
+		if sig, ok := strings.CutPrefix(label, "sig/"); ok && sig != "" {
+			sigs = append(sigs, sig)
+		}
 	}
-	if c.undo {
-		return removed
-	}
-	return added
+	return sigs
 }

@@ -7,18 +7,53 @@ import (
 	"strings"
 )
 
-// A document is a message cut into lines. Every stage after the Markdown
-// reader works on it.
+// A document is a message cut into lines. Every stage works on it, and none
+// changes it.
 type document struct {
 	source
-	// live is text, byte for byte, with the comments of lines turned into spaces
-	// and their code spans into backticks.
-	live     string
-	lines    []line
-	fences   []fence
-	comments []extent
-	asides   []extent // quoted or struck-out text
-	problems []Problem
+	// live is text, byte for byte, with comments turned into spaces and code spans
+	// into backticks.
+	live   string
+	lines  []line
+	fences []fence
+	hidden []hidden // the comments and code spans, in order
+	asides []extent // quoted or struck-out text
+
+	titled   bool // the first line is the title
+	squashed int  // the N of the " (#N)" that the title's line leaves out
+	problems problems
+	buf      *buffers
+}
+
+// readDocument cuts the text below the envelope's header into lines.
+func readDocument(src source, env *envelope, cfg *config, buf *buffers) *document {
+	b := &lineBuilder{
+		document: document{source: src, lines: buf.lines[:0], fences: buf.fences[:0], hidden: buf.hidden[:0], buf: buf},
+		inline:   inlineScanner{src: src.text},
+	}
+	// A title that is known to be one is kept out of the Markdown.
+	title, known := findTitle(&src, env, cfg)
+	base := max(src.body, env.rest)
+	if known && !title.empty() {
+		b.addTitle(title)
+		base = max(base, title.end)
+	}
+	readBlocks(b, base)
+	b.finish()
+	b.titled = !title.empty() && len(b.lines) > 0 && b.lines[0].kind == kindProse && b.lines[0].start <= title.start
+	for _, l := range env.lines {
+		b.addEnvelopeLine(l)
+	}
+	if b.titled && src.mode != modePR && env.tool == "" {
+		b.cutSquashNumber(cfg.forge)
+	}
+	b.markAsides(findAsides(&b.document, cfg))
+	if slices.ContainsFunc(b.fences, func(f fence) bool { return !f.closed() }) {
+		for e := range gitTrailers(&src, env) {
+			b.endOpenFence(e.start)
+		}
+	}
+	return &b.document
 }
 
 // A line is a line of prose, or a whole code block. Blank lines and lines
@@ -26,16 +61,16 @@ type document struct {
 // lines joins them into one.
 type line struct {
 	start int // column 0
-	text  int // after the indentation and the quote and list markers
+	inner int // after the indentation and the quote and list markers
 	end   int // before the LF
-	index int // in fences or in the outline, for a line that is in one
+	fence int // its index in fences, if it is one
 
-	lead      byte // the first byte of its text in lower case, which spares most stages a closer look
+	initial   byte // the byte at inner, which spares most stages a closer look
 	kind      lineKind
-	role      role
 	continues bool // it continues the paragraph of the line before
 	item      bool // it opens a list item
 	quoted    bool // it starts in an aside
+	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 
 // A lineKind is what Markdown makes of a line.
@@ -49,22 +84,8 @@ const (
 	kindCode // indented, or nested too deep to read
 )
 
-// A role is what a stage has claimed a line for. Only lines without one are
-// the description.
-type role uint8
-
-const (
-	roleNone role = iota
-	roleTitle
-	roleEnvelope
-	roleTrailer
-	roleCommand
-	roleHeading
-	roleNote
-)
-
 func (l *line) whole() extent   { return extent{l.start, l.end} }
-func (l *line) content() extent { return extent{l.text, l.end} }
+func (l *line) content() extent { return extent{l.inner, l.end} }
 
 // isLive reports whether l can hold references and mentions.
 func (l *line) isLive() bool { return l.kind == kindProse || l.kind == kindHeading }
@@ -87,19 +108,13 @@ type fence struct {
 
 func (f *fence) closed() bool { return !f.closer.empty() }
 
-func (d *document) report(code ProblemCode, at extent, message string) {
-	d.problems = push(d.problems, Problem{Code: code, Message: message, Span: at.span()})
-}
-
 // lineAt returns the index of the first line that ends after pos.
 func (d *document) lineAt(pos int) int {
 	return sort.Search(len(d.lines), func(i int) bool { return d.lines[i].end > pos })
 }
 
 // fenceAt returns the fence that is line i.
-func (d *document) fenceAt(i int) *fence {
-	return &d.fences[d.lines[i].index]
-}
+func (d *document) fenceAt(i int) *fence { return &d.fences[d.lines[i].fence] }
 
 // swallowingFence returns the fence that is open at the end of the text, or nil.
 func (d *document) swallowingFence() *fence {
@@ -109,48 +124,6 @@ func (d *document) swallowingFence() *fence {
 		}
 	}
 	return nil
-}
-
-// claim gives the role to the unclaimed lines that start in e, and takes e out
-// of a fence that the author left open above it.
-func (d *document) claim(e extent, r role) {
-	start := lineStart(d.text, e.start)
-	for i := d.lineAt(e.start); i < len(d.lines) && d.lines[i].start < e.end; i++ {
-		switch l := &d.lines[i]; {
-		case l.kind == kindFence:
-			if f := d.fenceAt(i); !f.closed() && start > f.info.end {
-				l.end = max(space.skipBack(d.text, start), f.info.end)
-				f.content.end = max(l.end, f.content.start)
-			}
-		case l.role == roleNone && l.start >= start:
-			l.role = r
-		}
-	}
-}
-
-// joined reports whether line i carries on the sentence of the line before.
-// Titles, commands and trailers stand alone even inside a paragraph.
-func (d *document) joined(i int) bool {
-	if !d.lines[i].continues {
-		return false
-	}
-	r, before := d.lines[i].role, d.lines[i-1].role
-	return (r == roleNone || r == roleNote) && (before == r || before == roleHeading)
-}
-
-// paragraphs yields the bounds in lines of each run of joined, live lines.
-func (d *document) paragraphs() iter.Seq2[int, int] {
-	return func(yield func(first, last int) bool) {
-		for i := 0; i < len(d.lines); i++ {
-			first := i
-			for i+1 < len(d.lines) && d.joined(i+1) {
-				i++
-			}
-			if d.lines[first].isLive() && !yield(first, i) {
-				return
-			}
-		}
-	}
 }
 
 // lastByte returns the last byte of l's live text that is not blank.
@@ -163,54 +136,147 @@ func (d *document) adjacent(i int) bool {
 	return d.lines[i].start == d.lines[i-1].end+1
 }
 
-// A lineBuilder fills a document from the blocks that goldmark finds, and
-// masks their comments and code spans. It does both in one pass because a
-// comment hides the fences and lists inside it.
+// withoutComments returns the text at e less its comments.
+func (d *document) withoutComments(e extent) string {
+	for _, h := range endingAfter(d.hidden, e.start) {
+		if h.start >= e.end {
+			break
+		}
+		if h.comment {
+			return string(d.appendWithoutComments(nil, e))
+		}
+	}
+	return e.of(d.text)
+}
+
+func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
+	for _, h := range endingAfter(d.hidden, e.start) {
+		if h.start >= e.end {
+			break
+		}
+		if h.comment {
+			buf = append(buf, d.text[e.start:max(h.start, e.start)]...)
+			e.start = min(h.end, e.end)
+		}
+	}
+	return append(buf, e.of(d.text)...)
+}
+
+// A role is what a stage has read a line as. A line may have several, as
+// "RELNOTES: x" is both a trailer and a note, and those with none are prose.
+type role uint8
+
+const (
+	roleTitle role = 1 << iota
+	roleEnvelope
+	roleTrailer
+	roleSelf // it names the pull request itself, and so holds no reference
+	roleCommand
+	roleHeading
+	roleNote
+
+	roleNone role = 0
+)
+
+// has reports whether r includes any of those roles.
+func (r role) has(those role) bool { return r&those != 0 }
+
+// roles holds the role of each line of a document. A stage adds to them, and never
+// takes one away.
+type roles []role
+
+func newRoles(d *document) roles {
+	r := roles(d.buf.roles[:0])
+	for i := range d.lines {
+		switch {
+		case i == 0 && d.titled:
+			r = append(r, roleTitle)
+		case d.lines[i].envelope:
+			r = append(r, roleEnvelope)
+		default:
+			r = append(r, roleNone)
+		}
+	}
+	return r
+}
+
+// give adds a role to the lines from first up to end.
+func (r roles) give(to role, first, end int) {
+	for i := first; i < end; i++ {
+		r[i] |= to
+	}
+}
+
+// joined reports whether line i carries on the sentence of the line before.
+// Titles, commands and trailers stand alone even inside a paragraph.
+func (d *document) joined(r roles, i int) bool {
+	switch {
+	case !d.lines[i].continues:
+		return false
+	case r[i].has(roleHeading):
+		return false
+	case r[i].has(roleNote):
+		return r[i-1].has(roleNote | roleHeading)
+	}
+	return r[i] == roleNone && (r[i-1] == roleNone || r[i-1].has(roleHeading))
+}
+
+// paragraphEnd returns the line after line i and those joined to it.
+func (d *document) paragraphEnd(r roles, i int) int {
+	for i++; i < len(d.lines) && d.joined(r, i); {
+		i++
+	}
+	return i
+}
+
+// paragraphs yields the first and last line of each run of joined, live lines.
+func (d *document) paragraphs(r roles) iter.Seq2[int, int] {
+	return func(yield func(first, last int) bool) {
+		for first, end := 0, 0; first < len(d.lines); first = end {
+			if end = d.paragraphEnd(r, first); d.lines[first].isLive() && !yield(first, end-1) {
+				return
+			}
+		}
+	}
+}
+
+// A lineBuilder fills a document from the blocks of its text, and finds their
+// comments and code spans. It does both in one pass because a comment hides the
+// fences and lists inside it.
 type lineBuilder struct {
-	*document
-	buf    []byte // a copy of the text, which masking turns into live
-	masked bool
+	document
 	// hiddenUntil is the end of the last line of text, which a comment or a stray
 	// note fence may have carried on over the lines below.
 	hiddenUntil int
 
 	inline        inlineScanner
-	pending       extent // text of the open paragraph that is not yet masked
+	pending       extent // text of the open paragraph that is not yet scanned
 	ticks         bool   // pending may hold a backtick
 	comment, tick finder
 	inNote        bool // the open fence is tagged as a note
 }
 
-func (b *lineBuilder) start(d *document, buf []byte) {
-	if len(d.text) > maxPooled { // spare a long table most of its copying
-		d.lines = slices.Grow(d.lines, strings.Count(d.text, "\n")-2*strings.Count(d.text, "\n\n")+1)
-	}
-	*b = lineBuilder{document: d, buf: buf, inline: inlineScanner{src: d.text}}
-}
-
 func (b *lineBuilder) finish() {
 	b.maskPending()
-	b.live = b.text
-	if b.masked {
-		b.live = string(b.buf)
-	}
+	b.live = masked(b.text, b.hidden)
 	if f := b.swallowingFence(); f != nil {
-		b.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
-			"this fence is never closed, so the rest of the text is code; close it with a line of "+quote(f.opener.of(b.text)))
+		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
+			"this fence is never closed, so the rest of the text is code; "+
+				"close it with a line of "+quote(f.opener.of(b.text)))
 	}
 }
 
 // add appends a line whose text, after any markers, is e.
 func (b *lineBuilder) add(e extent, kind lineKind) *line {
-	l := line{start: lineStart(b.text, e.start), text: e.start, end: e.end, lead: lower(byteAt(b.text, e.start)), kind: kind}
-	for i := l.start; i < l.text; i++ {
+	l := line{start: lineStart(b.text, e.start), inner: e.start, end: e.end, initial: byteAt(b.text, e.start), kind: kind}
+	for i := l.start; i < l.inner; i++ {
 		if b.text[i] == '>' {
 			l.quoted, l.item = true, false
 		} else if !blank.at(b.text, i) {
 			l.item = true
 		}
 	}
-	b.lines = push(b.lines, l)
+	b.lines = append(b.lines, l)
 	return &b.lines[len(b.lines)-1]
 }
 
@@ -238,15 +304,65 @@ func (b *lineBuilder) extend(e extent) {
 // addTitle appends a title that is no part of the Markdown, and so cannot open
 // a comment or a fence over the body.
 func (b *lineBuilder) addTitle(e extent) {
-	b.lines = push(b.lines, line{start: e.start, text: e.start, end: e.end, lead: lower(b.text[e.start]), role: roleTitle})
+	b.lines = append(b.lines, line{start: e.start, inner: e.start, end: e.end, initial: b.text[e.start]})
 	b.pending, b.ticks = e, true
 	b.maskPending()
 }
 
+// addEnvelopeLine marks the line that a forge or bot wrote below the author's text.
+func (b *lineBuilder) addEnvelopeLine(tool envelopeLine) {
+	b.endOpenFence(tool.start)
+	i := b.lineAt(tool.start)
+	if i == len(b.lines) || i == 0 && b.titled {
+		return
+	}
+	l := &b.lines[i]
+	l.envelope = l.envelope || l.kind != kindFence && l.start == lineStart(b.text, tool.start)
+	switch {
+	case !l.envelope || l.end != tool.end:
+	case tool.author.empty():
+		l.inner = l.end
+	case tool.author.start >= l.inner:
+		l.inner, l.end = tool.author.start, tool.author.end
+	}
+}
+
+// endOpenFence ends a fence that the author left open above the line at pos, which
+// a tool wrote.
+func (b *lineBuilder) endOpenFence(pos int) {
+	i, start := b.lineAt(pos), lineStart(b.text, pos)
+	if i == len(b.lines) || b.lines[i].kind != kindFence {
+		return
+	}
+	if f := b.fenceAt(i); !f.closed() && start > f.info.end {
+		b.lines[i].end = max(space.skipBack(b.text, start), f.info.end)
+		f.content.end = max(b.lines[i].end, f.content.start)
+	}
+}
+
+// cutSquashNumber takes a final " (#N)" off the title's line.
+func (b *lineBuilder) cutSquashNumber(f *forge) {
+	l := &b.lines[0]
+	if number, start := squashNumber(l.content().of(b.live), f); number > 0 {
+		b.squashed, l.end = number, l.inner+start
+	}
+}
+
+// markAsides records the asides and marks the lines that start in one.
+func (b *lineBuilder) markAsides(asides []extent) {
+	if b.asides = asides; len(asides) == 0 {
+		return
+	}
+	for i := range b.lines {
+		l := &b.lines[i]
+		l.quoted = l.quoted || b.inAside(l.inner)
+	}
+}
+
 func (b *lineBuilder) addTooDeep(e extent) {
 	b.add(e, kindCode)
-	if n := len(b.problems); n == 0 || b.problems[n-1].Code != ProblemTooDeep {
-		b.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so this text is not read; nest it less deeply")
+	if n := len(b.problems); n == 0 || b.problems[n-1].code != ProblemTooDeep {
+		b.problems.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so this text is not read; nest it less deeply")
 	}
 }
 
@@ -271,7 +387,7 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 			return
 		}
 	}
-	if l.text == l.end {
+	if l.inner == l.end {
 		b.lines = b.lines[:i]
 	}
 }
@@ -283,26 +399,23 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 // What follows is not yet known to be the same paragraph, so a code span
 // cannot run on from a line that holds "<!--".
 func (b *lineBuilder) maskComments(l *line) (tail int) {
-	tail = l.text
+	tail = l.inner
 	for h, ok := b.inline.next(b.pending.start, l.end); ok; h, ok = b.inline.next(h.end, l.end) {
-		if h.unclosed && h.start == l.text {
-			b.report(ProblemUnclosedComment, h.extent, `this comment is never closed, so the rest of the text is hidden; close it with "-->"`)
+		if h.unclosed && h.start == l.inner {
+			b.problems.report(ProblemUnclosedComment, h.extent, `this comment is never closed, so the rest of the text is hidden; close it with "-->"`)
 			h.end, h.unclosed = len(b.text), false
 		}
 		switch {
 		case !h.comment:
-			b.mask(h.extent, codeFiller)
+			b.hidden = append(b.hidden, h)
 		case !h.unclosed:
-			b.comments = push(b.comments, h.extent)
+			b.hidden = append(b.hidden, h)
 			if tail = h.end; tail > l.end {
 				l.end = lineEnd(b.text, tail)
 			}
-			if h.start > l.start || tail < l.end { // or else the line is left out
-				b.mask(h.extent, commentFiller)
-			}
-			if h.start == l.text {
-				l.text = blank.skip(b.text, tail)
-				l.lead = lower(byteAt(b.text, l.text))
+			if h.start == l.inner {
+				l.inner = blank.skip(b.text, tail)
+				l.initial = byteAt(b.text, l.inner)
 			}
 		}
 	}
@@ -320,24 +433,14 @@ func (b *lineBuilder) maskPending() {
 		if h.comment { // in a title, where it is plain text
 			h.end = h.start + len(commentOpen)
 		} else {
-			b.mask(h.extent, codeFiller)
+			b.hidden = append(b.hidden, h)
 		}
 	}
 	b.ticks = false
 }
 
-// The fillers of comments and code spans, long enough to mask most in one copy.
-var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
-
-func (b *lineBuilder) mask(e extent, filler string) {
-	b.masked = true
-	for e.start < e.end {
-		e.start += copy(b.buf[e.start:e.end], filler)
-	}
-}
-
 func (b *lineBuilder) openFence(e extent) {
-	b.add(e, kindFence).index = len(b.fences)
+	b.add(e, kindFence).fence = len(b.fences)
 	info, below := runEnd(b.text, e.start), min(e.end+1, len(b.text))
 	f := fence{
 		line:    len(b.lines) - 1,
@@ -345,7 +448,7 @@ func (b *lineBuilder) openFence(e extent) {
 		info:    extent{info, e.end},
 		content: extent{below, below},
 	}
-	b.fences = push(b.fences, f)
+	b.fences = append(b.fences, f)
 	_, b.inNote = parseNoteTag(f.info.of(b.text))
 }
 
@@ -372,15 +475,15 @@ func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 func (b *lineBuilder) addStrayFence(f fence) (end int) {
 	before := &b.lines[len(b.lines)-1]
 	l := *before
-	l.kind, l.continues, l.text, l.end = kindFence, false, f.opener.start, lineEnd(b.text, f.closer.end)
-	before.end = before.text + len(strings.TrimRightFunc(b.text[before.text:f.opener.start], isGap))
+	l.kind, l.continues, l.inner, l.end = kindFence, false, f.opener.start, lineEnd(b.text, f.closer.end)
+	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:f.opener.start], isGap))
 	b.pending.end = before.end
-	if before.text == before.end {
+	if before.inner == before.end {
 		b.lines = b.lines[:len(b.lines)-1]
 	} else {
 		l.start = before.end
 	}
-	f.line, l.index = len(b.lines), len(b.fences)
-	b.fences, b.lines = push(b.fences, f), push(b.lines, l)
+	f.line, l.fence = len(b.lines), len(b.fences)
+	b.fences, b.lines = append(b.fences, f), append(b.lines, l)
 	return l.end
 }

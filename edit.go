@@ -29,7 +29,6 @@ func SetReleaseNote(body, note string) (string, error) {
 	}
 	note = noteContent(note)
 	before := readForEdit(body)
-	defer before.release()
 	edits, err := before.planNote(note)
 	if err != nil {
 		return "", err
@@ -39,7 +38,6 @@ func SetReleaseNote(body, note string) (string, error) {
 		return "", err
 	}
 	after := readForEdit(result)
-	defer after.release()
 	if !after.hasOnlyNote(cleanNote(note)) || after.actsBeyond(before) {
 		return "", before.editError(edits[0].start, "the text around the note would change its meaning; look for an unclosed comment or a stray fence")
 	}
@@ -48,8 +46,7 @@ func SetReleaseNote(body, note string) (string, error) {
 
 // noteContent returns note as whole lines that end in LF.
 func noteContent(note string) string {
-	var src source
-	src.load(nil, "", note)
+	src := readSource(input{body: note}, new(buffers))
 	text := extent{0, len(src.text)}.trim(src.text)
 	if text.empty() {
 		return ""
@@ -75,19 +72,21 @@ func indentLines(text, indent string) string {
 	return b.String()
 }
 
-// readForEdit parses a merge message or a body. In a body the first line is no
+// readForEdit analyses a merge message or a body. In a body the first line is no
 // title, so that a sign-off alone is still a trailer.
-func readForEdit(body string) *state {
-	var src source
-	var e envelope
-	src.load(nil, "", body)
-	in := input{mode: modePR, body: body}
-	if e.read(src.text); e.Tool != "" {
-		in.mode = modeMessage
+func readForEdit(body string) *editor {
+	in, buf := input{mode: modeMessage, body: body}, new(buffers)
+	if src := readSource(in, buf); readEnvelope(&src).tool == "" {
+		in.mode = modePR
 	}
-	s := newState(config{})
-	s.run(in)
-	return s
+	a := analyse(in, config{}, buf)
+	return &editor{a.doc, a}
+}
+
+// An editor plans the edits of one text.
+type editor struct {
+	*document
+	analysis
 }
 
 // An edit replaces an extent with text whose lines end in LF.
@@ -97,7 +96,7 @@ type edit struct {
 }
 
 // apply makes the edits, which are in order, to the caller's own bytes.
-func (s *state) apply(body string, edits []edit) string {
+func (s *editor) apply(body string, edits []edit) string {
 	var b strings.Builder
 	kept := 0
 	for _, e := range edits {
@@ -126,27 +125,27 @@ func lineEndNear(body string, pos int) string {
 	return "\n"
 }
 
-func (s *state) editError(pos int, reason string) error {
+func (s *editor) editError(pos int, reason string) error {
 	return fmt.Errorf("prmeta: cannot set the release note: line %d: %s", s.lineNumber(pos), reason)
 }
 
-func (s *state) userNotes() []note {
-	return slices.DeleteFunc(slices.Clone(s.notes), func(n note) bool { return !n.isUserFacing() })
+func (s *editor) userNotes() []note {
+	return slices.DeleteFunc(slices.Clone(s.notes.list), func(n note) bool { return !n.isUserFacing() })
 }
 
-func (s *state) hasOnlyNote(text string) bool {
+func (s *editor) hasOnlyNote(text string) bool {
 	notes := s.userNotes()
-	return len(notes) == 1 && notes[0].Text == text && notes[0].fence != nil && notes[0].fence.closed()
+	return len(notes) == 1 && notes[0].text == text && notes[0].fence != nil && notes[0].fence.closed()
 }
 
 // actsBeyond reports whether s would make a bot or forge do more than other.
-func (s *state) actsBeyond(other *state) bool {
-	a, b := s.pr, other.pr
+func (s *editor) actsBeyond(other *editor) bool {
+	a, b := s.result(), other.result()
 	return len(a.Commands) > len(b.Commands) || len(a.Closes) > len(b.Closes) || len(a.Fixes) > len(b.Fixes)
 }
 
 // planNote returns the edits that make content the one user-facing note.
-func (s *state) planNote(content string) ([]edit, error) {
+func (s *editor) planNote(content string) ([]edit, error) {
 	notes := s.userNotes()
 	if len(notes) == 0 {
 		e, err := s.planInsert(content)
@@ -172,9 +171,9 @@ func (s *state) planNote(content string) ([]edit, error) {
 }
 
 // checkClosed returns an error if line i is a fence that is never closed.
-func (s *state) checkClosed(i int) error {
+func (s *editor) checkClosed(i int) error {
 	if s.lines[i].kind == kindFence && !s.fenceAt(i).closed() {
-		return s.editError(s.lines[i].text, "the fence that opens here is never closed")
+		return s.editError(s.lines[i].inner, "the fence that opens here is never closed")
 	}
 	return nil
 }
@@ -195,7 +194,7 @@ func renderNote(content string) string {
 }
 
 // planRefill replaces the content of f, and lengthens its fences as needed.
-func (s *state) planRefill(f *fence, content string) []edit {
+func (s *editor) planRefill(f *fence, content string) []edit {
 	opener, closer := f.opener.of(s.text), f.closer.of(s.text)
 	length := fenceLength(content, opener[0], len(opener))
 	// In a list, the content lines up with the fence.
@@ -217,20 +216,20 @@ func (s *state) planRefill(f *fence, content string) []edit {
 }
 
 // planReplace puts a new block, on lines of its own, in the place of e.
-func (s *state) planReplace(e extent, content string) edit {
+func (s *editor) planReplace(e extent, content string) edit {
 	block := renderNote(content)
 	if e.start > lineStart(s.text, e.start) {
 		e.start, block = blank.skipBack(s.text, e.start), "\n"+block
 	}
 	if !endsLine(s.text, e.end) {
 		block += "\n" // a comment follows on the same line
-	} else if next := s.lineAt(e.end); next < len(s.lines) && s.lines[next].role == roleTrailer && s.lines[next].start == lineEnd(s.text, e.end)+1 {
+	} else if next := s.lineAt(e.end); next < len(s.lines) && s.roles[next]&^roleSelf == roleTrailer && s.lines[next].start == lineEnd(s.text, e.end)+1 {
 		block += "\n" // trailers need a paragraph of their own
 	}
 	return edit{e, block}
 }
 
-func (s *state) planRemove(e extent) edit {
+func (s *editor) planRemove(e extent) edit {
 	if end := blank.skip(s.text, e.end); e.start == lineStart(s.text, e.start) && byteAt(s.text, end) == '\n' {
 		e.end = end + 1
 	}
@@ -238,7 +237,7 @@ func (s *state) planRemove(e extent) edit {
 }
 
 // planInsert adds a block as a paragraph of its own.
-func (s *state) planInsert(content string) (edit, error) {
+func (s *editor) planInsert(content string) (edit, error) {
 	below, pos := s.insertionPoint()
 	if err := s.checkOpenAt(below, pos); err != nil {
 		return edit{}, err
@@ -258,22 +257,22 @@ func (s *state) planInsert(content string) (edit, error) {
 
 // insertionPoint returns the offset for a new block, which is the start of a
 // line or the end of the text, and the index of the first line below it.
-func (s *state) insertionPoint() (below, pos int) {
+func (s *editor) insertionPoint() (below, pos int) {
 	for i := range s.outline {
 		if s.outline[i].kind != SectionReleaseNote {
 			continue
 		}
 		// The template's comments belong to the heading.
-		_, below = s.noteReach(i)
+		_, below = noteReach(s.document, s.roles, s.outline, i)
 		if below < len(s.lines) && s.lines[below].start == lineStart(s.text, s.lines[below].start) {
 			return below, lineEnd(s.text, space.skipBack(s.text, s.lines[below].start)) + 1
 		}
 	}
 	pos = len(s.text)
-	if len(s.pr.Trailers) > 0 {
+	if len(s.trailers) > 0 {
 		pos = trailerParagraph(s.text).start
-		if title := s.titleLine(); title != nil && pos < title.end {
-			pos = s.pr.Trailers[0].Span.Start
+		if s.titled && pos < s.lines[0].end {
+			pos = s.trailers[0].start
 		}
 	}
 	below = s.lineAt(pos)
@@ -285,9 +284,9 @@ func (s *state) insertionPoint() (below, pos int) {
 
 // checkOpenAt returns an error if pos, which is above line below, is in a
 // comment, an HTML quote or a fence.
-func (s *state) checkOpenAt(below, pos int) error {
-	for _, c := range endingAfter(s.comments, pos-1) {
-		if c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
+func (s *editor) checkOpenAt(below, pos int) error {
+	for _, c := range endingAfter(s.hidden, pos-1) {
+		if c.comment && c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
 			return s.editError(c.start, "the comment that opens here is still open where the note would go")
 		}
 	}

@@ -20,50 +20,65 @@ type Merge struct {
 	Reviewers []string `json:"reviewers,omitempty"`
 }
 
-// An envelope is what a forge or bot wrote around the author's text.
+// An envelope is what a forge or bot wrote around the author's text. The zero
+// value means that there is none.
 type envelope struct {
 	text   string
 	header extent
 	rest   int // where the text below the header and banner starts
 
-	Merge  // Tool is empty if there is no envelope
-	forge  *forge
-	number int
-	batch  []int
-	title  extent // if it is inside one of the tool's lines
-	inner  []innerLine
+	tool           Tool
+	forge          *forge
+	source, target string
+	reviewers      []string
+	number         int
+	batch          []int
+	title          extent // if it is inside one of the tool's lines
+	lines          []envelopeLine
 }
 
-// An innerLine is a line of the envelope that stands below rest.
-type innerLine struct {
+// An envelopeLine is a line of the envelope that stands below rest.
+type envelopeLine struct {
 	extent
 	author extent // the part, if any, that is searched for references
 }
 
-// read reads the envelope that text starts with, if any.
-func (e *envelope) read(text string) {
-	*e = envelope{text: text, header: nextLine(text, 0)}
-	if e.readBanner(); e.Tool != "" || !letter.at(text, e.header.start) {
-		return
+// readEnvelope reads the envelope that the text starts with. In a body from a forge
+// the author could have typed one, so there none is read.
+func readEnvelope(src *source) envelope {
+	if src.mode == modePR {
+		return envelope{}
+	}
+	header := nextLine(src.text, 0)
+	e := envelope{text: src.text, header: header}
+	if e.readBanner(); e.tool != "" {
+		return e
 	}
 	for i := range dialects {
-		if f, ok := dialects[i].header.match(text, e.header); ok {
-			if !e.readDialect(&dialects[i], f) {
-				*e = envelope{}
+		if f, ok := dialects[i].header.match(src.text, header); ok {
+			if e := (&envelope{text: src.text, header: header}); e.readDialect(&dialects[i], f) {
+				return *e
 			}
-			return
 		}
 	}
+	return envelope{}
+}
+
+func (e *envelope) merge() *Merge {
+	if e.tool == "" {
+		return nil
+	}
+	return &Merge{Tool: e.tool, Source: e.source, Target: e.target, Reviewers: unique(e.reviewers)}
 }
 
 func (e *envelope) readDialect(d *dialect, header fields) bool {
-	e.Tool, e.forge, e.rest = d.tool, d.forge, e.header.end
+	e.tool, e.forge, e.rest = d.tool, d.forge, e.header.end
 	e.take(header)
 	if d.lines != nil {
 		for l := range e.linesFrom(e.rest) {
 			if f, ok := d.lines.match(e.text, l); ok {
 				e.take(f)
-				e.inner = push(e.inner, innerLine{extent: l})
+				e.lines = append(e.lines, envelopeLine{extent: l})
 			}
 		}
 	}
@@ -78,11 +93,11 @@ func (e *envelope) take(f fields) {
 	if e.title.empty() {
 		e.title = f.title
 	}
-	if e.Source == "" {
-		e.Source, e.Target = f.src.of(e.text), f.dst.of(e.text)
+	if e.source == "" {
+		e.source, e.target = f.src.of(e.text), f.dst.of(e.text)
 	}
 	for name := range strings.FieldsFuncSeq(f.who.of(e.text), isListSeparator) {
-		e.Reviewers = push(e.Reviewers, name)
+		e.reviewers = append(e.reviewers, name)
 	}
 }
 
@@ -115,10 +130,10 @@ func (e *envelope) readGitLabFooter() bool {
 	}
 	isTitle := above == nextLine(e.text, e.rest)
 	if f, ok := gitLabCloses.match(e.text, above); ok && !isTitle && isRefList(f.refs.of(e.text)) {
-		e.inner = append(e.inner, innerLine{above, above})
+		e.lines = append(e.lines, envelopeLine{above, above})
 	}
 	if !footer.empty() {
-		e.inner = append(e.inner, innerLine{extent: footer})
+		e.lines = append(e.lines, envelopeLine{extent: footer})
 	}
 	return true
 }
@@ -131,29 +146,6 @@ func isRefList(s string) bool {
 		}
 	}
 	return true
-}
-
-// applyEnvelope fills in what the envelope says, and keeps its inner lines out
-// of the description and its numbers out of the references.
-func (s *state) applyEnvelope() {
-	e := &s.envelope
-	if e.Tool == "" {
-		return
-	}
-	s.pr.Number, s.pr.Batch = e.number, e.batch
-	s.pr.Merge = &Merge{Tool: e.Tool, Source: e.Source, Target: e.Target, Reviewers: unique(e.Reviewers)}
-	for _, inner := range e.inner {
-		s.claim(inner.extent, roleEnvelope)
-		i := s.lineAt(inner.start)
-		if i == len(s.lines) || s.lines[i].role != roleEnvelope || s.lines[i].end != inner.end {
-			continue
-		}
-		if l := &s.lines[i]; inner.author.empty() {
-			l.text = l.end
-		} else if inner.author.start >= l.text {
-			l.text, l.end = inner.author.start, inner.author.end
-		}
-	}
 }
 
 // A Tool is a forge or bot that writes merge commits. More may be added.
@@ -176,9 +168,9 @@ const (
 // A dialect is one tool's way of wrapping a pull request in a merge commit.
 type dialect struct {
 	tool   Tool
-	forge  *forge   // whose syntax the message has, if the header tells
-	header patterns // the first line
-	lines  patterns // the tool's own lines further down
+	forge  *forge    // whose syntax the message has, if the header tells
+	header *patterns // the first line
+	lines  *patterns // the tool's own lines further down
 	// finish reads what patterns alone cannot, and reports whether the message
 	// is of this dialect after all.
 	finish func(*envelope) bool
@@ -206,29 +198,29 @@ var dialects = []dialect{
 	{
 		tool: ToolBitbucketServer, forge: &bitbucket,
 		header: newPatterns(
-			"Merge pull request #{n} in {repo} from {src} to {dst}",
+			"Merge pull request #{n} in {_repo} from {src} to {dst}",
 			"Pull request #{n}: {title...}",
 			"Pull request {n}: {title...}",
 			"Pull request: {title...}",
 		),
 		lines: newPatterns(
-			"Merge in {repo} from {src} to {dst}",
-			"* commit '{hash}':",
-			"* commit '{hash}': ({count} commits)",
+			"Merge in {_repo} from {src} to {dst}",
+			"* commit '{_hash}':",
+			"* commit '{_hash}': ({_count} commits)",
 			"Squashed commit of the following:",
-			"commit {hash}",
-			"Merge: {hash} {hash}",
-			"Author: {name...} <{address}>",
-			"Date: {weekday} {month} {day} {time} {year} {zone}",
-			"... and {count} more commits",
+			"commit {_hash}",
+			"Merge: {_hash} {_hash}",
+			"Author: {_name...} <{_address}>",
+			"Date: {_weekday} {_month} {_day} {_time} {_year} {_zone}",
+			"... and {_count} more commits",
 		),
 		// Without either, "Pull request: title" is prose.
-		finish: func(e *envelope) bool { return e.number != 0 || e.Source != "" },
+		finish: func(e *envelope) bool { return e.number != 0 || e.source != "" },
 	},
 	{
 		tool: ToolAzureDevOps, forge: &azureDevOps,
 		header: newPatterns("Merged PR {n}: {title...}"),
-		lines:  newPatterns("Related work items: #{items...}"),
+		lines:  newPatterns("Related work items: #{_items...}"),
 	},
 	{
 		tool: ToolHomu, finish: (*envelope).readRollup,
@@ -238,15 +230,15 @@ var dialects = []dialect{
 		),
 	},
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
-	{tool: ToolBors, header: newPatterns("Merge #{numbers...}"), finish: (*envelope).readBorsMembers},
+	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 
 // A pattern matches one line that a forge or bot writes, word by word, ignoring
 // case and the amount of white space.
 //
-// It is written like the line, with at most one placeholder in each word: {n}
-// is a number; {src}, {dst}, {who}, {title} and {refs} are kept; any other name
-// is ignored. One placeholder may end in "...", and takes all the words that
+// It is written like the line, with at most one placeholder in each word: {n} is a
+// number; {src}, {dst}, {who}, {title} and {refs} are kept; a name that starts with
+// "_" is ignored. One placeholder may end in "...", and takes all the words that
 // the others leave, so matching never backtracks.
 type pattern struct {
 	words []patternWord
@@ -261,6 +253,24 @@ type fields struct {
 	src, dst, who, title, refs extent
 }
 
+// named returns the field that keeps the text of a placeholder, or nil.
+func (f *fields) named(name string) *extent {
+	switch name {
+	case "src":
+		return &f.src
+	case "dst":
+		return &f.dst
+	case "who":
+		return &f.who
+	case "title":
+		return &f.title
+	case "refs":
+		return &f.refs
+	}
+	return nil
+}
+
+// newPattern panics on an unknown placeholder, as [regexp.MustCompile] would.
 func newPattern(text string) pattern {
 	words := strings.Fields(text)
 	p := pattern{long: len(words)}
@@ -270,6 +280,9 @@ func newPattern(text string) pattern {
 		name, long := strings.CutSuffix(name, "...")
 		if long {
 			p.long = i
+		}
+		if prefix != word && name != "n" && byteAt(name, 0) != '_' && new(fields).named(name) == nil {
+			panic("prmeta: unknown placeholder in the pattern " + text)
 		}
 		p.words = append(p.words, patternWord{prefix, name, suffix})
 	}
@@ -312,41 +325,41 @@ func (w patternWord) match(text string, e extent, f *fields) bool {
 	if value.empty() || !hasPrefixFold(word, w.prefix) || !hasSuffixFold(word, w.suffix) {
 		return false
 	}
-	switch w.name {
-	case "n":
+	if w.name == "n" {
 		f.number = parseNumber(value.of(text))
 		return f.number > 0
-	case "src":
-		f.src = value
-	case "dst":
-		f.dst = value
-	case "who":
-		f.who = value
-	case "title":
-		f.title = value
-	case "refs":
-		f.refs = value
+	}
+	if field := f.named(w.name); field != nil {
+		*field = value
 	}
 	return true
 }
 
 // patterns are the forms of one line, the most specific first.
-type patterns []pattern
+type patterns struct {
+	forms    []pattern
+	initials initials
+}
 
-func newPatterns(texts ...string) patterns {
-	ps := make(patterns, len(texts))
-	for i, text := range texts {
-		ps[i] = newPattern(text)
+func newPatterns(texts ...string) *patterns {
+	ps := new(patterns)
+	for _, text := range texts {
+		p := newPattern(text)
+		ps.forms = append(ps.forms, p)
+		ps.initials.add(p.words[0].prefix)
 	}
 	return ps
 }
 
 // match matches the line e of text, which must have no indentation.
-func (ps patterns) match(text string, e extent) (fields, bool) {
+func (ps *patterns) match(text string, e extent) (fields, bool) {
+	if !ps.initials.opens(e.of(text)) {
+		return fields{}, false
+	}
 	text = text[:max(e.start, blank.skipBack(text, e.end))]
-	for i := range ps {
-		if hasPrefixFold(text[e.start:], ps[i].words[0].prefix) {
-			if f := (fields{}); ps[i].match(text, e.start, &f) {
+	for i := range ps.forms {
+		if p := &ps.forms[i]; hasPrefixFold(text[e.start:], p.words[0].prefix) {
+			if f := (fields{}); p.match(text, e.start, &f) {
 				return f, true
 			}
 		}

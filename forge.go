@@ -65,43 +65,35 @@ var (
 
 var forges = map[Forge]*forge{"github": &gitHub, ForgeGitLab: &gitLab, ForgeGitea: &gitea}
 
-// markClosers marks the references that match the forge's closing syntax. A
-// commit message is not Markdown to a forge, so there code and comments close
-// too, and those references are added.
-func (s *state) markClosers() {
-	text := s.live
-	if s.mode == modeCommit {
-		text = s.text
+// markClosers marks the links that match the forge's closing syntax. A commit
+// message is not Markdown to a forge, so there code and comments close too, and
+// those links are added.
+func markClosers(d *document, links []link, cfg *config) []link {
+	if d.mode != modeCommit {
+		cfg.forge.markClosers(d.live, links, false)
+		return links
 	}
-	var previous occurrence
-	for i := range s.refs {
-		s.markCloser(text, &s.refs[i], &previous)
-		previous = s.refs[i]
+	raw := refScanner{config: cfg, plain: true}
+	raw.scan(d.text, extent{0, len(d.text)})
+	cfg.forge.markClosers(d.text, links, true)
+	cfg.forge.markClosers(d.text, raw.links, true)
+	live := links
+	for _, l := range raw.links {
+		if same := endingAfter(live, l.end-1); l.closes && (len(same) == 0 || same[0].end != l.end) {
+			links = append(links, l)
+		}
 	}
-	if s.mode == modeCommit {
-		s.addHiddenClosers()
+	if len(links) > len(live) {
+		slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.start, b.start) })
 	}
+	return links
 }
 
-func (s *state) markCloser(text string, r, previous *occurrence) {
-	inList := s.forge.closesLists && previous.closes && isGitLabListGap(text[previous.end:r.start])
-	r.closes = !r.inert && (inList || s.forge.endsInKeyword(text[:r.start], s.mode == modeCommit))
-}
-
-func (s *state) addHiddenClosers() {
-	live, next := len(s.refs), 0
-	var previous occurrence
-	s.scanRaw(func(r occurrence) {
-		s.markCloser(s.text, &r, &previous)
-		for previous = r; next < live && s.refs[next].end < r.end; {
-			next++
-		}
-		if isLive := next < live && s.refs[next].end == r.end; r.closes && !isLive {
-			s.refs = push(s.refs, r)
-		}
-	})
-	if len(s.refs) > live && live > 0 {
-		slices.SortFunc(s.refs, func(a, b occurrence) int { return cmp.Compare(a.start, b.start) })
+func (f *forge) markClosers(text string, links []link, inCommit bool) {
+	for i := range links {
+		l := &links[i]
+		inList := f.closesLists && i > 0 && links[i-1].closes && isGitLabListGap(text[links[i-1].end:l.start])
+		l.closes = !l.inert && (inList || f.endsInKeyword(text[:l.start], inCommit))
 	}
 }
 
@@ -136,54 +128,31 @@ func isGitLabListGap(gap string) bool {
 	return oneOf(strings.TrimRight(gap, " "), "", "issue", "issues")
 }
 
-// checkClosers reports, once for each reference, where the author and the forge
-// disagree.
-func (s *state) checkClosers() {
-	if s.forge.name == "" {
-		return
-	}
-	head := &s.refs[0] // of the list that r is in
-	for i := range s.refs {
-		r := &s.refs[i]
-		if !r.listed {
-			head = r
-		}
-		if r.closes == (r.relation == RelFixes) || r.ref.MergeRequest {
-			continue
-		}
-		v := &s.verdicts[r.verdict]
-		if v.reported || v.fixed == v.closed {
-			continue
-		}
-		if v.reported = true; v.fixed {
-			s.report(ProblemFixesNotClosed, r.extent, s.notClosedMessage(r, head))
-		} else {
-			s.report(ProblemClosesUnintended, r.extent, s.unintendedMessage(r))
-		}
-	}
-}
-
-func (s *state) unintendedMessage(r *occurrence) string {
-	name := s.shortName(r.ref)
-	return s.forge.name + " will close " + name +
-		`, although the text does not claim to fix it; put no closing keyword before it, as in "See ` + name + `"`
-}
-
-func (s *state) notClosedMessage(r, head *occurrence) string {
-	name := s.shortName(r.ref)
+// closingProblem says how the author and the forge disagree about l, which is in
+// the list that head opens.
+func (c *config) closingProblem(l, head *link) problem {
+	name, p := c.shortName(l.ref), problem{extent: l.extent, code: ProblemFixesNotClosed}
 	switch {
-	case r.ref.Host != "":
-		return s.forge.name + " cannot close " + name + `, which is on another host; write "See" for "Fixes" and close it there`
-	case r.listed && head.closes:
-		first := s.shortName(head.ref)
-		return s.forge.name + " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
+	case l.closes:
+		p.code = ProblemClosesUnintended
+		p.message = " will close " + name + `, although the text does not claim to fix it; ` +
+			`put no closing keyword before it, as in "See ` + name + `"`
+	case l.ref.Host != "":
+		p.message = " cannot close " + name + `, which is on another host; ` +
+			`write "See" for "Fixes" and close it there`
+	case l.listed && head.closes:
+		first := c.shortName(head.ref)
+		p.message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
+	default:
+		p.message = " will not close " + name + `; write "Fixes ` + name + `"`
 	}
-	return s.forge.name + " will not close " + name + `; write "Fixes ` + name + `"`
+	p.message = c.forge.name + p.message
+	return p
 }
 
 // shortName returns ref as its author would write it at home.
-func (s *state) shortName(ref Ref) string {
-	if ref.Host == "" && ref.Repo == s.repo {
+func (c *config) shortName(ref Ref) string {
+	if ref.Host == "" && ref.Repo == c.repo {
 		ref.Repo = ""
 	}
 	return ref.String()

@@ -17,8 +17,8 @@ const (
 	rankTemplate      // it always starts a section
 )
 
-// A meaning is what a heading's words tell.
-type meaning struct {
+// A topic is what a heading's words tell.
+type topic struct {
 	kind SectionKind
 	rank rank
 	// asks marks a question like "Any user-facing change?", to which prose is
@@ -27,57 +27,57 @@ type meaning struct {
 }
 
 type headingRow struct {
-	meaning
+	topic
 	headings []string
 }
 
 var builtinHeadings = headingTable([]headingRow{
-	{meaning{kind: SectionWhat, rank: rankTemplate}, []string{
+	{topic{kind: SectionWhat, rank: rankTemplate}, []string{
 		"What this PR does / why we need it", "What this PR does and why we need it", "What does this PR do and why",
 		"What does this MR do and why", "What changes were proposed in this pull request", "What is changed and how it works",
 	}},
-	{meaning{kind: SectionWhat, rank: rankCommon}, []string{
+	{topic{kind: SectionWhat, rank: rankCommon}, []string{
 		"What", "Summary", "Description", "Overview", "What this PR does", "What does this PR do",
 		"What does this pull request do", "What does this MR do", "What changed", "What and why", "What / why",
 		"Proposed changes", "Proposed change", "Summary of changes", "Description of changes",
 		"Description of the change", "Describe your changes", "PR description", "PR summary", "Change summary",
 	}},
-	{meaning{kind: SectionWhat, rank: rankWeak}, []string{"Changes", "Changes made", "Solution"}},
-	{meaning{kind: SectionWhy, rank: rankTemplate}, []string{
+	{topic{kind: SectionWhat, rank: rankWeak}, []string{"Changes", "Changes made", "Solution"}},
+	{topic{kind: SectionWhy, rank: rankTemplate}, []string{
 		"Why are the changes needed", "Why we need it", "Why do we need it", "What problem does this PR solve",
 	}},
-	{meaning{kind: SectionWhy, rank: rankCommon}, []string{
+	{topic{kind: SectionWhy, rank: rankCommon}, []string{
 		"Why", "Motivation", "Context", "Motivation and context", "Motivation / context", "Context and motivation",
 		"Rationale", "Why this change", "Why is this needed", "Why is this change needed", "Why is it important",
 	}},
-	{meaning{kind: SectionWhy, rank: rankWeak}, []string{"Background", "Problem", "Reason", "Purpose"}},
-	{meaning{kind: SectionReviewerNotes, rank: rankTemplate}, []string{
+	{topic{kind: SectionWhy, rank: rankWeak}, []string{"Background", "Problem", "Reason", "Purpose"}},
+	{topic{kind: SectionReviewerNotes, rank: rankTemplate}, []string{
 		"Special notes for your reviewer", "Special notes for your reviewers", "Special notes for reviewers",
 		"Special notes for reviewer", "Special notes for the reviewer",
 	}},
-	{meaning{kind: SectionReviewerNotes, rank: rankCommon}, []string{
+	{topic{kind: SectionReviewerNotes, rank: rankCommon}, []string{
 		"Special notes", "Reviewer notes", "Review notes", "Notes for reviewers", "Notes for reviewer",
 		"Notes for the reviewer", "Notes for your reviewer", "Notes to reviewers", "Note to reviewers", "Note for reviewers",
 	}},
-	{meaning{kind: SectionIssues, rank: rankTemplate}, []string{
+	{topic{kind: SectionIssues, rank: rankTemplate}, []string{
 		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue(s) this PR is related to",
 		"Which issues this PR is related to", "Which issue does this PR close",
 	}},
-	{meaning{kind: SectionIssues, rank: rankCommon}, []string{
+	{topic{kind: SectionIssues, rank: rankCommon}, []string{
 		"Related issue(s)", "Related issues", "Linked issue(s)", "Linked issues", "Relevant issues",
 	}},
-	{meaning{kind: SectionType, rank: rankTemplate}, []string{"What type of PR is this"}},
-	{meaning{kind: SectionType, rank: rankCommon}, []string{"Type of change", "Types of changes"}},
-	{meaning{kind: SectionTesting, rank: rankCommon}, []string{
+	{topic{kind: SectionType, rank: rankTemplate}, []string{"What type of PR is this"}},
+	{topic{kind: SectionType, rank: rankCommon}, []string{"Type of change", "Types of changes"}},
+	{topic{kind: SectionTesting, rank: rankCommon}, []string{
 		"Testing", "Test plan", "How to test", "How has this been tested", "How was this tested", "How was this patch tested",
 	}},
-	{meaning{kind: SectionTesting, rank: rankWeak}, []string{"Tests", "Validation", "Verification"}},
-	{meaning{kind: SectionReleaseNote, rank: rankTemplate}, []string{"Release note(s)", "Release notes"}},
-	{meaning{kind: SectionReleaseNote, rank: rankTemplate, asks: true}, []string{
+	{topic{kind: SectionTesting, rank: rankWeak}, []string{"Tests", "Validation", "Verification"}},
+	{topic{kind: SectionReleaseNote, rank: rankTemplate}, []string{"Release note(s)", "Release notes"}},
+	{topic{kind: SectionReleaseNote, rank: rankTemplate, asks: true}, []string{
 		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
 		"Does this introduce a user-facing change", "Any user-facing change",
 	}},
-	{meaning{kind: SectionDocs, rank: rankTemplate}, []string{
+	{topic{kind: SectionDocs, rank: rankTemplate}, []string{
 		"Additional documentation e.g., KEPs (Kubernetes Enhancement Proposals), usage docs, etc.",
 		"Additional documentation",
 	}},
@@ -93,13 +93,13 @@ var opensTemplateHeading = func() (initials [256]bool) {
 	return initials
 }()
 
-func headingTable(rows []headingRow) map[string]meaning {
-	table := map[string]meaning{}
+func headingTable(rows []headingRow) map[string]topic {
+	table := map[string]topic{}
 	for _, row := range rows {
 		for _, h := range row.headings {
 			// The usual spellings are there too, to be found without making a key.
 			for _, key := range []string{string(appendHeadingKey(nil, h)), h, h + ":", h + "?", strings.TrimSuffix(h, "(s)")} {
-				table[key] = row.meaning
+				table[key] = row.topic
 			}
 		}
 	}
@@ -126,17 +126,17 @@ func appendHeadingKey(key []byte, heading string) []byte {
 	return key
 }
 
-func (c *config) meaningOf(heading string) meaning {
+func (c *config) topicOf(heading string) topic {
 	if c.headings != nil {
 		var buf [96]byte
 		if kind, ok := c.headings[string(appendHeadingKey(buf[:0], heading))]; ok {
-			return meaning{kind: kind, rank: rankTemplate}
+			return topic{kind: kind, rank: rankTemplate}
 		}
 	}
-	return builtinMeaning(heading)
+	return builtinTopic(heading)
 }
 
-func builtinMeaning(heading string) meaning {
+func builtinTopic(heading string) topic {
 	if m, ok := builtinHeadings[heading]; ok {
 		return m
 	}

@@ -1,6 +1,9 @@
 package prmeta
 
-import "strings"
+import (
+	"sort"
+	"strings"
+)
 
 // A style is how a heading is written. The values 1 to 6 are that many "#".
 type style uint8
@@ -16,42 +19,66 @@ func (s style) isLabel() bool { return s >= styleColonOutside }
 
 // A heading is a line that starts a section.
 type heading struct {
-	meaning
+	topic
 	style style
 	line  int    // index in lines
 	title extent // its words
 	body  int    // where the section's text starts, on the same line
-
-	noteOnLine bool // that text is a release note
 }
 
-// findHeadings finds the lines that start a section.
-func (s *state) findHeadings() {
-	for i := range s.lines {
-		l := &s.lines[i]
-		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.lead == '*' || l.lead == '_' || endsPlainLabel(s.lastByte(l)))
-		if !mayBe || l.role != roleNone || l.quoted || l.item {
+// textOnLine returns the part of h's section that shares its line.
+func (h *heading) textOnLine(d *document) extent {
+	return extent{h.body, d.lines[h.line].end}.trim(d.live)
+}
+
+// An outline is the headings of a document, in order.
+type outline []heading
+
+// at returns the heading that the line is, or nil.
+func (o outline) at(line int) *heading {
+	if i := sort.Search(len(o), func(i int) bool { return o[i].line >= line }); i < len(o) && o[i].line == line {
+		return &o[i]
+	}
+	return nil
+}
+
+// end returns the line of the heading after the i'th, or the number of lines.
+func (o outline) end(d *document, i int) int {
+	if i+1 < len(o) {
+		return o[i+1].line
+	}
+	return len(d.lines)
+}
+
+// readHeadings finds the lines that start a section.
+func readHeadings(d *document, r roles, cfg *config) outline {
+	o := outline(d.buf.headings[:0])
+	for i := range d.lines {
+		l := &d.lines[i]
+		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.initial == '*' || l.initial == '_' || endsPlainLabel(d.lastByte(l)))
+		if !mayBe || r[i] != roleNone || l.quoted || l.item {
 			continue
 		}
-		if h, ok := s.parseHeading(i); ok && h.startsSection(s.outline) {
-			h.line, l.role, l.index = i, roleHeading, len(s.outline)
-			s.outline = push(s.outline, h)
+		if h, ok := cfg.parseHeading(d, i); ok && h.startsSection(o) {
+			h.line, r[i] = i, roleHeading
+			o = append(o, h)
 		}
 	}
+	return o
 }
 
 // endsPlainLabel reports whether a label without marks can end in c.
 func endsPlainLabel(c byte) bool { return c == ':' || c == '?' }
 
-func (s *state) parseHeading(i int) (h heading, ok bool) {
-	if l := &s.lines[i]; l.kind == kindHeading {
-		h, ok = s.parseHashHeading(l.content()), true
-	} else if h, ok = s.parseLabel(s.live, l.content()); ok {
-		ok = h.rank > rankWeak || !blank.at(s.text, l.start)
+func (c *config) parseHeading(d *document, i int) (h heading, ok bool) {
+	if l := &d.lines[i]; l.kind == kindHeading {
+		h, ok = c.parseHashHeading(d, l.content()), true
+	} else if h, ok = c.parseLabel(d.live, l.content()); ok {
+		ok = h.rank > rankWeak || !blank.at(d.text, l.start)
 	}
 	// Renovate's "Release Notes" are another project's.
-	if h.kind == SectionReleaseNote && i+1 < len(s.lines) && s.lines[i+1].quoted && byteAt(s.live, s.lines[i+1].text) == '<' {
-		h.meaning = meaning{}
+	if h.kind == SectionReleaseNote && i+1 < len(d.lines) && d.lines[i+1].quoted && byteAt(d.live, d.lines[i+1].inner) == '<' {
+		h.topic = topic{}
 	}
 	return h, ok
 }
@@ -79,20 +106,20 @@ func (h *heading) startsSection(outline []heading) bool {
 
 // parseHashHeading reads a "#" heading. A known one may be followed by its
 // answer, as in "## Why: reads were slow".
-func (s *state) parseHashHeading(e extent) heading {
-	start := runEnd(s.live, e.start)
-	h := heading{style: style(start - e.start), title: extent{start, e.end}.trim(s.live), body: e.end}
-	if text := strings.TrimRight(h.title.of(s.live), "#"); text == "" || blank.at(text, len(text)-1) {
+func (c *config) parseHashHeading(d *document, e extent) heading {
+	start := runEnd(d.live, e.start)
+	h := heading{style: style(start - e.start), title: extent{start, e.end}.trim(d.live), body: e.end}
+	if text := strings.TrimRight(h.title.of(d.live), "#"); text == "" || blank.at(text, len(text)-1) {
 		h.title.end = h.title.start + len(text)
 	}
-	text := h.title.of(s.live)
-	if h.meaning = s.meaningOf(text); h.rank > rankUnknown {
+	text := h.title.of(d.live)
+	if h.topic = c.topicOf(text); h.rank > rankUnknown {
 		return h
 	}
 	if i := strings.IndexAny(text, ":?"); i >= 0 {
-		if m := s.meaningOf(text[:i]); m.rank > rankWeak {
-			h.meaning, h.title.end = m, h.title.start+i+1
-			h.body = e.end - len(strings.TrimLeft(s.live[h.title.end:e.end], "*_:"))
+		if m := c.topicOf(text[:i]); m.rank > rankWeak {
+			h.topic, h.title.end = m, h.title.start+i+1
+			h.body = e.end - len(strings.TrimLeft(d.live[h.title.end:e.end], "*_:"))
 		}
 	}
 	return h
@@ -108,7 +135,7 @@ func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 	if !closed || title == "" {
 		return h, false
 	}
-	h = heading{meaning: c.meaningOf(title), style: styleBare, title: extent{e.start + 2, e.start + 2 + len(title)}}
+	h = heading{topic: c.topicOf(title), style: styleBare, title: extent{e.start + 2, e.start + 2 + len(title)}}
 	rest, colon := strings.CutPrefix(withoutHint(rest), ":")
 	if colon {
 		h.style = styleColonOutside
@@ -129,7 +156,7 @@ func parsePlainLabel(text string, e extent) (h heading, ok bool) {
 	if !endsPlainLabel(byteAt(line, len(line)-1)) || !opensTemplateHeading[lower(line[0])] {
 		return h, false
 	}
-	h = heading{meaning: builtinMeaning(line), style: stylePlain, title: e, body: e.end}
+	h = heading{topic: builtinTopic(line), style: stylePlain, title: e, body: e.end}
 	if h.kind == SectionReleaseNote && !h.asks {
 		return h, oneOf(line, "Release note:", "Release notes:")
 	}
@@ -149,34 +176,4 @@ func withoutHint(s string) string {
 		}
 	}
 	return s
-}
-
-// headingAt returns the heading that the line is, or nil.
-func (s *state) headingAt(line int) *heading {
-	if l := &s.lines[line]; l.role == roleHeading {
-		return &s.outline[l.index]
-	}
-	return nil
-}
-
-// textOnLine returns the part of h's section that shares its line.
-func (s *state) textOnLine(h *heading) extent {
-	return extent{h.body, s.lines[h.line].end}.trim(s.live)
-}
-
-// textStart returns where the author's words start on a line, which is after
-// any heading that the template supplied.
-func (s *state) textStart(line int) int {
-	if h := s.headingAt(line); h != nil && h.rank == rankTemplate && !strings.Contains(h.title.of(s.live), "#") {
-		return h.body
-	}
-	return s.lines[line].text
-}
-
-// nextHeading returns the line of the heading after the i'th, or len(lines).
-func (s *state) nextHeading(i int) int {
-	if i+1 < len(s.outline) {
-		return s.outline[i+1].line
-	}
-	return len(s.lines)
 }

@@ -152,3 +152,28 @@ func dropComments(s string) string {
 	b.WriteString(s[kept:])
 	return b.String()
 }
+
+// The fillers of comments and code spans, long enough to mask most in one copy.
+var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
+
+// masked returns text with its comments turned into spaces and its code spans into
+// backticks.
+func masked(text string, list []hidden) string {
+	if len(list) == 0 {
+		return text
+	}
+	var live strings.Builder
+	live.Grow(len(text))
+	for _, h := range list {
+		live.WriteString(text[live.Len():h.start])
+		filler := codeFiller
+		if h.comment {
+			filler = commentFiller
+		}
+		for live.Len() < h.end {
+			live.WriteString(filler[:min(len(filler), h.end-live.Len())])
+		}
+	}
+	live.WriteString(text[live.Len():])
+	return live.String()
+}

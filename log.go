@@ -73,25 +73,24 @@ func (c config) parseRecord(rec *record, place int) (*PR, error) {
 }
 
 // checkSingleMessage reports a text that is a log.
-func (s *state) checkSingleMessage() {
-	if at := s.secondMessage(); !at.empty() {
-		s.report(ProblemMultipleMessages, at,
-			"this is a log, and its messages will be read as one; parse it with ParseLog, from git log without --graph")
+func checkSingleMessage(d *document) (found problems) {
+	if at := secondMessage(d); !at.empty() {
+		found.report(ProblemMultipleMessages, at, "this is a log, and its messages will be read as one; "+
+			"parse it with ParseLog, from git log without --graph")
 	}
+	return found
 }
 
 // secondMessage returns the line that shows the text to be a log, if any.
-func (s *state) secondMessage() extent {
-	if first := nextLine(s.text, 0); looksLikeGitLog(strings.TrimPrefix(s.text[first.start:], "* ")) {
+func secondMessage(d *document) extent {
+	if first := nextLine(d.text, 0); looksLikeGitLog(strings.TrimPrefix(d.text[first.start:], "* ")) {
 		return first
 	}
-	for i := range s.lines {
-		l := &s.lines[i]
-		if l.lead != 'a' || !l.isOwnProse() {
-			continue
-		}
-		if _, ok := matchBanner(s.live, l.whole()); ok {
-			return l.whole()
+	for i := range d.lines {
+		if l := &d.lines[i]; banners.initials[l.initial] && l.isOwnProse() {
+			if _, ok := matchBanner(d.live, l.whole()); ok {
+				return l.whole()
+			}
 		}
 	}
 	return extent{}
@@ -213,7 +212,7 @@ func (s *splitter) splitDump() bool {
 
 func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
 	line := bytes.TrimPrefix(s.in.line, []byte(bom))
-	if s.in.afterNUL || !oneOf(string(line[:min(len(line), len("Auto"))]), "Auto", "Merg") {
+	if s.in.afterNUL || len(line) == 0 || !banners.initials[line[0]] && !gitHubHeader.initials[line[0]] {
 		return false, false
 	}
 	text := string(bytes.TrimSpace(line))

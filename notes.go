@@ -52,21 +52,34 @@ type NoteBlock struct {
 
 const devType = "dev"
 
-// A note is a NoteBlock with what it takes to rewrite it.
+// A note is a NoteBlock at an extent, with what it takes to rewrite it.
 type note struct {
-	NoteBlock
-	whole extent // the block with its fences or label
-	fence *fence // nil unless the fences can stay around other content
+	extent
+	typ, text string
+	whole     extent // the block with its fences or label
+	fence     *fence // nil unless the fences can stay around other content
 }
 
-func (n *note) isUserFacing() bool { return n.Type != devType }
+func (n *note) isUserFacing() bool { return n.typ != devType }
 
-func (s *state) addNote(typ string, content, whole extent) *note {
-	s.notes = push(s.notes, note{
-		NoteBlock: NoteBlock{Type: typ, Text: cleanNote(content.of(s.text)), Span: content.trim(s.text).span()},
-		whole:     whole,
-	})
-	return &s.notes[len(s.notes)-1]
+// notes are the release notes of a message, and what they come to.
+type notes struct {
+	list     []note
+	sum      ReleaseNote // without its Blocks
+	problems problems
+}
+
+type noteReader struct {
+	*document
+	roles   roles
+	outline outline
+	found   notes
+}
+
+func (nr *noteReader) add(typ string, content, whole extent) *note {
+	n := note{extent: content.trim(nr.text), typ: typ, text: cleanNote(content.of(nr.text)), whole: whole}
+	nr.found.list = append(nr.found.list, n)
+	return &nr.found.list[len(nr.found.list)-1]
 }
 
 // cleanNote returns the Text of a block with this content.
@@ -80,49 +93,46 @@ func isNone(text string) bool {
 }
 
 // readNotes finds the notes in all their forms and sums them up.
-func (s *state) readNotes() {
-	s.findTaggedNotes()
-	s.findUntaggedNotes()
-	fenced := slices.ContainsFunc(s.notes, func(n note) bool { return n.isUserFacing() })
-	s.findNoteLines()
+func readNotes(d *document, r roles, o outline, cs *commands) notes {
+	nr := noteReader{d, r, o, notes{list: d.buf.notes[:0]}}
+	nr.findTaggedNotes()
+	nr.findUntaggedNotes()
+	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })
+	nr.findNoteLines()
 	if !fenced { // beside a fence, the prose under the heading is a remark about it
-		s.findPlainNotes()
+		nr.findPlainNotes()
 	}
-	if len(s.notes) > 0 {
-		slices.SortFunc(s.notes, func(a, b note) int { return cmp.Compare(a.whole.start, b.whole.start) })
-		s.pr.ReleaseNote.Blocks = make([]NoteBlock, len(s.notes))
-	}
-	for i := range s.notes {
-		s.pr.ReleaseNote.Blocks[i] = s.notes[i].NoteBlock
-	}
-	s.sumUpNotes(&s.pr.ReleaseNote)
+	slices.SortFunc(nr.found.list, func(a, b note) int { return cmp.Compare(a.whole.start, b.whole.start) })
+	nr.found.sumUp(cs)
+	return nr.found
 }
 
-func (s *state) sumUpNotes(r *ReleaseNote) {
+func (ns *notes) sumUp(cs *commands) {
+	r := &ns.sum
 	var few [4]string
 	texts := few[:0]
-	none := s.findCommand("release-note-none")
-	saysNone, action := !none.empty(), !s.findCommand("release-note-action-required").empty()
-	for i := range s.notes {
-		switch n := &s.notes[i]; {
+	none := cs.find("release-note-none")
+	saysNone, action := !none.empty(), !cs.find("release-note-action-required").empty()
+	for i := range ns.list {
+		switch n := &ns.list[i]; {
 		case !n.isUserFacing():
-		case isNone(n.Text) || n.Text == "" && n.Type == "none":
+		case isNone(n.text) || n.text == "" && n.typ == "none":
 			// A "none" for one category is no word on the others.
-			if saysNone = true; n.Type == "" || n.Type == "none" {
-				none = extent{n.Span.Start, n.Span.End}
+			if saysNone = true; n.typ == "" || n.typ == "none" {
+				none = n.extent
 			}
-		case n.Text == "":
+		case n.text == "":
 			r.Status = NoteEmpty
 		default:
-			texts = push(texts, n.Text)
-			action = action || n.Type == "action-required" || n.Type == "action" || requiresAction(n.Text)
+			texts = append(texts, n.text)
+			action = action || n.typ == "action-required" || n.typ == "action" || requiresAction(n.text)
 		}
 	}
 	switch {
 	case len(texts) > 0:
 		r.Status, r.Text, r.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
 		if !none.empty() {
-			s.report(ProblemConflictingNotes, none,
+			ns.problems.report(ProblemConflictingNotes, none,
 				"this says that there is no release note, but there is one, and tools may take either; remove one of them")
 		}
 	case saysNone:
@@ -296,51 +306,51 @@ func canPrecedeNote(s string) bool {
 }
 
 // findTaggedNotes reads the fences whose info string says what they are.
-func (s *state) findTaggedNotes() {
-	for i := range s.fences {
-		f := &s.fences[i]
-		if s.lines[f.line].quoted {
+func (nr *noteReader) findTaggedNotes() {
+	for i := range nr.fences {
+		f := &nr.fences[i]
+		if nr.lines[f.line].quoted {
 			continue
 		}
-		info := f.info.of(s.text)
+		info := f.info.of(nr.text)
 		if tag, ok := parseNoteTag(info); ok {
-			s.addFencedNote(f, tag)
+			nr.addFencedNote(f, tag)
 		} else if oneOf(strings.TrimSpace(info), "docs") {
-			s.lines[f.line].role = roleNote
-			s.readDocLinks(f.content.of(s.text))
+			nr.roles[f.line] |= roleNote
+			nr.readDocLinks(f.content.of(nr.text))
 		}
 	}
 }
 
-func (s *state) addFencedNote(f *fence, tag noteTag) {
-	l := &s.lines[f.line]
-	l.role = roleNote
+func (nr *noteReader) addFencedNote(f *fence, tag noteTag) {
+	l := &nr.lines[f.line]
+	nr.roles[f.line] |= roleNote
 	content := f.content
 	if tag.rest != "" {
-		content.start = f.info.trim(s.text).end - len(tag.rest)
-		if f.content.trim(s.text).empty() {
+		content.start = f.info.trim(nr.text).end - len(tag.rest)
+		if f.content.trim(nr.text).empty() {
 			content.end = f.info.end
 		}
 	}
-	n := s.addNote(tag.typ, content, l.whole())
+	n := nr.add(tag.typ, content, l.whole())
 	if tag.rest == "" && !f.stray {
 		n.fence = f
 	}
-	if tag.nearMiss || f.stray || f.glued || s.text[f.opener.start] != '`' {
-		s.report(ProblemMalformedNote, l.content().trim(s.text),
+	if tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`' {
+		nr.found.problems.report(ProblemMalformedNote, l.content().trim(nr.text),
 			"other tools may miss or misread this note; write \"```release-note\", the note and \"```\" on lines of their own")
 	}
 }
 
 // noteReach returns the lines below the i'th heading that may be its note:
 // those up to the next heading, rule or line of another purpose.
-func (s *state) noteReach(i int) (first, end int) {
-	first = s.outline[i].line + 1
-	for end = first; end < s.nextHeading(i); end++ {
-		l := &s.lines[end]
+func noteReach(d *document, r roles, o outline, i int) (first, end int) {
+	first = o[i].line + 1
+	for end = first; end < o.end(d, i); end++ {
+		l := &d.lines[end]
 		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
-		isProse := l.role == roleNone ||
-			end == first && l.role == roleTrailer && !isToolTrailer(l.whole().of(s.text)) && !isGitsOwn(l.whole().of(s.text))
+		isProse := r[end] == roleNone ||
+			end == first && r[end] == roleTrailer && !isToolTrailer(l.whole().of(d.text)) && !isGitsOwn(l.whole().of(d.text))
 		if !isProse || l.kind == kindHeading || l.kind == kindRule {
 			break
 		}
@@ -349,31 +359,31 @@ func (s *state) noteReach(i int) (first, end int) {
 }
 
 // findUntaggedNotes reads the fences that only their heading marks as notes.
-func (s *state) findUntaggedNotes() {
-	for i := range s.outline {
-		h := &s.outline[i]
-		if h.kind != SectionReleaseNote || s.holdsNote(i) {
+func (nr *noteReader) findUntaggedNotes() {
+	for i := range nr.outline {
+		h := &nr.outline[i]
+		if h.kind != SectionReleaseNote || nr.holdsNote(i) {
 			continue
 		}
-		j, end := s.noteReach(i)
-		for h.asks && j < end && s.lines[j].kind != kindFence {
+		j, end := noteReach(nr.document, nr.roles, nr.outline, i)
+		for h.asks && j < end && nr.lines[j].kind != kindFence {
 			j++
 		}
-		onHeading := s.textOnLine(h)
-		if j == end || s.lines[j].kind != kindFence || s.lines[j].quoted || !h.asks && !onHeading.empty() {
+		onHeading := h.textOnLine(nr.document)
+		if j == end || nr.lines[j].kind != kindFence || nr.lines[j].quoted || !h.asks && !onHeading.empty() {
 			continue
 		}
-		f := s.fenceAt(j)
-		if tag, ok := s.impliedTag(f); ok {
-			s.addFencedNote(f, tag)
+		f := nr.fenceAt(j)
+		if tag, ok := nr.impliedTag(f); ok {
+			nr.addFencedNote(f, tag)
 		}
 	}
 }
 
 // holdsNote reports whether a note has been found under the i'th heading.
-func (s *state) holdsNote(i int) bool {
-	for j := s.outline[i].line + 1; j < s.nextHeading(i); j++ {
-		if s.lines[j].role == roleNote {
+func (nr *noteReader) holdsNote(i int) bool {
+	for j := nr.outline[i].line + 1; j < nr.outline.end(nr.document, i); j++ {
+		if nr.roles[j].has(roleNote) {
 			return true
 		}
 	}
@@ -382,55 +392,51 @@ func (s *state) holdsNote(i int) bool {
 
 // impliedTag reads the info string of a fence under a release-note heading. It
 // is nothing, a name for plain text, or the note itself, as in "```NONE".
-func (s *state) impliedTag(f *fence) (noteTag, bool) {
-	info := strings.TrimSpace(f.info.of(s.text))
+func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
+	info := strings.TrimSpace(f.info.of(nr.text))
 	if oneOf(info, "", "text", "txt", "plain", "markdown", "md") {
 		return noteTag{}, true
 	}
 	_, moreWords := cutField(info)
-	return noteTag{rest: info, nearMiss: true}, isNone(info) || moreWords != "" && f.content.trim(s.text).empty()
+	return noteTag{rest: info, nearMiss: true}, isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
 }
 
 // findPlainNotes reads the prose under release-note headings.
-func (s *state) findPlainNotes() {
-	for i := range s.outline {
-		if h := &s.outline[i]; h.kind == SectionReleaseNote && !s.holdsNote(i) {
-			s.readPlainNote(i)
+func (nr *noteReader) findPlainNotes() {
+	for i := range nr.outline {
+		if h := &nr.outline[i]; h.kind == SectionReleaseNote && !nr.holdsNote(i) {
+			nr.readPlainNote(i)
 		}
 	}
 }
 
-func (s *state) readPlainNote(i int) {
-	h := &s.outline[i]
-	first, end := s.noteReach(i)
-	whole := s.textOnLine(h)
+func (nr *noteReader) readPlainNote(i int) {
+	h := &nr.outline[i]
+	first, end := noteReach(nr.document, nr.roles, nr.outline, i)
+	whole := h.textOnLine(nr.document)
 	onHeading, next := !whole.empty(), first
 	if !onHeading {
-		if first == end || s.lines[first].quoted {
+		if first == end || nr.lines[first].quoted {
 			return
 		}
-		whole, next = s.lines[first].whole(), first+1
+		whole, next = nr.lines[first].whole(), first+1
 	}
-	if isNone(dropComments(whole.of(s.text))) {
+	if isNone(dropComments(whole.of(nr.text))) {
 		end = next // what follows "none" is not more of it
 	} else if h.asks {
 		return
 	}
 	if end > next {
-		whole.end = s.lines[end-1].end
+		whole.end = nr.lines[end-1].end
 	}
-	if isBareURL(whole.of(s.live)) {
+	if isBareURL(whole.of(nr.live)) {
 		return
 	}
-	h.noteOnLine = onHeading
-	s.claimNote(first, end)
-	s.addNote("", s.unwrapCodeSpan(whole), whole)
-}
-
-func (s *state) claimNote(first, end int) {
-	for i := first; i < end; i++ {
-		s.lines[i].role = roleNote
+	if onHeading {
+		first = h.line
 	}
+	nr.roles.give(roleNote, first, end)
+	nr.add("", nr.unwrapCodeSpan(whole), whole)
 }
 
 // isBareURL tells a pointer to another project's notes from a note.
@@ -459,11 +465,18 @@ var noteLines = []struct{ label, open, shut string }{
 	{"RELNOTES", "[", "]"},
 }
 
+var noteLineInitials = func() (set initials) {
+	for _, form := range noteLines {
+		set.add(form.label)
+	}
+	return set
+}()
+
 // A noteLine is a line like "Release note (bug fix): text".
 type noteLine struct{ typ, text string }
 
 func parseNoteLine(line string) (n noteLine, ok bool) {
-	if !hasPrefixFold(line, "rel") {
+	if !noteLineInitials.opens(line) {
 		return n, false
 	}
 	for _, form := range noteLines {
@@ -481,30 +494,30 @@ func parseNoteLine(line string) (n noteLine, ok bool) {
 }
 
 // findNoteLines reads the notes that run from their label to a blank line.
-func (s *state) findNoteLines() {
-	for i := range s.lines {
-		l := &s.lines[i]
-		if l.lead != 'r' || !l.isOwnProse() || l.role != roleNone && l.role != roleTrailer {
+func (nr *noteReader) findNoteLines() {
+	for i := range nr.lines {
+		l := &nr.lines[i]
+		if !noteLineInitials[l.initial] || !l.isOwnProse() || nr.roles[i].has(^roleTrailer) {
 			continue
 		}
-		text := l.content().of(s.live)
+		text := l.content().of(nr.live)
 		n, ok := parseNoteLine(text)
-		if !ok || s.joined(i) && !isCapitalised(text) { // a wrapped sentence
+		if !ok || nr.joined(nr.roles, i) && !isCapitalised(text) { // a wrapped sentence
 			continue
 		}
 		content, end := extent{l.end - len(n.text), l.end}, i+1
-		for saysNone := isNone(n.text); !saysNone && end < len(s.lines) && s.continuesNoteLine(end); end++ {
-			content.end = s.lines[end].end
+		for saysNone := isNone(n.text); !saysNone && end < len(nr.lines) && nr.continuesNoteLine(end); end++ {
+			content.end = nr.lines[end].end
 		}
-		s.claimNote(i, end)
-		s.addNote(strings.ToLower(strings.TrimSpace(n.typ)), content, extent{l.start, content.end})
+		nr.roles.give(roleNote, i, end)
+		nr.add(strings.ToLower(strings.TrimSpace(n.typ)), content, extent{l.start, content.end})
 	}
 }
 
-func (s *state) continuesNoteLine(i int) bool {
-	text := s.lines[i].content().of(s.live)
+func (nr *noteReader) continuesNoteLine(i int) bool {
+	text := nr.lines[i].content().of(nr.live)
 	_, isNote := parseNoteLine(text)
-	return s.adjacent(i) && s.continuesFooter(i) && !isNote && !hasPrefixFold(text, "Release justification:")
+	return nr.adjacent(i) && nr.continuesFooter(nr.roles, i) && !isNote && !hasPrefixFold(text, "Release justification:")
 }
 
 // A DocLink is a line of a "docs" fence that holds a URL, such as
@@ -517,7 +530,7 @@ type DocLink struct {
 	URL string `json:"url,omitempty"`
 }
 
-func (s *state) readDocLinks(content string) {
+func (nr *noteReader) readDocLinks(content string) {
 	for line := range strings.Lines(dropComments(content)) {
 		colon := strings.Index(line, "://")
 		if colon < 0 {
@@ -533,6 +546,6 @@ func (s *state) readDocLinks(content string) {
 			description = strings.Replace(text, "[", "", 1)
 		}
 		link := DocLink{Description: strings.TrimRight(description, " \t:-<("), URL: url.of(line)}
-		s.pr.ReleaseNote.Docs = push(s.pr.ReleaseNote.Docs, link)
+		nr.found.sum.Docs = append(nr.found.sum.Docs, link)
 	}
 }

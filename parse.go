@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // MaxSize is the most bytes that one message may have, title included. It is
@@ -108,62 +109,125 @@ func (c config) parse(in input) (*PR, error) {
 	if err := checkSize(len(in.title) + len(in.body)); err != nil {
 		return nil, err
 	}
-	s := newState(c)
-	defer s.release()
-	s.run(in)
-	s.placeSpans(s.pr)
-	return s.pr, nil
+	buf := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(buf)
+	a := analyse(in, c, buf)
+	return a.result(), nil
 }
 
-// run is the pipeline. Each stage reads what those above it have found, and the
-// lines that one claims are not there for those below.
-func (s *state) run(in input) {
-	s.mode, s.pr = in.mode, new(PR)
-	s.buf = s.load(s.buf, in.title, in.body)
-	if in.mode != modePR {
-		s.envelope.read(s.text)
-	}
-	s.settleForge(s.envelope.forge)
+// buffers give the stages' lists room for an ordinary message, and a longer list
+// moves to the heap. The next parse reuses them, so no PR may point into them.
+type buffers struct {
+	crs      [256]int
+	lines    [128]line
+	roles    [128]role
+	fences   [8]fence
+	hidden   [64]hidden
+	trailers [8]trailer
+	commands [8]command
+	changes  [16]change
+	headings [16]heading
+	notes    [4]note
+	sections [16]section
+	tasks    [16]task
+	links    [16]link
+	mentions [16]extent
+	prose    [4096]byte
+}
 
-	s.readLines()
-	s.applyEnvelope()
-	s.readTitle()
-	s.findAsides()
-	s.readTrailers()
-	s.claimSignOffs()
-	s.readOrigins()
-	s.readCommands()
-	s.findHeadings()
-	s.readBreaking()
-	s.readNotes()
-	s.readSections()
-	s.readTasks()
-	s.readLinks()
+var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+
+// An analysis is what the stages have found, at extents of the normalised text.
+type analysis struct {
+	env         envelope
+	doc         *document
+	roles       roles
+	title       title
+	trailers    []trailer
+	origins     origins
+	commands    commands
+	outline     outline
+	notes       notes
+	changes     conventionals
+	description description
+	tasks       []task
+	links       links
+	logProblems problems
+}
+
+// analyse is the pipeline. A stage sees only what it is given, and changes nothing
+// but roles: the lines to which it gives one are not prose to the stages below.
+func analyse(in input, cfg config, buf *buffers) (a analysis) {
+	src := readSource(in, buf)
+	a.env = readEnvelope(&src)
+	cfg = cfg.withForge(a.env.forge)
+	doc := readDocument(src, &a.env, &cfg, buf)
+	roles := newRoles(doc)
+	a.doc, a.roles = doc, roles
+
+	a.title = readTitle(doc, &a.env)
+	a.trailers = readTrailers(doc, roles, &a.env, a.title.number)
+	a.origins = readOrigins(doc, roles)
+	a.commands = readCommands(doc, roles, &cfg)
+	a.outline = readHeadings(doc, roles, &cfg)
+	a.notes = readNotes(doc, roles, a.outline, &a.commands)
+	a.changes = readConventionals(doc, roles, &a.title)
+	a.description = readSections(doc, roles, a.outline)
+	a.tasks = readTasks(doc, roles)
+	a.links = readLinks(doc, roles, a.outline, a.tasks, &cfg)
 	if in.mode != modePR && !in.single {
-		s.checkSingleMessage()
+		a.logProblems = checkSingleMessage(doc)
 	}
-
-	slices.SortFunc(s.problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Code, b.Code))
-	})
-	s.pr.Problems = s.problems
+	return a
 }
 
-// readLines cuts the text below the envelope into lines. A title that is known
-// to be one is kept out of the Markdown.
-func (s *state) readLines() {
-	title, known := s.findTitle()
-	base := max(s.body, s.envelope.rest)
-	s.builder.start(&s.document, s.buf)
-	if known && !title.empty() {
-		s.builder.addTitle(title)
-		base = max(base, title.end)
+// result puts the findings together, with their places in the caller's bytes.
+func (a *analysis) result() *PR {
+	at := &locator{source: &a.doc.source}
+	pr := &PR{
+		Number: a.title.number, Title: a.title.text, Conventional: a.changes.title,
+		What: a.description.what, Why: a.description.why, ReviewerNotes: a.description.reviewerNotes,
+		Fixes: a.links.fixes, Closes: a.links.closes, ReleaseNote: a.notes.sum,
+		SIGs: sigsOf(a.commands.added.Labels), Labels: a.commands.added.Labels,
+		Assignees: a.commands.added.Assignees, CC: a.commands.added.CC, Removed: a.commands.removed,
+		Batch: a.env.batch, Merge: a.env.merge(),
+		RevertedCommits: a.origins.reverted, PickedCommits: a.origins.picked,
 	}
-	readBlocks(&s.builder, base)
-	s.builder.finish()
-	if !known && !title.empty() && len(s.lines) > 0 && s.lines[0].kind == kindProse && s.lines[0].start <= title.start {
-		s.lines[0].role = roleTitle
-	}
+	pr.Sections = convert(a.description.sections, func(s *section) Section {
+		return Section{Kind: s.kind, Heading: s.heading, Text: s.text, Span: at.span(s.extent)}
+	})
+	pr.Tasks = convert(a.tasks, func(t *task) Task {
+		return Task{Text: t.text, Done: t.done, Span: at.span(t.extent)}
+	})
+	pr.Links = convert(a.links.list, func(l *link) Link {
+		return Link{Ref: l.ref, Relation: l.relation, Closes: l.closes, Span: at.span(l.extent)}
+	})
+	pr.ReleaseNote.Blocks = convert(a.notes.list, func(n *note) NoteBlock {
+		return NoteBlock{Type: n.typ, Text: n.text, Span: at.span(n.extent)}
+	})
+	pr.Commands = convert(a.commands.list, func(c *command) Command {
+		return Command{Name: c.name, Args: c.args, Text: c.text, Undo: c.undo, Span: at.span(c.extent)}
+	})
+	pr.Mentions = convert(a.links.mentions, func(m *extent) Mention {
+		return Mention{Name: m.of(a.doc.text)[len("@"):], Span: at.span(*m)}
+	})
+	pr.Trailers = convert(a.trailers, func(t *trailer) Trailer {
+		return Trailer{Key: t.key, Value: t.value, Span: at.span(t.extent)}
+	})
+	pr.Problems = convert(a.problems(), func(p *problem) Problem {
+		return Problem{Code: p.code, Message: p.message, Span: at.span(p.extent)}
+	})
+	return pr
+}
+
+// problems returns those of every stage, in the order of the text.
+func (a *analysis) problems() problems {
+	all := slices.Concat(a.doc.problems, a.commands.problems, a.notes.problems,
+		a.changes.problems, a.links.problems, a.logProblems)
+	slices.SortFunc(all, func(a, b problem) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
+	})
+	return all
 }
 
 // A config is a Parser's fields, checked and in canonical form.
@@ -217,9 +281,10 @@ func headingKeys(headings map[string]SectionKind) (map[string]SectionKind, error
 	return keys, nil
 }
 
-// settleForge fills in the forge, from the one that the message implies if any,
-// and then its host.
-func (c *config) settleForge(implied *forge) {
+// withForge returns c with its forge and host filled in, from the forge that the
+// message implies if any.
+func (c config) withForge(implied *forge) config {
 	c.forge = cmp.Or(c.forge, implied, &gitHub)
 	c.host = cmp.Or(c.host, c.forge.host)
+	return c
 }

@@ -145,6 +145,20 @@ const (
 	ProblemMultipleMessages ProblemCode = "multiple-messages"
 )
 
+// A problem is a Problem at an extent.
+type problem struct {
+	extent
+	code    ProblemCode
+	message string
+}
+
+// problems are those that one stage has found.
+type problems []problem
+
+func (list *problems) report(code ProblemCode, at extent, message string) {
+	*list = append(*list, problem{at, code, message})
+}
+
 // quote makes a stranger's text fit for a message: short, and free of
 // control characters.
 func quote(s string) string {

@@ -147,71 +147,93 @@ const (
 	RelCherryPicks Relation = "cherry-picks" // cherry pick of, backport of
 )
 
-// An occurrence is a Link while it is worked out.
-type occurrence struct {
+// A link is a Link at an extent.
+type link struct {
 	extent
 	ref      Ref
 	relation Relation
 	closes   bool
 	inert    bool // no keyword can close it
 	listed   bool // it has its relation from the one before it
-	verdict  int  // index in verdicts, if it fixes or closes
+}
+
+// links are the references and mentions of a message, and what they come to.
+type links struct {
+	list          []link
+	mentions      []extent // each with its "@"
+	fixes, closes []Ref
+	problems      problems
 }
 
 // readLinks finds the references and mentions, and relates the references.
-func (s *state) readLinks() {
-	rel := relater{state: s}
-	for first, last := range s.paragraphs() {
-		from := len(s.refs)
-		if s.scanProse(extent{s.textStart(first), s.lines[last].end}); len(s.refs) > from {
-			rel.relateParagraph(first, from)
+func readLinks(d *document, r roles, o outline, tasks []task, cfg *config) links {
+	sc := refScanner{config: cfg, links: d.buf.links[:0], mentions: d.buf.mentions[:0]}
+	rl := relater{document: d, roles: r, outline: o, forge: cfg.forge}
+	for first, last := range d.paragraphs(r) {
+		from := len(sc.links)
+		if !r[first].has(roleSelf) {
+			sc.scan(d.live, extent{rl.authorsStart(first), d.lines[last].end})
+		}
+		if len(sc.links) > from {
+			rl.relateParagraph(first, sc.links[from:])
 		}
 	}
-	s.relateTitleRefs()
-	s.markClosers()
-	s.unclaimOpenTasks()
-	s.pr.Mentions = clone(s.mentions)
-	if len(s.refs) > 0 {
-		s.sumUpLinks()
-	}
+	relateTitleLinks(d, sc.links)
+	ls := links{list: markClosers(d, sc.links, cfg), mentions: sc.mentions}
+	unclaimOpenTasks(ls.list, tasks)
+	ls.sumUp(cfg)
+	return ls
 }
 
-// A verdict is what all the occurrences of one reference come to.
+// A verdict is what all the links to one reference come to.
 type verdict struct{ fixed, closed, reported bool }
 
-func (s *state) sumUpLinks() {
-	pr, seen := s.pr, index[Ref]{most: len(s.refs)}
-	pr.Links = make([]Link, len(s.refs))
-	for i := range s.refs {
-		r := &s.refs[i]
-		pr.Links[i] = Link{Ref: r.ref, Relation: r.relation, Closes: r.closes, Span: r.span()}
-		if r.relation != RelFixes && !r.closes {
-			continue
+// sumUp lists what is fixed and what is closed, and reports, once for each
+// reference, where the author and the forge disagree.
+func (ls *links) sumUp(cfg *config) {
+	seen, verdicts := index[Ref]{most: len(ls.list)}, make([]verdict, 0, 8)
+	verdictOn := func(l *link) *verdict {
+		i, isNew := seen.add(l.ref)
+		if isNew {
+			verdicts = append(verdicts, verdict{})
 		}
-		number, isNew := seen.add(r.ref)
-		if r.verdict = number; isNew {
-			s.verdicts = push(s.verdicts, verdict{})
+		return &verdicts[i]
+	}
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.relation == RelFixes && !verdictOn(l).fixed {
+			verdictOn(l).fixed, ls.fixes = true, append(ls.fixes, l.ref)
 		}
-		v := &s.verdicts[number]
-		if r.relation == RelFixes && !v.fixed {
-			v.fixed, pr.Fixes = true, appendAtMost(pr.Fixes, r.ref, len(s.refs)-i)
-		}
-		if r.closes && !v.closed {
-			v.closed, pr.Closes = true, appendAtMost(pr.Closes, r.ref, len(s.refs)-i)
+		if l.closes && !verdictOn(l).closed {
+			verdictOn(l).closed, ls.closes = true, append(ls.closes, l.ref)
 		}
 	}
-	s.checkClosers()
+	head := 0 // of the list that l is in
+	for i := range ls.list {
+		l := &ls.list[i]
+		if !l.listed {
+			head = i
+		}
+		if l.closes == (l.relation == RelFixes) || l.ref.MergeRequest || cfg.forge.name == "" {
+			continue
+		}
+		if v := verdictOn(l); !v.reported && v.fixed != v.closed {
+			v.reported = true
+			ls.problems = append(ls.problems, cfg.closingProblem(l, &ls.list[head]))
+		}
+	}
 }
 
-// A refScanner finds the references and mentions of one paragraph in a single
-// pass, stopping only at the bytes that mark them.
+// A refScanner finds references and mentions in a single pass, stopping only at
+// the bytes that mark them.
 type refScanner struct {
-	*state
+	*config
+	plain    bool // the text is not Markdown, and its mentions are not wanted
+	links    []link
+	mentions []extent
+
 	text  string // ends with the paragraph
 	floor int    // the end of the last token, which no other may reach back past
-	// raw, if set, takes the references of a text that is not Markdown.
-	raw func(occurrence)
-
 	// A link's text is known to be one only at its end.
 	bracket int // the offset of the last "[", or -1
 	anchor  int // the offset of the open <a>, or -1
@@ -219,19 +241,9 @@ type refScanner struct {
 
 var refMarks = [256]uint8{'#': 1, '!': 1, '-': 1, ':': 1, '@': 1, '[': 1, ']': 1, '<': 1}
 
-// scanProse appends what is in a paragraph of live text to refs and mentions.
-func (s *state) scanProse(e extent) {
-	sc := refScanner{state: s, text: s.live[:e.end], floor: e.start, bracket: -1, anchor: -1}
-	sc.run()
-}
-
-// scanRaw calls found with every reference of the text, in code and comments too.
-func (s *state) scanRaw(found func(occurrence)) {
-	sc := refScanner{state: s, text: s.text, raw: found}
-	sc.run()
-}
-
-func (sc *refScanner) run() {
+// scan appends what is in the paragraph e of text to links and mentions.
+func (sc *refScanner) scan(text string, e extent) {
+	sc.text, sc.floor, sc.bracket, sc.anchor = text[:e.end], e.start, -1, -1
 	for i := nextMark(sc.text, sc.floor); i < len(sc.text); i = nextMark(sc.text, max(i+1, sc.floor)) {
 		sc.visit(i)
 	}
@@ -260,7 +272,7 @@ func (sc *refScanner) visit(i int) {
 		sc.scanBareURL(i)
 	case c == '#' || c == '!':
 		sc.scanNumbered(i)
-	case sc.raw != nil:
+	case sc.plain:
 	case c == '@':
 		sc.scanMention(i)
 	case c == '[':
@@ -273,12 +285,8 @@ func (sc *refScanner) visit(i int) {
 }
 
 func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	r := occurrence{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
-	if sc.floor = e.end; sc.raw != nil {
-		sc.raw(r)
-	} else {
-		sc.refs = push(sc.refs, r)
-	}
+	sc.links = append(sc.links, link{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
+	sc.floor = e.end
 }
 
 // scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.
@@ -418,13 +426,13 @@ func (sc *refScanner) scanAnchor(i int) {
 
 // dropFrom forgets what was found from pos on, and returns the first reference
 // that it forgot.
-func (sc *refScanner) dropFrom(pos int) (first occurrence, ok bool) {
-	for n := len(sc.mentions); n > 0 && sc.mentions[n-1].Span.Start >= pos; n-- {
+func (sc *refScanner) dropFrom(pos int) (first link, ok bool) {
+	for n := len(sc.mentions); n > 0 && sc.mentions[n-1].start >= pos; n-- {
 		sc.mentions = sc.mentions[:n-1]
 	}
-	for n := len(sc.refs); n > 0 && sc.refs[n-1].end > pos; n-- {
-		first, ok = sc.refs[n-1], sc.refs[n-1].start >= pos
-		sc.refs = sc.refs[:n-1]
+	for n := len(sc.links); n > 0 && sc.links[n-1].end > pos; n-- {
+		first, ok = sc.links[n-1], sc.links[n-1].start >= pos
+		sc.links = sc.links[:n-1]
 	}
 	return first, ok
 }
@@ -595,7 +603,7 @@ func (sc *refScanner) scanMention(i int) {
 	if next := byteAt(sc.text, end); (next == '.' || next == '/') && wordChar.at(sc.text, end+1) {
 		return
 	}
-	sc.mentions = push(sc.mentions, Mention{Name: sc.state.text[i+1 : end], Span: extent{i, end}.span()})
+	sc.mentions = append(sc.mentions, extent{i, end})
 }
 
 // isName reports whether the whole of s is a login, a team or an app's login.

@@ -9,36 +9,33 @@ import (
 // An aside is text that is on the page but is not the author's claim: a quote,
 // struck-out text, or another project's changelog.
 
-// findAsides records the asides and marks the lines that start in one.
-func (s *state) findAsides() {
-	tags := tagTracker{state: s}
+// findAsides returns the asides, in order and joined where they overlap.
+func findAsides(d *document, cfg *config) []extent {
+	t := asideFinder{document: d, author: cfg.author}
 	var angle, tilde finder
-	for i := range s.lines {
-		l := &s.lines[i]
+	for i := range d.lines {
+		l := &d.lines[i]
 		if l.quoted {
-			s.asides = push(s.asides, l.whole())
+			t.found = append(t.found, l.whole())
 		}
 		if !l.isLive() {
 			continue
 		}
-		for at := angle.next(s.live, "<", l.text); at < l.end; at = angle.next(s.live, "<", at+1) {
-			tags.visit(at)
+		for at := angle.next(d.live, "<", l.inner); at < l.end; at = angle.next(d.live, "<", at+1) {
+			t.visit(at)
 		}
 		if !l.continues {
-			s.findStrikes(i, &tilde)
+			t.findStrikes(i, &tilde)
 		}
 	}
-	tags.finish()
-	if e := s.revertedTitle(); !e.empty() {
-		s.asides = push(s.asides, e)
+	t.finish()
+	if e := d.revertedTitle(); !e.empty() {
+		t.found = append(t.found, e)
 	}
-	if len(s.asides) > 0 {
-		s.asides = mergeExtents(s.asides)
-		for i := range s.lines {
-			l := &s.lines[i]
-			l.quoted = l.quoted || s.inAside(l.text)
-		}
+	if len(t.found) == 0 {
+		return nil
 	}
+	return mergeExtents(t.found)
 }
 
 func (d *document) inAside(pos int) bool {
@@ -62,20 +59,20 @@ func mergeExtents(extents []extent) []extent {
 
 // findStrikes records the ~struck~ and ~~struck~~ text of the paragraph that
 // starts at line i.
-func (d *document) findStrikes(i int, tilde *finder) {
-	from := d.lines[i].text
-	for i+1 < len(d.lines) && d.lines[i+1].continues {
+func (t *asideFinder) findStrikes(i int, tilde *finder) {
+	from := t.lines[i].inner
+	for i+1 < len(t.lines) && t.lines[i+1].continues {
 		i++
 	}
 	var open [3]int // by the length of the run: where the struck text starts, or 0
-	for at := tilde.next(d.live, "~", from); at < d.lines[i].end; at = tilde.next(d.live, "~", from) {
-		from = runEnd(d.live, at)
+	for at := tilde.next(t.live, "~", from); at < t.lines[i].end; at = tilde.next(t.live, "~", from) {
+		from = runEnd(t.live, at)
 		switch n := from - at; {
-		case n >= len(open) || isEscaped(d.live, at):
-		case open[n] > 0 && !space.at(d.live, at-1) && (n == 2 || endsWord(d.live, from)):
-			d.asides = push(d.asides, extent{open[n], at})
+		case n >= len(open) || isEscaped(t.live, at):
+		case open[n] > 0 && !space.at(t.live, at-1) && (n == 2 || endsWord(t.live, from)):
+			t.found = append(t.found, extent{open[n], at})
 			open[n] = 0
-		case !space.at(d.live, from) && (n == 2 || startsWord(d.live, at)):
+		case !space.at(t.live, from) && (n == 2 || startsWord(t.live, at)):
 			open[n] = from
 		}
 	}
@@ -98,15 +95,18 @@ func scanTag(s string, pos int) (name string, closing bool) {
 // An element counts the open HTML tags of one kind.
 type element struct{ depth, start int }
 
-// A tagTracker pairs up the HTML tags that make an aside.
-type tagTracker struct {
-	*state
+// An asideFinder collects asides, and pairs up the HTML tags that make one.
+type asideFinder struct {
+	*document
+	author string
+	found  []extent
+
 	quote, strike, details element
 	askedBot, isBot        bool
 }
 
 // visit reads the tag, if any, whose "<" is at pos.
-func (t *tagTracker) visit(pos int) {
+func (t *asideFinder) visit(pos int) {
 	switch name, closing := scanTag(t.live, pos); {
 	case oneOf(name, "blockquote"):
 		t.step(&t.quote, pos, closing)
@@ -120,7 +120,7 @@ func (t *tagTracker) visit(pos int) {
 	}
 }
 
-func (t *tagTracker) step(e *element, pos int, closing bool) {
+func (t *asideFinder) step(e *element, pos int, closing bool) {
 	switch {
 	case !closing:
 		if e.depth++; e.depth == 1 {
@@ -128,17 +128,17 @@ func (t *tagTracker) step(e *element, pos int, closing bool) {
 		}
 	case e.depth > 0:
 		if e.depth--; e.depth == 0 {
-			t.asides = push(t.asides, extent{e.start, pos + 1})
+			t.found = append(t.found, extent{e.start, pos + 1})
 		}
 	}
 }
 
 // finish runs an open quote to the end, as a browser does. An open <s> is more
 // often a type parameter.
-func (t *tagTracker) finish() {
+func (t *asideFinder) finish() {
 	for _, e := range [...]element{t.quote, t.details} {
 		if e.depth > 0 {
-			t.asides = push(t.asides, extent{e.start, len(t.live)})
+			t.found = append(t.found, extent{e.start, len(t.live)})
 		}
 	}
 }
@@ -160,7 +160,7 @@ var updateBotMarks = []string{
 
 // byUpdateBot reports whether Renovate or Dependabot wrote the text, whose
 // first <details> is at pos.
-func (t *tagTracker) byUpdateBot(pos int) bool {
+func (t *asideFinder) byUpdateBot(pos int) bool {
 	if !t.askedBot {
 		text := t.text
 		t.askedBot = true

@@ -1,67 +1,80 @@
 package prmeta
 
 import (
+	"slices"
 	"strings"
 )
 
 // A relater gives each reference its relation: from the words before it, from
 // the list it is in, or from the line that leads into that list.
 type relater struct {
-	*state
+	*document
+	roles   roles
+	outline outline
+	forge   *forge
+	links   []link // of the paragraph at hand
 	// lead is the relation that the list reaching down to the line before
 	// belowLead took from the line above it.
 	lead      Relation
 	belowLead int
 }
 
-// relateParagraph relates refs[from:], which are in the paragraph that starts at
-// line first.
-func (rl *relater) relateParagraph(first, from int) {
-	line, floor := first, rl.lines[first].text
-	for i := from; i < len(rl.refs); i++ {
-		r := &rl.refs[i]
+// authorsStart returns where the author's words start on a line, which is after
+// any heading that the template supplied.
+func (rl *relater) authorsStart(line int) int {
+	if h := rl.headingAt(line); h != nil && h.rank == rankTemplate && !strings.Contains(h.title.of(rl.live), "#") {
+		return h.body
+	}
+	return rl.lines[line].inner
+}
+
+// headingAt returns the heading that the line is, or nil.
+func (rl *relater) headingAt(line int) *heading {
+	if !rl.roles[line].has(roleHeading) {
+		return nil
+	}
+	return rl.outline.at(line)
+}
+
+// relateParagraph relates the links of the paragraph that starts at line first.
+func (rl *relater) relateParagraph(first int, links []link) {
+	rl.links = links
+	line, floor := first, rl.lines[first].inner
+	for i := range links {
+		r := &rl.links[i]
 		for rl.lines[line].end <= r.start {
 			line++
 		}
 		before := rl.live[floor:r.start]
-		opensLine := floor <= rl.lines[line].text && rl.opensLine(line, r.start)
+		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
 		case rl.inAside(r.start):
-		case i > from && isListGap(before):
+		case i > 0 && isListGap(before):
 			if r.listed = rl.continuesList(i, line, before); r.listed {
-				r.relation = rl.refs[i-1].relation
+				r.relation = rl.links[i-1].relation
 			}
 		case opensLine && !rl.isWrapped(line):
 			r.relation = rl.relationFromAbove(i, line)
-			rl.lead, rl.belowLead = r.relation, rl.paragraphEnd(line)
+			if rl.lead = r.relation; line >= rl.belowLead {
+				rl.belowLead = rl.paragraphEnd(rl.roles, line)
+			}
 		default:
 			r.relation = rl.forge.relationBefore(before)
 		}
 		floor = r.end
 	}
 	// An afterthought is about its own reference, not those listed after it.
-	for i := from; i < len(rl.refs); i++ {
-		if r := &rl.refs[i]; r.relation == RelFixes {
+	for i := range links {
+		if r := &rl.links[i]; r.relation == RelFixes {
 			r.relation = afterthought(rl.live[r.end:])
 		}
 	}
 }
 
-// paragraphEnd returns the line after the given one and its wrapped lines.
-func (rl *relater) paragraphEnd(line int) int {
-	if line < rl.belowLead {
-		return rl.belowLead
-	}
-	for line++; line < len(rl.lines) && rl.joined(line); {
-		line++
-	}
-	return line
-}
-
 // opensLine reports whether no word comes before pos on the line, but for a
 // heading or a check box.
 func (rl *relater) opensLine(line, pos int) bool {
-	start := rl.lines[line].text
+	start := rl.lines[line].inner
 	if h := rl.headingAt(line); h != nil && h.body <= pos {
 		start = h.body
 	}
@@ -75,7 +88,7 @@ func (rl *relater) opensLine(line, pos int) bool {
 // isWrapped reports whether the line carries on a sentence that the line above
 // broke off in the middle.
 func (rl *relater) isWrapped(line int) bool {
-	if !rl.joined(line) {
+	if !rl.joined(rl.roles, line) {
 		return false
 	}
 	above := &rl.lines[line-1]
@@ -89,17 +102,17 @@ func (rl *relater) continuesList(i, line int, gap string) bool {
 	if strings.Contains(gap, "\n") && strings.Trim(gap, " \t\n") == "" {
 		return rl.standsAlone(i, line)
 	}
-	return !startsClause(rl.live[rl.refs[i].end:])
+	return !startsClause(rl.live[rl.links[i].end:])
 }
 
 // standsAlone reports whether the line holds only references from the i'th on,
 // and perhaps a remark in parentheses.
 func (rl *relater) standsAlone(i, line int) bool {
 	end := rl.lines[line].end
-	for i+1 < len(rl.refs) && rl.refs[i+1].start < end && isListGap(rl.live[rl.refs[i].end:rl.refs[i+1].start]) {
+	for i+1 < len(rl.links) && rl.links[i+1].start < end && isListGap(rl.live[rl.links[i].end:rl.links[i+1].start]) {
 		i++
 	}
-	rest := strings.TrimSpace(rl.live[min(rl.refs[i].end, end):end])
+	rest := strings.TrimSpace(rl.live[min(rl.links[i].end, end):end])
 	return strings.HasPrefix(rest, "(") || strings.TrimFunc(rest, isPunctuation) == ""
 }
 
@@ -108,7 +121,7 @@ func (rl *relater) standsAlone(i, line int) bool {
 func (rl *relater) relationFromAbove(i, line int) Relation {
 	l, alone := &rl.lines[line], rl.standsAlone(i, line)
 	if h := rl.headingAt(line); h != nil {
-		if h.body > rl.refs[i].start || !alone && h.kind == SectionIssues {
+		if h.body > rl.links[i].start || !alone && h.kind == SectionIssues {
 			return RelMention
 		}
 		return rl.forge.relationBefore(h.title.of(rl.live))
@@ -125,7 +138,7 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 		if alone || h.kind == SectionIssues || h.style.isLabel() {
 			return rl.forge.relationBefore(h.title.of(rl.live))
 		}
-	case leadsIntoList(above, text):
+	case leadsIntoList(above, rl.roles[line-1], text):
 		return rl.forge.relationBefore(text)
 	}
 	return RelMention
@@ -133,14 +146,48 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 
 // leadsIntoList reports whether the line l, whose text is given, waits for
 // references below it, as "Fixes:", a lone "Fixes" and the template's "Fixes #" do.
-func leadsIntoList(l *line, text string) bool {
-	if l.kind != kindProse || l.quoted || l.role == roleCommand {
+func leadsIntoList(l *line, r role, text string) bool {
+	if l.kind != kindProse || l.quoted || r == roleCommand {
 		return false
 	}
-	return strings.HasSuffix(text, ":") || l.role != roleTitle && (strings.HasSuffix(text, "#") || letter.all(text))
+	return strings.HasSuffix(text, ":") || r != roleTitle && (strings.HasSuffix(text, "#") || letter.all(text))
 }
 
-// relationPhrases are the one or two words before a reference that relate it.
+// relateTitleLinks relates the links of a revert's or a Kubernetes cherry pick's
+// title by their place in it:
+//
+//	Revert "Cache reads (#1)"
+//	Automated cherry pick of #1: Cache reads #2: Drop a flag
+func relateTitleLinks(d *document, links []link) {
+	if !d.titled || len(links) == 0 {
+		return
+	}
+	title, reverted := &d.lines[0], d.revertedTitle()
+	picks := hasPrefixFold(withoutBracketPrefixes(title.content().of(d.live)), "Automated cherry pick of")
+	for i := 0; i < len(links) && links[i].start < title.end; i++ {
+		switch l := &links[i]; {
+		case l.end == reverted.end-len(")") && byteAt(d.live, l.start-1) == '(':
+			l.relation = RelReverts
+		case picks && byteAt(d.live, l.end) == ':' && l.relation == RelMention:
+			l.relation = RelCherryPicks
+		}
+	}
+}
+
+// unclaimOpenTasks takes a line like "- [ ] Close issue #1" for work still to
+// do. One that the forge will act on stays a fix, since authors forget to tick.
+func unclaimOpenTasks(links []link, tasks []task) {
+	for i := range links {
+		l := &links[i]
+		tasks = endingAfter(tasks, l.start)
+		inOpenTask := len(tasks) > 0 && !tasks[0].done && tasks[0].start <= l.start
+		if inOpenTask && l.relation == RelFixes && !l.closes && !l.listed {
+			l.relation = RelRelated
+		}
+	}
+}
+
+// relationPhrases are the words before a reference that relate it.
 var relationPhrases = phraseTable(map[Relation][]string{
 	RelFixes: {
 		"close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing", "fix for",
@@ -159,11 +206,22 @@ var relationPhrases = phraseTable(map[Relation][]string{
 	},
 })
 
-func phraseTable(rows map[Relation][]string) map[string]Relation {
-	table := map[string]Relation{}
+// A phrase is the words, last first, that give a relation.
+type phrase struct {
+	words    []string
+	relation Relation
+}
+
+// phraseTable returns the phrases by their last word, the longest first.
+func phraseTable(rows map[Relation][]string) map[string][]phrase {
+	table := map[string][]phrase{}
 	for relation, phrases := range rows {
-		for _, phrase := range phrases {
-			table[phrase] = relation
+		for _, text := range phrases {
+			words := strings.Fields(text)
+			slices.Reverse(words)
+			list := append(table[words[0]], phrase{words, relation})
+			slices.SortFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
+			table[words[0]] = list
 		}
 	}
 	return table
@@ -212,6 +270,16 @@ func (w *wordsBack) next() string {
 	return text[start:]
 }
 
+// skip reads on, and reports whether the next words are these.
+func (w *wordsBack) skip(words []string) bool {
+	for _, word := range words {
+		if !equalFold(w.next(), word) {
+			return false
+		}
+	}
+	return true
+}
+
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
 func isLeadIn(r rune) bool {
@@ -234,34 +302,15 @@ func (f *forge) relationBefore(text string) Relation {
 	if last == "For" && words.lineStart { // the Go project's way to link without closing
 		return RelRelated
 	}
-	afterOne := words
-	if relation, ok := lookUpPhrase(words.next(), last); ok {
-		return qualify(relation, last, words)
-	}
-	if relation, ok := lookUpPhrase("", last); ok {
-		return qualify(relation, last, afterOne)
+	for _, p := range lookUp(relationPhrases, last) {
+		if before := words; before.skip(p.words[1:]) {
+			return qualify(p.relation, last, before)
+		}
 	}
 	if oneOf(last, f.keywords...) {
-		return qualify(RelFixes, last, afterOne)
+		return qualify(RelFixes, last, words)
 	}
 	return RelMention
-}
-
-func lookUpPhrase(first, second string) (Relation, bool) {
-	var buf [24]byte
-	if len(first)+len(second) >= len(buf) {
-		return "", false
-	}
-	key := buf[:0]
-	if first != "" {
-		key = append(append(key, first...), ' ')
-	}
-	key = append(key, second...)
-	for i, c := range key {
-		key[i] = lower(c)
-	}
-	relation, ok := relationPhrases[string(key)]
-	return relation, ok
 }
 
 // qualify returns what becomes of the relation of a phrase that ends in last,

@@ -33,96 +33,114 @@ const (
 	SectionDocs          SectionKind = "docs"           // Additional documentation
 )
 
-// readSections fills in the sections and the fields taken from them.
-func (s *state) readSections() {
-	pr := s.pr
-	if len(s.outline) > 0 {
-		pr.Sections = make([]Section, len(s.outline))
-	}
-	for i := range s.outline {
-		pr.Sections[i] = s.section(i)
-	}
-	pr.What = firstText(pr.Sections, SectionWhat)
-	pr.Why = firstText(pr.Sections, SectionWhy)
-	pr.ReviewerNotes = firstText(pr.Sections, SectionReviewerNotes)
-	if pr.What == "" {
-		pr.What = s.proseOutsideSections()
-	}
+// A section is a Section at an extent.
+type section struct {
+	extent
+	kind          SectionKind
+	heading, text string
 }
 
-func firstText(sections []Section, kind SectionKind) string {
+// A description is the prose of a message.
+type description struct {
+	sections                 []section
+	what, why, reviewerNotes string
+}
+
+// readSections reads the lines that have no role as prose.
+func readSections(d *document, r roles, o outline) description {
+	sr := sectionReader{d, r, o}
+	sections := d.buf.sections[:0]
+	for i := range o {
+		sections = append(sections, sr.section(i))
+	}
+	what := firstText(sections, SectionWhat)
+	if what == "" {
+		what = sr.proseOutside()
+	}
+	return description{sections, what, firstText(sections, SectionWhy), firstText(sections, SectionReviewerNotes)}
+}
+
+func firstText(sections []section, kind SectionKind) string {
 	for i := range sections {
-		if sections[i].Kind == kind && sections[i].Text != "" {
-			return sections[i].Text
+		if sections[i].kind == kind && sections[i].text != "" {
+			return sections[i].text
 		}
 	}
 	return ""
 }
 
-func (s *state) section(i int) Section {
-	h := &s.outline[i]
-	head, below := &s.lines[h.line], s.lines[h.line+1:s.sectionEnd(i)]
-	w := s.newProseWriter()
-	if !h.noteOnLine {
+type sectionReader struct {
+	*document
+	roles   roles
+	outline outline
+}
+
+func (sr *sectionReader) section(i int) section {
+	h := &sr.outline[i]
+	head, end := &sr.lines[h.line], sr.sectionEnd(i)
+	w := newProseWriter(sr.document, sr.roles)
+	if !sr.roles[h.line].has(roleNote) {
 		w.write(extent{h.body, head.end})
 	}
-	w.writeLines(below)
-	span := extent{head.text, head.end}
-	for j := range below {
-		if below[j].role != roleTrailer && below[j].role != roleEnvelope {
-			span.end = below[j].end
+	w.writeLines(h.line+1, end)
+	at := head.content()
+	for j := h.line + 1; j < end; j++ {
+		if r := sr.roles[j]; r.has(roleNote) || !r.has(roleTrailer|roleEnvelope) {
+			at.end = sr.lines[j].end
 		}
 	}
-	title := strings.TrimFunc(s.withoutComments(h.title), func(r rune) bool { return r == ':' || r == '*' || r == '_' || r == ' ' || r == '\t' })
-	return Section{Kind: h.kind, Heading: title, Text: w.finish(), Span: span.trim(s.text).span()}
+	title := strings.Trim(sr.withoutComments(h.title), ":*_ \t")
+	return section{at.trim(sr.text), h.kind, title, w.finish()}
 }
 
 // sectionEnd returns the index of the line after the i'th section. A
 // release-note section ends with its block, because authors write on below it.
-func (s *state) sectionEnd(i int) int {
-	h, end := &s.outline[i], s.nextHeading(i)
+func (sr *sectionReader) sectionEnd(i int) int {
+	h, end := &sr.outline[i], sr.outline.end(sr.document, i)
 	if h.kind != SectionReleaseNote {
 		return end
 	}
-	j := h.line + 1
-	for j < end && s.lines[j].role != roleNote && !h.noteOnLine {
+	j := h.line
+	for j < end && !sr.roles[j].has(roleNote) {
 		j++
 	}
-	for j < end && s.lines[j].role == roleNote {
+	for j < end && sr.roles[j].has(roleNote) {
 		j++
 	}
 	return j
 }
 
-func (s *state) proseOutsideSections() string {
-	w, from := s.newProseWriter(), 0
-	for i := range s.outline {
-		w.writeLines(s.lines[from:s.outline[i].line])
-		from = s.sectionEnd(i)
+// proseOutside returns the prose that is in no section.
+func (sr *sectionReader) proseOutside() string {
+	w, from := newProseWriter(sr.document, sr.roles), 0
+	for i := range sr.outline {
+		w.writeLines(from, sr.outline[i].line)
+		from = sr.sectionEnd(i)
 	}
-	w.writeLines(s.lines[from:])
+	w.writeLines(from, len(sr.lines))
 	return w.finish()
 }
 
 // A proseWriter joins the lines of a description, closing the gaps that
-// comments and claimed lines leave.
+// comments and lines with a role leave.
 type proseWriter struct {
-	*state
+	*document
+	roles       roles
+	prose       []byte
 	first, last int // the text written so far lies between these offsets
 	solid       int // its length without the rules at its end
 }
 
-func (s *state) newProseWriter() proseWriter {
-	s.prose = s.prose[:0]
-	return proseWriter{state: s}
+func newProseWriter(d *document, r roles) proseWriter {
+	return proseWriter{document: d, roles: r, prose: d.buf.prose[:0]}
 }
 
-// writeLines writes the unclaimed lines. A rule at either end of the text
-// separates it from something else, and is dropped.
-func (w *proseWriter) writeLines(lines []line) {
-	for i := range lines {
-		switch l, solid := &lines[i], w.solid; {
-		case l.role != roleNone:
+// writeLines writes the lines from first up to end that have no role. A rule at
+// either end of the text separates it from something else, and is dropped.
+func (w *proseWriter) writeLines(first, end int) {
+	for i := first; i < end; i++ {
+		switch l, solid := &w.lines[i], w.solid; {
+		case w.roles[i] != roleNone:
 		case l.kind != kindRule:
 			w.write(l.whole())
 		case solid > 0:
@@ -165,22 +183,4 @@ func (w *proseWriter) finish() string {
 		return strings.TrimSpace(w.text[w.first:end])
 	}
 	return strings.TrimSpace(string(written))
-}
-
-func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
-	for _, c := range endingAfter(d.comments, e.start) {
-		if c.start >= e.end {
-			break
-		}
-		buf = append(buf, d.text[e.start:max(c.start, e.start)]...)
-		e.start = min(c.end, e.end)
-	}
-	return append(buf, e.of(d.text)...)
-}
-
-func (d *document) withoutComments(e extent) string {
-	if rest := endingAfter(d.comments, e.start); len(rest) == 0 || rest[0].start >= e.end {
-		return e.of(d.text)
-	}
-	return string(d.appendWithoutComments(nil, e))
 }

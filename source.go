@@ -10,55 +10,52 @@ const bom = "\uFEFF"
 // A source is the caller's text in the one form that the stages read, with
 // LF line ends and no byte order mark, and the way back to the caller's bytes.
 type source struct {
+	mode mode
 	text string
 	body int   // where the body starts in text: 0, or after a title given apart
 	bom  int   // bytes dropped from the start of the body
 	crs  []int // the offset in text of each LF that lost its CR
 }
 
-// load normalises the body and puts the title, if any, in a paragraph above
-// it. It returns a copy of the text in buf.
-func (s *source) load(buf []byte, title, body string) []byte {
-	buf = slices.Grow(buf[:0], len(title)+len(body)+2)
-	if title != "" {
-		buf = append(buf, titleBreaks.Replace(title)...)
-		buf = append(buf, "\n\n"...)
+// readSource normalises the body and puts the title, if any, in a paragraph above it.
+func readSource(in input, buf *buffers) source {
+	body := strings.TrimLeft(in.body, bom)
+	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body)}
+	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
+		return s
 	}
-	s.body = len(buf)
-	for strings.HasPrefix(body, bom) {
-		body = body[len(bom):]
-		s.bom += len(bom)
+	var text strings.Builder
+	text.Grow(len(in.title) + len(body) + 2)
+	if in.title != "" {
+		text.WriteString(titleBreaks.Replace(in.title))
+		text.WriteString("\n\n")
 	}
-	if title == "" && strings.IndexByte(body, '\r') < 0 {
-		s.text = body
-		return append(buf, body...)
-	}
-	buf = s.appendWithLF(buf, body)
-	s.text = string(buf)
-	return buf
+	s.body = text.Len()
+	s.crs = writeWithLF(&text, body, buf.crs[:0])
+	s.text = text.String()
+	return s
 }
 
 // titleBreaks keeps a title on one line and its offsets unchanged.
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
-func (s *source) appendWithLF(buf []byte, body string) []byte {
+// writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
+func writeWithLF(text *strings.Builder, body string, crs []int) []int {
 	for {
 		i := strings.IndexByte(body, '\r')
 		if i < 0 {
-			return append(buf, body...)
+			text.WriteString(body)
+			return crs
 		}
-		buf = append(buf, body[:i]...)
-		if byteAt(body, i+1) == '\n' {
-			s.crs = push(s.crs, len(buf))
-			i++
-		}
-		buf = append(buf, '\n')
+		text.WriteString(body[:i])
 		body = body[i+1:]
+		if byteAt(body, 0) == '\n' {
+			crs = append(crs, text.Len())
+		} else {
+			text.WriteByte('\n')
+		}
 	}
 }
-
-// span returns e as a Span that a locator has yet to place.
-func (e extent) span() Span { return Span{Start: e.start, End: e.end} }
 
 // offset converts an offset in the body of s.text to the caller's.
 func (s *source) offset(pos int) int {
@@ -71,27 +68,30 @@ func (s *source) lineNumber(pos int) int {
 	return 1 + strings.Count(s.text[s.body:pos], "\n")
 }
 
-// A locator converts spans to the caller's offsets and numbers their lines.
-// It counts on from the last span, so a list in text order takes linear time.
+// A locator makes every Span. It counts on from the last one, so a list in text
+// order takes linear time.
 type locator struct {
 	*source
 	pos, line int
 	dropped   int // the CRs before pos
 }
 
-func (l *locator) place(span *Span) {
-	if span.Start < l.body {
-		span.Line, span.InTitle = 1, true
-		return
+// span returns the place of e in the caller's bytes.
+func (l *locator) span(e extent) Span {
+	if e.start < l.body {
+		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
 	}
-	if l.line == 0 || span.Start < l.pos {
+	if l.line == 0 || e.start < l.pos {
 		l.pos, l.line, l.dropped = l.body, 1, 0
 	}
-	l.line += strings.Count(l.text[l.pos:span.Start], "\n")
-	l.pos = span.Start
-	l.dropped = l.crsBefore(span.Start, l.dropped)
+	l.line += strings.Count(l.text[l.pos:e.start], "\n")
+	l.pos, l.dropped = e.start, l.crsBefore(e.start, l.dropped)
 	shift := l.bom - l.body
-	*span = Span{Start: span.Start + shift + l.dropped, End: span.End + shift + l.crsBefore(span.End, l.dropped), Line: l.line}
+	return Span{
+		Start: e.start + shift + l.dropped,
+		End:   e.end + shift + l.crsBefore(e.end, l.dropped),
+		Line:  l.line,
+	}
 }
 
 // crsBefore counts the CRs dropped before pos, of which there are at least n.
@@ -100,33 +100,4 @@ func (s *source) crsBefore(pos, n int) int {
 		n++
 	}
 	return n
-}
-
-// placeSpans converts every span of pr.
-func (s *source) placeSpans(pr *PR) {
-	l := locator{source: s}
-	for i := range pr.Sections {
-		l.place(&pr.Sections[i].Span)
-	}
-	for i := range pr.Tasks {
-		l.place(&pr.Tasks[i].Span)
-	}
-	for i := range pr.Links {
-		l.place(&pr.Links[i].Span)
-	}
-	for i := range pr.Commands {
-		l.place(&pr.Commands[i].Span)
-	}
-	for i := range pr.Mentions {
-		l.place(&pr.Mentions[i].Span)
-	}
-	for i := range pr.ReleaseNote.Blocks {
-		l.place(&pr.ReleaseNote.Blocks[i].Span)
-	}
-	for i := range pr.Trailers {
-		l.place(&pr.Trailers[i].Span)
-	}
-	for i := range pr.Problems {
-		l.place(&pr.Problems[i].Span)
-	}
 }

@@ -20,32 +20,24 @@ func parseCheckbox(s string) (done, ok bool) {
 	return done, done || s[1] == ' '
 }
 
-func (s *state) readTasks() {
-	for first, last := range s.paragraphs() {
-		l := &s.lines[first]
-		if l.lead != '[' || !l.item || l.quoted {
-			continue
-		}
-		if done, ok := parseCheckbox(l.content().of(s.live)); ok {
-			e := extent{l.text, s.lines[last].end}.trim(s.text)
-			text := unfold(s.withoutComments(extent{e.start + checkboxLen, e.end}))
-			s.pr.Tasks = push(s.pr.Tasks, Task{Text: text, Done: done, Span: e.span()})
-		}
-	}
+// A task is a Task at an extent.
+type task struct {
+	extent
+	text string
+	done bool
 }
 
-// unclaimOpenTasks takes a line like "- [ ] Close issue #1" for work still to
-// do. One that the forge will act on stays a fix, since authors forget to tick.
-func (s *state) unclaimOpenTasks() {
-	tasks := s.pr.Tasks
-	for i := range s.refs {
-		r := &s.refs[i]
-		for len(tasks) > 0 && tasks[0].Span.End <= r.start {
-			tasks = tasks[1:]
+func readTasks(d *document, r roles) []task {
+	list := d.buf.tasks[:0]
+	for i := range d.lines {
+		l := &d.lines[i]
+		if l.initial != '[' || !l.item || l.quoted || !l.isLive() {
+			continue
 		}
-		inOpenTask := len(tasks) > 0 && !tasks[0].Done && tasks[0].Span.Start <= r.start
-		if inOpenTask && r.relation == RelFixes && !r.closes && !r.listed {
-			r.relation = RelRelated
+		if done, ok := parseCheckbox(l.content().of(d.live)); ok {
+			e := extent{l.inner, d.lines[d.paragraphEnd(r, i)-1].end}.trim(d.text)
+			list = append(list, task{e, unfold(d.withoutComments(extent{e.start + checkboxLen, e.end})), done})
 		}
 	}
+	return list
 }

@@ -12,6 +12,7 @@ import (
 type extent struct{ start, end int }
 
 func (e extent) of(text string) string { return text[e.start:e.end] }
+func (e extent) bounds() extent        { return e }
 func (e extent) empty() bool           { return e.start >= e.end }
 
 // trim shrinks e past white space at both ends.
@@ -27,9 +28,9 @@ func (e extent) trim(text string) extent {
 	return extent{start, start + len(strings.TrimSpace(rest))}
 }
 
-// endingAfter returns the tail of sorted, disjoint extents that end after pos.
-func endingAfter(extents []extent, pos int) []extent {
-	return extents[sort.Search(len(extents), func(i int) bool { return extents[i].end > pos }):]
+// endingAfter returns the tail of a sorted list of disjoint extents that end after pos.
+func endingAfter[E interface{ bounds() extent }](list []E, pos int) []E {
+	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
 }
 
 // lineEnd returns the offset of the next LF from pos, or the end of s.
@@ -203,6 +204,18 @@ func oneOf(s string, words ...string) bool {
 	return false
 }
 
+// lookUp returns what a table with short, lower-case keys has for word in any case.
+func lookUp[V any](table map[string]V, word string) (v V) {
+	var key [32]byte
+	if len(word) > len(key) {
+		return v
+	}
+	for i := range len(word) {
+		key[i] = lower(word[i])
+	}
+	return table[string(key[:len(word)])]
+}
+
 // isGraphic reports whether c is a visible ASCII character.
 func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 
@@ -326,33 +339,6 @@ func unique(list []string) []string {
 	return kept
 }
 
-// clone copies scratch space into a result, where an empty list is nil.
-func clone[T any](list []T) []T {
-	if len(list) == 0 {
-		return nil
-	}
-	out := make([]T, len(list))
-	copy(out, list)
-	return out
-}
-
-// push appends v, growing a full list by half. The built-in grows a short list
-// faster than a long one, so that a large message would cost more per byte.
-func push[T any](list []T, v T) []T {
-	if n := len(list); n == cap(list) {
-		list = append(make([]T, 0, n+n/2+2), list...)
-	}
-	return append(list, v)
-}
-
-// appendAtMost appends v, making room for n items if it is the first.
-func appendAtMost[T any](list []T, v T, n int) []T {
-	if list == nil {
-		list = make([]T, 0, n)
-	}
-	return append(list, v)
-}
-
 // unfold trims s and turns each line break, with the white space around it,
 // into one space.
 func unfold(s string) string {
@@ -407,3 +393,29 @@ func commonIndent(s string) (indent string) {
 	}
 	return indent
 }
+
+// convert returns f of each item, or nil for an empty list.
+func convert[T, U any](list []T, f func(*T) U) []U {
+	if len(list) == 0 {
+		return nil
+	}
+	out := make([]U, len(list))
+	for i := range list {
+		out[i] = f(&list[i])
+	}
+	return out
+}
+
+// An initials is the set of first bytes of a table's rows, in either case. It
+// spares most lines a closer look.
+type initials [256]bool
+
+// add notes the first byte of word. A row that may start with anything has "".
+func (set *initials) add(word string) {
+	for c := range set {
+		set[c] = set[c] || word == "" || lower(byte(c)) == lower(word[0])
+	}
+}
+
+// opens reports whether s starts with one of the set.
+func (set *initials) opens(s string) bool { return s != "" && set[s[0]] }

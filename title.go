@@ -1,25 +1,26 @@
 package prmeta
 
 import (
+	"cmp"
 	"strings"
 )
 
 // findTitle returns the title's place in the text, which is empty if there is
 // none. A title is known if the caller, an envelope or git's convention says
 // that there is one; any other first line may just as well open a body.
-func (s *state) findTitle() (title extent, known bool) {
-	if s.mode == modePR {
-		return extent{0, s.body}.trim(s.text), true
+func findTitle(src *source, env *envelope, cfg *config) (title extent, known bool) {
+	if src.mode == modePR {
+		return extent{0, src.body}.trim(src.text), true
 	}
-	if !s.envelope.title.empty() {
-		return s.envelope.title, true
+	if !env.title.empty() {
+		return env.title, true
 	}
-	first := nextLine(s.text, s.envelope.rest)
-	wrapped := s.envelope.Tool != ""
-	known = wrapped || s.mode == modeCommit
-	if s.opensBody(first, known) ||
-		wrapped && isToolTrailer(first.of(s.text)) ||
-		len(s.envelope.inner) > 0 && s.envelope.inner[0].start == first.start {
+	first := nextLine(src.text, env.rest)
+	wrapped := env.tool != ""
+	known = wrapped || src.mode == modeCommit
+	if opensBody(first.of(src.text), known, cfg) ||
+		wrapped && isToolTrailer(first.of(src.text)) ||
+		len(env.lines) > 0 && env.lines[0].start == first.start {
 		return extent{}, false
 	}
 	return first, known
@@ -27,8 +28,8 @@ func (s *state) findTitle() (title extent, known bool) {
 
 // opensBody reports whether the first line is the start of a body rather than a
 // title. Where a title is expected, only an unmistakable line is.
-func (s *state) opensBody(e extent, expectTitle bool) bool {
-	text := strings.TrimLeftFunc(e.of(s.text), isInvisible)
+func opensBody(line string, expectTitle bool, cfg *config) bool {
+	text := strings.TrimLeftFunc(line, isInvisible)
 	if text == "" || opensBlock(text) {
 		return true
 	}
@@ -36,7 +37,7 @@ func (s *state) opensBody(e extent, expectTitle bool) bool {
 		_, known := commandRules[strings.ToLower(name)]
 		return known || !expectTitle
 	}
-	if h, ok := s.parseLabel(s.text, e); ok {
+	if h, ok := cfg.parseLabel(line, extent{0, len(line)}); ok {
 		return h.rank > rankUnknown || !expectTitle && h.style != styleBare
 	}
 	_, isNote := parseNoteLine(text)
@@ -62,35 +63,28 @@ func opensBlock(text string) bool {
 	return false
 }
 
-// titleLine returns the line that is the title, or nil.
-func (d *document) titleLine() *line {
-	if len(d.lines) == 0 || d.lines[0].role != roleTitle {
-		return nil
-	}
-	return &d.lines[0]
+// A title is the first line of a message, and the number that goes with it.
+type title struct {
+	extent
+	text   string
+	number int
 }
 
-// readTitle fills in the title, and the number that a squash merge appends to it.
-func (s *state) readTitle() {
-	l := s.titleLine()
-	if l == nil {
-		return
+func readTitle(d *document, env *envelope) title {
+	t := title{number: cmp.Or(env.number, d.squashed)}
+	if d.titled {
+		t.extent = d.lines[0].whole().trim(d.text)
+		t.text = strings.TrimFunc(d.withoutComments(d.lines[0].whole()), isGap)
 	}
-	if s.mode != modePR && s.envelope.Tool == "" {
-		if number, start := s.squashNumber(l.content().of(s.live)); number > 0 {
-			s.pr.Number, l.end = number, l.text+start
-		}
-	}
-	s.pr.Title = strings.TrimFunc(s.withoutComments(l.whole()), isGap)
-	s.readConventional(l.whole().trim(s.text))
+	return t
 }
 
 // squashNumber returns the N of a final " (#N)", and where that starts.
-func (s *state) squashNumber(title string) (number, start int) {
+func squashNumber(title string, f *forge) (number, start int) {
 	rest, ok := strings.CutSuffix(strings.TrimRightFunc(title, isGap), ")")
 	digits := digit.skipBack(rest, len(rest))
 	mark := rest[:digits]
-	if !ok || !strings.HasSuffix(mark, " (#") && (s.forge.bang != bangIssue || !strings.HasSuffix(mark, " (!")) {
+	if !ok || !strings.HasSuffix(mark, " (#") && (f.bang != bangIssue || !strings.HasSuffix(mark, " (!")) {
 		return 0, 0
 	}
 	return parseNumber(rest[digits:]), digits - len(" (#")
@@ -129,22 +123,27 @@ type Conventional struct {
 // commonTypes are the types for which a near miss is worth a warning.
 var commonTypes = []string{"feat", "fix", "build", "chore", "ci", "docs", "perf", "refactor", "revert", "style", "test"}
 
-// readConventional reads the title, which stands at e.
-func (s *state) readConventional(e extent) {
-	title := withoutBracketPrefixes(s.pr.Title)
-	if !letter.at(title, 0) {
-		return
+// conventionals are what a message says as a Conventional Commit.
+type conventionals struct {
+	title    *Conventional
+	problems problems
+}
+
+func readConventionals(d *document, r roles, t *title) (c conventionals) {
+	text := withoutBracketPrefixes(t.text)
+	if !letter.at(text, 0) {
+		return c
 	}
-	end := (alnum | hyphen).skip(title, 0)
-	typ, rest := title[:end], title[end:]
-	if s.pr.Conventional = parseConventional(typ, rest); s.pr.Conventional != nil {
-		return
-	}
-	if oneOf(typ, commonTypes...) && isNearConventional(rest) {
+	end := (alnum | hyphen).skip(text, 0)
+	typ, rest := text[:end], text[end:]
+	if c.title = parseConventional(typ, rest); c.title != nil {
+		readBreaking(d, r, c.title)
+	} else if oneOf(typ, commonTypes...) && isNearConventional(rest) {
 		typ = strings.ToLower(typ)
-		s.report(ProblemMalformedTitle, e, "release tools will not read "+quote(title)+
+		c.problems.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(text)+
 			` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+typ+`(scope)!: text"`)
 	}
+	return c
 }
 
 // parseConventional reads what follows the type, and returns nil if that is
@@ -188,102 +187,33 @@ func cutBreaking(line string) (rest string, ok bool) {
 	return strings.CutPrefix(line, "BREAKING-CHANGE:")
 }
 
-// isFooter reports whether line opens a footer: "Key: value" or "Key #1". The
-// capital tells one from a wrapped line of prose.
-func isFooter(line string) bool {
-	if _, ok := cutBreaking(line); ok || isToolTrailer(line) {
-		return true
-	}
-	rest := line[(alnum|hyphen).skip(line, 0):]
-	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " #") && digit.at(rest, 2))
-}
-
-// readBreaking reads the BREAKING CHANGE footers of a Conventional Commit.
-func (s *state) readBreaking() {
-	c := s.pr.Conventional
-	if c == nil {
-		return
-	}
+// readBreaking reads the BREAKING CHANGE footers into c.
+func readBreaking(d *document, r roles, c *Conventional) {
 	var texts []string
-	for i := 1; i < len(s.lines); i++ {
-		l := &s.lines[i]
-		rest, ok := cutBreaking(l.content().of(s.live))
+	for i := 1; i < len(d.lines); i++ {
+		l := &d.lines[i]
+		rest, ok := cutBreaking(l.content().of(d.live))
 		if !ok || !l.isOwnProse() {
 			continue
 		}
-		for i+1 < len(s.lines) && s.continuesFooter(i+1) {
+		for i+1 < len(d.lines) && d.continuesFooter(r, i+1) {
 			i++
 		}
 		c.Breaking = true
-		if text := strings.TrimSpace(s.withoutComments(extent{l.end - len(rest), s.lines[i].end})); text != "" {
-			texts = push(texts, text)
+		if text := strings.TrimSpace(d.withoutComments(extent{l.end - len(rest), d.lines[i].end})); text != "" {
+			texts = append(texts, text)
 		}
 	}
 	c.BreakingText = strings.Join(texts, "\n\n")
 }
 
-// continuesFooter reports whether line i is more of the footer above it. A
-// footer runs to the next one, across blank lines.
-func (d *document) continuesFooter(i int) bool {
-	l := &d.lines[i]
-	nextSquashedCommit := d.text[l.start] == '*' && l.item && !d.adjacent(i)
-	return (l.role == roleNone || l.role == roleTrailer && l.text > l.start) &&
-		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !nextSquashedCommit &&
-		!isFooter(l.whole().of(d.live))
-}
-
-const (
-	revertPrefix = "This reverts commit"
-	pickPrefix   = "(cherry picked from commit"
-)
-
-// readOrigins reads the lines that git revert and git cherry-pick -x write.
-func (s *state) readOrigins() {
-	var reverted, picked []string
-	for i := range s.lines {
-		l := &s.lines[i]
-		if l.lead != 't' && l.lead != '(' || l.kind != kindProse || l.quoted {
-			continue
-		}
-		if hash := hashAfter(s.live[l.text:], revertPrefix); hash != "" {
-			reverted = push(reverted, hash)
-		} else if hash := hashAfter(s.live[l.text:], pickPrefix); hash != "" {
-			picked = push(picked, hash)
-			if l.role == roleNone {
-				l.role = roleTrailer // as git counts it
-			}
-		}
-	}
-	s.pr.RevertedCommits, s.pr.PickedCommits = unique(reverted), unique(picked)
-}
-
-// hashAfter returns the commit hash after prefix, which may have wrapped onto
-// the next line, or "".
-func hashAfter(text, prefix string) string {
-	rest, ok := cutPrefixFold(text, prefix)
-	if !ok || !space.at(rest, 0) {
-		return ""
-	}
-	return strings.ToLower(leadingHash(rest[space.skip(rest, 0):]))
-}
-
-// leadingHash returns the full or abbreviated hash that s starts with, or "".
-func leadingHash(s string) string {
-	const shortest, longest = 7, 64
-	end := hexDigit.skip(s, 0)
-	if end < shortest || end > longest || alnum.at(s, end) {
-		return ""
-	}
-	return s[:end]
-}
-
 // revertedTitle returns the quoted part of a title like `Revert "Fix #1"`,
 // which is another change's claim.
 func (d *document) revertedTitle() extent {
-	l := d.titleLine()
-	if l == nil {
+	if !d.titled {
 		return extent{}
 	}
+	l := &d.lines[0]
 	quoted, ok := cutPrefixFold(withoutBracketPrefixes(l.content().of(d.live)), `Revert "`)
 	if !ok {
 		return extent{}
@@ -293,25 +223,4 @@ func (d *document) revertedTitle() extent {
 		return extent{start, start + end}
 	}
 	return extent{start, l.end} // the title was truncated
-}
-
-// relateTitleRefs relates the references of a revert's or a Kubernetes cherry
-// pick's title by their place in it:
-//
-//	Revert "Cache reads (#1)"
-//	Automated cherry pick of #1: Cache reads #2: Drop a flag
-func (s *state) relateTitleRefs() {
-	reverted := s.revertedTitle()
-	picks := hasPrefixFold(withoutBracketPrefixes(s.pr.Title), "Automated cherry pick of")
-	if reverted.empty() && !picks {
-		return
-	}
-	for i := 0; i < len(s.refs) && s.refs[i].start < s.lines[0].end; i++ {
-		switch r := &s.refs[i]; {
-		case r.end == reverted.end-len(")") && byteAt(s.live, r.start-1) == '(':
-			r.relation = RelReverts
-		case picks && byteAt(s.live, r.end) == ':' && r.relation == RelMention:
-			r.relation = RelCherryPicks
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 )
@@ -107,58 +108,144 @@ func trailerParagraph(text string) extent {
 	return extent{}
 }
 
-// claimSignOffs keeps sign-offs and the like out of the description wherever they
+// gitTrailers yields the trailers of the raw text, as git finds them, each with its
+// continuation lines.
+func gitTrailers(src *source, env *envelope) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		p := trailerParagraph(src.text)
+		// Git never takes the first paragraph, though a body may be a sign-off alone.
+		isFirst := p.start <= space.skip(src.text, src.body)
+		if p.empty() || isFirst && (src.mode != modePR || !isToolTrailer(p.of(src.text))) {
+			return
+		}
+		text := src.text[:p.end]
+		for pos := p.start; pos < p.end; {
+			e := extent{pos, lineEnd(text, pos)}
+			_, value, ok := cutTrailer(e.of(text))
+			for ok && blank.at(text, e.end+1) {
+				e.end = lineEnd(text, e.end+1)
+			}
+			if ok && e.start >= max(env.rest, src.body) && !strings.HasPrefix(value, "//") && !yield(e) {
+				return
+			}
+			pos = e.end + 1
+		}
+	}
+}
+
+// A trailer is a Trailer at an extent.
+type trailer struct {
+	extent
+	key, value string
+}
+
+// readTrailers reads the trailers of the pull request with that number.
+func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
+	list := d.buf.trailers[:0]
+	for e := range gitTrailers(&d.source, env) {
+		first := d.lineAt(e.start)
+		if first < len(d.lines) && d.lines[first].start < e.end && r[first] != roleNone {
+			continue
+		}
+		key, value, _ := cutTrailer(e.of(d.text))
+		t := trailer{e.trim(d.text), key, unfold(value)}
+		list = append(list, t)
+		for i := first; i < len(d.lines) && d.lines[i].start < e.end; i++ {
+			if l := &d.lines[i]; r[i] == roleNone && l.kind != kindFence && l.start >= e.start {
+				r[i] = roleTrailer
+				if i == first && t.linksTo(number) {
+					r[i] |= roleSelf
+				}
+			}
+		}
+	}
+	markSignOffs(d, r)
+	return list
+}
+
+// linksTo reports whether t is Gitea's link to the pull request with that number.
+func (t *trailer) linksTo(number int) bool {
+	return t.key == "Reviewed-on" && strings.HasSuffix(t.value, "/pulls/"+strconv.Itoa(number))
+}
+
+// markSignOffs keeps sign-offs and the like out of the description wherever they
 // stand. Squashing and templates strand them where git does not count them.
-func (d *document) claimSignOffs() {
+func markSignOffs(d *document, r roles) {
 	for i := range d.lines {
 		l := &d.lines[i]
 		last := d.lastByte(l)
 		endsInAddressOrID := last == '>' || classOf[last]&digit != 0
-		if endsInAddressOrID && l.role == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
-			l.role = roleTrailer
+		if endsInAddressOrID && r[i] == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
+			r[i] = roleTrailer
 		}
 	}
 }
 
-// readTrailers reads the trailers from the raw text, as git does.
-func (s *state) readTrailers() {
-	p := trailerParagraph(s.text)
-	// Git never takes the first paragraph, though a body may be a sign-off alone.
-	isFirst := p.start <= space.skip(s.text, s.body)
-	if p.empty() || isFirst && (s.mode != modePR || !isToolTrailer(p.of(s.text))) {
-		return
+// isFooter reports whether line opens a footer: "Key: value" or "Key #1". The
+// capital tells one from a wrapped line of prose.
+func isFooter(line string) bool {
+	if _, ok := cutBreaking(line); ok || isToolTrailer(line) {
+		return true
 	}
-	text, room := s.text[:p.end], strings.Count(p.of(s.text), "\n")+1
-	for pos := p.start; pos < p.end; {
-		e := extent{pos, lineEnd(text, pos)}
-		_, _, ok := cutTrailer(e.of(text))
-		for ok && blank.at(text, e.end+1) {
-			e.end = lineEnd(text, e.end+1)
-		}
-		if ok {
-			s.addTrailer(e, room)
-		}
-		pos = e.end + 1
-	}
+	rest := line[(alnum|hyphen).skip(line, 0):]
+	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " #") && digit.at(rest, 2))
 }
 
-func (s *state) addTrailer(e extent, room int) {
-	key, value, _ := cutTrailer(e.of(s.text))
-	i := s.lineAt(e.start)
-	claimed := i < len(s.lines) && s.lines[i].start < e.end && s.lines[i].role != roleNone
-	if claimed || e.start < max(s.envelope.rest, s.body) || strings.HasPrefix(value, "//") {
-		return
-	}
-	t := Trailer{Key: key, Value: unfold(value), Span: e.trim(s.text).span()}
-	s.pr.Trailers = appendAtMost(s.pr.Trailers, t, room)
-	s.claim(e, roleTrailer)
-	if s.isSelfLink(t) && i < len(s.lines) && s.lines[i].role == roleTrailer {
-		s.lines[i].text = s.lines[i].end
-	}
+// continuesFooter reports whether line i is more of the footer above it. A
+// footer runs to the next one, across blank lines.
+func (d *document) continuesFooter(r roles, i int) bool {
+	l := &d.lines[i]
+	nextSquashedCommit := d.text[l.start] == '*' && l.item && !d.adjacent(i)
+	return (r[i] == roleNone || r[i] == roleTrailer && l.inner > l.start) &&
+		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !nextSquashedCommit &&
+		!isFooter(l.whole().of(d.live))
 }
 
-// isSelfLink reports whether t is Gitea's link to the pull request itself,
-// which is the envelope's number and so no reference.
-func (s *state) isSelfLink(t Trailer) bool {
-	return t.Key == "Reviewed-on" && strings.HasSuffix(t.Value, "/pulls/"+strconv.Itoa(s.pr.Number))
+const (
+	revertPrefix = "This reverts commit"
+	pickPrefix   = "(cherry picked from commit"
+)
+
+// origins are the commits that a message reverts or was picked from.
+type origins struct{ reverted, picked []string }
+
+var originLines = newPatterns(revertPrefix, pickPrefix)
+
+// readOrigins reads the lines that git revert and git cherry-pick -x write.
+func readOrigins(d *document, r roles) (o origins) {
+	for i := range d.lines {
+		l := &d.lines[i]
+		if !originLines.initials[l.initial] || l.kind != kindProse || l.quoted {
+			continue
+		}
+		if hash := hashAfter(d.live[l.inner:], revertPrefix); hash != "" {
+			o.reverted = append(o.reverted, hash)
+		} else if hash := hashAfter(d.live[l.inner:], pickPrefix); hash != "" {
+			o.picked = append(o.picked, hash)
+			if r[i] == roleNone {
+				r[i] = roleTrailer // as git counts it
+			}
+		}
+	}
+	return origins{unique(o.reverted), unique(o.picked)}
+}
+
+// hashAfter returns the commit hash after prefix, which may have wrapped onto
+// the next line, or "".
+func hashAfter(text, prefix string) string {
+	rest, ok := cutPrefixFold(text, prefix)
+	if !ok || !space.at(rest, 0) {
+		return ""
+	}
+	return strings.ToLower(leadingHash(rest[space.skip(rest, 0):]))
+}
+
+// leadingHash returns the full or abbreviated hash that s starts with, or "".
+func leadingHash(s string) string {
+	const shortest, longest = 7, 64
+	end := hexDigit.skip(s, 0)
+	if end < shortest || end > longest || alnum.at(s, end) {
+		return ""
+	}
+	return s[:end]
 }
