@@ -457,9 +457,11 @@ func (d *document) unwrapCodeSpan(e extent) extent {
 	return extent{trimmed.start + ticks, trimmed.end - ticks}
 }
 
-// noteLines are the labels of notes that are a line of the message, with the
-// brackets around their type: CockroachDB's and Bazel's.
-var noteLines = []struct{ label, open, shut string }{
+// A noteLineForm is the label of a note that is a line of the message, with the
+// brackets around its type.
+type noteLineForm struct{ label, open, shut string }
+
+var noteLines = []noteLineForm{
 	{"Release notes", "(", ")"},
 	{"Release note", "(", ")"},
 	{"RELNOTES", "[", "]"},
