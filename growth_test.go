@@ -105,56 +105,79 @@ func (s shape) text(size int) string {
 	return b.String() + tail
 }
 
-const small, large = 100 << 10, 1 << 20
+// Sixteen times the input costs 16 times as much if the work is linear, and 256
+// times if it is quadratic. Caches and the collector do not reach maxGrowth.
+const small, large, maxGrowth = 32 << 10, 512 << 10, 64
 
-// A cost is the least time that one parse has taken, and the bytes it allocated.
-type cost struct {
-	time  time.Duration
-	bytes uint64
-}
+// A cost is the least time that one call has taken, and the bytes it allocated.
+type cost struct{ time, bytes float64 }
 
-// measure parses the same number of bytes at either size, so that both pay for
-// collections, on a heap that has already grown to fit.
-func (c *cost) measure(tb testing.TB, call, text string) {
-	tb.Helper()
+// measure works through the same number of bytes at either size, so that both pay
+// for collections, on a heap that has already grown to fit.
+func (c *cost) measure(call func(string), text string) {
 	var before, after runtime.MemStats
-	repeats := 2 * max(1, large/len(text))
-	for range repeats {
-		parseWith(tb, prmeta.Parser{}, call, "", text)
-	}
+	repeats := max(1, large/len(text))
+	call(text)
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	for range repeats {
-		parseWith(tb, prmeta.Parser{}, call, "", text)
+		call(text)
 	}
-	elapsed := time.Since(start) / time.Duration(repeats)
+	elapsed := time.Since(start).Seconds() / float64(repeats)
 	runtime.ReadMemStats(&after)
 	if c.time == 0 || elapsed < c.time {
-		*c = cost{elapsed, (after.TotalAlloc - before.TotalAlloc) / uint64(repeats)}
+		// The text itself is counted, as a call may allocate next to nothing.
+		*c = cost{elapsed, float64(after.TotalAlloc-before.TotalAlloc)/float64(repeats) + float64(len(text))}
 	}
 }
 
-// BenchmarkGrowth parses each shape at 100 KiB and at 1 MiB by turns. It reports
-// the cost of the larger, and its ratio to that of the smaller.
+// growthCalls may refuse a text, and must be quick about that too.
+var growthCalls = []struct {
+	name string
+	call func(text string)
+}{
+	// One reads the first line as Markdown, the other as a header or a title.
+	{"ParsePR", func(text string) { _, _ = prmeta.ParsePR("", text) }},
+	{"ParseCommit", func(text string) { _, _ = prmeta.ParseCommit(text) }},
+}
+
+// BenchmarkGrowth runs each call on each shape at two sizes by turns. It reports
+// the cost of the larger and its ratio to that of the smaller, and fails on a ratio
+// that only superlinear work reaches.
 func BenchmarkGrowth(b *testing.B) {
 	for _, s := range shapes {
 		smallText, largeText := s.text(small), s.text(large)
-		// One reads the first line as Markdown, the other as a header or a title.
-		for _, call := range []string{"ParsePR", "ParseCommit"} {
-			b.Run(s.name+"/"+call, func(b *testing.B) {
-				var smallCost, largeCost cost
-				for b.Loop() {
-					smallCost.measure(b, call, smallText)
-					largeCost.measure(b, call, largeText)
-				}
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(largeCost.time.Seconds()*1000, "ms/MiB")
-				b.ReportMetric(float64(largeCost.bytes)/1e6, "MB/MiB")
-				b.ReportMetric(float64(largeCost.time)/float64(smallCost.time), "x-time")
-				b.ReportMetric(float64(largeCost.bytes)/float64(smallCost.bytes), "x-memory")
-			})
+		for _, c := range growthCalls {
+			b.Run(s.name+"/"+c.name, func(b *testing.B) { benchmarkGrowth(b, c.call, smallText, largeText) })
 		}
 	}
+}
+
+func benchmarkGrowth(b *testing.B, call func(string), smallText, largeText string) {
+	b.Helper()
+	var smallCost, largeCost, growth cost
+	measure := func() {
+		smallCost.measure(call, smallText)
+		largeCost.measure(call, largeText)
+		growth = cost{largeCost.time / smallCost.time, largeCost.bytes / smallCost.bytes}
+	}
+	for b.Loop() {
+		measure()
+	}
+	// A busy machine can slow one run, but not all of them.
+	for retries := 3; retries > 0 && growth.time > maxGrowth; retries-- {
+		measure()
+	}
+	if growth.time > maxGrowth || growth.bytes > maxGrowth {
+		b.Errorf("%d times the input takes %.0f times the time and %.0f times the bytes",
+			large/small, growth.time, growth.bytes)
+	}
+	const perMiB = 1 << 20 / large
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(largeCost.time*1000*perMiB, "ms/MiB")
+	b.ReportMetric(largeCost.bytes/1e6*perMiB, "MB/MiB")
+	b.ReportMetric(growth.time, "x-time")
+	b.ReportMetric(growth.bytes, "x-memory")
 }
 
 // Time is left to the benchmark, but every shape must parse and edit at all.

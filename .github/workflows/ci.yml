@@ -17,6 +17,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the API is compared with the released commit
       - uses: actions/setup-go@v5
         with:
           go-version: stable
