@@ -50,6 +50,7 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 	if c := pr.Conventional; c != nil {
 		conventional = []any{c.Type, c.Scope, c.Breaking}
 	}
+	kinds := each(pr.Sections, func(s prmeta.Section) prmeta.SectionKind { return s.Kind })
 	status := note.Status
 	if status == prmeta.NoteMissing {
 		status = "missing"
@@ -69,7 +70,9 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 		"undo":       each(pr.Commands, func(c prmeta.Command) bool { return c.Undo }),
 		"mentions":   distinct(each(pr.Mentions, func(m prmeta.Mention) string { return m.Name })),
 		"tasks":      each(pr.Tasks, func(t prmeta.Task) bool { return t.Done }),
-		"source":     merge.Source, "target": merge.Target, "reverted": pr.RevertedCommits, "picked": pr.PickedCommits,
+		"task_texts": each(pr.Tasks, func(t prmeta.Task) string { return t.Text }),
+		"first_kind": append(kinds, "")[0], "kinds_of_sections": kinds,
+		"source": merge.Source, "target": merge.Target, "reverted": pr.RevertedCommits, "picked": pr.PickedCommits,
 	}
 }
 
@@ -79,6 +82,9 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 	},
 	"what_not": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.What, !strings.Contains(pr.What, decode[string](want))
+	},
+	"why_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
+		return pr.Why, strings.Contains(pr.Why, decode[string](want))
 	},
 	"reviewer_notes_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.ReviewerNotes, strings.Contains(pr.ReviewerNotes, decode[string](want))

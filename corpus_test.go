@@ -58,32 +58,47 @@ func (r *record) parse(call string) (*prmeta.PR, error) {
 var corpusSets = []struct {
 	name  string
 	calls []string // none: each record names its own
-	floor float64
 }{
-	{"labelled", []string{"Parse"}, 1},
-	{"cases", nil, 1},
-	{"submit-queue", []string{"Parse"}, 0.995},
-	{"pr-bodies", []string{"Parse", "ParsePR"}, 0.995},
-	{"merges", []string{"ParseCommit"}, 0.995},
+	{"labelled", []string{"Parse"}},
+	{"cases", nil},
+	{"submit-queue", []string{"Parse"}},
+	{"pr-bodies", []string{"Parse", "ParsePR"}},
+	{"merges", []string{"ParseCommit"}},
+	{"projects", nil},
+	{"headings", nil},
+	{"faults", nil},
+}
+
+// knownMisses returns the records, each as "SET ID", that the parser gets wrong.
+func knownMisses(t *testing.T) map[string]bool {
+	t.Helper()
+	known := map[string]bool{}
+	for line := range strings.Lines(readFile(t, "testdata/known-misses")) {
+		if fields := strings.Fields(line); len(fields) >= 2 && fields[0] != "#" {
+			known[fields[0]+" "+fields[1]] = true
+		}
+	}
+	return known
 }
 
 func TestCorpusAgreement(t *testing.T) {
 	corpusDir(t)
+	known := knownMisses(t)
 	for _, set := range corpusSets {
 		t.Run(set.name, func(t *testing.T) {
 			records, right := readCorpus(t, set.name), 0
 			for _, r := range records {
-				if misses := r.misses(set.calls); len(misses) > 0 {
-					t.Logf("%s: %s", r.ID, strings.Join(misses, "; "))
-				} else {
+				misses, name := r.misses(set.calls), set.name+" "+r.ID
+				switch {
+				case len(misses) > 0 && !known[name]:
+					t.Errorf("new miss: %s: %s", name, strings.Join(misses, "; "))
+				case len(misses) == 0 && known[name]:
+					t.Errorf("now right: %s; take it out of testdata/known-misses", name)
+				case len(misses) == 0:
 					right++
 				}
 			}
-			share := float64(right) / float64(len(records))
-			fmt.Printf("%s: %d of %d right (%.2f%%)\n", set.name, right, len(records), 100*share)
-			if share < set.floor {
-				t.Errorf("agreement is below %.1f%%", 100*set.floor)
-			}
+			fmt.Printf("%s: %d of %d right\n", set.name, right, len(records))
 		})
 	}
 }

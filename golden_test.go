@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,9 @@ func TestGolden(t *testing.T) {
 			}
 			check(t, name, got, want)
 			checkProperties(t, goldenCalls[dir], "", text)
-			checkEdit(t, text, "Adds `-q`.")
+			if edited := checkEdit(t, text, "Adds `-q`."); edited == slices.ContainsFunc(got.Problems, isUnclosed) {
+				t.Errorf("edited = %t, with the problems %s", edited, codes(got))
+			}
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -68,5 +69,18 @@ func TestTextPastTheNestingCapIsNotRead(t *testing.T) {
 func TestUnfilledTemplateHasNoProblems(t *testing.T) {
 	for _, name := range []string{"testdata/bodies/template-unfilled.txt", "testdata/merges/fixes-unfilled.txt"} {
 		check(t, name, parse(t, readFile(t, name)).Problems, nil)
+	}
+}
+
+// The files were written by the first release, and are never regenerated.
+func TestStoredJSONOpensWhole(t *testing.T) {
+	names, err := filepath.Glob("testdata/format1/*.json")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no stored files: %v", err)
+	}
+	for _, name := range names {
+		stored := []byte(readFile(t, name))
+		again := []byte(toJSON(decode[*prmeta.PR](stored)))
+		check(t, name, decode[any](again), decode[any](stored))
 	}
 }

@@ -1,0 +1,45 @@
+package prmeta_test
+
+import (
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+func TestClosingInCommits(t *testing.T) {
+	checkLinks(t, prmeta.Parser{}, "ParseCommit", map[string]string{
+		"T\n\nWrite `fixes #1` or `#2`; see #3":      "#1! #3:related",
+		"T\n\n```\ncloses #1\n```\n<!-- fix #2 -->":  "#1! #2!",
+		"T\n\nThis closes\n#1":                       "#1:fixes!",
+		"Some fix\n\n#1 was wrong":                   "#1",
+		"fix: leak, closes #1 (#2)":                  "#1:fixes!",
+		`Revert "Add it, fixes #1 (#2)", fixes #3`:   "#1! #2:reverts #3:fixes!",
+		`Revert "Add it, fixes #1 and a long…`:       "#1!",
+		"[1.2] Automated cherry pick of #1: a #2: b": "#1:cherry-picks #2:cherry-picks",
+	})
+}
+
+func TestForges(t *testing.T) {
+	checkLinks(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", map[string]string{
+		"Closes #1, #2 and issue a/b/c#3. See !2":   "#1:fixes! #2:fixes! a/b/c#3:fixes! !2:related",
+		"Implements issues #1 GL-2; FIXES #3; GH-4": "#1:fixes! #2:fixes! #3:fixes",
+		"Closes #1,\n#2":   "#1:fixes! #2:fixes",
+		"Closes !1, wow!2": "!1:fixes",
+		"Fixing https://gitlab.com/a.b/c/d/-/work_items/1":   "a.b/c/d#1:fixes!",
+		"Closes " + issueURL + "1":                           "github.com:acme/web#1:fixes",
+		"https://gitlab.com/a/b/-/blob/x/-/issues/1 a.b/c!2": "a.b/c!2",
+	})
+	checkLinks(t, prmeta.Parser{Forge: "Gitea ", Host: "Code.example.com"}, "ParsePR", map[string]string{
+		"CLOSES: !1, #2; fixes  #3":                  "#1:fixes! #2:fixes #3:fixes",
+		"Fixes https://code.example.com/a/b/pulls/1": "a/b#1:fixes!",
+	})
+	checkLinks(t, prmeta.Parser{Host: "git.example.com", Repo: "Acme/Web"}, "ParsePR", map[string]string{
+		"Fixes https://git.example.com/acme/web/issues/1, fixes #1": "acme/web#1:fixes! acme/web#1:fixes!",
+		"Fixes " + issueURL + "1":                                   "github.com:acme/web#1:fixes",
+		"https://git.example.com.example.org/a/b/issues/1":          "",
+	})
+	// The caller's choice outranks the envelope's.
+	checkLinks(t, prmeta.Parser{Forge: "github"}, "Parse", map[string]string{
+		"Merge branch 'a' into 'b'\n\nT\n\nCloses #1, #2\n\nSee merge request !3": "#1:fixes! #2:fixes",
+	})
+}

@@ -1,0 +1,42 @@
+package prmeta_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+func outline(pr *prmeta.PR) string {
+	return strings.Join(each(pr.Sections, func(s prmeta.Section) string { return string(s.Kind) + "[" + s.Heading + "]" + s.Text }), "|")
+}
+
+func TestSections(t *testing.T) {
+	for body, want := range map[string]string{
+		"## What\na\n### Why\nb\n# WHY? ##\nc":                   "what[What]a\n### Why\nb|why[WHY?]c",
+		"# Page\n## 📝 **Summary** (required)\na":                 "[Page]|what[📝 **Summary** (required)]a",
+		"## Why: a\n## What <!-- x -->\nb":                       "why[Why]a|what[What]b",
+		"## Summary\na\n**Problem:** b\n**Why:** c":              "what[Summary]a\n**Problem:** b|why[Why]c",
+		"**What**: a\n**Steps:**\n**Before**\n**Risk**: b":       "what[What]a\n**Steps:**\n**Before**|[Risk]b",
+		"**Summary**\na\n**Shots**\nb\n**Testing** is slow":      "what[Summary]a|[Shots]b\n**Testing** is slow",
+		"__Context__ _(optional)_: a":                            "why[Context]a",
+		"**Which issue this PR fixes** *(see `#<n>`)*: a":        "issues[Which issue this PR fixes]a",
+		"Special notes for your reviewer:\na\nSummary:\nb":       "reviewer-notes[Special notes for your reviewer]a\nSummary:\nb",
+		"# What\na\n#### Special notes for your reviewer:\nb":    "what[What]a|reviewer-notes[Special notes for your reviewer]b",
+		"**Read this first**\n- **What**: a\n> ## Why\n#Why\n**": "",
+		"```\n## Why\n```\n<!--\n## Why\n-->\n\n    ## Why":      "",
+	} {
+		check(t, body, outline(parseBody(t, body)), want)
+		checkProperties(t, "ParsePR", "", body)
+	}
+}
+
+func TestOwnHeadings(t *testing.T) {
+	p := prmeta.Parser{Headings: map[string]prmeta.SectionKind{
+		"Зачем?": prmeta.SectionWhy, "changelog": prmeta.SectionReleaseNote, "Roll-out": "rollout", "Summary": prmeta.SectionOther,
+	}}
+	const body = "## ЗАЧЕМ\na\n**Rollout**: b\n## Summary\nc\n## What\nd\n## Changelog\ne"
+	pr := parseWith(t, p, "ParsePR", "", body)
+	check(t, body, outline(pr), "why[ЗАЧЕМ]a|rollout[Rollout]b|[Summary]c|what[What]d|release-note[Changelog]")
+	check(t, body, []string{pr.Why, pr.What, pr.ReleaseNote.Text}, []string{"a", "d", "e"})
+}

@@ -1,0 +1,36 @@
+package prmeta_test
+
+import (
+	"testing"
+
+	"github.com/org/prmeta"
+)
+
+func TestTrailers(t *testing.T) {
+	const signOff = "Signed-off-by: A\n"
+	for text, want := range map[string]string{
+		"a: b":                     "",
+		"T\na: b":                  "",
+		"T\n\na: b\n\nc":           "",
+		"T\n\na: b\nc":             "",
+		"T\n\na_b: c":              "",
+		"T\n\nhttps://a.io\nK : v": "K=v",
+		"T\r\n\r\nRefs: #1, #2\r\n\tand #3\r\nE:\r\n":                             "Refs=#1, #2 and #3 E=",
+		"T\n\nBREAKING CHANGE: a\nK: v":                                           "BREAKING CHANGE=a K=v",
+		"T\n\na\nb\nc\n" + signOff:                                                "Signed-off-by=A",
+		"T\n\na\nb\nc\nd\n" + signOff:                                             "",
+		"T\n\nK: v\n# c\nL: w\n\nConflicts:\n\ta\n\n# c":                          "K=v L=w",
+		"Merge pull request #1 from a/b\n\nc: d":                                  "",
+		"T\n\nK: v\n# ------------------------ >8 ------------------------\ndiff": "K=v",
+	} {
+		check(t, text, words(each(parseCommit(t, text).Trailers, func(t prmeta.Trailer) string { return t.Key + "=" + t.Value })), want)
+	}
+	check(t, "a body of one sign-off", len(parseBody(t, signOff).Trailers), 1)
+}
+
+func TestOrigins(t *testing.T) {
+	const text = "T\n\nThis reverts commit\nABCDEF1, reversing\nchanges made to 1234567.\nThis reverts commit abcdef1.\n" +
+		"This reverts commit abc.\n> This reverts commit 7654321.\n\n(cherry picked from commit 1111111)\n(cherry picked from commit 2222222)"
+	pr := parseCommit(t, text)
+	check(t, text, [][]string{pr.RevertedCommits, pr.PickedCommits}, [][]string{{"abcdef1"}, {"1111111", "2222222"}})
+}
