@@ -219,9 +219,9 @@ func phraseTable(rows map[Relation][]string) map[string][]phrase {
 		for _, text := range phrases {
 			words := strings.Fields(text)
 			slices.Reverse(words)
-			list := append(table[words[0]], phrase{words, relation})
-			slices.SortFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
-			table[words[0]] = list
+			last := words[0]
+			table[last] = append(table[last], phrase{words, relation})
+			slices.SortFunc(table[last], func(a, b phrase) int { return len(b.words) - len(a.words) })
 		}
 	}
 	return table

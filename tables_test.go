@@ -50,8 +50,10 @@ func TestEveryDialectFires(t *testing.T) {
 			t.Errorf("%q does not show a second message", text)
 		}
 		records := 0
-		for range ParseLog(strings.NewReader(text + "\n" + text)) {
-			records++
+		for _, err := range ParseLog(strings.NewReader(text + "\n" + text)) {
+			if err == nil {
+				records++
+			}
 		}
 		if records != 2 {
 			t.Errorf("%q does not split a log", text)
