@@ -11,12 +11,12 @@ import (
 // changes it.
 type document struct {
 	source
-	// live is text, byte for byte, with comments turned into spaces and code spans
-	// into backticks.
+	// live is text, byte for byte, with comments turned into spaces and other hidden
+	// text into backticks.
 	live   string
 	lines  []line
 	fences []fence
-	hidden []hidden // the comments and code spans, in order
+	hidden []hidden // in order
 	asides []extent // quoted or struck-out text
 
 	titled   bool // the first line is the title
@@ -28,8 +28,8 @@ type document struct {
 // readDocument cuts the text below the envelope's header into lines.
 func readDocument(src source, env *envelope, cfg *config, buf *buffers) *document {
 	b := &lineBuilder{
-		document: document{source: src, lines: buf.lines[:0], fences: buf.fences[:0], hidden: buf.hidden[:0], buf: buf},
-		inline:   inlineScanner{src: src.text},
+		document: document{source: src, lines: buf.lines[:0], fences: buf.fences[:0], buf: buf},
+		inline:   inlineScanner{src: src.text, found: buf.hidden[:0], brackets: buf.brackets[:0]},
 	}
 	// A title that is known to be one is kept out of the Markdown.
 	title, known := findTitle(&src, env, cfg)
@@ -70,6 +70,7 @@ type line struct {
 	continues bool // it continues the paragraph of the line before
 	item      bool // it opens a list item
 	quoted    bool // it starts in an aside
+	html      bool // it is in what a forge takes for an HTML block
 	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 
@@ -142,7 +143,7 @@ func (d *document) withoutComments(e extent) string {
 		if h.start >= e.end {
 			break
 		}
-		if h.comment {
+		if h.kind == hiddenComment {
 			return string(d.appendWithoutComments(nil, e))
 		}
 	}
@@ -154,7 +155,7 @@ func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
 		if h.start >= e.end {
 			break
 		}
-		if h.comment {
+		if h.kind == hiddenComment {
 			buf = append(buf, d.text[e.start:max(h.start, e.start)]...)
 			e.start = min(h.end, e.end)
 		}
@@ -241,23 +242,25 @@ func (d *document) paragraphs(r roles) iter.Seq2[int, int] {
 }
 
 // A lineBuilder fills a document from the blocks of its text, and finds their
-// comments and code spans. It does both in one pass because a comment hides the
-// fences and lists inside it.
+// hidden text. It does both in one pass because a comment hides the fences and
+// lists inside it.
 type lineBuilder struct {
 	document
 	// hiddenUntil is the end of the last line of text, which a comment or a stray
 	// note fence may have carried on over the lines below.
 	hiddenUntil int
 
-	inline        inlineScanner
-	pending       extent // text of the open paragraph that is not yet scanned
-	ticks         bool   // pending may hold a backtick
-	comment, tick finder
-	inNote        bool // the open fence is tagged as a note
+	inline inlineScanner
+	// undecided is the end of a construct that is one only if the open paragraph
+	// goes on that far. The lines up to there wait for the paragraph's end.
+	undecided        int
+	angle, tick, gap finder
+	inNote           bool // the open fence is tagged as a note
 }
 
 func (b *lineBuilder) finish() {
-	b.maskPending()
+	b.inline.finishParagraph(b.hiddenUntil)
+	b.hidden = b.inline.finish()
 	b.live = masked(b.text, b.hidden)
 	if f := b.swallowingFence(); f != nil {
 		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
@@ -275,6 +278,9 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 		} else if !blank.at(b.text, i) {
 			l.item = true
 		}
+	}
+	if n := len(b.lines); n > 0 && b.lines[n-1].html {
+		l.html = l.start == b.lines[n-1].end+1 || !hasBlankLine(b.text[b.lines[n-1].end:l.start])
 	}
 	b.lines = append(b.lines, l)
 	return &b.lines[len(b.lines)-1]
@@ -305,8 +311,7 @@ func (b *lineBuilder) extend(e extent) {
 // a comment or a fence over the body.
 func (b *lineBuilder) addTitle(e extent) {
 	b.lines = append(b.lines, line{start: e.start, inner: e.start, end: e.end, initial: b.text[e.start]})
-	b.pending, b.ticks = e, true
-	b.maskPending()
+	b.inline.takeCodeSpans(e)
 }
 
 // addEnvelopeLine marks the line that a forge or bot wrote below the author's text.
@@ -368,20 +373,25 @@ func (b *lineBuilder) addTooDeep(e extent) {
 
 // addText appends a line of a paragraph or heading.
 func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
+	i := len(b.lines)
 	l := b.add(e, kind)
-	i := len(b.lines) - 1
 	l.continues = continues && i > 0 && b.lines[i-1].kind == kindProse && b.adjacent(i)
 	if !l.continues {
-		b.maskPending()
-		b.pending.start = e.start
+		b.inline.finishParagraph(b.hiddenUntil)
+		b.inline.pos, b.undecided = e.start, 0
 	}
+	if l.initial == '[' && !l.continues && kind == kindProse {
+		if end := b.inline.takeDefinition(e.start); end > 0 {
+			b.lines, b.hiddenUntil = b.lines[:i], end
+			return
+		}
+	}
+	l.html = l.html || l.initial == '<' && opensHTMLBlock(e.of(b.text), continues)
 	tail := e.start
-	if b.comment.next(b.text, commentOpen, e.start) < e.end {
-		tail = b.maskComments(l)
+	if b.angle.next(b.text, "<", max(e.start, b.undecided)) < e.end {
+		tail = b.scanLine(l)
 	}
-	b.pending.end, b.hiddenUntil = l.end, l.end
-	if b.tick.next(b.text, "`", tail) < l.end {
-		b.ticks = true
+	if b.hiddenUntil = l.end; b.tick.next(b.text, "`", tail) < l.end {
 		if f, ok := strayNoteFence(b.text, extent{tail, l.end}); ok {
 			b.hiddenUntil = b.addStrayFence(f)
 			return
@@ -392,51 +402,44 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	}
 }
 
-// maskComments masks the paragraph up to the end of l, moving that end past
-// any comment that runs on and l's text past any that it opens with. It returns
-// the end of the last comment.
-//
-// What follows is not yet known to be the same paragraph, so a code span
-// cannot run on from a line that holds "<!--".
-func (b *lineBuilder) maskComments(l *line) (tail int) {
-	tail = l.inner
-	for h, ok := b.inline.next(b.pending.start, l.end); ok; h, ok = b.inline.next(h.end, l.end) {
-		if h.unclosed && h.start == l.inner {
-			b.problems.report(ProblemUnclosedComment, h.extent, `this comment is never closed, so the rest of the text is hidden; close it with "-->"`)
-			h.end, h.unclosed = len(b.text), false
+// scanLine scans the paragraph up to the end of l, moving that end past anything
+// that runs on, and l's inner text past any comments that it opens with. It returns
+// the end of the last comment or run-on.
+func (b *lineBuilder) scanLine(l *line) (tail int) {
+	for tail = l.inner; ; {
+		r := reach{paragraph: b.gap.next(b.text, "\n\n", l.end), runOn: len(b.text), lineStart: l.inner}
+		c, ok := b.inline.next(l.end, r)
+		if !ok {
+			return tail
 		}
-		switch {
-		case !h.comment:
-			b.hidden = append(b.hidden, h)
-		case !h.unclosed:
-			b.hidden = append(b.hidden, h)
-			if tail = h.end; tail > l.end {
-				l.end = lineEnd(b.text, tail)
-			}
-			if h.start == l.inner {
-				l.inner = blank.skip(b.text, tail)
-				l.initial = byteAt(b.text, l.inner)
-			}
+		if c.next > l.end && !c.runsOn {
+			b.undecided = c.next
+			return tail
+		}
+		b.inline.take(c)
+		if c.lacks != "" {
+			b.reportUnclosed(c)
+		}
+		if c.next > l.end || c.kind == hiddenComment {
+			tail = c.next
+		}
+		if c.next > l.end {
+			l.end = lineEnd(b.text, c.next)
+		}
+		if c.kind == hiddenComment && c.start == l.inner {
+			l.inner = blank.skip(b.text, c.end)
+			l.initial = byteAt(b.text, l.inner)
 		}
 	}
-	b.pending.start = l.end
-	return tail
 }
 
-// maskPending masks the code spans of the paragraph that has just ended.
-func (b *lineBuilder) maskPending() {
-	if !b.ticks {
-		return
+func (b *lineBuilder) reportUnclosed(c construct) {
+	code, opener := ProblemUnclosedFence, len(c.lacks)-len("/")
+	if c.kind != hiddenCode {
+		code, opener = ProblemUnclosedComment, len(rawForms[rawForm(c.of(b.text))].open)
 	}
-	limit := b.pending.end
-	for h, ok := b.inline.next(b.pending.start, limit); ok; h, ok = b.inline.next(h.end, limit) {
-		if h.comment { // in a title, where it is plain text
-			h.end = h.start + len(commentOpen)
-		} else {
-			b.hidden = append(b.hidden, h)
-		}
-	}
-	b.ticks = false
+	b.problems.report(code, extent{c.start, c.start + opener},
+		"this is never closed, so the rest of the text is not read; close it with "+quote(c.lacks))
 }
 
 func (b *lineBuilder) openFence(e extent) {
@@ -477,7 +480,9 @@ func (b *lineBuilder) addStrayFence(f fence) (end int) {
 	l := *before
 	l.kind, l.continues, l.inner, l.end = kindFence, false, f.opener.start, lineEnd(b.text, f.closer.end)
 	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:f.opener.start], isGap))
-	b.pending.end = before.end
+	b.inline.dropFrom(f.opener.start)
+	b.inline.finishParagraph(before.end)
+	b.inline.pos = l.end
 	if before.inner == before.end {
 		b.lines = b.lines[:len(b.lines)-1]
 	} else {

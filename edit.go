@@ -286,7 +286,7 @@ func (s *editor) insertionPoint() (below, pos int) {
 // comment, an HTML quote or a fence.
 func (s *editor) checkOpenAt(below, pos int) error {
 	for _, c := range endingAfter(s.hidden, pos-1) {
-		if c.comment && c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
+		if c.kind == hiddenComment && c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
 			return s.editError(c.start, "the comment that opens here is still open where the note would go")
 		}
 	}

@@ -73,7 +73,7 @@ func markClosers(d *document, links []link, cfg *config) []link {
 		cfg.forge.markClosers(d.live, links, false)
 		return links
 	}
-	raw := refScanner{config: cfg, plain: true}
+	raw := refScanner{config: cfg, written: d.text, plain: true}
 	raw.scan(d.text, extent{0, len(d.text)})
 	cfg.forge.markClosers(d.text, links, true)
 	cfg.forge.markClosers(d.text, raw.links, true)
@@ -131,6 +131,7 @@ func isGitLabListGap(gap string) bool {
 // closingProblem says how the author and the forge disagree about l, which is in
 // the list that head opens.
 func (c *config) closingProblem(l, head *link) problem {
+	const maxRepeated = 48 // a list's first name is in a message for each of the others
 	name, p := c.shortName(l.ref), problem{extent: l.extent, code: ProblemFixesNotClosed}
 	switch {
 	case l.closes:
@@ -140,6 +141,8 @@ func (c *config) closingProblem(l, head *link) problem {
 	case l.ref.Host != "":
 		p.message = " cannot close " + name + `, which is on another host; ` +
 			`write "See" for "Fixes" and close it there`
+	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
+		p.message = ` closes only the first of this list; write "fixes ` + name + `"`
 	case l.listed && head.closes:
 		first := c.shortName(head.ref)
 		p.message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
@@ -155,5 +158,5 @@ func (c *config) shortName(ref Ref) string {
 	if ref.Host == "" && ref.Repo == c.repo {
 		ref.Repo = ""
 	}
-	return ref.String()
+	return clip(ref.String())
 }

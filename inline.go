@@ -1,131 +1,133 @@
 package prmeta
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// This file finds the text inside a paragraph that a reader does not see, or sees
+// as code. Goldmark's inline parsers are not linear, so it is done here.
 
 const (
 	commentOpen  = "<!--"
 	commentClose = "-->"
 )
 
-// A finder remembers where a string next occurs, so that repeated searches
-// from rising positions read the text once. The zero value has not looked yet.
-type finder struct {
-	after int // one more than the offset found
-}
-
-// next returns the offset of needle at or after from, or len(s).
-func (f *finder) next(s, needle string, from int) int {
-	if f.after <= from {
-		f.search(s, needle, from)
-	}
-	return f.after - 1
-}
-
-func (f *finder) search(s, needle string, from int) {
-	f.after = len(s) + 1
-	if i := strings.Index(s[from:], needle); i >= 0 {
-		f.after = from + i + 1
-	}
-}
-
-// An inlineScanner finds the code spans and comments of src, from left to
-// right, in linear time.
-type inlineScanner struct {
-	src        string
-	tick, open finder
-	closer     int // the end of the last "-->" found, or -1 once none is left
-
-	// After a code span fails to close, lastRun[n] is the offset of the last
-	// run of n backticks before indexed, and no further search need fail.
-	lastRun map[int]int
-	indexed int
-}
-
-// A hidden is a code span or a comment.
+// A hidden is text that fires nothing.
 type hidden struct {
 	extent
-	comment  bool
-	unclosed bool // a comment without "-->"; the extent is its opener
+	kind hiddenKind
 }
 
-// next returns the first hidden text that starts in [from, limit). A code span
-// must end by limit, and a comment may run on.
-func (s *inlineScanner) next(from, limit int) (h hidden, ok bool) {
-	for from < limit {
-		tick, open := s.tick.next(s.src, "`", from), s.open.next(s.src, commentOpen, from)
-		start := min(tick, open)
-		switch {
-		case start >= limit:
-			return h, false
-		case isEscaped(s.src, start):
-			from = start + 1
-		case start == open:
-			return s.comment(start), true
+type hiddenKind uint8
+
+const (
+	hiddenCode    hiddenKind = iota // a code span, or a <pre>, <code> or <tt> element
+	hiddenMarkup                    // a tag's attributes, a link's target, an image
+	hiddenComment                   // a comment, a link definition or "<?...?>": also left out of prose
+)
+
+// An inlineScanner finds the hidden text of src, from left to right, in linear time.
+type inlineScanner struct {
+	src      string
+	pos      int // what is before it has been read
+	found    []hidden
+	brackets []int // the offsets of the open "["
+
+	tick, angle, open, shut finder
+	closers                 [len(rawForms)]finder
+	unclosed                [len(codeElements)]int // how far each is known to have no closing tag
+	runs                    map[int][]int          // the offsets of the runs of backticks, by length
+
+	labels     map[string]bool // of the link definitions
+	references []reference
+}
+
+// A construct is a piece of inline syntax. It may hide nothing, as "<b>" does.
+type construct struct {
+	hidden
+	next   int  // where it ends
+	runsOn bool // it may go on past the end of its paragraph
+	// lacks is the closer that it needs and does not have. It then hides the rest.
+	lacks string
+}
+
+// A reach says how far a construct may go.
+type reach struct {
+	paragraph int
+	runOn     int // for one that runs on
+	lineStart int // where the line's own text starts; a construct there is an HTML block
+}
+
+// next returns the first construct that starts before stop, without taking it.
+func (s *inlineScanner) next(stop int, r reach) (c construct, ok bool) {
+	for s.pos < stop {
+		at := min(s.tick.next(s.src, "`", s.pos), s.angle.next(s.src, "<", s.pos),
+			s.open.next(s.src, "[", s.pos), s.shut.next(s.src, "]", s.pos))
+		if s.pos = min(at, stop); at >= stop {
+			break
+		}
+		switch mark := s.src[at]; {
+		case isEscaped(s.src, at):
+		case mark == '`':
+			c, ok = s.codeSpan(at, r.paragraph)
+			at = runEnd(s.src, at) - 1
+		case mark == '<':
+			c, ok = s.html(at, r)
+		case mark == '[':
+			s.brackets = append(s.brackets, at)
 		default:
-			from = runEnd(s.src, start)
-			if end := s.codeSpanEnd(from, limit, from-start); end > 0 {
-				return hidden{extent: extent{start, end}}, true
-			}
+			c, ok = s.closeBracket(at, r.paragraph)
 		}
+		if ok {
+			return c, true
+		}
+		s.pos = at + 1
 	}
-	return h, false
+	return c, false
 }
 
-func (s *inlineScanner) comment(start int) hidden {
-	// The opener's own hyphens can close it, as in "<!-->".
-	end := s.closerAfter(start + len("<!"))
-	if end == 0 {
-		return hidden{extent: extent{start, start + len(commentOpen)}, comment: true, unclosed: true}
+// take records the construct that next has returned, and moves past it.
+func (s *inlineScanner) take(c construct) {
+	if s.src[s.pos] == ']' {
+		s.brackets = s.brackets[:len(s.brackets)-1]
 	}
-	return hidden{extent: extent{start, end}, comment: true}
+	s.dropFrom(c.start) // in an image's text
+	if !c.empty() {
+		s.found = append(s.found, c.hidden)
+	}
+	s.pos = c.next
 }
 
-// closerAfter returns the end of the first "-->" from pos on, or 0. Like a
-// finder it reads the text once, but it looks for the ">", which is much rarer
-// than a hyphen.
-func (s *inlineScanner) closerAfter(pos int) int {
-	for pos += len("--"); s.closer >= 0 && s.closer <= pos; {
-		i := strings.IndexByte(s.src[pos:], '>')
-		if i < 0 {
-			s.closer = -1
-		} else if end := pos + i + 1; strings.HasSuffix(s.src[:end], commentClose) {
-			s.closer = end
+// dropFrom forgets the hidden text that ends after pos.
+func (s *inlineScanner) dropFrom(pos int) {
+	for n := len(s.found); n > 0 && s.found[n-1].end > pos; n-- {
+		s.found = s.found[:n-1]
+	}
+}
+
+// finishParagraph takes what is left of the paragraph that ends at end.
+func (s *inlineScanner) finishParagraph(end int) {
+	r := reach{paragraph: end, runOn: end, lineStart: -1}
+	for c, ok := s.next(end, r); ok; c, ok = s.next(end, r) {
+		s.take(c)
+	}
+	s.brackets = s.brackets[:0]
+}
+
+// takeCodeSpans takes those of e, which is a title: it has no other Markdown.
+func (s *inlineScanner) takeCodeSpans(e extent) {
+	for at := s.tick.next(s.src, "`", e.start); at < e.end; at = s.tick.next(s.src, "`", s.pos) {
+		if s.pos = at + 1; isEscaped(s.src, at) {
+			continue
+		}
+		if c, ok := s.codeSpan(at, e.end); ok {
+			s.found, s.pos = append(s.found, c.hidden), c.next
 		} else {
-			pos = end
+			s.pos = runEnd(s.src, at)
 		}
 	}
-	return max(s.closer, 0)
-}
-
-// codeSpanEnd returns the end of the first run of exactly n backticks in
-// [from, limit), or 0.
-func (s *inlineScanner) codeSpanEnd(from, limit, n int) int {
-	if from >= limit || limit == s.indexed && s.lastRun[n] < from {
-		return 0
-	}
-	src := s.src[:limit]
-	for run := nextRun(src, from, '`'); !run.empty(); run = nextRun(src, run.end, '`') {
-		if run.end-run.start == n {
-			return run.end
-		}
-	}
-	if s.lastRun == nil {
-		s.lastRun = map[int]int{}
-	}
-	for run := nextRun(src, from, '`'); !run.empty(); run = nextRun(src, run.end, '`') {
-		s.lastRun[run.end-run.start] = run.start
-	}
-	s.indexed = limit
-	return 0
-}
-
-// nextRun returns the first run of c at or after from, or an empty extent.
-func nextRun(s string, from int, c byte) extent {
-	i := strings.IndexByte(s[from:], c)
-	if i < 0 {
-		return extent{}
-	}
-	return extent{from + i, runEnd(s, from+i)}
+	s.pos = e.end
 }
 
 func isEscaped(s string, i int) bool {
@@ -136,28 +138,418 @@ func isEscaped(s string, i int) bool {
 	return backslashes%2 == 1
 }
 
-// dropComments returns s without the closed comments outside its code spans.
+func whole(e extent, kind hiddenKind) construct {
+	return construct{hidden: hidden{e, kind}, next: e.end}
+}
+
+// codeSpan reads the code span, if any, that opens at start and ends by limit.
+func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
+	from := runEnd(s.src, start)
+	length, closer := from-start, nextRun(s.src[:limit], from, '`')
+	if !closer.empty() && closer.end-closer.start != length {
+		closer = s.runOf(length, from)
+	}
+	return whole(extent{start, closer.end}, hiddenCode), !closer.empty() && closer.end <= limit
+}
+
+// runOf returns the first run of exactly that many backticks from pos on, if any.
+func (s *inlineScanner) runOf(length, pos int) extent {
+	if s.runs == nil {
+		s.runs = map[int][]int{}
+		for run := nextRun(s.src, 0, '`'); !run.empty(); run = nextRun(s.src, run.end, '`') {
+			s.runs[run.end-run.start] = append(s.runs[run.end-run.start], run.start)
+		}
+	}
+	starts := s.runs[length]
+	if i, _ := slices.BinarySearch(starts, pos); i < len(starts) {
+		return extent{starts[i], starts[i] + length}
+	}
+	return extent{}
+}
+
+// rawForms are the kinds of HTML that end at a fixed closer.
+var rawForms = [...]struct {
+	open, shut string
+	kind       hiddenKind
+}{
+	{commentOpen, commentClose, hiddenComment},
+	{"<?", "?>", hiddenComment},
+	{"<![CDATA[", "]]>", hiddenMarkup},
+	{"<!", ">", hiddenMarkup},
+}
+
+// rawForm returns the index in rawForms of the one that s opens, or -1.
+func rawForm(s string) int {
+	if c := byteAt(s, 1); c != '!' && c != '?' || strings.HasPrefix(s, "<?>") {
+		return -1
+	}
+	for i := range rawForms {
+		if open := rawForms[i].open; strings.HasPrefix(s, open) && (open != "<!" || letter.at(s, len(open))) {
+			return i
+		}
+	}
+	return -1
+}
+
+var codeElements = [...]string{"pre", "code", "tt"}
+
+// html reads the construct, if any, whose "<" is at start.
+func (s *inlineScanner) html(start int, r reach) (construct, bool) {
+	if form := rawForm(s.src[start:]); form >= 0 {
+		return s.raw(form, start, r)
+	}
+	t, ok := parseTag(s.src[:r.paragraph], start)
+	if !ok {
+		return construct{}, false
+	}
+	for i, name := range codeElements {
+		if equalFold(t.name, name) && !t.closing {
+			return s.codeElement(i, t.extent, r), true
+		}
+	}
+	attributes := hidden{t.attributes, hiddenMarkup}
+	return construct{hidden: attributes, next: t.end, runsOn: start == r.lineStart}, true
+}
+
+func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
+	form := &rawForms[i]
+	// A comment's own hyphens can close it, as in "<!-->".
+	end := s.closers[i].next(s.src, form.shut, start+len("<!")) + len(form.shut)
+	c := whole(extent{start, end}, form.kind)
+	c.runsOn = start == r.lineStart || form.open == commentOpen
+	switch {
+	case c.runsOn && end <= r.runOn:
+	case start == r.lineStart:
+		c.end, c.next, c.lacks = len(s.src), len(s.src), form.shut
+	case end > r.paragraph:
+		return c, false
+	default: // a browser ends it sooner, which spares the prose between two type parameters
+		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
+		c.next = c.end
+	}
+	return c, true
+}
+
+// codeElement reads the i'th of codeElements, whose opening tag is open. Unless it
+// opens its line, one that is never closed is mostly prose about the tag, and hides
+// no more than its paragraph.
+func (s *inlineScanner) codeElement(i int, open extent, r reach) construct {
+	end := 0
+	if s.unclosed[i] < r.runOn {
+		end = s.elementEnd(codeElements[i], open.end, r.runOn)
+	}
+	c := whole(extent{open.start, end}, hiddenCode)
+	if c.runsOn = end > 0; c.runsOn {
+		return c
+	}
+	s.unclosed[i] = max(s.unclosed[i], r.runOn)
+	if c.end = r.paragraph; open.start == r.lineStart {
+		c.end, c.runsOn, c.lacks = len(s.src), true, "</"+codeElements[i]+">"
+	}
+	c.next = c.end
+	return c
+}
+
+// elementEnd returns the end of the closing tag of the element that is open at pos.
+// If there are too few before limit it is the last one's, and with none it is 0.
+func (s *inlineScanner) elementEnd(name string, pos, limit int) (end int) {
+	src := s.src[:limit]
+	var angle finder
+	for depth := 1; depth > 0 && pos < limit; {
+		at := angle.next(src, "<", pos)
+		pos = at + 1
+		if strings.HasPrefix(src[at:], commentOpen) {
+			if shut := s.closers[0].next(s.src, commentClose, pos); shut < limit {
+				pos = shut
+			}
+		} else if t, ok := parseTag(src, at); ok {
+			if pos = t.end; equalFold(t.name, name) && t.closing {
+				depth, end = depth-1, t.end
+			} else if equalFold(t.name, name) {
+				depth++
+			}
+		}
+	}
+	return end
+}
+
+// A tag is an HTML tag, as CommonMark has it.
+type tag struct {
+	extent
+	name       string
+	closing    bool
+	attributes extent // after the white space that ends the name
+}
+
+// parseTag parses the tag whose "<" is at start. Searches from one "<" after
+// another stay linear, because a "<" outside quotes ends each.
+func parseTag(s string, start int) (t tag, ok bool) {
+	name := start + 1
+	if t.closing = byteAt(s, name) == '/'; t.closing {
+		name++
+	}
+	if !letter.at(s, name) {
+		return t, false
+	}
+	pos := (alnum | hyphen).skip(s, name)
+	t.name, t.attributes.start = s[name:pos], pos+1
+	for !t.closing && space.at(s, pos) {
+		_, _, end := parseAttribute(s, pos)
+		if end == 0 {
+			break
+		}
+		pos = end
+	}
+	t.attributes.end = pos
+	if pos = space.skip(s, pos); byteAt(s, pos) == '/' {
+		pos++
+	}
+	t.extent = extent{start, pos + 1}
+	return t, byteAt(s, pos) == '>' && !hasBlankLine(t.of(s))
+}
+
+// parseAttribute parses the attribute after the white space at pos. The end is 0 if
+// there is none.
+func parseAttribute(s string, pos int) (name string, value extent, end int) {
+	start := space.skip(s, pos)
+	if !(letter | underscore | colon).at(s, start) {
+		return "", value, 0
+	}
+	end = (wordChar | hyphen | dot | colon).skip(s, start)
+	name, pos = s[start:end], space.skip(s, end)
+	if byteAt(s, pos) != '=' {
+		return name, value, end
+	}
+	pos = space.skip(s, pos+1)
+	if c := byteAt(s, pos); c == '"' || c == '\'' {
+		length := strings.IndexByte(s[pos+1:], c)
+		if length < 0 {
+			return "", value, 0
+		}
+		return name, extent{pos + 1, pos + 1 + length}, pos + length + 2
+	}
+	length := strings.IndexAny(s[pos:], " \t\n\"'=<>`")
+	if length <= 0 {
+		return "", value, 0
+	}
+	return name, extent{pos, pos + length}, pos + length
+}
+
+// attribute returns the value of t's attribute with that name, if any.
+func (t *tag) attribute(s, wanted string) extent {
+	for pos := t.attributes.start - 1; pos > 0 && pos < t.attributes.end; {
+		name, value, end := parseAttribute(s, pos)
+		if equalFold(name, wanted) {
+			return value
+		}
+		pos = end
+	}
+	return extent{}
+}
+
+// blockTags open an HTML block whatever follows them.
+var blockTags = []string{
+	"details", "summary", "div", "p", "blockquote", "table", "thead", "tbody", "tr", "td", "th",
+	"ul", "ol", "li", "dl", "dt", "dd", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "center", "section",
+}
+
+// opensHTMLBlock reports whether a forge takes line, and those down to a blank one,
+// for HTML.
+func opensHTMLBlock(line string, inParagraph bool) bool {
+	t, whole := parseTag(line, 0)
+	return oneOf(t.name, blockTags...) || whole && !inParagraph && endsLine(line, t.end)
+}
+
+// A reference is "![text]" or the "[label]" of "[text][label]", which is hidden only
+// if the label is defined somewhere.
+type reference struct{ whole, label extent }
+
+// closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
+func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
+	if len(s.brackets) == 0 {
+		return construct{}, false
+	}
+	open := s.brackets[len(s.brackets)-1]
+	isImage := byteAt(s.src, open-1) == '!' && !isEscaped(s.src, open-1)
+	if target, end := parseLinkTarget(s.src[:limit], pos+1); end > 0 && isImage {
+		return whole(extent{open - 1, end}, hiddenMarkup), true
+	} else if end > 0 {
+		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
+	}
+	s.brackets = s.brackets[:len(s.brackets)-1]
+	ref := reference{extent{open - 1, pos + 1}, extent{open + 1, pos}}
+	if label := parseLabel(s.src[:limit], pos+1); !label.empty() {
+		if ref.label, ref.whole.end = label, label.end+1; !isImage {
+			ref.whole = label
+		}
+	} else if !isImage {
+		return construct{}, false
+	}
+	s.references = append(s.references, ref)
+	return construct{}, false
+}
+
+// parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
+// parentheses. The end is 0 if there is none.
+func parseLinkTarget(s string, pos int) (inside extent, end int) {
+	if byteAt(s, pos) != '(' {
+		return inside, 0
+	}
+	inside.start = space.skip(s, pos+1)
+	inside.end = destinationEnd(s, inside.start)
+	if title := space.skip(s, inside.end); title > inside.end {
+		inside.end = max(inside.end, linkTitleEnd(s, title))
+	}
+	if end = space.skip(s, inside.end); byteAt(s, end) != ')' {
+		return inside, 0
+	}
+	return inside, end + 1
+}
+
+// destinationEnd returns the end of the link's URL at start, or start.
+func destinationEnd(s string, start int) int {
+	if byteAt(s, start) == '<' {
+		if n := strings.IndexAny(s[start+1:], "<>\n"); n >= 0 && s[start+1+n] == '>' {
+			return start + n + 2
+		}
+		return start
+	}
+	const maxParens = 32 // as in GitHub's parser, which keeps the search linear
+	pos, parens := start, 0
+	for ; pos < len(s) && s[pos] > ' ' && parens <= maxParens; pos++ {
+		switch c := s[pos]; {
+		case c == '\\' && isGraphic(byteAt(s, pos+1)):
+			pos++
+		case c == '(':
+			parens++
+		case c == ')' && parens == 0:
+			return pos
+		case c == ')':
+			parens--
+		}
+	}
+	if parens > 0 {
+		return start
+	}
+	return pos
+}
+
+// linkTitleEnd returns the end of the title in quotes or parentheses at start, or 0.
+func linkTitleEnd(s string, start int) int {
+	kind := strings.IndexByte(`"'(`, byteAt(s, start))
+	for pos := start + 1; kind >= 0 && pos < len(s); pos++ {
+		switch c := s[pos]; {
+		case c == '\\' && isGraphic(byteAt(s, pos+1)):
+			pos++
+		case c == `"')`[kind]:
+			return pos + 1
+		case c == s[start], c == '\n' && endsLine(s, pos+1):
+			return 0
+		}
+	}
+	return 0
+}
+
+const maxLabel = 999 // CommonMark's
+
+// parseLabel returns the inside of the link's "[label]" at pos, if any.
+func parseLabel(s string, pos int) extent {
+	for end := pos + 1; byteAt(s, pos) == '[' && end < min(len(s), pos+maxLabel+2); end++ {
+		switch s[end] {
+		case '\\':
+			end++
+		case '[':
+			return extent{}
+		case ']':
+			return extent{pos + 1, end}
+		}
+	}
+	return extent{}
+}
+
+// parseDefinition parses a link definition, `[label]: url "title"`, at start. The
+// end is that of its last line, or 0 if there is none. "[^1]: text" is a footnote.
+func parseDefinition(s string, start int) (label extent, end int) {
+	label = parseLabel(s, start)
+	if label.empty() || byteAt(s, label.end+1) != ':' || s[label.start] == '^' || space.all(label.of(s)) {
+		return label, 0
+	}
+	url := space.skip(s, label.end+len("]:"))
+	end = destinationEnd(s, url)
+	if end == url || hasBlankLine(s[start:url]) {
+		return label, 0
+	}
+	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
+		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
+			end = titleEnd
+		}
+	}
+	if !endsLine(s, end) {
+		return label, 0
+	}
+	return label, blank.skip(s, end)
+}
+
+// takeDefinition takes the link definition, if any, at start, and returns its end or 0.
+func (s *inlineScanner) takeDefinition(start int) int {
+	label, end := parseDefinition(s.src, start)
+	if end > 0 {
+		if s.labels == nil {
+			s.labels = map[string]bool{}
+		}
+		s.labels[labelKey(label.of(s.src))] = true
+		s.found, s.pos = append(s.found, hidden{extent{start, end}, hiddenComment}), end
+	}
+	return end
+}
+
+func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
+
+// finish returns all the hidden text, in order.
+func (s *inlineScanner) finish() []hidden {
+	inline := len(s.found)
+	for _, ref := range s.references {
+		if s.labels != nil && ref.label.end-ref.label.start <= maxLabel && s.labels[labelKey(ref.label.of(s.src))] {
+			s.found = append(s.found, hidden{ref.whole, hiddenMarkup})
+		}
+	}
+	if len(s.found) == inline {
+		return s.found
+	}
+	slices.SortStableFunc(s.found, func(a, b hidden) int { return a.start - b.start })
+	kept := s.found[:1]
+	for _, h := range s.found[1:] {
+		if h.start = max(h.start, kept[len(kept)-1].end); !h.empty() {
+			kept = append(kept, h)
+		}
+	}
+	return kept
+}
+
+// dropComments returns s, which is no Markdown, without the closed comments outside
+// its code spans.
 func dropComments(s string) string {
 	if !strings.Contains(s, commentOpen) {
 		return s
 	}
+	scanner := inlineScanner{src: s}
+	scanner.finishParagraph(len(s))
 	var b strings.Builder
-	scanner, kept := inlineScanner{src: s}, 0
-	for h, ok := scanner.next(0, len(s)); ok; h, ok = scanner.next(h.end, len(s)) {
-		if h.comment && !h.unclosed {
+	kept := 0
+	for _, h := range scanner.found {
+		if strings.HasPrefix(h.of(s), commentOpen) {
 			b.WriteString(s[kept:h.start])
 			kept = h.end
 		}
 	}
-	b.WriteString(s[kept:])
-	return b.String()
+	return b.String() + s[kept:]
 }
 
-// The fillers of comments and code spans, long enough to mask most in one copy.
+// The fillers are long enough to mask most things in one copy.
 var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
 
-// masked returns text with its comments turned into spaces and its code spans into
-// backticks.
+// masked returns text with its comments turned into spaces, and its other hidden
+// text into backticks.
 func masked(text string, list []hidden) string {
 	if len(list) == 0 {
 		return text
@@ -167,7 +559,7 @@ func masked(text string, list []hidden) string {
 	for _, h := range list {
 		live.WriteString(text[live.Len():h.start])
 		filler := codeFiller
-		if h.comment {
+		if h.kind == hiddenComment {
 			filler = commentFiller
 		}
 		for live.Len() < h.end {

@@ -27,7 +27,7 @@ type block uint8
 const (
 	blockNone block = iota
 	blockParagraph
-	blockComment // a line that opens with one, and so ends a paragraph or list above it
+	blockRaw // a comment, <pre> or the like, which ends a paragraph or list above it
 	blockHeading
 	blockRule
 	blockFence
@@ -49,8 +49,10 @@ func blockOf(line string) block {
 		if run := runEnd(line, 0); run >= 3 && (c == '~' || !strings.Contains(line[run:], "`")) {
 			return blockFence
 		}
-	case strings.HasPrefix(line, commentOpen):
-		return blockComment
+	case c == '<':
+		if name, closing := scanTag(line, 0); rawForm(line) >= 0 || equalFold(name, "pre") && !closing {
+			return blockRaw
+		}
 	case isRule(line):
 		return blockRule
 	case c == '>' || listMarker(line) != "":

@@ -123,6 +123,7 @@ type buffers struct {
 	roles    [128]role
 	fences   [8]fence
 	hidden   [64]hidden
+	brackets [8]int
 	trailers [8]trailer
 	commands [8]command
 	changes  [16]change
@@ -245,9 +246,9 @@ func (p Parser) config() (c config, err error) {
 		c.forge = forges[name]
 	}
 	switch {
-	case repo != "" && !isRepo(repo):
+	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
 		return c, fieldError("Repo", p.Repo, `"owner/name"`)
-	case host != "" && !isHost(host):
+	case host != "" && !isHost(host), len(host) > maxHost:
 		return c, fieldError("Host", p.Host, `a host name like "git.example.com"`)
 	case name != "" && c.forge == nil:
 		return c, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)

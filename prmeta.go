@@ -2,6 +2,8 @@ package prmeta
 
 import (
 	"strconv"
+	"strings"
+	"unicode/utf8"
 )
 
 // A PR is what one message says about a pull request.
@@ -169,4 +171,20 @@ func quote(s string) string {
 		}
 	}
 	return strconv.Quote(s)
+}
+
+// clip cuts a stranger's text that a result repeats: at 200 bytes, and sooner if it
+// is full of characters that JSON writes with six.
+func clip(s string) string {
+	const maxBytes, maxEscapes = 200, 40
+	escapes := 0
+	for i, r := range s {
+		if r < ' ' || strings.ContainsRune("<>&\"\\\u2028\u2029\uFFFD", r) {
+			escapes++
+		}
+		if _, size := utf8.DecodeRuneInString(s[i:]); i+size > maxBytes || escapes > maxEscapes {
+			return s[:i]
+		}
+	}
+	return s
 }

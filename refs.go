@@ -15,10 +15,11 @@ import (
 //
 // The zero Ref is not a reference. In JSON a Ref is a string.
 type Ref struct {
-	// Host is "" for the home host; see [Parser.Host].
+	// Host is "" for the home host; see [Parser.Host]. It has at most 300 bytes.
 	Host string
 	// Repo is "owner/name", with more parts for GitLab's nested groups. It is
-	// "" for a bare "#1" when [Parser.Repo] is unset.
+	// "" for a bare "#1" when [Parser.Repo] is unset. It has at most 1,024 bytes:
+	// a longer name or host, which no forge gives out, makes no reference.
 	Repo string
 	// Number is from 1 to 2³¹-1.
 	Number int
@@ -31,11 +32,19 @@ type Ref struct {
 // is github.com. It ignores case and the white space around s.
 func ParseRef(s string) (Ref, error) {
 	r, ok := parseRef(strings.TrimSpace(s))
-	if !ok {
-		return Ref{}, fmt.Errorf("prmeta: %s is not a reference like #1, owner/name#1 or an issue URL", quote(s))
+	if !ok || !r.fits() {
+		return Ref{}, refError(s)
 	}
 	return r, nil
 }
+
+func refError(s string) error {
+	return fmt.Errorf("prmeta: %s is not a reference like #1, owner/name#1 or an issue URL", quote(s))
+}
+
+const maxRepo, maxHost = 1024, 300
+
+func (r Ref) fits() bool { return len(r.Repo) <= maxRepo && len(r.Host) <= maxHost }
 
 func parseRef(s string) (r Ref, ok bool) {
 	if strings.Contains(s, "://") {
@@ -110,15 +119,15 @@ func (r Ref) Compare(other Ref) int {
 // MarshalText implements [encoding.TextMarshaler] with [Ref.String].
 func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
-// UnmarshalText implements [encoding.TextUnmarshaler] with [ParseRef]. Empty
-// text gives the zero Ref.
-func (r *Ref) UnmarshalText(text []byte) (err error) {
-	if len(text) == 0 {
-		*r = Ref{}
-		return nil
+// UnmarshalText implements [encoding.TextUnmarshaler] like [ParseRef], but with no
+// limit on a name's length, so that stored JSON always opens. Empty text gives the
+// zero Ref.
+func (r *Ref) UnmarshalText(text []byte) error {
+	ref, ok := parseRef(strings.TrimSpace(string(text)))
+	if *r = ref; !ok && len(text) > 0 {
+		return refError(string(text))
 	}
-	*r, err = ParseRef(string(text))
-	return err
+	return nil
 }
 
 // A Link is one occurrence of a reference.
@@ -167,7 +176,7 @@ type links struct {
 
 // readLinks finds the references and mentions, and relates the references.
 func readLinks(d *document, r roles, o outline, tasks []task, cfg *config) links {
-	sc := refScanner{config: cfg, links: d.buf.links[:0], mentions: d.buf.mentions[:0]}
+	sc := refScanner{config: cfg, written: d.text, links: d.buf.links[:0], mentions: d.buf.mentions[:0]}
 	rl := relater{document: d, roles: r, outline: o, forge: cfg.forge}
 	for first, last := range d.paragraphs(r) {
 		from := len(sc.links)
@@ -228,7 +237,8 @@ func (ls *links) sumUp(cfg *config) {
 // the bytes that mark them.
 type refScanner struct {
 	*config
-	plain    bool // the text is not Markdown, and its mentions are not wanted
+	written  string // the text with nothing masked, for the targets of links
+	plain    bool   // the text is not Markdown, and its mentions are not wanted
 	links    []link
 	mentions []extent
 
@@ -302,7 +312,7 @@ func (sc *refScanner) scanNumbered(i int) {
 	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
 	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
 	path := strings.TrimLeft(sc.text[start:i], "_-.")
-	if wordChar.at(path, len(path)-1) && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
+	if wordChar.at(path, len(path)-1) && len(path) <= maxRepo && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
 		ref.Repo = strings.ToLower(path)
 		sc.add(extent{i - len(path), end}, ref, true)
 	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) {
@@ -371,7 +381,7 @@ func (sc *refScanner) scanBareURL(i int) {
 
 // addURL adds the reference, if any, that url gives to the text e.
 func (sc *refScanner) addURL(url, e extent) {
-	if ref, closable, ok := parseIssueURL(url.of(sc.text), sc.forge, sc.host); ok {
+	if ref, closable, ok := parseIssueURL(url.of(sc.written), sc.forge, sc.host); ok && ref.fits() {
 		sc.add(e, ref, closable)
 	}
 }
@@ -384,26 +394,22 @@ func (sc *refScanner) closeBracket(i int) {
 	if start < 0 || byteAt(sc.text, i+1) != '(' {
 		return
 	}
-	target := space.skip(sc.text, i+len("]("))
-	if byteAt(sc.text, target) == '#' { // a place on the same page
+	written := sc.written[:len(sc.text)]
+	target, end := parseLinkTarget(written, i+1)
+	if end == 0 {
+		return
+	}
+	if byteAt(written, target.start) == '<' {
+		target.start++
+	}
+	colon := letter.skip(written, target.start)
+	if strings.HasPrefix(written[colon:], "://") {
+		url, _ := scanURL(written[:target.end], colon)
 		sc.dropFrom(start)
-		sc.floor = target + 1
-		return
+		sc.addURL(url, extent{start, end})
+	} else if written[target.start] == '#' { // a place on the same page
+		sc.dropFrom(start)
 	}
-	if byteAt(sc.text, target) == '<' {
-		target++
-	}
-	colon := letter.skip(sc.text, target)
-	if !strings.HasPrefix(sc.text[colon:], "://") {
-		return
-	}
-	url, _ := scanURL(sc.text, colon)
-	end := url.end
-	if byteAt(sc.text, end) == ')' {
-		end++
-	}
-	sc.dropFrom(start)
-	sc.addURL(url, extent{start, end})
 	sc.floor = end
 }
 
@@ -416,25 +422,22 @@ func (sc *refScanner) scanAnchor(i int) {
 		sc.anchor = i
 	case start >= 0:
 		sc.anchor, sc.bracket = -1, -1
-		first, ok := sc.dropFrom(start)
+		sc.dropFrom(start)
 		sc.floor = min(i+len("</a>"), len(sc.text))
-		if ok && hasSuffixFold(strings.TrimRight(sc.text[start:first.start], `"'`), "href=") {
-			sc.add(extent{start, sc.floor}, first.ref, !first.inert)
+		if t, ok := parseTag(sc.written[:i], start); ok {
+			sc.addURL(t.attribute(sc.written, "href"), extent{start, sc.floor})
 		}
 	}
 }
 
-// dropFrom forgets what was found from pos on, and returns the first reference
-// that it forgot.
-func (sc *refScanner) dropFrom(pos int) (first link, ok bool) {
+// dropFrom forgets what was found from pos on.
+func (sc *refScanner) dropFrom(pos int) {
 	for n := len(sc.mentions); n > 0 && sc.mentions[n-1].start >= pos; n-- {
 		sc.mentions = sc.mentions[:n-1]
 	}
 	for n := len(sc.links); n > 0 && sc.links[n-1].end > pos; n-- {
-		first, ok = sc.links[n-1], sc.links[n-1].start >= pos
 		sc.links = sc.links[:n-1]
 	}
-	return first, ok
 }
 
 // scanURL returns the URL whose "://" is at colon, without the punctuation that

@@ -59,6 +59,47 @@ func endsLine(s string, pos int) bool {
 	return end == len(s) || s[end] == '\n'
 }
 
+// hasBlankLine reports whether a blank line stands between two line ends of s.
+func hasBlankLine(s string) bool {
+	for end := lineEnd(s, 0); end < len(s); end = lineEnd(s, end+1) {
+		if byteAt(s, blank.skip(s, end+1)) == '\n' {
+			return true
+		}
+	}
+	return false
+}
+
+// A finder remembers where a string next occurs, so that repeated searches
+// from rising positions read the text once. The zero value has not looked yet.
+type finder struct {
+	from  int // where the last search started
+	after int // one more than the offset found
+}
+
+// next returns the offset of needle at or after from, or len(s).
+func (f *finder) next(s, needle string, from int) int {
+	if f.after <= from || from < f.from {
+		f.search(s, needle, from)
+	}
+	return f.after - 1
+}
+
+// search looks for the needle's last byte, which in "-->" and the like is much the
+// rarest.
+func (f *finder) search(s, needle string, from int) {
+	f.from, f.after = from, len(s)+1
+	for end := from + len(needle) - 1; end < len(s); {
+		i := strings.IndexByte(s[end:], needle[len(needle)-1])
+		if end += i + 1; i < 0 {
+			return
+		}
+		if s[end-len(needle):end] == needle {
+			f.after = end - len(needle) + 1
+			return
+		}
+	}
+}
+
 // A class is a set of ASCII characters. Classes combine with |.
 type class uint16
 
@@ -71,6 +112,7 @@ const (
 	dot
 	slash
 	comma
+	colon
 	star
 	blank // space and tab
 	newline
@@ -92,6 +134,7 @@ var classOf = func() (table [256]class) {
 		slash:      "/",
 		star:       "*",
 		comma:      ",",
+		colon:      ":",
 		blank:      " \t",
 		newline:    "\n",
 	} {
@@ -150,6 +193,15 @@ func runEnd(s string, i int) int {
 		i++
 	}
 	return i
+}
+
+// nextRun returns the first run of c at or after from, or an empty extent.
+func nextRun(s string, from int, c byte) extent {
+	i := strings.IndexByte(s[from:], c)
+	if i < 0 {
+		return extent{}
+	}
+	return extent{from + i, runEnd(s, from+i)}
 }
 
 var lowerOf = func() (table [256]byte) {

@@ -18,6 +18,13 @@ func findTitle(src *source, env *envelope, cfg *config) (title extent, known boo
 	first := nextLine(src.text, env.rest)
 	wrapped := env.tool != ""
 	known = wrapped || src.mode == modeCommit
+	if label, end := parseDefinition(src.text, first.start); end > 0 {
+		// "[docs]: typo" has the form of a link definition too.
+		if url := byteAt(src.text, space.skip(src.text, label.end+len("]:"))); url == '#' || url == '<' {
+			return extent{}, false
+		}
+		known = true
+	}
 	if opensBody(first.of(src.text), known, cfg) ||
 		wrapped && isToolTrailer(first.of(src.text)) ||
 		len(env.lines) > 0 && env.lines[0].start == first.start {
