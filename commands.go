@@ -130,13 +130,31 @@ func readCommands(d *document, r roles, cfg *config) commands {
 		if l.initial != '/' || r[i] != roleNone || !l.isOwnProse() {
 			continue
 		}
-		if name := commandName(l.whole().of(d.live)); name != "" {
+		// A comment neither ends a name nor is part of one.
+		if name := commandName(l.whole().of(d.live)); name != "" && name == commandName(d.withoutComments(l.whole())) {
 			r[i] = roleCommand
 			cr.add(d, l, name)
 		}
 	}
 	cr.sumUp()
 	return cr.commands
+}
+
+// indentCommands puts a space before each command of prose, which had none before
+// it was trimmed and lost its comments. A bot may post prose under its own name.
+func indentCommands(prose string) string {
+	if byteAt(prose, 0) != '/' && !strings.Contains(prose, "\n/") {
+		return prose
+	}
+	buf := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(buf)
+	cfg := config{}.withForge(nil)
+	d := readDocument(source{mode: modePR, text: prose}, &envelope{}, &cfg, buf)
+	var edits []edit
+	for _, c := range readCommands(d, newRoles(d), &cfg).list {
+		edits = append(edits, edit{extent{c.start, c.start}, " "})
+	}
+	return d.splice(prose, edits)
 }
 
 func (cr *commandReader) add(d *document, l *line, name string) {

@@ -17,7 +17,10 @@ type document struct {
 	lines  []line
 	fences []fence
 	hidden []hidden // in order
-	asides []extent // quoted or struck-out text
+
+	definitions []definition // those that a link uses
+	asides      []extent     // quoted or struck-out text
+	generated   []extent     // what a bot or tool added
 
 	titled   bool // the first line is the title
 	squashed int  // the N of the " (#N)" that the title's line leaves out
@@ -31,6 +34,7 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 		document: document{source: src, lines: buf.lines[:0], fences: buf.fences[:0], buf: buf},
 		inline:   inlineScanner{src: src.text, found: buf.hidden[:0], brackets: buf.brackets[:0]},
 	}
+	b.inline.defines = strings.Contains(src.text, "]:")
 	// A title that is known to be one is kept out of the Markdown.
 	title, known := findTitle(&src, env, cfg)
 	base := max(src.body, env.rest)
@@ -48,8 +52,9 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 		b.cutSquashNumber(cfg.forge)
 	}
 	b.markAsides(findAsides(&b.document, cfg))
+	b.markGenerated(findGenerated(&b.document))
 	if slices.ContainsFunc(b.fences, func(f fence) bool { return !f.closed() }) {
-		for e := range gitTrailers(&src, env) {
+		for e := range b.gitTrailers(env) {
 			b.endOpenFence(e.start)
 		}
 	}
@@ -71,6 +76,7 @@ type line struct {
 	item      bool // it opens a list item
 	quoted    bool // it starts in an aside
 	html      bool // it is in what a forge takes for an HTML block
+	generated bool // it starts in generated text
 	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 
@@ -260,7 +266,7 @@ type lineBuilder struct {
 
 func (b *lineBuilder) finish() {
 	b.inline.finishParagraph(b.hiddenUntil)
-	b.hidden = b.inline.finish()
+	b.hidden, b.definitions = b.inline.finish()
 	b.live = masked(b.text, b.hidden)
 	if f := b.swallowingFence(); f != nil {
 		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
@@ -360,7 +366,15 @@ func (b *lineBuilder) markAsides(asides []extent) {
 	}
 	for i := range b.lines {
 		l := &b.lines[i]
-		l.quoted = l.quoted || b.inAside(l.inner)
+		l.quoted = l.quoted || covers(asides, l.inner)
+	}
+}
+
+// markGenerated does the same for generated text.
+func (b *lineBuilder) markGenerated(generated []extent) {
+	b.generated = generated
+	for i := 0; i < len(b.lines) && len(generated) > 0; i++ {
+		b.lines[i].generated = covers(generated, b.lines[i].inner)
 	}
 }
 
@@ -380,11 +394,9 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 		b.inline.finishParagraph(b.hiddenUntil)
 		b.inline.pos, b.undecided = e.start, 0
 	}
-	if l.initial == '[' && !l.continues && kind == kindProse {
-		if end := b.inline.takeDefinition(e.start); end > 0 {
-			b.lines, b.hiddenUntil = b.lines[:i], end
-			return
-		}
+	if l.initial == '[' && !l.continues && b.inline.takeDefinition(e.start) {
+		b.lines, b.hiddenUntil = b.lines[:i], b.inline.pos
+		return
 	}
 	l.html = l.html || l.initial == '<' && opensHTMLBlock(e.of(b.text), continues)
 	tail := e.start
@@ -434,12 +446,13 @@ func (b *lineBuilder) scanLine(l *line) (tail int) {
 }
 
 func (b *lineBuilder) reportUnclosed(c construct) {
-	code, opener := ProblemUnclosedFence, len(c.lacks)-len("/")
-	if c.kind != hiddenCode {
-		code, opener = ProblemUnclosedComment, len(rawForms[rawForm(c.of(b.text))].open)
+	if c.kind == hiddenCode {
+		b.problems.report(ProblemUnclosedFence, extent{c.start, c.start + len(c.lacks) - len("/")},
+			"this tag is never closed, so the rest of the text is code; close it with "+quote(c.lacks))
+		return
 	}
-	b.problems.report(code, extent{c.start, c.start + opener},
-		"this is never closed, so the rest of the text is not read; close it with "+quote(c.lacks))
+	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(rawForms[rawForm(c.of(b.text))].open)},
+		"this comment is never closed, so the rest of the text is hidden; close it with "+quote(c.lacks))
 }
 
 func (b *lineBuilder) openFence(e extent) {

@@ -2,92 +2,12 @@ package prmeta
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
-// SetReleaseNote returns body with note as its one user-facing release note.
-//
-// It replaces the content of the first such block and removes any others. Where
-// there is none it adds one: under the release-note heading if there is one, or
-// else at the end, above any trailers. An empty body gives the block alone.
-//
-// Every other byte is kept, and new lines end as the line above them does. The
-// fence is longer than any in the note, so the note cannot break out of it. A
-// note that is not in a proper fence is replaced whole by one that is. Doing it
-// twice changes nothing, and [Parse] gives the note back, trimmed and without
-// comments: "NONE" gives [NoteNone] and "" gives [NoteEmpty].
-//
-// It returns an error that names the line if the note would land in a comment or
-// an open fence, and one that wraps [ErrTooLarge] if the result would be over
-// [MaxSize].
-//
-// Tools that ignore fences, as Prow's commands do, still see the note's text.
-func SetReleaseNote(body, note string) (string, error) {
-	if err := checkSize(max(len(body), len(note))); err != nil {
-		return "", err
-	}
-	note = noteContent(note)
-	before := readForEdit(body)
-	edits, err := before.planNote(note)
-	if err != nil {
-		return "", err
-	}
-	result := before.apply(body, edits)
-	if err := checkSize(len(result)); err != nil {
-		return "", err
-	}
-	after := readForEdit(result)
-	if !after.hasOnlyNote(cleanNote(note)) || after.actsBeyond(before) {
-		return "", before.editError(edits[0].start, "the text around the note would change its meaning; look for an unclosed comment or a stray fence")
-	}
-	return result, nil
-}
-
-// noteContent returns note as whole lines that end in LF.
-func noteContent(note string) string {
-	src := readSource(input{body: note}, new(buffers))
-	text := extent{0, len(src.text)}.trim(src.text)
-	if text.empty() {
-		return ""
-	}
-	note = src.text[blank.skipBack(src.text, text.start):text.end] + "\n"
-	// Git finds these in a fence too, but not when they are indented.
-	for line := range strings.Lines(note) {
-		if isGitsOwn(line) {
-			return indentLines(note, " ")
-		}
-	}
-	return note
-}
-
-func indentLines(text, indent string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		if line != "\n" {
-			b.WriteString(indent)
-		}
-		b.WriteString(line)
-	}
-	return b.String()
-}
-
-// readForEdit analyses a merge message or a body. In a body the first line is no
-// title, so that a sign-off alone is still a trailer.
-func readForEdit(body string) *editor {
-	in, buf := input{mode: modeMessage, body: body}, new(buffers)
-	if src := readSource(in, buf); readEnvelope(&src).tool == "" {
-		in.mode = modePR
-	}
-	a := analyse(in, config{}, buf)
-	return &editor{a.doc, a}
-}
-
-// An editor plans the edits of one text.
-type editor struct {
-	*document
-	analysis
-}
+// This file is the one way that a body is edited: analyse it, plan the edits, splice
+// them in, analyse the result, and refuse it unless every fact outside the edits is
+// as it was.
 
 // An edit replaces an extent with text whose lines end in LF.
 type edit struct {
@@ -95,206 +15,258 @@ type edit struct {
 	text string
 }
 
-// apply makes the edits, which are in order, to the caller's own bytes.
-func (s *editor) apply(body string, edits []edit) string {
-	var b strings.Builder
-	kept := 0
-	for _, e := range edits {
-		start := max(kept, s.offset(e.start))
-		b.WriteString(body[kept:start])
-		if e.text != "" {
-			b.WriteString(strings.ReplaceAll(e.text, "\n", lineEndNear(body, start)))
-		}
-		kept = s.offset(e.end)
-	}
-	b.WriteString(body[kept:])
-	return b.String()
+// An editor is an analysed body.
+type editor struct {
+	*document
+	analysis
+	written string // the caller's own bytes
+	job     string // for errors
 }
 
-// lineEndNear returns the line end above pos, or else the first. It is asked
-// for each place because a merge message has LF in its header and may have CRLF
-// in its body.
-func lineEndNear(body string, pos int) string {
-	i := strings.LastIndexAny(body[:pos], "\r\n")
-	if i < 0 {
-		i = strings.IndexAny(body, "\r\n")
+// newEditor analyses a merge message or a body. In a body the first line is no
+// title, so that a sign-off alone is still a trailer.
+func newEditor(body, job string) (*editor, error) {
+	if err := checkSize(len(body)); err != nil {
+		return nil, err
 	}
-	if byteAt(body, i) == '\r' || byteAt(body, i-1) == '\r' {
+	in, buf := input{mode: modeMessage, body: body}, new(buffers)
+	if src := readSource(in, buf); readEnvelope(&src).tool == "" {
+		in.mode = modePR
+	}
+	a := analyse(in, config{}, buf)
+	return &editor{a.doc, a, body, job}, nil
+}
+
+func (ed *editor) refuse(pos int, reason string) error {
+	return fmt.Errorf("prmeta: cannot %s: line %d: %s", ed.job, ed.lineNumber(pos), reason)
+}
+
+// apply makes the edits, which are in order. It refuses unless they do their job,
+// which done tells from the result, and change nothing else.
+func (ed *editor) apply(edits []edit, done func(after *editor) bool) (string, error) {
+	if len(edits) == 0 {
+		return ed.written, nil
+	}
+	after, err := newEditor(ed.splice(ed.written, edits), ed.job)
+	if err != nil {
+		return "", err
+	}
+	if !done(after) {
+		return "", ed.refuse(edits[0].start, "the text around the edit would change its meaning; "+
+			"look for an unclosed comment or a stray fence")
+	}
+	var cut, added []extent
+	shift := 0
+	for _, e := range edits {
+		cut, added = append(cut, e.extent), append(added, extent{e.start + shift, e.start + shift + len(e.text)})
+		shift += len(e.text) - (e.end - e.start)
+	}
+	if pos, differs := firstDifference(ed.factsOutside(cut), after.factsOutside(added), edits[0].start); differs {
+		return "", ed.refuse(pos, "the edit would change the meaning of other text")
+	}
+	return after.written, nil
+}
+
+// splice makes the edits, which are in order, to the caller's own bytes.
+func (s *source) splice(written string, edits []edit) string {
+	var b strings.Builder
+	kept, lineEnd := 0, lastLineEnd(written[:strings.IndexByte(written, '\n')+1], "")
+	if lineEnd == "" {
+		lineEnd = lastLineEnd(written, "\n")
+	}
+	for _, e := range edits {
+		start := max(kept, s.offset(e.start))
+		// A merge message has LF in its header and may have CRLF in its body.
+		lineEnd = lastLineEnd(written[kept:start], lineEnd)
+		b.WriteString(written[kept:start])
+		b.WriteString(strings.ReplaceAll(e.text, "\n", lineEnd))
+		kept = max(start, s.offset(e.end))
+	}
+	return b.String() + written[kept:]
+}
+
+// lastLineEnd returns the line end to write below text, or otherwise if it has none.
+func lastLineEnd(text, otherwise string) string {
+	switch i := strings.LastIndexAny(text, "\r\n"); {
+	case i < 0:
+		return otherwise
+	case text[i] == '\r' || byteAt(text, i-1) == '\r':
 		return "\r\n"
 	}
 	return "\n"
 }
 
-func (s *editor) editError(pos int, reason string) error {
-	return fmt.Errorf("prmeta: cannot set the release note: line %d: %s", s.lineNumber(pos), reason)
+// A fact is one thing that the text says, at its first byte.
+type fact struct {
+	pos  int // -1 if it is about the whole message
+	kept int // its offset among the bytes that the edits keep
+	says any // comparable
 }
 
-func (s *editor) userNotes() []note {
-	return slices.DeleteFunc(slices.Clone(s.notes.list), func(n note) bool { return !n.isUserFacing() })
-}
-
-func (s *editor) hasOnlyNote(text string) bool {
-	notes := s.userNotes()
-	return len(notes) == 1 && notes[0].text == text && notes[0].fence != nil && notes[0].fence.closed()
-}
-
-// actsBeyond reports whether s would make a bot or forge do more than other.
-func (s *editor) actsBeyond(other *editor) bool {
-	a, b := s.result(), other.result()
-	return len(a.Commands) > len(b.Commands) || len(a.Closes) > len(b.Closes) || len(a.Fixes) > len(b.Fixes)
-}
-
-// planNote returns the edits that make content the one user-facing note.
-func (s *editor) planNote(content string) ([]edit, error) {
-	notes := s.userNotes()
-	if len(notes) == 0 {
-		e, err := s.planInsert(content)
-		return []edit{e}, err
+// factsOutside returns the facts that do not start in one of the ranges. Problems are
+// not facts, since an edit may well cure one.
+func (ed *editor) factsOutside(ranges []extent) []fact {
+	dropped := make([]int, len(ranges)+1) // by the ranges before each
+	for i, r := range ranges {
+		dropped[i+1] = dropped[i] + r.end - r.start
 	}
-	var edits []edit
-	for i, n := range notes {
-		if last := s.lineAt(n.whole.end - 1); last < len(s.lines) {
-			if err := s.checkClosed(last); err != nil {
-				return nil, err
+	var facts []fact
+	ed.eachFact(func(pos int, says any) {
+		if rest := endingAfter(ranges, pos); len(rest) == 0 || pos < rest[0].start {
+			facts = append(facts, fact{pos, pos - dropped[len(ranges)-len(rest)], says})
+		}
+	})
+	return facts
+}
+
+// eachFact calls add with all that a PR is made from.
+func (ed *editor) eachFact(add func(pos int, says any)) {
+	add(-1, fmt.Sprint(ed.title.text, ed.title.number, ed.env.batch, ed.env.merge(), ed.origins))
+	for i := range ed.lines {
+		add(ed.lines[i].inner, ed.lineFact(i))
+	}
+	for _, h := range ed.hidden {
+		add(h.start, h.of(ed.text))
+	}
+	for _, t := range ed.trailers {
+		add(t.start, [...]string{t.key, t.value})
+	}
+	for _, c := range ed.commands.list {
+		add(c.start, [...]string{c.name, c.text})
+	}
+	for _, s := range ed.description.sections {
+		add(s.start, [...]string{string(s.kind), s.heading})
+	}
+	for _, n := range ed.notes.list {
+		if !n.empty() {
+			add(n.start, [...]string{n.typ, n.text})
+		}
+	}
+	for _, t := range ed.tasks {
+		add(t.start, task{text: t.text, done: t.done})
+	}
+	for _, l := range ed.links.list {
+		add(l.start, Link{Ref: l.ref, Relation: l.relation, Closes: l.closes})
+	}
+	for _, m := range ed.links.mentions {
+		add(m.start, m.of(ed.text))
+	}
+}
+
+// A lineFact is what a line is, and for prose which field it goes to.
+type lineFact struct {
+	kind                         lineKind
+	role                         role
+	quoted, generated, inSection bool
+}
+
+func (ed *editor) lineFact(i int) lineFact {
+	l := &ed.lines[i]
+	f := lineFact{kind: l.kind, role: ed.roles[i], quoted: l.quoted, generated: l.generated}
+	if f.role.has(roleHeading) {
+		f.role = roleHeading // a note may move from its line to a block below
+	}
+	if f.role == roleNone && !l.generated {
+		below := endingAfter(ed.description.sections, l.inner)
+		f.inSection = len(below) > 0 && below[0].start <= l.inner
+	}
+	return f
+}
+
+// firstDifference reports whether a fact was gained or lost, and where. One that has
+// no place in the old text is put at pos.
+func firstDifference(before, after []fact, pos int) (int, bool) {
+	for i, f := range before {
+		if i == len(after) || f.kept != after[i].kept || f.says != after[i].says {
+			if f.pos >= 0 && (i == len(after) || f.kept <= after[i].kept) {
+				pos = f.pos
 			}
-		}
-		switch {
-		case i > 0:
-			edits = append(edits, s.planRemove(n.whole))
-		case n.fence != nil:
-			edits = s.planRefill(n.fence, content)
-		default:
-			edits = append(edits, s.planReplace(n.whole, content))
+			return pos, true
 		}
 	}
-	return edits, nil
+	return pos, len(after) > len(before)
 }
 
-// checkClosed returns an error if line i is a fence that is never closed.
-func (s *editor) checkClosed(i int) error {
-	if s.lines[i].kind == kindFence && !s.fenceAt(i).closed() {
-		return s.editError(s.lines[i].inner, "the fence that opens here is never closed")
-	}
-	return nil
-}
-
-// fenceLength returns the length of a fence of c, at least shortest, that
-// nothing in content can close.
-func fenceLength(content string, c byte, shortest int) int {
-	for run := nextRun(content, 0, c); !run.empty(); run = nextRun(content, run.end, c) {
-		shortest = max(shortest, run.end-run.start+1)
-	}
-	return shortest
-}
-
-// renderNote returns a whole block, without a final LF.
-func renderNote(content string) string {
-	fence := strings.Repeat("`", fenceLength(content, '`', 3))
-	return fence + "release-note\n" + content + fence
-}
-
-// planRefill replaces the content of f, and lengthens its fences as needed.
-func (s *editor) planRefill(f *fence, content string) []edit {
-	opener, closer := f.opener.of(s.text), f.closer.of(s.text)
-	length := fenceLength(content, opener[0], len(opener))
-	// In a list, the content lines up with the fence.
-	indent := strings.Map(func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
-	}, s.text[s.lines[f.line].start:f.opener.start])
-	fill := edit{extent{f.content.start, lineStart(s.text, f.closer.start)}, indentLines(content, indent)}
-	if f.glued {
-		fill.end, fill.text = f.closer.start, fill.text+indent
-	}
-	return []edit{
-		{extent{f.opener.end, f.opener.end}, strings.Repeat(opener[:1], length-len(opener))},
-		fill,
-		{extent{f.closer.end, f.closer.end}, strings.Repeat(opener[:1], max(0, length-len(closer)))},
-	}
-}
-
-// planReplace puts a new block, on lines of its own, in the place of e.
-func (s *editor) planReplace(e extent, content string) edit {
-	block := renderNote(content)
-	if e.start > lineStart(s.text, e.start) {
-		e.start, block = blank.skipBack(s.text, e.start), "\n"+block
-	}
-	if !endsLine(s.text, e.end) {
-		block += "\n" // a comment follows on the same line
-	} else if next := s.lineAt(e.end); next < len(s.lines) && s.roles[next]&^roleSelf == roleTrailer && s.lines[next].start == lineEnd(s.text, e.end)+1 {
-		block += "\n" // trailers need a paragraph of their own
-	}
-	return edit{e, block}
-}
-
-func (s *editor) planRemove(e extent) edit {
-	if end := blank.skip(s.text, e.end); e.start == lineStart(s.text, e.start) && byteAt(s.text, end) == '\n' {
-		e.end = end + 1
-	}
-	return edit{extent: e}
-}
-
-// planInsert adds a block as a paragraph of its own.
-func (s *editor) planInsert(content string) (edit, error) {
-	below, pos := s.insertionPoint()
-	if err := s.checkOpenAt(below, pos); err != nil {
+// insertParagraph plans to add text, which has no final LF, as a paragraph of its own
+// at pos, which is the start of a line or the end of the body.
+func (ed *editor) insertParagraph(pos int, text string) (edit, error) {
+	if err := ed.checkOpenAt(pos); err != nil {
 		return edit{}, err
 	}
-	text := renderNote(content) + "\n"
-	if pos > lineStart(s.text, pos) {
+	if text += "\n"; pos > lineStart(ed.text, pos) {
 		text = "\n" + text
 	}
-	if above := s.text[space.skipBack(s.text, pos):pos]; len(above) < pos && strings.Count(above+text[:1], "\n") < 2 {
+	above := ed.text[space.skipBack(ed.text, pos):pos]
+	if len(above) < pos && strings.Count(above+text[:1], "\n") < 2 {
 		text = "\n" + text
 	}
-	if !endsLine(s.text, pos) {
+	if !endsLine(ed.text, pos) {
 		text += "\n"
 	}
 	return edit{extent{pos, pos}, text}, nil
 }
 
-// insertionPoint returns the offset for a new block, which is the start of a
-// line or the end of the text, and the index of the first line below it.
-func (s *editor) insertionPoint() (below, pos int) {
-	for i := range s.outline {
-		if s.outline[i].kind != SectionReleaseNote {
-			continue
-		}
-		// The template's comments belong to the heading.
-		_, below = noteReach(s.document, s.roles, s.outline, i)
-		if below < len(s.lines) && s.lines[below].start == lineStart(s.text, s.lines[below].start) {
-			return below, lineEnd(s.text, space.skipBack(s.text, s.lines[below].start)) + 1
+// endOfProse returns the place for a new last paragraph, which is above the trailers
+// and whatever else a tool has ended the text with.
+func (ed *editor) endOfProse() int {
+	pos := len(ed.text)
+	if len(ed.trailers) > 0 {
+		pos = trailerParagraph(ed.trailerText(&ed.env)).start
+		if ed.titled && pos < ed.lines[0].end {
+			pos = ed.trailers[0].start
 		}
 	}
-	pos = len(s.text)
-	if len(s.trailers) > 0 {
-		pos = trailerParagraph(s.text).start
-		if s.titled && pos < s.lines[0].end {
-			pos = s.trailers[0].start
+	below := ed.lineAt(pos)
+	if below < len(ed.lines) && ed.lines[below].start < pos { // trailers to git, but inside a block
+		return len(ed.text)
+	}
+	for i := below - 1; i >= 0 && ed.roles[i].has(roleTrailer|roleEnvelope); i-- {
+		if !ed.lines[i].continues {
+			pos = ed.lines[i].start
 		}
 	}
-	below = s.lineAt(pos)
-	if below < len(s.lines) && s.lines[below].start < pos { // trailers to git, but inside a block
-		return len(s.lines), len(s.text)
+	if n := len(ed.generated); n > 0 && ed.generated[n-1].end == endless {
+		pos = min(pos, lineStart(ed.text, ed.generated[n-1].start))
 	}
-	return below, pos
+	return pos
 }
 
-// checkOpenAt returns an error if pos, which is above line below, is in a
-// comment, an HTML quote or a fence.
-func (s *editor) checkOpenAt(below, pos int) error {
-	for _, c := range endingAfter(s.hidden, pos-1) {
-		if c.kind == hiddenComment && c.start < pos && (c.end > pos || !strings.HasSuffix(c.of(s.text), commentClose)) {
-			return s.editError(c.start, "the comment that opens here is still open where the note would go")
+// aboveLine returns the place for a new paragraph above line i and below the comments
+// over it, which belong to what they follow.
+func (ed *editor) aboveLine(i int) int {
+	end := ed.endOfProse()
+	if i == len(ed.lines) || ed.lines[i].start >= end {
+		return end
+	}
+	pos := ed.lines[i].start
+	if i > 0 {
+		if g := endingAfter(ed.generated, ed.lines[i-1].end); len(g) > 0 && g[0].start > ed.lines[i-1].end {
+			pos = min(pos, g[0].start)
 		}
 	}
-	if rest := endingAfter(s.asides, pos-1); len(rest) > 0 && rest[0].start < pos && s.text[rest[0].start] == '<' {
-		return s.editError(rest[0].start, "the quote that opens here is never closed")
+	return min(lineEnd(ed.text, space.skipBack(ed.text, pos))+1, lineStart(ed.text, pos))
+}
+
+// checkOpenAt returns an error if pos is in a comment, an HTML quote or a fence.
+func (ed *editor) checkOpenAt(pos int) error {
+	for _, p := range ed.document.problems {
+		if p.code == ProblemUnclosedComment && p.start < pos {
+			return ed.refuse(p.start, "the comment that opens here is never closed")
+		}
 	}
-	if below > 0 {
-		return s.checkClosed(below - 1)
+	if rest := endingAfter(ed.asides, pos-1); len(rest) > 0 && rest[0].start < pos && ed.text[rest[0].start] == '<' {
+		return ed.refuse(rest[0].start, "the quote that opens here is never closed")
+	}
+	if below := ed.lineAt(pos); below > 0 {
+		return ed.checkClosed(below - 1)
+	}
+	return nil
+}
+
+// checkClosed returns an error if line i is a fence that is never closed.
+func (ed *editor) checkClosed(i int) error {
+	if ed.lines[i].kind == kindFence && !ed.fenceAt(i).closed() {
+		return ed.refuse(ed.lines[i].inner, "the fence that opens here is never closed")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -84,7 +83,7 @@ func markClosers(d *document, links []link, cfg *config) []link {
 		}
 	}
 	if len(links) > len(live) {
-		slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.start, b.start) })
+		sortLinks(links)
 	}
 	return links
 }

@@ -56,7 +56,7 @@ func readHeadings(d *document, r roles, cfg *config) outline {
 	for i := range d.lines {
 		l := &d.lines[i]
 		mayBe := l.kind == kindHeading || l.kind == kindProse && (l.initial == '*' || l.initial == '_' || endsPlainLabel(d.lastByte(l)))
-		if !mayBe || r[i] != roleNone || l.quoted || l.item {
+		if !mayBe || r[i] != roleNone || l.quoted || l.item || l.generated {
 			continue
 		}
 		if h, ok := cfg.parseHeading(d, i); ok && h.startsSection(o) {
@@ -147,6 +147,13 @@ func (c *config) parseLabel(text string, e extent) (h heading, ok bool) {
 	// template's question.
 	question := h.rank == rankTemplate && h.kind != SectionReleaseNote || strings.HasSuffix(title, "?")
 	return h, h.style != styleBare || question || blank.all(rest)
+}
+
+// isBoldLabel reports whether line starts with a label like "**X**:" or "**X:**", or is
+// all bold.
+func isBoldLabel(line string) bool {
+	h, ok := new(config).parseLabel(line, extent{0, len(line)})
+	return ok && h.style != stylePlain
 }
 
 // parsePlainLabel reads "Release notes:", or a question of the Kubernetes

@@ -39,8 +39,9 @@ type inlineScanner struct {
 	unclosed                [len(codeElements)]int // how far each is known to have no closing tag
 	runs                    map[int][]int          // the offsets of the runs of backticks, by length
 
-	labels     map[string]bool // of the link definitions
-	references []reference
+	defines     bool                  // src may hold a link definition
+	definitions map[string]definition // by labelKey
+	references  []reference
 }
 
 // A construct is a piece of inline syntax. It may hide nothing, as "<b>" does.
@@ -360,9 +361,15 @@ func opensHTMLBlock(line string, inParagraph bool) bool {
 	return oneOf(t.name, blockTags...) || whole && !inParagraph && endsLine(line, t.end)
 }
 
-// A reference is "![text]" or the "[label]" of "[text][label]", which is hidden only
-// if the label is defined somewhere.
-type reference struct{ whole, label extent }
+// A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image
+// only if its label is defined somewhere.
+type reference struct{ label, hides extent }
+
+// A definition is a link definition.
+type definition struct {
+	extent
+	label, url extent
+}
 
 // closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
 func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
@@ -376,17 +383,21 @@ func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 	} else if end > 0 {
 		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
 	}
-	s.brackets = s.brackets[:len(s.brackets)-1]
-	ref := reference{extent{open - 1, pos + 1}, extent{open + 1, pos}}
-	if label := parseLabel(s.src[:limit], pos+1); !label.empty() {
-		if ref.label, ref.whole.end = label, label.end+1; !isImage {
-			ref.whole = label
-		}
-	} else if !isImage {
-		return construct{}, false
+	if s.brackets = s.brackets[:len(s.brackets)-1]; s.defines {
+		s.addReference(open, pos, isImage, parseLabel(s.src[:limit], pos+1))
+	}
+	return construct{}, false
+}
+
+func (s *inlineScanner) addReference(open, shut int, isImage bool, label extent) {
+	ref := reference{label: label, hides: label}
+	if label.empty() {
+		ref.label = parseLabel(s.src[:shut+1], open)
+	}
+	if isImage {
+		ref.hides = extent{open - 1, max(shut, label.end) + 1}
 	}
 	s.references = append(s.references, ref)
-	return construct{}, false
 }
 
 // parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
@@ -467,63 +478,64 @@ func parseLabel(s string, pos int) extent {
 	return extent{}
 }
 
-// parseDefinition parses a link definition, `[label]: url "title"`, at start. The
-// end is that of its last line, or 0 if there is none. "[^1]: text" is a footnote.
-func parseDefinition(s string, start int) (label extent, end int) {
-	label = parseLabel(s, start)
+// parseDefinition parses a link definition, `[label]: url "title"`, at start. It
+// ends with its last line. "[^1]: text" is a footnote.
+func parseDefinition(s string, start int) (d definition, ok bool) {
+	label := parseLabel(s, start)
 	if label.empty() || byteAt(s, label.end+1) != ':' || s[label.start] == '^' || space.all(label.of(s)) {
-		return label, 0
+		return d, false
 	}
 	url := space.skip(s, label.end+len("]:"))
-	end = destinationEnd(s, url)
-	if end == url || hasBlankLine(s[start:url]) {
-		return label, 0
+	end := destinationEnd(s, url)
+	if d.label, d.url = label, (extent{url, end}); end == url || hasBlankLine(s[start:url]) {
+		return d, false
 	}
 	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
 		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
 			end = titleEnd
 		}
 	}
-	if !endsLine(s, end) {
-		return label, 0
-	}
-	return label, blank.skip(s, end)
+	d.extent = extent{start, blank.skip(s, end)}
+	return d, endsLine(s, end)
 }
 
-// takeDefinition takes the link definition, if any, at start, and returns its end or 0.
-func (s *inlineScanner) takeDefinition(start int) int {
-	label, end := parseDefinition(s.src, start)
-	if end > 0 {
-		if s.labels == nil {
-			s.labels = map[string]bool{}
-		}
-		s.labels[labelKey(label.of(s.src))] = true
-		s.found, s.pos = append(s.found, hidden{extent{start, end}, hiddenComment}), end
+// takeDefinition takes the link definition, if any, at start.
+func (s *inlineScanner) takeDefinition(start int) bool {
+	d, ok := parseDefinition(s.src, start)
+	if !ok {
+		return false
 	}
-	return end
+	if s.definitions == nil {
+		s.definitions = map[string]definition{}
+	}
+	if key := labelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first counts
+		s.definitions[key] = d
+	}
+	s.found, s.pos = append(s.found, hidden{d.extent, hiddenComment}), d.end
+	return true
 }
 
 func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
 
-// finish returns all the hidden text, in order.
-func (s *inlineScanner) finish() []hidden {
-	inline := len(s.found)
+// finish returns all the hidden text and the definitions that links use, in order.
+func (s *inlineScanner) finish() (list []hidden, used []definition) {
 	for _, ref := range s.references {
-		if s.labels != nil && ref.label.end-ref.label.start <= maxLabel && s.labels[labelKey(ref.label.of(s.src))] {
-			s.found = append(s.found, hidden{ref.whole, hiddenMarkup})
+		if d, ok := s.definitions[labelKey(ref.label.of(s.src))]; ok {
+			s.found, used = append(s.found, hidden{ref.hides, hiddenMarkup}), append(used, d)
 		}
 	}
-	if len(s.found) == inline {
-		return s.found
+	if len(used) == 0 {
+		return s.found, nil
 	}
+	slices.SortFunc(used, func(a, b definition) int { return a.start - b.start })
 	slices.SortStableFunc(s.found, func(a, b hidden) int { return a.start - b.start })
-	kept := s.found[:1]
-	for _, h := range s.found[1:] {
-		if h.start = max(h.start, kept[len(kept)-1].end); !h.empty() {
-			kept = append(kept, h)
+	list, end := s.found[:0], 0
+	for _, h := range s.found {
+		if h.start = max(h.start, end); !h.empty() {
+			list, end = append(list, h), h.end
 		}
 	}
-	return kept
+	return list, slices.Compact(used)
 }
 
 // dropComments returns s, which is no Markdown, without the closed comments outside

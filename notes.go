@@ -30,7 +30,7 @@ type NoteStatus string
 // note makes the status NotePresent.
 const (
 	NoteMissing NoteStatus = ""        // there is no block
-	NoteEmpty   NoteStatus = "empty"   // the block is not filled in
+	NoteEmpty   NoteStatus = "empty"   // the block, or the heading for one, is not filled in
 	NoteNone    NoteStatus = "none"    // the author says that no note is needed
 	NotePresent NoteStatus = "present" // there is a note
 )
@@ -309,7 +309,7 @@ func canPrecedeNote(s string) bool {
 func (nr *noteReader) findTaggedNotes() {
 	for i := range nr.fences {
 		f := &nr.fences[i]
-		if nr.lines[f.line].quoted {
+		if l := &nr.lines[f.line]; l.quoted || l.generated {
 			continue
 		}
 		info := f.info.of(nr.text)
@@ -343,19 +343,35 @@ func (nr *noteReader) addFencedNote(f *fence, tag noteTag) {
 }
 
 // noteReach returns the lines below the i'th heading that may be its note:
-// those up to the next heading, rule or line of another purpose.
+// those up to the next heading or line of another purpose.
 func noteReach(d *document, r roles, o outline, i int) (first, end int) {
 	first = o[i].line + 1
-	for end = first; end < o.end(d, i); end++ {
-		l := &d.lines[end]
+	for end = first; end < o.end(d, i) && !endsPlainNote(d, end); end++ {
+		text := d.lines[end].whole().of(d.text)
 		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
-		isProse := r[end] == roleNone ||
-			end == first && r[end] == roleTrailer && !isToolTrailer(l.whole().of(d.text)) && !isGitsOwn(l.whole().of(d.text))
-		if !isProse || l.kind == kindHeading || l.kind == kindRule {
+		isNote := end == first && r[end] == roleTrailer && !isToolTrailer(text) && !isGitsOwn(text)
+		if r[end] != roleNone && !isNote {
 			break
 		}
 	}
 	return first, end
+}
+
+// endsPlainNote reports whether line i is no part of a note above it, whatever its role.
+func endsPlainNote(d *document, i int) bool {
+	l := &d.lines[i]
+	if l.kind == kindHeading || l.kind == kindRule || l.generated {
+		return true
+	}
+	if above := d.lines[i-1].end; len(endingAfter(d.generated, above)) > len(endingAfter(d.generated, l.start)) {
+		return true // a region with nothing visible in it
+	}
+	text := l.content().of(d.live)
+	_, isTask := parseCheckbox(text)
+	// A line that carries on a sentence starts in lower case, or with the reference.
+	opens := !l.continues || isCapitalised(text) || hasPrefixFold(text, "cc")
+	return l.kind == kindProse &&
+		(l.item && isTask || !l.item && isBoldLabel(text) || isToolTrailer(text) || opens && onlyNames(text))
 }
 
 // findUntaggedNotes reads the fences that only their heading marks as notes.
@@ -414,8 +430,14 @@ func (nr *noteReader) readPlainNote(i int) {
 	h := &nr.outline[i]
 	first, end := noteReach(nr.document, nr.roles, nr.outline, i)
 	whole := h.textOnLine(nr.document)
+	if onlyNames(whole.of(nr.live)) {
+		whole = extent{}
+	}
 	onHeading, next := !whole.empty(), first
 	if !onHeading {
+		if first == end && !h.asks {
+			nr.found.sum.Status = NoteEmpty
+		}
 		if first == end || nr.lines[first].quoted {
 			return
 		}
@@ -499,7 +521,7 @@ func parseNoteLine(line string) (n noteLine, ok bool) {
 func (nr *noteReader) findNoteLines() {
 	for i := range nr.lines {
 		l := &nr.lines[i]
-		if !noteLineInitials[l.initial] || !l.isOwnProse() || nr.roles[i].has(^roleTrailer) {
+		if !noteLineInitials[l.initial] || !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
 			continue
 		}
 		text := l.content().of(nr.live)
@@ -519,7 +541,7 @@ func (nr *noteReader) findNoteLines() {
 func (nr *noteReader) continuesNoteLine(i int) bool {
 	text := nr.lines[i].content().of(nr.live)
 	_, isNote := parseNoteLine(text)
-	return nr.adjacent(i) && nr.continuesFooter(nr.roles, i) && !isNote && !hasPrefixFold(text, "Release justification:")
+	return nr.adjacent(i) && nr.continuesFooter(nr.roles, i) && !isNote && !endsPlainNote(nr.document, i) && !hasPrefixFold(text, "Release justification:")
 }
 
 // A DocLink is a line of a "docs" fence that holds a URL, such as

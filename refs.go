@@ -3,6 +3,7 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -187,6 +188,7 @@ func readLinks(d *document, r roles, o outline, tasks []task, cfg *config) links
 			rl.relateParagraph(first, sc.links[from:])
 		}
 	}
+	sc.addDefinitions(d.definitions)
 	relateTitleLinks(d, sc.links)
 	ls := links{list: markClosers(d, sc.links, cfg), mentions: sc.mentions}
 	unclaimOpenTasks(ls.list, tasks)
@@ -384,6 +386,27 @@ func (sc *refScanner) addURL(url, e extent) {
 	if ref, closable, ok := parseIssueURL(url.of(sc.written), sc.forge, sc.host); ok && ref.fits() {
 		sc.add(e, ref, closable)
 	}
+}
+
+// addDefinitions adds the references that links have by way of a definition.
+func (sc *refScanner) addDefinitions(used []definition) {
+	for _, d := range used {
+		url := d.url
+		if sc.written[url.start] == '<' {
+			url = extent{url.start + 1, url.end - 1}
+		}
+		n := len(sc.links)
+		if sc.addURL(url, d.url); len(sc.links) > n {
+			sc.links[n].inert = true
+		}
+	}
+	if len(used) > 0 {
+		sortLinks(sc.links)
+	}
+}
+
+func sortLinks(links []link) {
+	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.start, b.start) })
 }
 
 // closeBracket reads the "](url)", if any, at i. A link is what its URL says,

@@ -1,7 +1,8 @@
 package prmeta
 
 import (
-	"cmp"
+	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -32,29 +33,7 @@ func findAsides(d *document, cfg *config) []extent {
 	if e := d.revertedTitle(); !e.empty() {
 		t.found = append(t.found, e)
 	}
-	if len(t.found) == 0 {
-		return nil
-	}
 	return mergeExtents(t.found)
-}
-
-func (d *document) inAside(pos int) bool {
-	rest := endingAfter(d.asides, pos)
-	return len(rest) > 0 && rest[0].start <= pos
-}
-
-// mergeExtents sorts extents and joins those that overlap, in place.
-func mergeExtents(extents []extent) []extent {
-	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	merged := extents[:1]
-	for _, e := range extents[1:] {
-		if last := &merged[len(merged)-1]; e.start <= last.end {
-			last.end = max(last.end, e.end)
-		} else {
-			merged = append(merged, e)
-		}
-	}
-	return merged
 }
 
 // findStrikes records the ~struck~ and ~~struck~~ text of the paragraph that
@@ -181,4 +160,92 @@ func announcesBump(text string) bool {
 		}
 	}
 	return false
+}
+
+// A marker is a comment that opens or closes a region of generated text.
+type marker struct {
+	extent
+	name   string // in lower case
+	closes bool
+	// open reports that the region may lack a closer, and then runs to the end.
+	open bool
+}
+
+// botMarkers are the words that bots' own markers start with.
+var botMarkers = []struct {
+	words  string
+	marker marker
+}{
+	{"this is an auto-generated", marker{name: "auto-generated", open: true}},
+	{"end of auto-generated", marker{name: "auto-generated", closes: true}},
+	{"start copilot", marker{name: "copilot", open: true}},
+	{"cursor_summary", marker{name: "cursor"}},
+	{"/cursor_summary", marker{name: "cursor", closes: true}},
+}
+
+// parseMarker parses a comment like "<!-- NAME:start -->" or a bot's own.
+func parseMarker(comment string) (m marker, ok bool) {
+	const longest = 200
+	text, ok := strings.CutPrefix(comment, commentOpen)
+	if !ok { // "[//]: # (NAME-start)"
+		_, text, _ = strings.Cut(comment, "(")
+	}
+	if text = strings.Trim(text, " \t\n->)"); len(text) > longest {
+		return m, false
+	}
+	for _, bot := range botMarkers {
+		if hasWordsPrefix(text, bot.words) {
+			return bot.marker, true
+		}
+	}
+	edge := letter.skipBack(text, len(text))
+	name := strings.TrimRight(text[:edge], ":_- ")
+	if !oneOf(text[edge:], "start", "end") || name == "" || space.find(name, 0) < len(name) {
+		return m, false
+	}
+	return marker{name: strings.ToLower(name), closes: oneOf(text[edge:], "end")}, true
+}
+
+// markers yields the markers of d.
+func (d *document) markers() iter.Seq[marker] {
+	return func(yield func(marker) bool) {
+		for _, h := range d.hidden {
+			if h.kind != hiddenComment {
+				continue
+			}
+			if m, ok := parseMarker(h.of(d.text)); ok {
+				if m.extent = h.extent; !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// findGenerated returns the text that bots and tools have added, in order and joined
+// where it overlaps.
+func findGenerated(d *document) []extent {
+	return mergeExtents(markedRegions(d))
+}
+
+// endless is the end of a region that would take in anything added to the text.
+const endless = math.MaxInt
+
+func markedRegions(d *document) (regions []extent) {
+	opened := map[string]marker{}
+	for m := range d.markers() {
+		switch opener, isOpen := opened[m.name]; {
+		case !m.closes && (!isOpen || !opener.open):
+			opened[m.name] = m
+		case m.closes && isOpen:
+			regions = append(regions, extent{opener.start, m.end})
+			delete(opened, m.name)
+		}
+	}
+	for _, opener := range opened {
+		if opener.open {
+			regions = append(regions, extent{opener.start, endless})
+		}
+	}
+	return regions
 }

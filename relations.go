@@ -48,7 +48,7 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		before := rl.live[floor:r.start]
 		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
-		case rl.inAside(r.start):
+		case covers(rl.asides, r.start):
 		case i > 0 && isListGap(before):
 			if r.listed = rl.continuesList(i, line, before); r.listed {
 				r.relation = rl.links[i-1].relation
@@ -366,6 +366,49 @@ func isListGap(text string) bool {
 		text = text[end:]
 	}
 	return true
+}
+
+// leadWords may stand with references in a line that says nothing else.
+var leadWords = func() map[string]bool {
+	words := map[string]bool{}
+	for _, word := range slices.Concat(fillers, []string{"and", "also", "for", "cc", "fyi", "r", "this", "the"}) {
+		words[word] = true
+	}
+	for _, phrases := range relationPhrases {
+		for _, p := range phrases {
+			for _, word := range p.words {
+				words[word] = true
+			}
+		}
+	}
+	return words
+}()
+
+// onlyNames reports whether text is references or mentions with their lead words and
+// nothing else, as "Fixes #3", "cc @ann" and a template's unfilled "Fixes #" are.
+func onlyNames(text string) bool {
+	named := false
+	for text = strings.TrimSpace(text); text != ""; {
+		var field string
+		field, text = cutField(text)
+		switch word := strings.TrimFunc(field, isPunctuation); {
+		case isName(field):
+			named = true
+		case word != "" && !lookUp(leadWords, word) && field != "[x]":
+			return false
+		}
+	}
+	return named
+}
+
+// isName reports whether a field of text is a reference, a mention or an unfilled "#".
+func isName(field string) bool {
+	field = strings.Trim(field, "*_()[]<>,.;:")
+	if _, number, ok := strings.Cut(field, "#"); ok && !strings.Contains(field, "://") {
+		return !letter.at(number, 0)
+	}
+	_, isRef := parseRef(field)
+	return isRef || strings.HasPrefix(field, "@")
 }
 
 // startsClause reports whether text makes the reference before it the subject of

@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"strings"
+	"unicode"
 )
 
 // A Section is the text under a "#" heading or a bold label. Deeper headings
@@ -104,6 +105,9 @@ func (sr *sectionReader) sectionEnd(i int) int {
 	for j < end && !sr.roles[j].has(roleNote) {
 		j++
 	}
+	if j == end && !h.asks {
+		_, j = noteReach(sr.document, sr.roles, sr.outline, i)
+	}
 	for j < end && sr.roles[j].has(roleNote) {
 		j++
 	}
@@ -151,6 +155,17 @@ func (w *proseWriter) writeLines(first, end int) {
 }
 
 func (w *proseWriter) write(e extent) {
+	for _, g := range endingAfter(w.generated, e.start) {
+		if g.start >= e.end {
+			break
+		}
+		w.writePart(extent{e.start, blank.skipBack(w.text, g.start)})
+		e.start = min(g.end, e.end)
+	}
+	w.writePart(e)
+}
+
+func (w *proseWriter) writePart(e extent) {
 	if blank.skip(w.live, e.start) >= e.end {
 		return
 	}
@@ -179,8 +194,12 @@ func lineBreak(gap string) string {
 // finish returns the text, which is a part of the input where it can be.
 func (w *proseWriter) finish() string {
 	written := w.prose[:w.solid]
-	if end := w.first + len(written); end <= len(w.text) && w.text[w.first:end] == string(written) {
-		return strings.TrimSpace(w.text[w.first:end])
+	text := w.text[w.first:min(w.first+len(written), len(w.text))]
+	if text != string(written) {
+		text = string(written)
 	}
-	return strings.TrimSpace(string(written))
+	if w.solid > 0 && w.lines[w.lineAt(w.first)].kind == kindCode { // which is code by its indentation
+		return indentCommands(strings.TrimRightFunc(text, unicode.IsSpace))
+	}
+	return indentCommands(strings.TrimSpace(text))
 }

@@ -1,7 +1,9 @@
 package prmeta
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -31,6 +33,12 @@ func (e extent) trim(text string) extent {
 // endingAfter returns the tail of a sorted list of disjoint extents that end after pos.
 func endingAfter[E interface{ bounds() extent }](list []E, pos int) []E {
 	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
+}
+
+// covers reports whether one of a sorted list of disjoint extents holds pos.
+func covers(list []extent, pos int) bool {
+	rest := endingAfter(list, pos)
+	return len(rest) > 0 && rest[0].start <= pos
 }
 
 // lineEnd returns the offset of the next LF from pos, or the end of s.
@@ -244,6 +252,23 @@ func cutPrefixFold(s, prefix string) (string, bool) {
 		return s[len(prefix):], true
 	}
 	return s, false
+}
+
+// hasWordsPrefix is like hasPrefixFold, but any white space matches a space of
+// prefix, so that the words may have been wrapped.
+func hasWordsPrefix(s, prefix string) bool {
+	pos := 0
+	for i := range len(prefix) {
+		switch {
+		case prefix[i] == ' ' && space.at(s, pos):
+			pos = space.skip(s, pos)
+		case lower(prefix[i]) == lower(byteAt(s, pos)):
+			pos++
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 // oneOf reports whether s is one of words, ignoring case.
@@ -471,3 +496,20 @@ func (set *initials) add(word string) {
 
 // opens reports whether s starts with one of the set.
 func (set *initials) opens(s string) bool { return s != "" && set[s[0]] }
+
+// mergeExtents sorts extents and joins those that overlap, in place.
+func mergeExtents(extents []extent) []extent {
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	if len(extents) == 0 {
+		return nil
+	}
+	merged := extents[:1]
+	for _, e := range extents[1:] {
+		if last := &merged[len(merged)-1]; e.start <= last.end {
+			last.end = max(last.end, e.end)
+		} else {
+			merged = append(merged, e)
+		}
+	}
+	return merged
+}

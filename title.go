@@ -18,9 +18,9 @@ func findTitle(src *source, env *envelope, cfg *config) (title extent, known boo
 	first := nextLine(src.text, env.rest)
 	wrapped := env.tool != ""
 	known = wrapped || src.mode == modeCommit
-	if label, end := parseDefinition(src.text, first.start); end > 0 {
+	if d, ok := parseDefinition(src.text, first.start); ok {
 		// "[docs]: typo" has the form of a link definition too.
-		if url := byteAt(src.text, space.skip(src.text, label.end+len("]:"))); url == '#' || url == '<' {
+		if url := src.text[d.url.start]; url == '#' || url == '<' {
 			return extent{}, false
 		}
 		known = true

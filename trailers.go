@@ -108,24 +108,25 @@ func trailerParagraph(text string) extent {
 	return extent{}
 }
 
-// gitTrailers yields the trailers of the raw text, as git finds them, each with its
-// continuation lines.
-func gitTrailers(src *source, env *envelope) iter.Seq[extent] {
+// gitTrailers yields the trailers that git's rule finds, each with its continuation
+// lines.
+func (d *document) gitTrailers(env *envelope) iter.Seq[extent] {
 	return func(yield func(extent) bool) {
-		p := trailerParagraph(src.text)
+		text := d.trailerText(env)
+		p := trailerParagraph(text)
 		// Git never takes the first paragraph, though a body may be a sign-off alone.
-		isFirst := p.start <= space.skip(src.text, src.body)
-		if p.empty() || isFirst && (src.mode != modePR || !isToolTrailer(p.of(src.text))) {
+		isFirst := p.start <= space.skip(text, d.body)
+		if p.empty() || isFirst && (d.titled && d.mode != modePR || d.followsGit(env) || !isToolTrailer(p.of(text))) {
 			return
 		}
-		text := src.text[:p.end]
+		text = text[:p.end]
 		for pos := p.start; pos < p.end; {
 			e := extent{pos, lineEnd(text, pos)}
 			_, value, ok := cutTrailer(e.of(text))
 			for ok && blank.at(text, e.end+1) {
 				e.end = lineEnd(text, e.end+1)
 			}
-			if ok && e.start >= max(env.rest, src.body) && !strings.HasPrefix(value, "//") && !yield(e) {
+			if ok && e.start >= max(env.rest, d.body) && !strings.HasPrefix(value, "//") && !yield(e) {
 				return
 			}
 			pos = e.end + 1
@@ -142,12 +143,19 @@ type trailer struct {
 // readTrailers reads the trailers of the pull request with that number.
 func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 	list := d.buf.trailers[:0]
-	for e := range gitTrailers(&d.source, env) {
+	for e := range d.gitTrailers(env) {
 		first := d.lineAt(e.start)
-		if first < len(d.lines) && d.lines[first].start < e.end && r[first] != roleNone {
+		text, onLine := e.of(d.text), first < len(d.lines) && d.lines[first].start < e.end
+		if onLine && r[first] != roleNone {
 			continue
 		}
-		key, value, _ := cutTrailer(e.of(d.text))
+		if !d.followsGit(env) {
+			if onLine && !d.lines[first].isOwnProse() || onLine && !isToolTrailer(text) && d.isAnswer(r, first) {
+				continue
+			}
+			e, text = e.trim(d.live), d.withoutComments(e)
+		}
+		key, value, _ := cutTrailer(text)
 		t := trailer{e.trim(d.text), key, unfold(value)}
 		list = append(list, t)
 		for i := first; i < len(d.lines) && d.lines[i].start < e.end; i++ {
@@ -161,6 +169,22 @@ func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 	}
 	markSignOffs(d, r)
 	return list
+}
+
+// isAnswer reports whether line i, which has the form of a trailer, is in a paragraph
+// of such lines directly under a heading or a bold label.
+func (d *document) isAnswer(r roles, i int) bool {
+	const longest = 20 // of answers, which keeps the search linear
+	for n := 0; i > 0 && n < longest && r[i-1] == roleNone; i, n = i-1, n+1 {
+		above := &d.lines[i-1]
+		if above.kind == kindHeading || strings.HasPrefix(above.content().of(d.live), "**") {
+			return true
+		}
+		if !d.lines[i].continues {
+			break
+		}
+	}
+	return false
 }
 
 // linksTo reports whether t is Gitea's link to the pull request with that number.
@@ -197,7 +221,7 @@ func (d *document) continuesFooter(r roles, i int) bool {
 	l := &d.lines[i]
 	nextSquashedCommit := d.text[l.start] == '*' && l.item && !d.adjacent(i)
 	return (r[i] == roleNone || r[i] == roleTrailer && l.inner > l.start) &&
-		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !nextSquashedCommit &&
+		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !l.generated && !nextSquashedCommit &&
 		!isFooter(l.whole().of(d.live))
 }
 
@@ -248,4 +272,15 @@ func leadingHash(s string) string {
 		return ""
 	}
 	return s[:end]
+}
+
+// followsGit reports whether the text is a commit's, whose trailers are those of the
+// raw text. A body's are those that a reader sees.
+func (d *document) followsGit(env *envelope) bool { return d.mode == modeCommit || env.tool != "" }
+
+func (d *document) trailerText(env *envelope) string {
+	if d.followsGit(env) {
+		return d.text
+	}
+	return d.live
 }
