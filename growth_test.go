@@ -85,6 +85,20 @@ var shapes = []shape{
 	{"envelope lines in a fence", "Merged PR 1: a\n\n```\n", "Related work items: #1\n\n"},
 	{"envelope lines in a comment", "Merged PR 1: a\n\nb <!--\n", "Related work items: #1\n"},
 	{"picked commits", "a\n\n", "(cherry picked from commit abcdef%d)\n"},
+	{"long name before a list", "Fixes a/" + strings.Repeat("b", 1000) + "#1", ",#%d"},
+	{"overlong name before a list", "Fixes a/" + strings.Repeat("b", 16000) + "#1", ",#%d"},
+	{"long host before a list", "Fixes https://" + strings.Repeat("h", 290) + "/a/b/issues/1", ",#%d"},
+	{"long heading before tasks", "# " + strings.Repeat("<", 16000) + "\n", "- [ ]\n"},
+	{"open tags", "a ", `<a b="<a " `},
+	{"open code elements", "a …</code>", "<code><!--"},
+	{"code elements in items", "a …</code>", "- ` <code>\n"},
+	{"open instructions", "a …>", "<? "},
+	{"open link titles", "", `[a](b "c\"`},
+	{"images in images", "…](a)", "![`a`"},
+	{"used definitions", "[a]: https://github.com/a/b/issues/1\n\n", "![a][a] "},
+	{"undecided lines", "a <b c='\n…'>", "<\n"},
+	{"markers", "", "<!-- a%d:start -->b<!-- a:end -->\n"},
+	{"indented commands", "", "# a\n /b\n"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 
@@ -139,6 +153,7 @@ var growthCalls = []struct {
 	// One reads the first line as Markdown, the other as a header or a title.
 	{"ParsePR", func(text string) { _, _ = prmeta.ParsePR("", text) }},
 	{"ParseCommit", func(text string) { _, _ = prmeta.ParseCommit(text) }},
+	{"SetReleaseNote", func(text string) { _, _ = prmeta.SetReleaseNote(text, "A note.") }},
 }
 
 // BenchmarkGrowth runs each call on each shape at two sizes by turns. It reports
@@ -184,7 +199,7 @@ func benchmarkGrowth(b *testing.B, call func(string), smallText, largeText strin
 func TestShapes(t *testing.T) {
 	for _, s := range shapes {
 		t.Run(s.name, func(t *testing.T) {
-			text := s.text(2 << 10)
+			text := s.text(len(s.head) + 2<<10)
 			for _, call := range entryPoints {
 				checkProperties(t, call, "", text)
 			}

@@ -16,7 +16,6 @@ func TestNoteForms(t *testing.T) {
 		{body: "Nothing here.\n'''\nx\n'''"},
 		{body: "> '''release-note\n> Theirs.\n> '''\n\n<!--\n'''release-note\nx\n'''\n-->"},
 		{body: "Write a '''release-note''' block, or ''release-note x''."},
-		{body: "**Release note**:\n\nSigned-off-by: A <a@example.com>"},
 		{body: "Release notes: https://example.com/v2\n\n## Release notes\nhttps://example.com/v2"},
 		{body: "Look in the\nrelease notes: they tell.\nRelease notes are dull."},
 		{body: "## Any user-facing change?\nYes, a new flag."},
@@ -25,6 +24,8 @@ func TestNoteForms(t *testing.T) {
 
 		{body: "'''release-note\r\n\r\n'''\r\n'''docs\r\n'''", status: "empty"},
 		{body: "'''release-note\n<!-- write it here -->\n'''", status: "empty"},
+		{body: "**Release note**:\n\nSigned-off-by: A <a@example.com>", status: "empty"},
+		{body: "**Release note**: fixes #1", status: "empty"},
 		{body: "**Release note**:\n'''text\n'''", status: "empty"},
 
 		{body: "'''release-note\n \"None\".\n'''", status: "none"},
@@ -113,4 +114,31 @@ func TestDocLinks(t *testing.T) {
 		{Description: "Guide", URL: "https://a.io/3"},
 		{URL: "https://a.io/4"},
 	})
+}
+
+// noteEnders are not part of a plain note above them.
+var noteEnders = []string{
+	"Fixes #12", "- Closes acme/web#1, #2.", "cc @ada-q", "- [x] I signed the agreement", "**Risk**: low", "---", "/hold",
+	"Acked-by: B\n\nThanks.", "<!-- bot:start -->\nA preview.\n<!-- bot:end -->", "<!-- bot:start -->\n<!-- bot:end -->\nMore.",
+}
+
+func TestPlainNoteEnds(t *testing.T) {
+	for _, below := range noteEnders {
+		for _, gap := range []string{"\n", "\n\n"} {
+			if below == "---" && gap == "\n" {
+				continue // it would underline the note
+			}
+			body := "## Release notes\nOld note" + gap + below + "\n"
+			check(t, body, parseBody(t, body).ReleaseNote.Text, "Old note")
+			edited, err := prmeta.SetReleaseNote(body, "New")
+			if want := strings.Replace(body, "Old note", "```release-note\nNew\n```", 1); err != nil || edited != want {
+				t.Errorf("SetReleaseNote(%q) = %q, %v; want %q", body, edited, err, want)
+			}
+			body = "## Release notes" + gap + below + "\n"
+			check(t, body, parseBody(t, body).ReleaseNote.Status, prmeta.NoteEmpty)
+			check(t, body, checkEdit(t, body, "New"), true)
+		}
+	}
+	const wrapped = "Undoes the change in\n#12."
+	check(t, wrapped, parseBody(t, "## Release notes\n"+wrapped).ReleaseNote.Text, wrapped)
 }

@@ -26,6 +26,14 @@ func checkProperties(t *testing.T, call, title, text string) {
 	pr := parse(text)
 	checkSpans(t, pr, title, text)
 	checkRoundTrips(t, pr, utf8.ValidString(title) && utf8.ValidString(text))
+	if size := len(toJSON(pr)); size > 100*(len(title)+len(text))+1024 {
+		t.Errorf("%s: %q gives %d bytes of JSON", call, text, size)
+	}
+	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }), pr.What) {
+		if strings.Contains(prose, "/") && len(parseBody(t, prose).Commands) > 0 {
+			t.Errorf("%s: %q gives the prose %q, which has a command", call, text, prose)
+		}
+	}
 
 	lf := toLF.Replace(text)
 	crlf := "\uFEFF" + strings.ReplaceAll(lf, "\n", "\r\n")
@@ -162,31 +170,79 @@ func checkRoundTrips(t *testing.T, pr *prmeta.PR, validUTF8 bool) {
 // checkEdit checks SetReleaseNote, and reports whether it made the edit.
 func checkEdit(t *testing.T, body, note string) bool {
 	t.Helper()
-	edited, err := prmeta.SetReleaseNote(body, note)
-	if err != nil {
-		if !strings.Contains(err.Error(), "line ") {
-			t.Errorf("SetReleaseNote(%q, %q): %v names no line", body, note, err)
-		}
+	edited, ok := checkTwice(t, body, func(body string) (string, error) { return prmeta.SetReleaseNote(body, note) })
+	if !ok {
 		return false
-	}
-	if again, err := prmeta.SetReleaseNote(edited, note); err != nil || again != edited {
-		t.Errorf("SetReleaseNote(%q, %q) = %q, and then %q, %v", body, note, edited, again, err)
 	}
 	alone, err := prmeta.SetReleaseNote("", note)
 	if err != nil {
 		t.Fatalf("SetReleaseNote(\"\", %q): %v", note, err)
 	}
-	before, after, want := parse(t, body), parse(t, edited), parse(t, alone).ReleaseNote
+	before, after, want := parseAsEdited(t, body), parseAsEdited(t, edited), parse(t, alone).ReleaseNote
 	if after.ReleaseNote.Text != want.Text || !holds(note, want.Text) {
 		t.Errorf("SetReleaseNote(%q, %q) = %q, whose note is %q", body, note, edited, after.ReleaseNote.Text)
-	}
-	if len(after.Commands) > len(before.Commands) || len(after.Closes) > len(before.Closes) {
-		t.Errorf("SetReleaseNote(%q, %q) = %q, which does more", body, note, edited)
 	}
 	if len(before.ReleaseNote.Blocks) == 0 && !isInsertion(body, edited) {
 		t.Errorf("SetReleaseNote(%q, %q) = %q, which changes other bytes", body, note, edited)
 	}
+	check(t, body+" -> "+edited, factsBesideNotes(after), factsBesideNotes(before))
 	return true
+}
+
+// checkTwice makes an edit, which must name a line if it refuses, and change nothing
+// the second time.
+func checkTwice(t *testing.T, body string, edit func(string) (string, error)) (edited string, ok bool) {
+	t.Helper()
+	edited, err := edit(body)
+	if err != nil {
+		if !strings.Contains(err.Error(), "line ") {
+			t.Errorf("%q: %v names no line", body, err)
+		}
+		return "", false
+	}
+	if again, err := edit(edited); err != nil || again != edited {
+		t.Errorf("%q gives %q, and then %q, %v", body, edited, again, err)
+	}
+	return edited, true
+}
+
+// parseAsEdited parses a merge message or a body, as the edits do.
+func parseAsEdited(t *testing.T, text string) *prmeta.PR {
+	t.Helper()
+	if pr := parse(t, text); pr.Merge != nil {
+		return pr
+	}
+	return parseBody(t, text)
+}
+
+// factsBesideNotes returns what pr says outside the lines of its notes, so that a
+// comparison shows gains and losses alike.
+func factsBesideNotes(pr *prmeta.PR) (facts []string) {
+	add := func(span prmeta.Span, fact ...any) {
+		inNote := func(b prmeta.NoteBlock) bool {
+			return span.Start < b.Span.End && b.Span.Start < span.End || span.Line == b.Span.Line
+		}
+		if !slices.ContainsFunc(pr.ReleaseNote.Blocks, inNote) {
+			facts = append(facts, toJSON(fact))
+		}
+	}
+	facts = append(facts, toJSON([]any{pr.Title, pr.Number, pr.Batch, pr.Merge, pr.Labels, pr.Assignees, pr.CC, pr.Removed}))
+	for _, v := range pr.Links {
+		add(v.Span, v.Ref, v.Relation, v.Closes)
+	}
+	for _, v := range pr.Mentions {
+		add(v.Span, v.Name)
+	}
+	for _, v := range pr.Commands {
+		add(v.Span, v.Name, v.Text)
+	}
+	for _, v := range pr.Tasks {
+		add(v.Span, v.Text, v.Done)
+	}
+	for _, v := range pr.Trailers {
+		add(v.Span, v.Key, v.Value)
+	}
+	return facts
 }
 
 func isInsertion(before, after string) bool {

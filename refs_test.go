@@ -126,3 +126,19 @@ func TestMentions(t *testing.T) {
 	pr := parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "Thanks, @ada.q.")
 	check(t, "a GitLab login", pr.Mentions, []prmeta.Mention{{Name: "ada.q", Span: prmeta.Span{Start: 8, End: 14, Line: 1}}})
 }
+
+func TestNamesHaveALimit(t *testing.T) {
+	repo, host := "a/"+strings.Repeat("b", 1022), strings.Repeat("h", 297)+".io"
+	for text, want := range map[string]int{
+		repo + "#1": 1, repo + "b#1": 0,
+		"https://" + host + "/a/b/issues/1": 1, "https://h" + host + "/a/b/issues/1": 0,
+		"https://github.com/" + repo + "b/issues/1": 0,
+	} {
+		_, err := prmeta.ParseRef(text)
+		check(t, text, []any{len(parseBody(t, text).Links), err == nil}, []any{want, want == 1})
+	}
+	check(t, "stored JSON", decode[prmeta.Ref]([]byte(`"`+repo+`b#1"`)).Repo, repo+"b")
+	if _, err := (prmeta.Parser{Repo: repo + "b"}).Parse(""); err == nil {
+		t.Error("Parser.Repo has no limit")
+	}
+}

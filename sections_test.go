@@ -19,3 +19,16 @@ func TestWhat(t *testing.T) {
 		check(t, body, parseBody(t, body).What, want)
 	}
 }
+
+func TestProseMakesNoCommand(t *testing.T) {
+	for body, want := range map[string]string{
+		" /approve":                    " /approve",
+		"<!-- x -->/approve":           " /approve",
+		"a\n/app<!-- x -->rove":        "a\n /approve",
+		"**What**: /approve":           " /approve",
+		"    /approve\n\na":            "    /approve\n\na",
+		"a <!-- x -->\n/etc/hosts too": "a \n/etc/hosts too",
+	} {
+		check(t, body, parseBody(t, body).What, want)
+	}
+}

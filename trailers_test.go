@@ -23,7 +23,7 @@ func TestTrailers(t *testing.T) {
 		"Merge pull request #1 from a/b\n\nc: d":                                  "",
 		"T\n\nK: v\n# ------------------------ >8 ------------------------\ndiff": "K=v",
 	} {
-		check(t, text, words(each(parseCommit(t, text).Trailers, func(t prmeta.Trailer) string { return t.Key + "=" + t.Value })), want)
+		check(t, text, keysAndValues(parseCommit(t, text).Trailers), want)
 	}
 	check(t, "a body of one sign-off", len(parseBody(t, signOff).Trailers), 1)
 }
@@ -33,4 +33,23 @@ func TestOrigins(t *testing.T) {
 		"This reverts commit abc.\n> This reverts commit 7654321.\n\n(cherry picked from commit 1111111)\n(cherry picked from commit 2222222)"
 	pr := parseCommit(t, text)
 	check(t, text, [][]string{pr.RevertedCommits, pr.PickedCommits}, [][]string{{"abcdef1"}, {"1111111", "2222222"}})
+}
+
+func TestTrailersOfABodyAreVisible(t *testing.T) {
+	for text, want := range map[string]string{
+		"a\n\n<!-- b\n\nSigned-off-by: A\n-->":           "",
+		"a\n\n```\nb\n\nSigned-off-by: A\n```":           "",
+		"a\n\n<pre>\n\nSigned-off-by: A\n</pre>":         "",
+		"a\n\n<blockquote>\n\nSigned-off-by: A":          "",
+		"a\n\nSigned-off-by: A <!-- b -->\n\n<!-- c -->": "Signed-off-by=A",
+		"## Why\n\nSpeed: low\nCost: high":               "",
+		"**Why**:\n\nSpeed: low":                         "",
+		"## Why\n\nAcked-by: A":                          "Acked-by=A",
+	} {
+		check(t, text, keysAndValues(parseBody(t, text).Trailers), want)
+	}
+}
+
+func keysAndValues(trailers []prmeta.Trailer) string {
+	return words(each(trailers, func(t prmeta.Trailer) string { return t.Key + "=" + t.Value }))
 }

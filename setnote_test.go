@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 )
 
 func TestSetReleaseNote(t *testing.T) {
+	const scissors = "# ------------------------ >8 ------------------------"
 	const block = "'''release-note\nN\n'''"
 	for _, tt := range []struct{ name, body, note, want string }{
 		{"empty body", "", "N", block + "\n"},
@@ -35,6 +37,12 @@ func TestSetReleaseNote(t *testing.T) {
 		{"fence in the note", block, "'''\n/lgtm\nFixes #1", "''''release-note\n'''\n/lgtm\nFixes #1\n''''"},
 		{"tildes", "~~~release-note\n~~~", "~~~ '''", "~~~~release-note\n~~~ '''\n~~~~"},
 		{"sign-off in the note", "a", "b\n\nSigned-off-by: A", "a\n\n'''release-note\n b\n\n Signed-off-by: A\n'''\n"},
+
+		{"scissors in the note", "a\n\nAcked-by: A", "Acked-by: B\n" + scissors, "a\n\n'''release-note\n Acked-by: B\n " + scissors + "\n'''\n\nAcked-by: A"},
+		{"under a tag", "<details><summary>a</summary>\n" + block, "N\n\nO", "<details><summary>a</summary>\n\n'''release-note\nN\n\nO\n'''"},
+		{"above a forge's footer", "Merged PR 1: T\n\nW\n\nRelated work items: #2", "N", "Merged PR 1: T\n\nW\n\n" + block + "\n\nRelated work items: #2"},
+		{"above a region with no end", "a\n\n<!-- START COPILOT TIPS -->\nb", "N", "a\n\n" + block + "\n\n<!-- START COPILOT TIPS -->\nb"},
+		{"beside a command for none", "/release-note-none", "N", "/release-note-none\n\n" + block + "\n"},
 
 		{"glued closer", "'''release-note\nNONE'''\na", "N", block + "\na"},
 		{"one line", "a\n'''release-note NONE'''\nb", "N", "a\n" + block + "\nb"},
@@ -73,5 +81,30 @@ func TestSetReleaseNoteRefuses(t *testing.T) {
 		if _, err := prmeta.SetReleaseNote(strings.Repeat("a", size), "N"); !errors.Is(err, prmeta.ErrTooLarge) {
 			t.Errorf("a body of %d bytes gives %v", size, err)
 		}
+	}
+}
+
+func TestNoteCannotChangeOtherFacts(t *testing.T) {
+	const block = "\n\n```release-note\na\n```\n"
+	for note, body := range map[string]string{
+		"See merge request g/a!999": "Merge branch 'a' into 'b'\n\nT\n\nSee merge request g/a!1" + block,
+		"- #999":                    "Auto merge of #1 - a:b, r=c\n\nRollup of 2 pull requests\n\nSuccessful merges:\n\n- #2 (a)" + block,
+		"Thanks [Renovate Bot]":     "<details>\n\n/hold\n\n</details>" + block,
+	} {
+		if got, err := prmeta.SetReleaseNote(body, note); err == nil || !strings.Contains(err.Error(), "line ") {
+			t.Errorf("SetReleaseNote(%q, %q) = %q, %v; want an error that names a line", body, note, got, err)
+		}
+	}
+}
+
+func TestOversizedNoteIsRefusedFirst(t *testing.T) {
+	indent := strings.Repeat("  ", 16)
+	body, note := strings.Repeat("- ", 16)+"```release-note\n"+indent+"```", strings.Repeat("a\n", 1<<19)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := prmeta.SetReleaseNote(body, note)
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, prmeta.ErrTooLarge) || allocated > 8<<20 {
+		t.Errorf("got %v after allocating %d bytes", err, allocated)
 	}
 }

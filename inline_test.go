@@ -1,0 +1,124 @@
+package prmeta_test
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/renderer/html"
+
+	"github.com/org/prmeta"
+)
+
+func TestHiddenText(t *testing.T) {
+	// The text that is hidden holds #1, and the text that is not holds #2.
+	for _, text := range []string{
+		"<PRE lang=go>\n\n```\nfixes #1\n</Pre> fixes #2",
+		"<code>a <code>b</code> <i title='</code>'><!-- </code> --> fixes #1</code> fixes #2",
+		"a <tt>fixes #1\n\nfixes #2",
+		"a <code><code></code> fixes #2",
+		"[//]: # (fixes #1)\n[a]:\n  <b c>\n  'fixes #1'\nfixes #2",
+		"- [a]: b \"fixes #1\"\n\na\n[b]: c (fixes #2)",
+		"[^1]: fixes #2",
+		"[a]: b\n\"c\" fixes #2",
+		"<?a\n\nfixes #1 ?> fixes #2",
+		"a <?b fixes #1 ?> List<?> fixes #2 List<?> <? c",
+		"a <!DOCTYPE fixes #1> <![CDATA[ fixes #1 ]]> <! fixes #2>",
+		"a <b c='fixes #1' d=e f\n/> x<y fixes #2 z>w",
+		"<div title=\"\n- fixes #1\n\">fixes #2",
+		"a <b title=\"<!--\nfixes #1\">fixes #2 -->",
+		"`<!--\nfixes #1` fixes #2 -->",
+		"[a](b(c)#1 (fixes #1)) [a](<b #1> 'c\\' #1') [a](b fixes #2)",
+		"![a `b` [c] fixes #1](d) \\![fixes #2](d)",
+		"![fixes #1] [a][Fixes  #1] [a][fixes #2]\n\n[fixes #1]: b",
+		"[ a < b ![ fixes #2",
+	} {
+		check(t, text, links(parseBody(t, text)), "#2:fixes!")
+		checkProperties(t, "ParsePR", "", text)
+	}
+}
+
+func TestHiddenTextInProse(t *testing.T) {
+	const kept = "a <img alt='b'> ![c](d) <code>e</code> [f]"
+	check(t, kept, parseBody(t, "[//]: # (hint)\n"+kept+"<?x?>\n\n[f]: g").What, kept)
+	check(t, "a title", parse(t, "[docs]: typo\n\nW").Title, "[docs]: typo")
+	check(t, "a hint", parse(t, "[//]: # (hint)\nW").What, "W")
+}
+
+func TestDefinitionGivesItsLinksReference(t *testing.T) {
+	text := "See [it][a] and [b].\n\n[a]: " + issueURL + "1\n[b]: <" + issueURL + "2>\n[unused]: " + issueURL + "3"
+	check(t, text, links(parseBody(t, text)), "acme/web#1 acme/web#2")
+}
+
+var gfmRenderer = html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer()))
+
+// htmlMarkup matches what a browser takes for a comment or a tag.
+var htmlMarkup = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<[!?][^>]*>?|<(/?)([a-z]+)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>?`)
+
+// plainText returns what a reader of the rendered text sees outside code.
+func plainText(t *testing.T, text string) string {
+	t.Helper()
+	var page, plain strings.Builder
+	if err := gfmRenderer.Render(&page, []byte(text), gfm.Parse([]byte(text))); err != nil {
+		t.Fatal(err)
+	}
+	rendered, pos, inCode := page.String(), 0, 0
+	for _, m := range append(htmlMarkup.FindAllStringSubmatchIndex(rendered, -1), []int{len(rendered), 0, -1, -1, -1}) {
+		if inCode == 0 {
+			plain.WriteString(rendered[pos:m[0]])
+		}
+		if pos = m[1]; m[4] >= 0 && strings.Contains(" pre code tt ", " "+rendered[m[4]:m[5]]+" ") {
+			inCode = max(0, inCode+1-2*(m[3]-m[2]))
+		}
+	}
+	return plain.String()
+}
+
+// inlinePieces and blockPieces are cut at "|", which marks the places for a probe.
+var (
+	inlinePieces = []string{
+		"a|b", "`a|b`", "``a`|b``", "x <!--a|b-->", "x <?a|b?>", "<code>a|b</code>", "<tt>a|b</tt>",
+		"x <pre>a|b</pre>", "<b>a|b</b>", `<i title="a|b">c</i>`, "<i title='<!--|`'>c</i>", "*a|b*",
+		`[a](u "b|c")`, "[a](u 'b|c')", "[a](u (b|c))", "![a|b](u)", "[a|b]", "x < y|z > w", `\[a|b`, "x \\<!--|y",
+		"x <!DOCTYPE a|b>", "x <![CDATA[a|b]]>",
+	}
+	blockPieces = []string{
+		"```|a\n\n|```", "~~~|a|~~~", "<!--|a\n\n|-->", "<?a|\n\n|?>", "<pre>|a\n\n|</pre>", `[//]: # "a|b"`,
+		"[//]: # (a|b)", "<div>|a|</div>", "<div title=\"|- a|\">b</div>", "<details>\n\n|a\n\n</details>",
+		"- a|b", "> a\n\n|b", "# a|b", "***|a", "[a]: u|b", "    a\n\n|b",
+	}
+)
+
+func randomDocument(random *rand.Rand) string {
+	var blocks []string
+	for range 1 + random.IntN(3) {
+		block := blockPieces[random.IntN(len(blockPieces))]
+		if random.IntN(2) == 0 {
+			block = "x"
+			for range 1 + random.IntN(3) {
+				block += "| " + inlinePieces[random.IntN(len(inlinePieces))]
+			}
+		}
+		blocks = append(blocks, block)
+	}
+	return strings.Join(blocks, "\n\n") + "|"
+}
+
+// A command and a closing keyword fire exactly where goldmark's GFM renderer shows them
+// as plain text. The pieces leave out the departures that docs/syntax.md lists.
+func TestFiringAgreesWithRenderer(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1500 {
+		parts := strings.Split(randomDocument(random), "|")
+		for place := 1; place < len(parts); place++ {
+			text := strings.Join(parts[:place], "\n") + "\n/approve\nFixes #77\n" + strings.Join(parts[place:], "\n")
+			pr, plain := parseWith(t, prmeta.Parser{}, "ParsePR", "", text), plainText(t, text)
+			got := [...]bool{len(pr.Commands) > 0, len(pr.Closes) > 0}
+			if want := [...]bool{strings.Contains(plain, "/approve"), strings.Contains(plain, "Fixes #77")}; got != want {
+				t.Fatalf("%q: the command and the keyword fire: %v; they are shown: %v", text, got, want)
+			}
+		}
+	}
+}
