@@ -224,7 +224,7 @@ func (a *analysis) result() *PR {
 // problems returns those of every stage, in the order of the text.
 func (a *analysis) problems() problems {
 	all := slices.Concat(a.doc.problems, a.commands.problems, a.notes.problems,
-		a.changes.problems, a.links.problems, a.logProblems)
+		a.changes.problems, a.links.problems, a.logProblems, checkEncoding(&a.doc.source))
 	slices.SortFunc(all, func(a, b problem) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
 	})

@@ -81,3 +81,10 @@ func TestSharedParser(t *testing.T) {
 	wg.Wait()
 	check(t, "the first results", each(first, func(pr *prmeta.PR) string { return toJSON(pr) }), want)
 }
+
+func TestNotUTF8(t *testing.T) {
+	pr := parse(t, "Caf\u00e9 \uFFFD\n\nna\xefve \xe9t\xe9")
+	check(t, "codes", codes(pr), []string{"not-utf8"})
+	check(t, "span", pr.Problems[0].Span, prmeta.Span{Start: 13, End: 14, Line: 3})
+	check(t, "what", pr.What, "na\xefve \xe9t\xe9")
+}

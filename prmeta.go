@@ -3,6 +3,7 @@ package prmeta
 import (
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -80,6 +81,10 @@ type PR struct {
 
 	// Commit is the message's own hash, where [ParseLog] finds it in the log.
 	Commit string `json:"commit,omitempty"`
+	// CommitAuthor is "Name <address>", where the log gives it.
+	CommitAuthor string `json:"commit_author,omitempty"`
+	// CommitDate is the author's date, likewise, with the author's offset from UTC.
+	CommitDate time.Time `json:"commit_date,omitzero"`
 	// RevertedCommits holds the hashes after "This reverts commit", in lower
 	// case, each once.
 	RevertedCommits []string `json:"reverted_commits,omitempty"`
@@ -145,6 +150,8 @@ const (
 	ProblemTooDeep ProblemCode = "too-deep"
 	// The text is a log of several messages; [ParseLog] reads those.
 	ProblemMultipleMessages ProblemCode = "multiple-messages"
+	// The text is not UTF-8. It is read as it is, and no encoding is guessed.
+	ProblemNotUTF8 ProblemCode = "not-utf8"
 )
 
 // A problem is a Problem at an extent.

@@ -3,6 +3,7 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const bom = "\uFEFF"
@@ -55,6 +56,21 @@ func writeWithLF(text *strings.Builder, body string, crs []int) []int {
 			text.WriteByte('\n')
 		}
 	}
+}
+
+// checkEncoding reports the first byte that is not UTF-8.
+func checkEncoding(s *source) (found problems) {
+	if utf8.ValidString(s.text) {
+		return nil
+	}
+	for i, r := range s.text {
+		if r == utf8.RuneError && !strings.HasPrefix(s.text[i:], string(utf8.RuneError)) {
+			found.report(ProblemNotUTF8, extent{i, i + 1},
+				"this is not UTF-8, so some characters will be wrong; convert the text to UTF-8")
+			break
+		}
+	}
+	return found
 }
 
 // offset converts an offset in the body of s.text to the caller's.
