@@ -57,8 +57,9 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 	}
 	return map[string]any{
 		"title": pr.Title, "number": pr.Number, "batch": pr.Batch, "conventional": conventional,
-		"what": pr.What, "why": pr.Why, "reviewer_notes": pr.ReviewerNotes,
-		"sigs": pr.SIGs, "labels": pr.Labels, "assignees": pr.Assignees, "cc": pr.CC,
+		"what": pr.What, "why": pr.Why, "reviewer_notes": pr.ReviewerNotes, "intro": pr.Intro,
+		"footers": each(pr.Footers, func(t prmeta.Trailer) [2]string { return [2]string{t.Key, t.Value} }),
+		"sigs":    pr.SIGs, "labels": pr.Labels, "assignees": pr.Assignees, "cc": pr.CC,
 		"kinds": withPrefix(pr.Labels, "kind/"), "areas": withPrefix(pr.Labels, "area/"),
 		"removed_labels": pr.Removed.Labels, "removed_assignees": pr.Removed.Assignees,
 		"fixes": pr.Fixes, "closes": pr.Closes, "links": len(pr.Links),

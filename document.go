@@ -21,6 +21,8 @@ type document struct {
 	definitions []definition // those that a link uses
 	asides      []extent     // quoted or struck-out text
 	generated   []extent     // what a bot or tool added
+	summaries   []extent     // the parts of that which sum the change up
+	boilerplate []extent     // what the template supplied
 
 	titled   bool // the first line is the title
 	squashed int  // the N of the " (#N)" that the title's line leaves out
@@ -51,8 +53,10 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	if b.titled && src.mode != modePR && env.tool == "" {
 		b.cutSquashNumber(cfg.forge)
 	}
-	b.markAsides(findAsides(&b.document, cfg))
-	b.markGenerated(findGenerated(&b.document))
+	asides, botDetails := findAsides(&b.document, cfg)
+	b.markAsides(asides)
+	b.markGenerated(findGenerated(&b.document, botDetails))
+	b.boilerplate = cfg.template.find(&b.document)
 	if slices.ContainsFunc(b.fences, func(f fence) bool { return !f.closed() }) {
 		for e := range b.gitTrailers(env) {
 			b.endOpenFence(e.start)
@@ -171,13 +175,14 @@ func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
 
 // A role is what a stage has read a line as. A line may have several, as
 // "RELNOTES: x" is both a trailer and a note, and those with none are prose.
-type role uint8
+type role uint16
 
 const (
 	roleTitle role = 1 << iota
 	roleEnvelope
 	roleTrailer
-	roleSelf // it names the pull request itself, and so holds no reference
+	roleSelf  // it names the pull request itself, and so holds no reference
+	roleMerge // it names a merged pull request, and so claims nothing
 	roleCommand
 	roleHeading
 	roleNote
@@ -214,6 +219,14 @@ func (r roles) give(to role, first, end int) {
 	}
 }
 
+// at returns the role of the line that holds pos.
+func (r roles) at(d *document, pos int) role {
+	if i := d.lineAt(pos); i < len(r) && d.lines[i].start <= pos {
+		return r[i]
+	}
+	return roleNone
+}
+
 // joined reports whether line i carries on the sentence of the line before.
 // Titles, commands and trailers stand alone even inside a paragraph.
 func (d *document) joined(r roles, i int) bool {
@@ -226,6 +239,12 @@ func (d *document) joined(r roles, i int) bool {
 		return r[i-1].has(roleNote | roleHeading)
 	}
 	return r[i] == roleNone && (r[i-1] == roleNone || r[i-1].has(roleHeading))
+}
+
+// isWrapped reports whether line i carries on a sentence that the line above broke off
+// in the middle.
+func (d *document) isWrapped(r roles, i int) bool {
+	return d.joined(r, i) && classOf[d.lastByte(&d.lines[i-1])]&(letter|comma) != 0
 }
 
 // paragraphEnd returns the line after line i and those joined to it.
@@ -371,8 +390,8 @@ func (b *lineBuilder) markAsides(asides []extent) {
 }
 
 // markGenerated does the same for generated text.
-func (b *lineBuilder) markGenerated(generated []extent) {
-	b.generated = generated
+func (b *lineBuilder) markGenerated(generated, summaries []extent) {
+	b.generated, b.summaries = generated, summaries
 	for i := 0; i < len(b.lines) && len(generated) > 0; i++ {
 		b.lines[i].generated = covers(generated, b.lines[i].inner)
 	}

@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func newEditor(body, job string) (*editor, error) {
 		return nil, err
 	}
 	in, buf := input{mode: modeMessage, body: body}, new(buffers)
-	if src := readSource(in, buf); readEnvelope(&src).tool == "" {
+	if src := readSource(in, nil); readEnvelope(&src).tool == "" {
 		in.mode = modePR
 	}
 	a := analyse(in, config{}, buf)
@@ -121,14 +122,14 @@ func (ed *editor) factsOutside(ranges []extent) []fact {
 
 // eachFact calls add with all that a PR is made from.
 func (ed *editor) eachFact(add func(pos int, says any)) {
-	add(-1, fmt.Sprint(ed.title.text, ed.title.number, ed.env.batch, ed.env.merge(), ed.origins))
+	add(-1, fmt.Sprint(ed.title.text, ed.merge.number, ed.env.batch, ed.merge.header, ed.origins))
 	for i := range ed.lines {
 		add(ed.lines[i].inner, ed.lineFact(i))
 	}
 	for _, h := range ed.hidden {
 		add(h.start, h.of(ed.text))
 	}
-	for _, t := range ed.trailers {
+	for _, t := range slices.Concat(ed.trailers, ed.footers) {
 		add(t.start, [...]string{t.key, t.value})
 	}
 	for _, c := range ed.commands.list {

@@ -1,12 +1,13 @@
 package prmeta
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
 
-// A Merge is what the header or banner of a merge commit says. A field that it
-// does not give is empty.
+// A Merge is what the header, banner or footer of a merge commit says. A field that
+// it does not give is empty.
 type Merge struct {
 	// Tool is what wrote the message. It is never empty.
 	Tool Tool `json:"tool,omitempty"`
@@ -62,13 +63,6 @@ func readEnvelope(src *source) envelope {
 		}
 	}
 	return envelope{}
-}
-
-func (e *envelope) merge() *Merge {
-	if e.tool == "" {
-		return nil
-	}
-	return &Merge{Tool: e.tool, Source: e.source, Target: e.target, Reviewers: unique(e.reviewers)}
 }
 
 func (e *envelope) readDialect(d *dialect, header fields) bool {
@@ -148,6 +142,148 @@ func isRefList(s string) bool {
 	return true
 }
 
+var (
+	bitcoinHeader      = newPatterns("Merge #{n}: {title...}", "Merge {refs}: {title...}")
+	bitcoinDescription = newPatterns("Pull request description:")
+	bitcoinACKs        = newPatterns("ACKs for top commit:", "ACKs for commit {_hash}:", "Top commit has no ACKs.")
+)
+
+// readBitcoinLists reads the commits above the description and the ACKs below it. The
+// description is indented, so none of its lines can pass for one of the script's.
+func (e *envelope) readBitcoinLists() bool {
+	if f, _ := bitcoinHeader.match(e.text, e.header); e.number == 0 {
+		ref, _ := parseRef(f.refs.of(e.text))
+		e.number = ref.Number
+	}
+	inACKs := false
+	for l := range e.linesFrom(e.rest) {
+		_, opensDescription := bitcoinDescription.match(e.text, l)
+		_, opensACKs := bitcoinACKs.match(e.text, l)
+		if !blank.at(e.text, l.start-1) {
+			inACKs = opensACKs
+			if opensDescription || leadingHash(l.of(e.text)) != "" {
+				e.lines = append(e.lines, envelopeLine{extent: l})
+			}
+		}
+		if inACKs {
+			e.lines = append(e.lines, envelopeLine{extent: l})
+		}
+	}
+	return e.number > 0
+}
+
+// A merge is what the tool that merged a pull request says of it.
+type merge struct {
+	number int
+	header *Merge
+}
+
+// mergeFooters are the lines that name the merged pull request, where no header does.
+var mergeFooters = []struct {
+	tool  Tool
+	lines *patterns
+	needs string // text without which the line is the author's own
+}{
+	{tool: ToolApache, lines: newPatterns(
+		"Closes #{n} from {src}.", "Closes #{n} from {src}",
+		"Closes #{n} from {src} and squashes the following commits:",
+	)},
+	{tool: ToolNode, lines: newPatterns("PR-URL: {refs}")},
+	{tool: ToolShipIt, lines: newPatterns(
+		"Pull Request resolved: {refs}", "Summary: Pull Request resolved: {refs}",
+		"Pull-Request: {refs}", "Pull-Request-resolved: {refs}",
+	)},
+	{tool: ToolShipIt, needs: "\nDifferential Revision:", lines: newPatterns(
+		"Closes https://{refs}", "Summary: Closes https://{refs}",
+	)},
+	{tool: ToolCopybara, lines: newPatterns(
+		"COPYBARA_INTEGRATE_REVIEW={refs} from {src} {_hash}", "COPYBARA_INTEGRATE_REVIEW={refs} from {src}",
+		"Imported from GitHub PR {refs}", "Merging this change closes #{n}",
+	)},
+	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:", lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
+	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
+}
+
+var mergeFooterInitials = func() (set initials) {
+	for _, row := range mergeFooters {
+		for _, p := range row.lines.forms {
+			set.add(p.words[0].prefix)
+		}
+	}
+	return set
+}()
+
+// readMerge takes the number from the header, the title or else the last footer that
+// names a pull request, since the description above it may quote others.
+func readMerge(d *document, r roles, env *envelope, cfg *config) (m merge) {
+	if m.number = cmp.Or(env.number, d.squashed); env.tool != "" {
+		m.header = &Merge{env.tool, env.source, env.target, unique(env.reviewers)}
+	}
+	var needed map[string]bool
+	for i := len(d.lines) - 1; i >= 0 && d.mode != modePR; i-- {
+		l := &d.lines[i]
+		if !mergeFooterInitials[l.initial] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start {
+			continue
+		}
+		for _, row := range mergeFooters {
+			f, ok := row.lines.match(d.live, l.content())
+			if !ok || !cfg.readPullNumber(d.live, &f) || row.needs != "" && !d.holds(row.needs, &needed) {
+				continue
+			}
+			r[i] = roleTrailer | roleMerge
+			if m.number == 0 && env.batch == nil {
+				m.number = f.number
+			}
+			if m.header == nil && m.number == f.number && row.tool != "" {
+				m.header = &Merge{Tool: row.tool, Source: f.src.of(d.text)}
+			}
+			if row.tool == ToolApache {
+				markSquashedCommits(d, r, i+1)
+			}
+			break
+		}
+	}
+	return m
+}
+
+// holds reports whether the text has s, and keeps the answer in known.
+func (d *document) holds(s string, known *map[string]bool) bool {
+	if *known == nil {
+		*known = map[string]bool{}
+	}
+	if _, ok := (*known)[s]; !ok {
+		(*known)[s] = strings.Contains(d.text, s)
+	}
+	return (*known)[s]
+}
+
+// readPullNumber sets f's number from its reference, and reports whether that names a
+// pull request of the home repository.
+func (c *config) readPullNumber(text string, f *fields) bool {
+	if f.refs.empty() {
+		return f.src.empty() || strings.ContainsAny(f.src.of(text), "/:")
+	}
+	name := f.refs.of(text)
+	if strings.HasSuffix(text[:f.refs.start], "://") {
+		name = "https://" + name
+	}
+	ref, _ := parseRef(strings.TrimSuffix(name, "."))
+	f.number = ref.Number
+	return ref.Number > 0 && !strings.Contains(name, "/issues/") &&
+		(c.repo == "" || ref.Repo == "" || ref.Repo == c.repo)
+}
+
+// markSquashedCommits keeps the lines like "1a2b3c4 [Ann] Subject" and "Closes #1" that
+// Apache's scripts put below their footer out of the prose.
+func markSquashedCommits(d *document, r roles, first int) {
+	for i := first; i < len(d.lines) && !r[i].has(roleMerge); i++ {
+		text := d.lines[i].whole().of(d.live)
+		if r[i] == roleNone && (leadingHash(text) != "" || onlyNames(text)) {
+			r[i] = roleTrailer
+		}
+	}
+}
+
 // A Tool is a forge or bot that writes merge commits. More may be added.
 type Tool string
 
@@ -163,6 +299,11 @@ const (
 	ToolBors            Tool = "bors"
 	ToolHomu            Tool = "homu"
 	ToolMergify         Tool = "mergify"
+	ToolBitcoinCore     Tool = "bitcoin-core" // its merge script
+	ToolApache          Tool = "apache"       // its projects' merge scripts
+	ToolNode            Tool = "node"         // the "PR-URL:" of Node.js
+	ToolShipIt          Tool = "shipit"       // Meta's, and ghstack
+	ToolCopybara        Tool = "copybara"
 )
 
 // A dialect is one tool's way of wrapping a pull request in a merge commit.
@@ -230,6 +371,10 @@ var dialects = []dialect{
 		),
 	},
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
+	{
+		tool: ToolBitcoinCore, finish: (*envelope).readBitcoinLists,
+		header: bitcoinHeader,
+	},
 	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 

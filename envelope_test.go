@@ -38,3 +38,30 @@ func TestEnvelopes(t *testing.T) {
 		checkProperties(t, "ParseCommit", "", text)
 	}
 }
+
+func TestNumberFromFooters(t *testing.T) {
+	const url = "https://github.com/acme/web/pull/7"
+	for footer, tool := range map[string]prmeta.Tool{
+		"Closes #7 from ann/fix.\n\nCloses #7\n\n1a2b3c4 [Ann] Fix it": prmeta.ToolApache,
+		"PR-URL: " + url + "5\nPR-URL: " + url:                         prmeta.ToolNode,
+		"Pull Request resolved: " + url:                                prmeta.ToolShipIt,
+		"Closes " + url + "\n\nDifferential Revision: D1":              prmeta.ToolShipIt,
+		"COPYBARA_INTEGRATE_REVIEW=" + url + " from ann:fix 1a2b3c4":   prmeta.ToolCopybara,
+		"Closes #7.\n\nPiperOrigin-RevId: 1":                           prmeta.ToolCopybara,
+	} {
+		text := "T\n\nIt leaked.\n\n" + footer
+		pr := parseCommit(t, text)
+		check(t, text, fmt.Sprint(pr.Number, pr.Merge.Tool, pr.Fixes, codes(pr), pr.What),
+			fmt.Sprint(7, tool, "[] []It leaked."))
+		check(t, text, parseBody(t, text).Number, 0)
+	}
+	for text, want := range map[string]int{
+		"T (#9)\n\nPR-URL: " + url:                       9,
+		"T\n\nCloses #7 from now.":                       0,
+		"T\n\nCloses #7.":                                0,
+		"T\n\n> PR-URL: " + url:                          0,
+		"T\n\nPR-URL: https://github.com/a/other/pull/7": 0,
+	} {
+		check(t, text, parseWith(t, prmeta.Parser{Repo: "acme/web"}, "ParseCommit", "", text).Number, want)
+	}
+}

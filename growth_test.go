@@ -99,6 +99,18 @@ var shapes = []shape{
 	{"undecided lines", "a <b c='\n…'>", "<\n"},
 	{"markers", "", "<!-- a%d:start -->b<!-- a:end -->\n"},
 	{"indented commands", "", "# a\n /b\n"},
+	{"plain labels", "", "Summary: a\nTests: b\n"},
+	{"underlines", "", "a\n===\n"},
+	{"long heading", "# ", ":a: (b) test / "},
+	{"footers", "a\n\n", "Acked-by: %d\n\nK: v\n\n"},
+	{"merge footers", "a\n\n", "Closes #%d from a/b.\nabcdef1 a\nCloses #1.\n"},
+	{"signatures", "", "# Summary by a\n\n---\nlicence\n\n<hr><hr>\n"},
+	{"summaries", "", "<!-- summary:start --># a\n<!-- summary:end -->\n"},
+	{"summaries on a line", "", "<!-- summary:start -->#1<!-- summary:end --> "},
+	{"quotation marks", "", `"a fixes #1 “ `},
+	{"changelog lines", "a\n\n", "Notes: a\n\nChangelog: [a][Added]\n"},
+	{"template sentences", "", "Say it. Say\n"},
+	{"unended template sentences", "", "Say "},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 
@@ -153,6 +165,7 @@ var growthCalls = []struct {
 	// One reads the first line as Markdown, the other as a header or a title.
 	{"ParsePR", func(text string) { _, _ = prmeta.ParsePR("", text) }},
 	{"ParseCommit", func(text string) { _, _ = prmeta.ParseCommit(text) }},
+	{"Template", func(text string) { _, _ = prmeta.Parser{Template: "Say it.\nSay\n\nA"}.ParsePR("", text) }},
 	{"SetReleaseNote", func(text string) { _, _ = prmeta.SetReleaseNote(text, "A note.") }},
 }
 

@@ -6,14 +6,17 @@ import (
 	"unicode/utf8"
 )
 
+// This file tells what a heading is about. Two in five real headings are worded as no
+// other template words them, so it goes by their words.
+
 // A rank says how surely a heading is a section of its own when it stands
 // inside another.
 type rank uint8
 
 const (
 	rankUnknown  rank = iota
-	rankWeak          // as often a subheading, like "Problem"
-	rankCommon        // as a bold label it always starts a section
+	rankWeak          // as often a subheading, like "Changes"
+	rankCommon        // it starts a section in any of another kind that is prose
 	rankTemplate      // it always starts a section
 )
 
@@ -26,95 +29,300 @@ type topic struct {
 	asks bool
 }
 
-type headingRow struct {
-	topic
-	headings []string
-}
+func weak(kind SectionKind) topic     { return topic{kind: kind, rank: rankWeak} }
+func common(kind SectionKind) topic   { return topic{kind: kind, rank: rankCommon} }
+func template(kind SectionKind) topic { return topic{kind: kind, rank: rankTemplate} }
 
-var builtinHeadings = headingTable([]headingRow{
-	{topic{kind: SectionWhat, rank: rankTemplate}, []string{
-		"What this PR does / why we need it", "What this PR does and why we need it", "What does this PR do and why",
-		"What does this MR do and why", "What changes were proposed in this pull request", "What is changed and how it works",
-	}},
-	{topic{kind: SectionWhat, rank: rankCommon}, []string{
-		"What", "Summary", "Description", "Overview", "What this PR does", "What does this PR do",
-		"What does this pull request do", "What does this MR do", "What changed", "What and why", "What / why",
-		"Proposed changes", "Proposed change", "Summary of changes", "Description of changes",
-		"Description of the change", "Describe your changes", "PR description", "PR summary", "Change summary",
-	}},
-	{topic{kind: SectionWhat, rank: rankWeak}, []string{"Changes", "Changes made", "Solution"}},
-	{topic{kind: SectionWhy, rank: rankTemplate}, []string{
-		"Why are the changes needed", "Why we need it", "Why do we need it", "What problem does this PR solve",
-	}},
-	{topic{kind: SectionWhy, rank: rankCommon}, []string{
-		"Why", "Motivation", "Context", "Motivation and context", "Motivation / context", "Context and motivation",
-		"Rationale", "Why this change", "Why is this needed", "Why is this change needed", "Why is it important",
-	}},
-	{topic{kind: SectionWhy, rank: rankWeak}, []string{"Background", "Problem", "Reason", "Purpose"}},
-	{topic{kind: SectionReviewerNotes, rank: rankTemplate}, []string{
-		"Special notes for your reviewer", "Special notes for your reviewers", "Special notes for reviewers",
-		"Special notes for reviewer", "Special notes for the reviewer",
-	}},
-	{topic{kind: SectionReviewerNotes, rank: rankCommon}, []string{
-		"Special notes", "Reviewer notes", "Review notes", "Notes for reviewers", "Notes for reviewer",
-		"Notes for the reviewer", "Notes for your reviewer", "Notes to reviewers", "Note to reviewers", "Note for reviewers",
-	}},
-	{topic{kind: SectionIssues, rank: rankTemplate}, []string{
-		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue(s) this PR is related to",
-		"Which issues this PR is related to", "Which issue does this PR close",
-	}},
-	{topic{kind: SectionIssues, rank: rankCommon}, []string{
-		"Related issue(s)", "Related issues", "Linked issue(s)", "Linked issues", "Relevant issues",
-	}},
-	{topic{kind: SectionType, rank: rankTemplate}, []string{"What type of PR is this"}},
-	{topic{kind: SectionType, rank: rankCommon}, []string{"Type of change", "Types of changes"}},
-	{topic{kind: SectionTesting, rank: rankCommon}, []string{
-		"Testing", "Test plan", "How to test", "How has this been tested", "How was this tested", "How was this patch tested",
-	}},
-	{topic{kind: SectionTesting, rank: rankWeak}, []string{"Tests", "Validation", "Verification"}},
-	{topic{kind: SectionReleaseNote, rank: rankTemplate}, []string{"Release note(s)", "Release notes"}},
-	{topic{kind: SectionReleaseNote, rank: rankTemplate, asks: true}, []string{
+// These have no kind, but are known not to head the description.
+var (
+	topicFormality = common(SectionOther) // "AI disclosure"
+	topicRemark    = weak(SectionOther)   // "Notes"
+)
+
+// known reports whether t is more than a heading that any author might make up.
+func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
+
+// exactHeadings are the questions of the best-known templates, and the headings
+// whose words mislead.
+var exactHeadings = headingTable(map[topic][]string{
+	template(SectionWhat): {
+		"What this PR does / why we need it", "What this PR does and why we need it",
+		"What does this PR do and why", "What does this MR do and why",
+		"What changes were proposed in this pull request", "What is changed and how it works",
+	},
+	common(SectionWhat): {"Commit message"},
+	weak(SectionWhat):   {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
+	template(SectionWhy): {
+		"Why are the changes needed", "Why we need it", "Why do we need it",
+		"What problem does this PR solve",
+	},
+	template(SectionReviewerNotes): {
+		"Special notes for your reviewer", "Special notes for your reviewers",
+		"Special notes for reviewers", "Special notes for reviewer", "Special notes for the reviewer",
+	},
+	common(SectionReviewerNotes): {"Special notes", "For reviewers", "For the reviewer"},
+	template(SectionIssues): {
+		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue does this PR close",
+		"Which issue(s) this PR is related to", "Which issues this PR is related to",
+	},
+	template(SectionType):        {"What type of PR is this"},
+	common(SectionType):          {"This is a", "This PR is a", "My PR is a", "This change is a"},
+	common(SectionTesting):       {"How do we know it works"},
+	template(SectionReleaseNote): {"Release note(s)", "Release notes"},
+	{SectionReleaseNote, rankTemplate, true}: {
 		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
 		"Does this introduce a user-facing change", "Any user-facing change",
-	}},
-	{topic{kind: SectionDocs, rank: rankTemplate}, []string{
+	},
+	template(SectionDocs): {
 		"Additional documentation e.g., KEPs (Kubernetes Enhancement Proposals), usage docs, etc.",
 		"Additional documentation",
-	}},
+	},
 })
 
-// opensTemplateHeading marks the lower-case initials of the template headings.
-var opensTemplateHeading = func() (initials [256]bool) {
-	for heading, m := range builtinHeadings {
-		if m.rank == rankTemplate {
-			initials[lower(heading[0])] = true
-		}
-	}
-	return initials
-}()
-
-func headingTable(rows []headingRow) map[string]topic {
+func headingTable(rows map[topic][]string) map[string]topic {
 	table := map[string]topic{}
-	for _, row := range rows {
-		for _, h := range row.headings {
+	for t, headings := range rows {
+		for _, h := range headings {
 			// The usual spellings are there too, to be found without making a key.
-			for _, key := range []string{string(appendHeadingKey(nil, h)), h, h + ":", h + "?", strings.TrimSuffix(h, "(s)")} {
-				table[key] = row.topic
+			key, singular := string(appendHeadingKey(nil, h)), strings.TrimSuffix(h, "(s)")
+			for _, spelling := range []string{key, h, h + ":", h + "?", singular} {
+				table[spelling] = t
 			}
 		}
 	}
 	return table
 }
 
-// appendHeadingKey appends the letters and digits of heading, in lower case,
-// less any in parentheses: "(s)" and "(optional)" change nothing.
+// A headingRule fits a heading that has one word of first and one of second, if that
+// is not empty, and at most spare words that are neither those, its also words nor
+// plainWords.
+type headingRule struct {
+	topic
+	first, second, also string
+	spare               int
+}
+
+const (
+	plainWords = "a an the this these that your my our its of for in to on by with from is are was " +
+		"were be been being has have do does did it i you we s ve any there here one please " +
+		"pr prs pull request requests mr patch commit brief short long detailed general main key " +
+		"proposed made following optional required applicable if"
+
+	aiWords        = "ai llm llms genai generative"
+	changeWords    = "change changes changed"
+	issueWords     = "issue issues ticket tickets jira"
+	logWords       = "changelog changelogs relnotes"
+	noteWords      = "note notes"
+	reviewWords    = "reviewer reviewers review reviews reviewing"
+	summaryWords   = "summary description describe overview explanation explain"
+	testWords      = "test tests testing tested qa"
+	verifyWords    = "verify verified verifying verification verifications validate validated validating validation"
+	testCompanions = "plan plans steps manual manually automated unit integration performed done run " +
+		"added new instructions results result cases coverage scenarios strategy evidence local " +
+		"locally details information related regression notes summary " + changeWords
+	maxHeadingWords = 24
+)
+
+// headingRules are tried in order, so the narrower come first.
+var headingRules = [...]headingRule{
+	{topic: topicFormality, first: aiWords, spare: maxHeadingWords, second: "disclosure usage use used " +
+		"using assistance assisted generated generation tooling tools policy declaration statement"},
+	{topic: topicFormality, spare: 2, first: "license licence licensing cla dco legal authorship " +
+		"disclosure disclaimer attestation"},
+	{topic: topicFormality, first: "conflicts reviewers subscribers tags labels " + aiWords},
+	{topic: topicRemark, first: "known open remaining", second: issueWords, spare: 1},
+	{topic: topicRemark, first: "full upstream", second: logWords + " " + noteWords, spare: 3},
+
+	{topic: common(SectionChecklist), first: "checklist checklists checkmarks", spare: maxHeadingWords},
+	{topic: common(SectionChecklist), first: "check", second: "list self", spare: 3},
+	{topic: common(SectionChecklist), first: "before pre tasks", spare: 6,
+		second: "submitting submit submission merging merge requesting launch flight landing"},
+	{topic: common(SectionChecklist), first: "definition", second: "done", spare: 2},
+	{topic: common(SectionChecklist), first: "merge merging", second: "requirements criteria", spare: 1},
+	{topic: common(SectionChecklist), first: "checks tasks reminders confirmation confirmations",
+		also: "submitter author contributor maintainer final pre scope quality " + reviewWords},
+
+	{topic: common(SectionType), first: "type types kind kinds category categories nature",
+		also: "what which introduce introduces code contribution issue " + changeWords + " " + logWords},
+	{topic: common(SectionBreaking), first: "breaking", second: changeWords, spare: 4},
+	{topic: common(SectionBreaking), first: "breaking incompatible", also: "backward backwards " + changeWords},
+	{topic: common(SectionReleaseNote), first: "release", second: noteWords, spare: 2,
+		also: "update needed " + summaryWords + " " + changeWords},
+	{topic: common(SectionReleaseNote), first: logWords, spare: 1,
+		also: "entry entries user facing suggested message update needed " + summaryWords},
+	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry"},
+	{topic: topic{SectionReleaseNote, rankCommon, true}, first: "user users customer",
+		second: "facing visible", also: "introduce introduces " + changeWords, spare: 1},
+	{topic: common(SectionScreenshots), spare: 2, first: "screenshot screenshots screencast screencasts"},
+	{topic: common(SectionScreenshots), also: "screen ui visual", first: "recording recordings video " +
+		"videos showcase demo demos visuals images pictures"},
+	{topic: common(SectionReviewerNotes), first: reviewWords, also: "special additional", spare: 1,
+		second: "instructions guide guidance how focus tips hints attention information " + noteWords},
+
+	{topic: common(SectionTesting), first: "how", second: testWords + " checked " + verifyWords, spare: 5},
+	{topic: common(SectionTesting), first: testWords, also: testCompanions, spare: 1},
+	{topic: common(SectionTesting), first: verifyWords + " proof", also: testCompanions},
+
+	{topic: weak(SectionWhat), first: "how bug bugs", second: "fix fixes fixed solve solved", also: "issue problem"},
+	{topic: topicRemark, first: "how", second: "to", spare: 3},
+	{topic: weak(SectionWhy), first: "current existing old", second: "behavior behaviour", also: "what"},
+	{topic: weak(SectionWhat), first: "new updated", second: "behavior behaviour", also: "what"},
+
+	{topic: common(SectionWhy), first: "why motivation motivations rationale justification", spare: 4},
+	{topic: weak(SectionWhy), first: "issue bug", second: summaryWords},
+	{topic: common(SectionIssues), first: issueWords, also: "github what other", spare: 1,
+		second: "related linked link links relevant fix fixes fixed close closes closed resolves resolved " +
+			"reference references referenced associated applicable target tracking number which addressed url"},
+	{topic: common(SectionIssues), first: "issues ticket tickets jira", also: "github"},
+	{topic: weak(SectionIssues), also: "work links", first: "issue fixes closes resolves related relates " +
+		"reference references refs"},
+	{topic: weak(SectionDocs), first: "documentation docs doc documented",
+		also: "update updates updated added additional needed impact sync user " + changeWords},
+
+	{topic: weak(SectionWhy), first: "what", second: "solves solving"},
+	{topic: common(SectionWhy), first: "context", also: "background business " + changeWords},
+	{topic: weak(SectionWhy),
+		first: "problem problems background purpose objective objectives goal goals aim reason reasons " +
+			"reasoning intent cause symptom symptoms bug broken wrong",
+		also: "what root statement analysis solve solves solved solving address addresses addressed fix fixes trying " +
+			summaryWords + " " + changeWords},
+
+	{topic: common(SectionWhat), first: summaryWords + " tldr abstract introduction", spare: 1,
+		also: "what fixed high level " + changeWords},
+	{topic: common(SectionWhat), first: "what about", also: "doing done new included include introduced " +
+		"implement implements implemented add adds added fix fixes fixed accomplish code " + changeWords},
+	{topic: weak(SectionWhat), also: "works work how technical code list included applied",
+		first: "solution solutions approach fix implementation implemented details detail modification " +
+			"modifications resolution proposal how " + changeWords},
+
+	{topic: topicRemark, spare: 2, first: "additional other misc before after impact risk risks links " +
+		"benchmark benchmarks results performance todo todos scope alternatives example examples usage " +
+		"compatibility migration deployment rollout rollback security limitations caveats drawbacks " +
+		"follow future next stack reproduce reproduction repro environment logs files " + noteWords},
+}
+
+// A wordUse says what a word is to each of headingRules.
+type wordUse [len(headingRules)]uint8
+
+const (
+	useFirst = 1 << iota
+	useSecond
+	useAlso
+)
+
+var headingWords = func() map[string]*wordUse {
+	table := map[string]*wordUse{}
+	for i, r := range headingRules {
+		for use, words := range map[uint8]string{
+			useFirst: r.first, useSecond: r.second, useAlso: r.also + " " + plainWords,
+		} {
+			for word := range strings.FieldsSeq(words) {
+				if table[word] == nil {
+					table[word] = new(wordUse)
+				}
+				table[word][i] |= use
+			}
+		}
+	}
+	return table
+}()
+
+// A headingPart is the words of a heading between two conjunctions. One that no rule
+// knows is nil.
+type headingPart []*wordUse
+
+// topic returns that of the first rule that fits p with at most maxSpare other words.
+func (p headingPart) topic(maxSpare int) topic {
+	for i := range headingRules {
+		r, uses, spare := &headingRules[i], uint8(0), 0
+		for _, word := range p {
+			if word == nil || word[i] == 0 {
+				spare++
+			} else {
+				uses |= word[i]
+			}
+		}
+		if uses&useFirst != 0 && (r.second == "" || uses&useSecond != 0) && spare <= min(r.spare, maxSpare) {
+			return r.topic
+		}
+	}
+	return topic{}
+}
+
+// topicOfWords returns the topic of the first part of heading that has one, as in
+// "Screenshots or notes", unless a later part says that it is the description.
+func topicOfWords(heading string, maxSpare int) (t topic) {
+	var buf [maxHeadingWords]*wordUse
+	part := headingPart(buf[:0])
+	for pos := 0; pos <= len(heading); {
+		var word string
+		if word, pos = nextHeadingWord(heading, pos); word != "" && !oneOf(word, "and", "or") {
+			if len(part) == len(buf) {
+				return t
+			}
+			part = append(part, lookUp(headingWords, word))
+			continue
+		}
+		if len(part) == 0 {
+			continue
+		}
+		switch next := part.topic(maxSpare); {
+		case !t.known() && next.rank > rankUnknown, next == topicFormality:
+			t = next
+		case t.kind == SectionWhy && next.kind == SectionWhat:
+			t = common(SectionWhat)
+		}
+		part, maxSpare = part[:0], min(maxSpare, 2)
+	}
+	t.asks = t.asks || t.kind == SectionReleaseNote && strings.Contains(heading, "?")
+	return t
+}
+
+// nextHeadingWord returns the next word from pos and its end, or "" where a part ends.
+// It passes over emoji, numbering, remarks in brackets and a translation in a script
+// that has no letter case.
+func nextHeadingWord(s string, pos int) (word string, end int) {
+	for ; pos < len(s); pos = end {
+		r, size := utf8.DecodeRuneInString(s[pos:])
+		switch end = pos + size; {
+		case hasPrefixFold(s[pos:], "tl;dr"):
+			return "tldr", pos + len("tl;dr")
+		case r == '`' || unicode.IsUpper(r) || unicode.IsLower(r):
+			end = alnum.skip(s, runEnd(s, end-1))
+			return s[pos:end], end
+		case r == '(' || r == '[' && hasPrefixFold(s[end:], "optional"):
+			for end < len(s) && s[end-1] != ')' && s[end-1] != ']' {
+				end++
+			}
+		case r == ':' && shortcodeEnd(s, pos) > pos:
+			end = shortcodeEnd(s, pos)
+		case strings.ContainsRune("/&,?+|:—–", r), r == '-' && blank.at(s, end):
+			return "", end
+		}
+	}
+	return "", len(s) + 1
+}
+
+// shortcodeEnd returns the end of the likes of ":bug:" at pos, or pos.
+func shortcodeEnd(s string, pos int) int {
+	end := (wordChar | hyphen).skip(s, pos+1)
+	if byteAt(s, pos) != ':' || end == pos+1 || byteAt(s, end) != ':' {
+		return pos
+	}
+	return end + 1
+}
+
+// appendHeadingKey appends the letters and digits of heading, in lower case, less
+// shortcodes and anything in parentheses: "(s)" and "(optional)" change nothing.
 func appendHeadingKey(key []byte, heading string) []byte {
-	inParens := false
-	for _, r := range heading {
+	inParens, from := false, 0
+	for i, r := range heading {
 		switch {
 		case r == '(' || r == ')':
 			inParens = r == '('
-		case inParens:
+		case inParens || i < from:
+		case r == ':':
+			from = shortcodeEnd(heading, i)
 		case r < utf8.RuneSelf:
 			if classOf[r]&alnum != 0 {
 				key = append(key, lower(byte(r)))
@@ -126,20 +334,18 @@ func appendHeadingKey(key []byte, heading string) []byte {
 	return key
 }
 
-func (c *config) topicOf(heading string) topic {
-	if c.headings != nil {
-		var buf [96]byte
-		if kind, ok := c.headings[string(appendHeadingKey(buf[:0], heading))]; ok {
-			return topic{kind: kind, rank: rankTemplate}
-		}
-	}
-	return builtinTopic(heading)
-}
-
-func builtinTopic(heading string) topic {
-	if m, ok := builtinHeadings[heading]; ok {
-		return m
+// topicOf returns the topic of a heading that may have maxSpare unexpected words.
+func (c *config) topicOf(heading string, maxSpare int) topic {
+	if t, ok := exactHeadings[heading]; ok && c.headings == nil {
+		return t
 	}
 	var buf [96]byte
-	return builtinHeadings[string(appendHeadingKey(buf[:0], heading))]
+	key := appendHeadingKey(buf[:0], heading)
+	if kind, ok := c.headings[string(key)]; ok {
+		return template(kind)
+	}
+	if t, ok := exactHeadings[string(key)]; ok {
+		return t
+	}
+	return topicOfWords(heading, maxSpare)
 }

@@ -13,7 +13,7 @@ func outline(pr *prmeta.PR) string {
 
 func TestSections(t *testing.T) {
 	for body, want := range map[string]string{
-		"## What\na\n### Why\nb\n# WHY? ##\nc":                   "what[What]a\n### Why\nb|why[WHY?]c",
+		"## What\na\n### Why\nb\n# WHY? ##\nc":                   "what[What]a|why[Why]b|why[WHY?]c",
 		"# Page\n## 📝 **Summary** (required)\na":                 "[Page]|what[📝 **Summary** (required)]a",
 		"## Why: a\n## What <!-- x -->\nb":                       "why[Why]a|what[What]b",
 		"## Summary\na\n**Problem:** b\n**Why:** c":              "what[Summary]a\n**Problem:** b|why[Why]c",
@@ -28,6 +28,36 @@ func TestSections(t *testing.T) {
 	} {
 		check(t, body, outline(parseBody(t, body)), want)
 		checkProperties(t, "ParsePR", "", body)
+	}
+}
+
+func TestSectionsWithoutHashes(t *testing.T) {
+	for body, want := range map[string]string{
+		"Summary:\na\n\nTEST PLAN: b\n\nc":              "what[Summary]a|testing[TEST PLAN]b\n\nc",
+		"Motivation\na\n\nTested: b\n\nc":               "why[Motivation]a|testing[Tested]b",
+		"Description: a\nRisk: low\nTesting: b":         "what[Description]a\nRisk: low|testing[Testing]b",
+		"*Description*: a\n\n_Really_: b":               "what[Description]a\n\n_Really_: b",
+		"Usage\n=====\na\n\nWhy\n---\nb":                "[Usage]a|why[Why]b",
+		"a\n\nThese are the changes:\nb\n\nfix: c\n\nd": "",
+		"It is about the\nSummary: a\nb":                "",
+		"/sig node\n---\nFixes #1\n---\na":              "",
+		"It works on my machine now\n---\na":            "",
+	} {
+		check(t, body, outline(parseBody(t, body)), want)
+		checkProperties(t, "ParsePR", "", body)
+	}
+	for _, title := range []string{"Documentation", "Testing: add a clock", "Changelog: add 1.2"} {
+		check(t, title, parseCommit(t, title+"\n\na").Title, title)
+	}
+}
+
+func TestDeeperHeadings(t *testing.T) {
+	for body, want := range map[string]string{
+		"# Objective\na\n## Solution\nb\n## Testing\nc": "why[Objective]a|what[Solution]b|testing[Testing]c",
+		"# Summary\na\n## Changes\nb\n## Docs\nc":       "what[Summary]a\n## Changes\nb\n## Docs\nc",
+		"# Testing\n## Summary\na":                      "testing[Testing]## Summary\na",
+	} {
+		check(t, body, outline(parseBody(t, body)), want)
 	}
 }
 

@@ -56,6 +56,7 @@ const devType = "dev"
 type note struct {
 	extent
 	typ, text string
+	none      bool   // it says that no note is needed
 	whole     extent // the block with its fences or label
 	fence     *fence // nil unless the fences can stay around other content
 }
@@ -77,7 +78,9 @@ type noteReader struct {
 }
 
 func (nr *noteReader) add(typ string, content, whole extent) *note {
-	n := note{extent: content.trim(nr.text), typ: typ, text: cleanNote(content.of(nr.text)), whole: whole}
+	text := cleanNote(nr.withoutBoilerplate(content))
+	n := note{extent: content.trim(nr.text), typ: typ, text: text, whole: whole}
+	n.none = isNone(text) || text == "" && typ == "none"
 	nr.found.list = append(nr.found.list, n)
 	return &nr.found.list[len(nr.found.list)-1]
 }
@@ -89,7 +92,8 @@ func cleanNote(content string) string {
 
 // isNone reports whether the whole of a note says that there is none.
 func isNone(text string) bool {
-	return oneOf(strings.TrimFunc(text, isPunctuation), "none", "no", "n/a", "na", "release-note-none")
+	return oneOf(strings.TrimFunc(text, isPunctuation), "none", "no", "n/a", "na", "release-note-none",
+		"no release note", "no release notes", "no changelog", "not applicable", "not needed", "not required")
 }
 
 // readNotes finds the notes in all their forms and sums them up.
@@ -116,7 +120,7 @@ func (ns *notes) sumUp(cs *commands) {
 	for i := range ns.list {
 		switch n := &ns.list[i]; {
 		case !n.isUserFacing():
-		case isNone(n.text) || n.text == "" && n.typ == "none":
+		case n.none:
 			// A "none" for one category is no word on the others.
 			if saysNone = true; n.typ == "" || n.typ == "none" {
 				none = n.extent
@@ -302,7 +306,8 @@ func strayNoteFence(text string, e extent) (fence, bool) {
 // canPrecedeNote reports whether s is nothing visible, or a heading or label.
 func canPrecedeNote(s string) bool {
 	s = strings.TrimFunc(s, isGap)
-	return s == "" || strings.ContainsAny(s[:1], "*#") && strings.ContainsAny(s[len(s)-1:], "*:?")
+	return s == "" || strings.ContainsAny(s[:1], "*#") && strings.ContainsAny(s[len(s)-1:], "*:?") ||
+		oneOf(s, "Release note:", "Release notes:")
 }
 
 // findTaggedNotes reads the fences whose info string says what they are.
@@ -342,58 +347,38 @@ func (nr *noteReader) addFencedNote(f *fence, tag noteTag) {
 	}
 }
 
-// noteReach returns the lines below the i'th heading that may be its note:
-// those up to the next heading or line of another purpose.
-func noteReach(d *document, r roles, o outline, i int) (first, end int) {
-	first = o[i].line + 1
-	for end = first; end < o.end(d, i) && !endsPlainNote(d, end); end++ {
-		text := d.lines[end].whole().of(d.text)
-		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
-		isNote := end == first && r[end] == roleTrailer && !isToolTrailer(text) && !isGitsOwn(text)
-		if r[end] != roleNone && !isNote {
-			break
-		}
-	}
-	return first, end
-}
-
-// endsPlainNote reports whether line i is no part of a note above it, whatever its role.
-func endsPlainNote(d *document, i int) bool {
-	l := &d.lines[i]
-	if l.kind == kindHeading || l.kind == kindRule || l.generated {
-		return true
-	}
-	if above := d.lines[i-1].end; len(endingAfter(d.generated, above)) > len(endingAfter(d.generated, l.start)) {
-		return true // a region with nothing visible in it
-	}
-	text := l.content().of(d.live)
-	_, isTask := parseCheckbox(text)
-	// A line that carries on a sentence starts in lower case, or with the reference.
-	opens := !l.continues || isCapitalised(text) || hasPrefixFold(text, "cc")
-	return l.kind == kindProse &&
-		(l.item && isTask || !l.item && isBoldLabel(text) || isToolTrailer(text) || opens && onlyNames(text))
-}
-
 // findUntaggedNotes reads the fences that only their heading marks as notes.
 func (nr *noteReader) findUntaggedNotes() {
 	for i := range nr.outline {
-		h := &nr.outline[i]
-		if h.kind != SectionReleaseNote || nr.holdsNote(i) {
+		if h := &nr.outline[i]; h.kind != SectionReleaseNote || nr.holdsNote(i) {
 			continue
 		}
-		j, end := noteReach(nr.document, nr.roles, nr.outline, i)
-		for h.asks && j < end && nr.lines[j].kind != kindFence {
-			j++
-		}
-		onHeading := h.textOnLine(nr.document)
-		if j == end || nr.lines[j].kind != kindFence || nr.lines[j].quoted || !h.asks && !onHeading.empty() {
-			continue
-		}
-		f := nr.fenceAt(j)
-		if tag, ok := nr.impliedTag(f); ok {
-			nr.addFencedNote(f, tag)
+		if f := nr.fenceUnder(i); f != nil {
+			if tag, ok := nr.impliedTag(f); ok {
+				nr.addFencedNote(f, tag)
+			}
 		}
 	}
+}
+
+// fenceUnder returns the fence that opens the i'th heading's section, or nil. A question
+// may have a word for an answer first; after more, a fence is a sample of the change.
+func (nr *noteReader) fenceUnder(i int) *fence {
+	h := &nr.outline[i]
+	words := len(strings.Fields(nr.withoutBoilerplate(h.textOnLine(nr.document))))
+	first, end := noteReach(nr.document, nr.roles, nr.outline, i)
+	if h.asks && strings.Contains(h.title.of(nr.live), "any") { // Apache's, which asks for a sample
+		return nil
+	}
+	for j := first; j < end && (words == 0 || words == 1 && h.asks); j++ {
+		switch l := &nr.lines[j]; {
+		case l.kind == kindFence && !l.quoted:
+			return nr.fenceAt(j)
+		case !nr.isBoilerplate(l):
+			words += len(strings.Fields(l.whole().of(nr.live)))
+		}
+	}
+	return nil
 }
 
 // holdsNote reports whether a note has been found under the i'th heading.
@@ -415,133 +400,6 @@ func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
 	}
 	_, moreWords := cutField(info)
 	return noteTag{rest: info, nearMiss: true}, isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
-}
-
-// findPlainNotes reads the prose under release-note headings.
-func (nr *noteReader) findPlainNotes() {
-	for i := range nr.outline {
-		if h := &nr.outline[i]; h.kind == SectionReleaseNote && !nr.holdsNote(i) {
-			nr.readPlainNote(i)
-		}
-	}
-}
-
-func (nr *noteReader) readPlainNote(i int) {
-	h := &nr.outline[i]
-	first, end := noteReach(nr.document, nr.roles, nr.outline, i)
-	whole := h.textOnLine(nr.document)
-	if onlyNames(whole.of(nr.live)) {
-		whole = extent{}
-	}
-	onHeading, next := !whole.empty(), first
-	if !onHeading {
-		if first == end && !h.asks {
-			nr.found.sum.Status = NoteEmpty
-		}
-		if first == end || nr.lines[first].quoted {
-			return
-		}
-		whole, next = nr.lines[first].whole(), first+1
-	}
-	if isNone(dropComments(whole.of(nr.text))) {
-		end = next // what follows "none" is not more of it
-	} else if h.asks {
-		return
-	}
-	if end > next {
-		whole.end = nr.lines[end-1].end
-	}
-	if isBareURL(whole.of(nr.live)) {
-		return
-	}
-	if onHeading {
-		first = h.line
-	}
-	nr.roles.give(roleNote, first, end)
-	nr.add("", nr.unwrapCodeSpan(whole), whole)
-}
-
-// isBareURL tells a pointer to another project's notes from a note.
-func isBareURL(text string) bool {
-	url, rest := cutField(strings.TrimSpace(text))
-	return rest == "" && (hasPrefixFold(url, "https://") || hasPrefixFold(url, "http://"))
-}
-
-// unwrapCodeSpan returns e without its backticks if it is one code span.
-func (d *document) unwrapCodeSpan(e extent) extent {
-	trimmed := e.trim(d.text)
-	text := trimmed.of(d.text)
-	inner := strings.Trim(text, "`")
-	ticks := len(text) - len(strings.TrimLeft(text, "`"))
-	if ticks == 0 || len(inner) != len(text)-2*ticks || strings.Contains(inner, text[:ticks]) {
-		return e
-	}
-	return extent{trimmed.start + ticks, trimmed.end - ticks}
-}
-
-// A noteLineForm is the label of a note that is a line of the message, with the
-// brackets around its type.
-type noteLineForm struct{ label, open, shut string }
-
-var noteLines = []noteLineForm{
-	{"Release notes", "(", ")"},
-	{"Release note", "(", ")"},
-	{"RELNOTES", "[", "]"},
-}
-
-var noteLineInitials = func() (set initials) {
-	for _, form := range noteLines {
-		set.add(form.label)
-	}
-	return set
-}()
-
-// A noteLine is a line like "Release note (bug fix): text".
-type noteLine struct{ typ, text string }
-
-func parseNoteLine(line string) (n noteLine, ok bool) {
-	if !noteLineInitials.opens(line) {
-		return n, false
-	}
-	for _, form := range noteLines {
-		rest, ok := cutPrefixFold(line, form.label)
-		if !ok {
-			continue
-		}
-		if inner, typed := strings.CutPrefix(strings.TrimLeft(rest, " "), form.open); typed {
-			n.typ, rest, _ = strings.Cut(inner, form.shut)
-		}
-		n.text, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), ":")
-		return n, ok && !isBareURL(n.text)
-	}
-	return n, false
-}
-
-// findNoteLines reads the notes that run from their label to a blank line.
-func (nr *noteReader) findNoteLines() {
-	for i := range nr.lines {
-		l := &nr.lines[i]
-		if !noteLineInitials[l.initial] || !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
-			continue
-		}
-		text := l.content().of(nr.live)
-		n, ok := parseNoteLine(text)
-		if !ok || nr.joined(nr.roles, i) && !isCapitalised(text) { // a wrapped sentence
-			continue
-		}
-		content, end := extent{l.end - len(n.text), l.end}, i+1
-		for saysNone := isNone(n.text); !saysNone && end < len(nr.lines) && nr.continuesNoteLine(end); end++ {
-			content.end = nr.lines[end].end
-		}
-		nr.roles.give(roleNote, i, end)
-		nr.add(strings.ToLower(strings.TrimSpace(n.typ)), content, extent{l.start, content.end})
-	}
-}
-
-func (nr *noteReader) continuesNoteLine(i int) bool {
-	text := nr.lines[i].content().of(nr.live)
-	_, isNote := parseNoteLine(text)
-	return nr.adjacent(i) && nr.continuesFooter(nr.roles, i) && !isNote && !endsPlainNote(nr.document, i) && !hasPrefixFold(text, "Release justification:")
 }
 
 // A DocLink is a line of a "docs" fence that holds a URL, such as

@@ -46,6 +46,11 @@ type Parser struct {
 	// them. They match without regard to case, emphasis, punctuation or words in
 	// parentheses.
 	Headings map[string]SectionKind
+	// Template is the text of the project's pull-request template, in any language.
+	// Sentences that a body shares with it, however they are wrapped, are not the
+	// author's: they are in no prose field or note, and claim no fix. Headings, tasks,
+	// commands and a note of "none" stay.
+	Template string
 }
 
 // Parse parses a merge message, or a pull-request body alone. The first line
@@ -125,6 +130,7 @@ type buffers struct {
 	hidden   [64]hidden
 	brackets [8]int
 	trailers [8]trailer
+	footers  [8]trailer
 	commands [8]command
 	changes  [16]change
 	headings [16]heading
@@ -144,7 +150,9 @@ type analysis struct {
 	doc         *document
 	roles       roles
 	title       title
+	merge       merge
 	trailers    []trailer
+	footers     []trailer
 	origins     origins
 	commands    commands
 	outline     outline
@@ -159,15 +167,17 @@ type analysis struct {
 // analyse is the pipeline. A stage sees only what it is given, and changes nothing
 // but roles: the lines to which it gives one are not prose to the stages below.
 func analyse(in input, cfg config, buf *buffers) (a analysis) {
-	src := readSource(in, buf)
+	src := readSource(in, buf.crs[:0])
 	a.env = readEnvelope(&src)
 	cfg = cfg.withForge(a.env.forge)
 	doc := readDocument(src, &a.env, &cfg, buf)
 	roles := newRoles(doc)
 	a.doc, a.roles = doc, roles
 
-	a.title = readTitle(doc, &a.env)
-	a.trailers = readTrailers(doc, roles, &a.env, a.title.number)
+	a.title = readTitle(doc)
+	a.merge = readMerge(doc, roles, &a.env, &cfg)
+	a.trailers = readTrailers(doc, roles, &a.env, a.merge.number)
+	a.footers = readFooters(doc, roles, a.trailers)
 	a.origins = readOrigins(doc, roles)
 	a.commands = readCommands(doc, roles, &cfg)
 	a.outline = readHeadings(doc, roles, &cfg)
@@ -175,7 +185,7 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 	a.changes = readConventionals(doc, roles, &a.title)
 	a.description = readSections(doc, roles, a.outline)
 	a.tasks = readTasks(doc, roles)
-	a.links = readLinks(doc, roles, a.outline, a.tasks, &cfg)
+	a.links = readLinks(doc, roles, a.outline, a.tasks, a.merge.number, &cfg)
 	if in.mode != modePR && !in.single {
 		a.logProblems = checkSingleMessage(doc)
 	}
@@ -186,12 +196,13 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 func (a *analysis) result() *PR {
 	at := &locator{source: &a.doc.source}
 	pr := &PR{
-		Number: a.title.number, Title: a.title.text, Conventional: a.changes.title,
-		What: a.description.what, Why: a.description.why, ReviewerNotes: a.description.reviewerNotes,
-		Fixes: a.links.fixes, Closes: a.links.closes, ReleaseNote: a.notes.sum,
+		Number: a.merge.number, Title: a.title.text, Conventional: a.changes.title,
+		What: a.description.what, Why: a.description.why, Intro: a.description.intro,
+		ReviewerNotes: a.description.reviewerNotes,
+		Fixes:         a.links.fixes, Closes: a.links.closes, ReleaseNote: a.notes.sum,
 		SIGs: sigsOf(a.commands.added.Labels), Labels: a.commands.added.Labels,
 		Assignees: a.commands.added.Assignees, CC: a.commands.added.CC, Removed: a.commands.removed,
-		Batch: a.env.batch, Merge: a.env.merge(),
+		Batch: a.env.batch, Merge: a.merge.header,
 		RevertedCommits: a.origins.reverted, PickedCommits: a.origins.picked,
 	}
 	pr.Sections = convert(a.description.sections, func(s *section) Section {
@@ -212,9 +223,10 @@ func (a *analysis) result() *PR {
 	pr.Mentions = convert(a.links.mentions, func(m *extent) Mention {
 		return Mention{Name: m.of(a.doc.text)[len("@"):], Span: at.span(*m)}
 	})
-	pr.Trailers = convert(a.trailers, func(t *trailer) Trailer {
+	toTrailer := func(t *trailer) Trailer {
 		return Trailer{Key: t.key, Value: t.value, Span: at.span(t.extent)}
-	})
+	}
+	pr.Trailers, pr.Footers = convert(a.trailers, toTrailer), convert(a.footers, toTrailer)
 	pr.Problems = convert(a.problems(), func(p *problem) Problem {
 		return Problem{Code: p.code, Message: p.message, Span: at.span(p.extent)}
 	})
@@ -236,6 +248,7 @@ type config struct {
 	repo, host, author string
 	forge              *forge                 // nil until it is settled, unless the caller chose
 	headings           map[string]SectionKind // by appendHeadingKey
+	template           templateText
 }
 
 func (p Parser) config() (c config, err error) {
@@ -252,10 +265,13 @@ func (p Parser) config() (c config, err error) {
 		return c, fieldError("Host", p.Host, `a host name like "git.example.com"`)
 	case name != "" && c.forge == nil:
 		return c, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
+	case len(p.Template) > MaxSize:
+		return c, fmt.Errorf("prmeta: Parser.Template has over %d bytes", MaxSize)
 	case c.author != "" && !gitLab.isName(c.author): // the most lenient of the forges
 		return c, fieldError("Author", p.Author, "a login")
 	}
 	c.repo, c.host = strings.ToLower(repo), canonicalHost(host)
+	c.template = readTemplate(p.Template)
 	c.headings, err = headingKeys(p.Headings)
 	return c, err
 }

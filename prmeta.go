@@ -12,16 +12,16 @@ import (
 // Whatever the message does not say is left at its zero value, and empty
 // lists are nil. Lists are in the order of the text.
 //
-// What, Why and ReviewerNotes are Markdown with LF line ends, trimmed, and
-// without comments, command lines, note blocks, trailers or the lines that a
-// forge or bot added.
+// What, Why, Intro and ReviewerNotes are Markdown with LF line ends, trimmed, and
+// without comments, command lines, note blocks, footers or the text that a forge,
+// bot or [Parser.Template] supplied.
 //
 // A PR survives a round trip through [encoding/json], except that invalid
 // UTF-8 becomes U+FFFD. Keys are the field names in snake_case, and empty
 // values are left out.
 type PR struct {
-	// Number is the pull request's number, from a merge header or, where
-	// there is none, from a " (#N)" that ends the title. It is 0 for a bors
+	// Number is the pull request's number: from a merge header, or else a " (#N)"
+	// that ends the title, or else a footer like "PR-URL:". It is 0 for a bors
 	// batch, and always from [ParsePR].
 	Number int `json:"number,omitempty"`
 	// Title is one trimmed line, without the " (#N)" that gave Number. It is
@@ -30,12 +30,16 @@ type PR struct {
 	Title string `json:"title,omitempty"`
 	// Conventional is nil unless Title is a Conventional Commit title.
 	Conventional *Conventional `json:"conventional,omitempty"`
-	// What is the first [SectionWhat] that has text, or else the prose
-	// outside any section.
+	// What is the author's description. It is the first of these that says more
+	// than "Fixes #1" or "N/A": a section like "Summary"; the prose outside
+	// sections, followed by sections like "Changes"; the first section of unknown
+	// kind; Why; a bot's summary; a section like "Notes"; whatever is left.
 	What string `json:"what,omitempty"`
 	// Why is the first [SectionWhy] that has text. A template that asks
 	// "what and why" under one heading fills only What.
 	Why string `json:"why,omitempty"`
+	// Intro is the prose outside any section, where that is not part of What.
+	Intro string `json:"intro,omitempty"`
 	// ReviewerNotes is the first [SectionReviewerNotes] that has text.
 	ReviewerNotes string `json:"reviewer_notes,omitempty"`
 	// Sections holds every section, empty ones too. They do not overlap.
@@ -74,10 +78,13 @@ type PR struct {
 	// Batch holds the pull requests tested or merged together, as written.
 	// It may include Number.
 	Batch []int `json:"batch,omitempty"`
-	// Merge is nil without a merge header or banner.
+	// Merge is nil without a merge header, banner or footer.
 	Merge *Merge `json:"merge,omitempty"`
 	// Trailers holds the git trailers that end the message.
 	Trailers []Trailer `json:"trailers,omitempty"`
+	// Footers holds Trailers and the footers that git's rule leaves out: those above
+	// the last paragraph, and those like "Reviewed By: ann" and "KEY=value".
+	Footers []Trailer `json:"footers,omitempty"`
 
 	// Commit is the message's own hash, where [ParseLog] finds it in the log.
 	Commit string `json:"commit,omitempty"`

@@ -29,7 +29,7 @@ func checkProperties(t *testing.T, call, title, text string) {
 	if size := len(toJSON(pr)); size > 100*(len(title)+len(text))+1024 {
 		t.Errorf("%s: %q gives %d bytes of JSON", call, text, size)
 	}
-	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }), pr.What) {
+	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }), pr.What, pr.Intro) {
 		if strings.Contains(prose, "/") && len(parseBody(t, prose).Commands) > 0 {
 			t.Errorf("%s: %q gives the prose %q, which has a command", call, text, prose)
 		}
@@ -87,8 +87,10 @@ func claims(pr *prmeta.PR) map[string][]claim {
 	for i, v := range pr.ReleaseNote.Blocks {
 		add("note", &pr.ReleaseNote.Blocks[i].Span, func(s string) bool { return holds(s, v.Text) })
 	}
-	for i, v := range pr.Trailers {
-		add("trailer", &pr.Trailers[i].Span, func(s string) bool { return strings.HasPrefix(s, v.Key) && holds(s, v.Value) })
+	for name, list := range map[string][]prmeta.Trailer{"trailer": pr.Trailers, "footer": pr.Footers} {
+		for i, v := range list {
+			add(name, &list[i].Span, func(s string) bool { return holds(s, v.Key+v.Value) })
+		}
 	}
 	for i := range pr.Problems {
 		add("problem", &pr.Problems[i].Span, func(s string) bool { return s != "" })

@@ -165,6 +165,7 @@ type link struct {
 	closes   bool
 	inert    bool // no keyword can close it
 	listed   bool // it has its relation from the one before it
+	self     bool // it is the pull request itself, which may close without being fixed
 }
 
 // links are the references and mentions of a message, and what they come to.
@@ -176,7 +177,7 @@ type links struct {
 }
 
 // readLinks finds the references and mentions, and relates the references.
-func readLinks(d *document, r roles, o outline, tasks []task, cfg *config) links {
+func readLinks(d *document, r roles, o outline, tasks []task, self int, cfg *config) links {
 	sc := refScanner{config: cfg, written: d.text, links: d.buf.links[:0], mentions: d.buf.mentions[:0]}
 	rl := relater{document: d, roles: r, outline: o, forge: cfg.forge}
 	for first, last := range d.paragraphs(r) {
@@ -192,8 +193,23 @@ func readLinks(d *document, r roles, o outline, tasks []task, cfg *config) links
 	relateTitleLinks(d, sc.links)
 	ls := links{list: markClosers(d, sc.links, cfg), mentions: sc.mentions}
 	unclaimOpenTasks(ls.list, tasks)
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.self = cfg.isSelf(l, self, d.text) || r.at(d, l.start).has(roleMerge); l.self && l.relation == RelFixes {
+			l.relation = RelMention
+		}
+	}
 	ls.sumUp(cfg)
 	return ls
+}
+
+// isSelf reports whether l names the pull request with that number.
+func (c *config) isSelf(l *link, number int, text string) bool {
+	if l.ref.Number != number || l.ref.Host != "" || c.forge.name == "" ||
+		l.ref.MergeRequest != (c.forge.bang == bangMergeRequest) {
+		return false
+	}
+	return l.ref.Repo == c.repo || c.repo == "" && strings.Contains(l.of(text), "/pull")
 }
 
 // A verdict is what all the links to one reference come to.
@@ -225,7 +241,7 @@ func (ls *links) sumUp(cfg *config) {
 		if !l.listed {
 			head = i
 		}
-		if l.closes == (l.relation == RelFixes) || l.ref.MergeRequest || cfg.forge.name == "" {
+		if l.closes == (l.relation == RelFixes) || l.self || l.ref.MergeRequest || cfg.forge.name == "" {
 			continue
 		}
 		if v := verdictOn(l); !v.reported && v.fixed != v.closed {
@@ -317,7 +333,8 @@ func (sc *refScanner) scanNumbered(i int) {
 	if wordChar.at(path, len(path)-1) && len(path) <= maxRepo && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
 		ref.Repo = strings.ToLower(path)
 		sc.add(extent{i - len(path), end}, ref, true)
-	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) {
+	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) &&
+		!endsInLaunchpadKey(sc.text[sc.floor:i]) {
 		sc.add(extent{i, end}, ref, true)
 	}
 }

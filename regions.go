@@ -10,8 +10,9 @@ import (
 // An aside is text that is on the page but is not the author's claim: a quote,
 // struck-out text, or another project's changelog.
 
-// findAsides returns the asides, in order and joined where they overlap.
-func findAsides(d *document, cfg *config) []extent {
+// findAsides returns the asides, in order and joined where they overlap, and those of
+// them that are an update bot's <details>.
+func findAsides(d *document, cfg *config) (asides, botDetails []extent) {
 	t := asideFinder{document: d, author: cfg.author}
 	var angle, tilde finder
 	for i := range d.lines {
@@ -33,7 +34,7 @@ func findAsides(d *document, cfg *config) []extent {
 	if e := d.revertedTitle(); !e.empty() {
 		t.found = append(t.found, e)
 	}
-	return mergeExtents(t.found)
+	return mergeExtents(t.found), t.botDetails
 }
 
 // findStrikes records the ~struck~ and ~~struck~~ text of the paragraph that
@@ -77,8 +78,8 @@ type element struct{ depth, start int }
 // An asideFinder collects asides, and pairs up the HTML tags that make one.
 type asideFinder struct {
 	*document
-	author string
-	found  []extent
+	author            string
+	found, botDetails []extent
 
 	quote, strike, details element
 	askedBot, isBot        bool
@@ -92,14 +93,17 @@ func (t *asideFinder) visit(pos int) {
 	case oneOf(name, "del", "s", "strike"):
 		t.step(&t.strike, pos, closing)
 	case oneOf(name, "details") && t.byUpdateBot(pos):
-		t.step(&t.details, pos, closing)
+		if t.step(&t.details, pos, closing) {
+			t.botDetails = append(t.botDetails, extent{t.details.start, lineEnd(t.live, pos)})
+		}
 		if t.details.depth == 0 && t.quote.start > t.details.start {
 			t.quote = element{} // a truncated changelog leaves its quote open
 		}
 	}
 }
 
-func (t *asideFinder) step(e *element, pos int, closing bool) {
+// step counts a tag of e, and reports whether it closes the outermost.
+func (t *asideFinder) step(e *element, pos int, closing bool) bool {
 	switch {
 	case !closing:
 		if e.depth++; e.depth == 1 {
@@ -108,8 +112,10 @@ func (t *asideFinder) step(e *element, pos int, closing bool) {
 	case e.depth > 0:
 		if e.depth--; e.depth == 0 {
 			t.found = append(t.found, extent{e.start, pos + 1})
+			return true
 		}
 	}
+	return false
 }
 
 // finish runs an open quote to the end, as a browser does. An open <s> is more
@@ -122,9 +128,11 @@ func (t *asideFinder) finish() {
 	}
 }
 
+const renovateOpening = "This PR contains the following updates"
+
 // updateBotMarks are phrases that only Renovate and Dependabot write.
 var updateBotMarks = []string{
-	"This PR contains the following updates",
+	renovateOpening,
 	"This MR contains the following updates",
 	"<!--renovate-",
 	"[Mend Renovate]",
@@ -223,29 +231,196 @@ func (d *document) markers() iter.Seq[marker] {
 }
 
 // findGenerated returns the text that bots and tools have added, in order and joined
-// where it overlaps.
-func findGenerated(d *document) []extent {
-	return mergeExtents(markedRegions(d))
+// where it overlaps, and the summaries in it.
+func findGenerated(d *document, botDetails []extent) (generated, summaries []extent) {
+	generated, summaries = markedRegions(d)
+	generated = append(generated, botDetails...)
+	for i := 0; i < len(d.lines); i++ {
+		if l := &d.lines[i]; i == 0 && d.titled || !l.isLive() {
+			continue
+		} else if e := d.backportSentence(l); !e.empty() {
+			generated = append(generated, e)
+		}
+		end, isSummary := d.signatureEnd(i)
+		if end > i {
+			e := extent{d.lines[i].start, d.lines[end-1].end}
+			if generated, i = append(generated, e), end-1; isSummary {
+				summaries = append(summaries, e)
+			}
+		}
+	}
+	return mergeExtents(generated), mergeExtents(summaries)
 }
 
 // endless is the end of a region that would take in anything added to the text.
 const endless = math.MaxInt
 
-func markedRegions(d *document) (regions []extent) {
-	opened := map[string]marker{}
+// markedRegions returns the regions between markers, and those that are summaries.
+func markedRegions(d *document) (regions, summaries []extent) {
+	var opened map[string]marker
+	add := func(opener marker, end int) {
+		regions = append(regions, extent{opener.start, end})
+		if slices.ContainsFunc(summaryNames, func(s string) bool { return strings.Contains(opener.name, s) }) {
+			summaries = append(summaries, extent{opener.start, end})
+		}
+	}
 	for m := range d.markers() {
 		switch opener, isOpen := opened[m.name]; {
+		case opened == nil && !m.closes:
+			opened = map[string]marker{m.name: m}
 		case !m.closes && (!isOpen || !opener.open):
 			opened[m.name] = m
 		case m.closes && isOpen:
-			regions = append(regions, extent{opener.start, m.end})
+			add(opener, m.end)
 			delete(opened, m.name)
 		}
 	}
 	for _, opener := range opened {
 		if opener.open {
-			regions = append(regions, extent{opener.start, endless})
+			add(opener, endless)
 		}
 	}
-	return regions
+	return regions, summaries
+}
+
+// summaryNames are parts of the names of regions that hold a summary.
+var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
+
+// A signatureSpan says how far the text goes that a signature opens.
+type signatureSpan uint8
+
+const (
+	toLineEnd signatureSpan = iota + 1
+	toParagraphEnd
+	toListEnd
+	toSectionEnd
+)
+
+// signatures are the first words of what tools add without markers.
+var signatures = []struct {
+	words string
+	span  signatureSpan
+}{
+	{"Summary by ", toSectionEnd},
+	{"Stack from [", toListEnd},
+	{"Stack created with [", toListEnd},
+	{"Stacked PRs:", toListEnd},
+	{"updated-dependencies:", toListEnd},
+	{"Dependabot will resolve any conflicts", toParagraphEnd},
+	{"Dependabot compatibility score", toParagraphEnd},
+	{"This change is [<img", toParagraphEnd},
+	{"By submitting this", toParagraphEnd},
+	{"By contributing ", toParagraphEnd},
+	{"I hereby ", toParagraphEnd},
+	{"Generated with [", toParagraphEnd},
+	{"Generated with Claude", toParagraphEnd},
+	{"Made with [", toParagraphEnd},
+	{"Created with [", toParagraphEnd},
+	{"ghstack-poisoned]", toLineEnd},
+	{"Copybara import of the project:", toLineEnd},
+	{"BEGIN_PUBLIC", toLineEnd},
+	{"END_PUBLIC", toLineEnd},
+}
+
+var signatureInitials = func() (set initials) {
+	for _, s := range signatures {
+		set.add(s.words)
+	}
+	return set
+}()
+
+// signatureEnd returns the line after the text, if any, that a tool has added from line
+// i on, and reports whether it is a summary.
+func (d *document) signatureEnd(i int) (end int, isSummary bool) {
+	l := &d.lines[i]
+	text := l.content().of(d.text)
+	if isCopybaraLine(text) {
+		return i + 1, false
+	}
+	if i > 0 && d.lines[i-1].kind == kindRule && l.kind == kindProse {
+		if end := d.spanEnd(i, toParagraphEnd); d.isSmallPrintAt(i, end) {
+			return end, false
+		}
+	}
+	if classOf[l.initial]&letter == 0 {
+		text = strings.TrimLeftFunc(text[shortcodeEnd(text, 0):], isPunctuation)
+	}
+	if l.item || l.initial == '`' || !signatureInitials.opens(text) || l.continues && !isCapitalised(text) && letter.at(d.text, l.inner) {
+		return i, false
+	}
+	from := l.end - len(text)
+	for _, s := range signatures {
+		if hasWordsPrefix(d.text[from:], s.words) && (s.span == toSectionEnd) == (l.kind == kindHeading) {
+			return d.spanEnd(i, s.span), s.span == toSectionEnd
+		}
+	}
+	return i, false
+}
+
+// spanEnd returns the line after the span that starts at line i.
+func (d *document) spanEnd(i int, span signatureSpan) int {
+	end := i + 1
+	for ; end < len(d.lines) && !isToolTrailer(d.lines[end].whole().of(d.live)); end++ {
+		switch l := &d.lines[end]; {
+		case span == toSectionEnd && (l.kind != kindHeading ||
+			runEnd(d.text, l.inner)-l.inner > runEnd(d.text, d.lines[i].inner)-d.lines[i].inner):
+		case span == toListEnd && (l.item || l.continues):
+		case span == toParagraphEnd && l.continues:
+		default:
+			return end
+		}
+	}
+	return end
+}
+
+// smallPrintWords mark a last paragraph under a rule as a licence or a tool's signature.
+var smallPrintWords = []string{"licens", "licenc", "contribution", "generated", "created by", "automatically"}
+
+// isSmallPrintAt reports whether the lines from first up to end are the last words of
+// the text, and about a licence or a tool.
+func (d *document) isSmallPrintAt(first, end int) bool {
+	const longest = 500
+	below := end
+	if below < len(d.lines) && d.lines[below].kind == kindRule {
+		below++
+	}
+	text := d.text[d.lines[first].inner:d.lines[end-1].end]
+	if len(text) > longest || below < len(d.lines) && !isToolTrailer(d.lines[below].whole().of(d.live)) {
+		return false
+	}
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(smallPrintWords, func(w string) bool { return strings.Contains(text, w) })
+}
+
+var copybaraCommit = newPatterns("{_hash} by {_name...} <{_address}>:")
+
+// isCopybaraLine reports whether Copybara wrote line above a commit that it imported.
+func isCopybaraLine(line string) bool {
+	if leadingHash(line) == "" {
+		return line == "--"
+	}
+	_, ok := copybaraCommit.match(line, extent{0, len(line)})
+	return ok
+}
+
+// backportSentence returns Mergify's sentence on l, which it glues to the old body.
+func (d *document) backportSentence(l *line) extent {
+	const words, rule = "This is an automatic backport of pull request", "<hr>"
+	start := l.inner
+	if i := strings.Index(l.content().of(d.live), rule); i >= 0 {
+		start += i
+	}
+	from := start
+	if strings.HasPrefix(d.live[start:], rule) {
+		from = space.skip(d.live, start+len(rule))
+	}
+	if !hasWordsPrefix(d.live[from:], words) {
+		return extent{}
+	}
+	const longest = 200
+	end := strings.Index(d.text[from:min(from+longest, len(d.text))], ").")
+	if end < 0 {
+		return extent{}
+	}
+	return extent{start, from + end + len(").")}
 }

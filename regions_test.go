@@ -20,3 +20,21 @@ func TestUpdateBotsQuoteOtherProjects(t *testing.T) {
 	}
 	check(t, "a person's details", words(parseBody(t, "Bumps the limit.\n<details>\nFixes #1\n</details>").Fixes), "#1")
 }
+
+func TestUnmarkedGeneratedText(t *testing.T) {
+	for _, added := range []string{
+		"🤖 Generated with [Tool](https://example.com)",
+		"---\nI license this work under the\nproject's terms.\n\nSigned-off-by: A",
+		"Stack from [ghstack](https://example.com):\n* #2\n* #1",
+		"## Summary by Tool\nIt is good.\n### Details\nVery good.",
+		"--\n1a2b3c4d by Ada Q <ada@example.com>:",
+		"---\nupdated-dependencies:\n- dependency-name: x\n...",
+	} {
+		text := "T\n\nAdds a flag.\n\n" + added
+		pr := parseCommit(t, text)
+		check(t, text, pr.What+outline(pr), "Adds a flag.")
+	}
+	for _, own := range []string{"Generated with `make`.", "a\n\n---\nThe license moves.\n\nb"} {
+		check(t, own, parseBody(t, own).What, own)
+	}
+}

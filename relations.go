@@ -3,6 +3,7 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A relater gives each reference its relation: from the words before it, from
@@ -48,26 +49,118 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		before := rl.live[floor:r.start]
 		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
-		case covers(rl.asides, r.start):
+		case covers(rl.asides, r.start), covers(rl.boilerplate, r.start):
 		case i > 0 && isListGap(before):
 			if r.listed = rl.continuesList(i, line, before); r.listed {
 				r.relation = rl.links[i-1].relation
 			}
-		case opensLine && !rl.isWrapped(line):
+		case opensLine && !rl.breaksSentence(line):
 			r.relation = rl.relationFromAbove(i, line)
 			if rl.lead = r.relation; line >= rl.belowLead {
 				rl.belowLead = rl.paragraphEnd(rl.roles, line)
 			}
 		default:
-			r.relation = rl.forge.relationBefore(before)
+			r.relation = rl.relationInSentence(i, before)
+		}
+		if r.relation == RelMention && rl.live[r.start] == '[' && !covers(rl.asides, r.start) {
+			r.relation = rl.relationInLinkText(r)
 		}
 		floor = r.end
 	}
-	// An afterthought is about its own reference, not those listed after it.
-	for i := range links {
-		if r := &rl.links[i]; r.relation == RelFixes {
-			r.relation = afterthought(rl.live[r.end:])
+	rl.unclaimCited(extent{rl.lines[first].inner, rl.lines[rl.paragraphEnd(rl.roles, line)-1].end})
+}
+
+// relationInSentence relates the i'th reference by the words before it.
+func (rl *relater) relationInSentence(i int, before string) Relation {
+	relation := rl.forge.relationBefore(before)
+	if relation != RelFixes {
+		return relation
+	}
+	l, words := &rl.links[i], wordsBack{text: strings.TrimRightFunc(before, isLeadIn)}
+	keyword, isPull := words.next(), false
+	for ; oneOf(keyword, fillers...); keyword = words.next() {
+		isPull = isPull || oneOf(keyword, "pr", "prs", "pull", "mr")
+	}
+	if oneOf(keyword, "for") {
+		keyword, isPull = words.next(), isPull || strings.Contains(l.of(rl.text), "/pull/")
+	}
+	switch {
+	case isPull && hasPrefixFold(keyword, "fix"): // a pull request is mended, not closed
+		return RelRelated
+	case hasSuffixFold(keyword, "ing") && startsClause(rl.live[l.end:]): // "Resolving #4 needs more"
+		return RelMention
+	case i > 0 && isAboutPrevious(rl.links[i-1].relation, words, keyword):
+		return RelMention
+	}
+	return relation
+}
+
+// isAboutPrevious reports whether the subject of keyword is the reference before it, whose
+// relation is given, as in "#140, which closed #122" and "#140 (fix for #122)".
+func isAboutPrevious(previous Relation, between wordsBack, keyword string) bool {
+	word := between.next()
+	if oneOf(word, "also", "had", "already") {
+		word = between.next()
+	}
+	isPast, gap := hasSuffixFold(keyword, "ed"), strings.Trim(between.text, " \n")
+	switch {
+	case oneOf(word, "which", "that"):
+		return strings.Trim(gap, ",()") == "" && (isPast || previous == RelReverts)
+	case previous == RelFixes:
+		return false
+	case oneOf(word, "to"):
+		return gap == "" && previous == RelMention
+	}
+	return word == "" && (gap == "(" && equalFold(keyword, "fix") || gap == "" && isPast && !isCapitalised(keyword))
+}
+
+// relationInLinkText relates a link like "[fixes #4](URL)".
+func (rl *relater) relationInLinkText(l *link) Relation {
+	words, _, found := strings.Cut(rl.live[l.start+len("["):l.end], "#")
+	if !found {
+		return RelMention
+	}
+	return rl.forge.relationBefore(words)
+}
+
+// unclaimCited corrects the fixes of the paragraph e that stand in quotation marks, or
+// that the words after them qualify.
+func (rl *relater) unclaimCited(e extent) {
+	cited, pos, text := extent{}, e.start, rl.live[:e.end]
+	for i := range rl.links {
+		l := &rl.links[i]
+		if l.relation != RelFixes {
+			continue
 		}
+		for cited.end <= l.start && pos < l.start {
+			cited = nextQuotation(text, pos)
+			pos = cited.end
+		}
+		if cited.start < l.start && l.start < cited.end {
+			l.relation = RelMention
+		} else {
+			l.relation = afterthought(rl.live[l.end:])
+		}
+	}
+}
+
+// nextQuotation returns the first text in double quotation marks from pos, or else the
+// end of s.
+func nextQuotation(s string, pos int) extent {
+	for {
+		open := strings.IndexAny(s[pos:], `"“`)
+		if open < 0 {
+			return extent{len(s), len(s)}
+		}
+		_, size := utf8.DecodeRuneInString(s[pos+open:])
+		if pos += open + size; !startsWord(s, pos-size) || space.at(s, pos) {
+			continue
+		}
+		length := strings.IndexAny(s[pos:], `"”`)
+		if length < 0 {
+			return extent{len(s), len(s)}
+		}
+		return extent{pos, pos + length + 1}
 	}
 }
 
@@ -85,15 +178,14 @@ func (rl *relater) opensLine(line, pos int) bool {
 	return strings.TrimLeftFunc(before, isLeadIn) == ""
 }
 
-// isWrapped reports whether the line carries on a sentence that the line above
-// broke off in the middle.
-func (rl *relater) isWrapped(line int) bool {
-	if !rl.joined(rl.roles, line) {
+// breaksSentence reports whether the line above, which is not a heading alone, breaks
+// off in the middle of a sentence.
+func (rl *relater) breaksSentence(line int) bool {
+	if !rl.isWrapped(rl.roles, line) {
 		return false
 	}
-	above := &rl.lines[line-1]
 	h := rl.headingAt(line - 1)
-	return classOf[rl.lastByte(above)]&letter != 0 && (h == nil || h.body < above.end)
+	return h == nil || !h.textOnLine(rl.document).empty()
 }
 
 // continuesList reports whether the i'th reference, which only gap separates
@@ -134,7 +226,7 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 	switch {
 	case line == rl.belowLead:
 		return rl.lead
-	case h != nil && h.body >= above.content().trim(rl.live).end:
+	case h != nil && h.textOnLine(rl.document).empty():
 		if alone || h.kind == SectionIssues || h.style.isLabel() {
 			return rl.forge.relationBefore(h.title.of(rl.live))
 		}
@@ -157,16 +249,19 @@ func leadsIntoList(l *line, r role, text string) bool {
 // title by their place in it:
 //
 //	Revert "Cache reads (#1)"
+//	Revert "Merge pull request #1 from ann/cache"
 //	Automated cherry pick of #1: Cache reads #2: Drop a flag
 func relateTitleLinks(d *document, links []link) {
 	if !d.titled || len(links) == 0 {
 		return
 	}
+	const merged = "Merge pull request "
 	title, reverted := &d.lines[0], d.revertedTitle()
 	picks := hasPrefixFold(withoutBracketPrefixes(title.content().of(d.live)), "Automated cherry pick of")
 	for i := 0; i < len(links) && links[i].start < title.end; i++ {
 		switch l := &links[i]; {
-		case l.end == reverted.end-len(")") && byteAt(d.live, l.start-1) == '(':
+		case l.end == reverted.end-len(")") && byteAt(d.live, l.start-1) == '(',
+			!reverted.empty() && l.start == reverted.start+len(merged) && hasPrefixFold(reverted.of(d.live), merged):
 			l.relation = RelReverts
 		case picks && byteAt(d.live, l.end) == ':' && l.relation == RelMention:
 			l.relation = RelCherryPicks
@@ -181,7 +276,8 @@ func unclaimOpenTasks(links []link, tasks []task) {
 		l := &links[i]
 		tasks = endingAfter(tasks, l.start)
 		inOpenTask := len(tasks) > 0 && !tasks[0].done && tasks[0].start <= l.start
-		if inOpenTask && l.relation == RelFixes && !l.closes && !l.listed {
+		followsClaim := l.listed && i > 0 && links[i-1].relation == RelFixes
+		if inOpenTask && l.relation == RelFixes && !l.closes && !followsClaim {
 			l.relation = RelRelated
 		}
 	}
@@ -232,7 +328,7 @@ func phraseTable(rows map[Relation][]string) map[string][]phrase {
 var (
 	negations = []string{"not", "never", "cannot", "without", "longer", "nor", "neither", "doesnt", "dont", "wont"}
 	partials  = []string{"partially", "partly", "partial", "part", "mostly", "almost", "help", "helps", "towards", "toward"}
-	hedges    = []string{"may", "might", "could", "maybe", "perhaps", "possibly", "probably", "potentially"}
+	hedges    = []string{"may", "might", "could", "maybe", "perhaps", "possibly", "probably", "potentially", "likely"}
 	linking   = []string{
 		"fully", "completely", "entirely", "really", "actually", "quite", "yet", "directly", "necessarily", "itself",
 		"also", "to", "of", "be", "is", "will", "would", "should", "meant", "intended", "going", "supposed", "a", "or",
@@ -280,6 +376,20 @@ func (w *wordsBack) skip(words []string) bool {
 	return true
 }
 
+// skipPick reads on if the next words are like "Backport 1a2b3c4", and reports whether
+// they are.
+func (w *wordsBack) skipPick() bool {
+	before := *w
+	if leadingHash(before.next()) == "" {
+		return false
+	}
+	word := before.next()
+	if oneOf(word, "of", "commit") {
+		word = before.next()
+	}
+	return oneOf(word, "backport", "backports", "backported", "pick", "picked")
+}
+
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
 func isLeadIn(r rune) bool {
@@ -298,6 +408,9 @@ func (f *forge) relationBefore(text string) Relation {
 	}
 	if last == "" {
 		return RelMention
+	}
+	if oneOf(last, "from") && words.skipPick() {
+		return RelCherryPicks
 	}
 	if last == "For" && words.lineStart { // the Go project's way to link without closing
 		return RelRelated
@@ -319,10 +432,8 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 	if before.lineStart && isCapitalised(last) {
 		return relation // a new sentence, whatever the line above ends with
 	}
+	claims := relation != RelFixes || isOwnClaim(last, before)
 	word := before.next()
-	// "while fixing #1" and "the fix for #1" are about another change.
-	aboutAnother := hasSuffixFold(last, "ing") && word != "" && !oneOf(word, "is", "also", "and", "thus", "pr") ||
-		oneOf(last, "for") && word != "" && !oneOf(word, "a", "is", "bug")
 	for n := 0; n < 4 && oneOf(word, linking...); n++ {
 		word = before.next()
 	}
@@ -333,15 +444,50 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 		return RelPartOf
 	case relation == RelFixes && oneOf(word, hedges...):
 		return RelRelated
-	case relation == RelFixes && aboutAnother:
+	case !claims:
 		return RelMention
 	}
 	return relation
 }
 
+// isOwnClaim reports whether a keyword after these words says what this change does, as
+// opposed to another or a later one.
+func isOwnClaim(keyword string, before wordsBack) bool {
+	word := before.next()
+	switch {
+	case word == "":
+		return true
+	case hasSuffixFold(keyword, "ing"): // "while fixing #1"
+		return oneOf(word, "is", "also", "and", "thus", "thereby", "pr")
+	case oneOf(keyword, "for"): // "the fix for #1"
+		if oneOf(word, "a") {
+			word = before.next()
+		}
+		return oneOf(word, "", "is", "bug", "adds", "add", "contains", "includes", "provides", "implements")
+	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
+		return !oneOf(word, "the", "a", "now", "already", "previously", "supersedes", "no",
+			"of", "from", "to", "in", "on", "for", "with") &&
+			!oneOf(before.next(), "no")
+	case hasSuffixFold(keyword, "es"):
+		return !oneOf(word, "no")
+	case oneOf(word, "we", "i", "you", "they"): // "once we fix #1"
+		return !oneOf(before.next(), "once", "until", "when", "after", "before", "if", "unless")
+	case oneOf(word, "will", "can"): // "a later change will fix #1"
+		for range 3 {
+			if oneOf(before.next(), "follow", "followup", "later", "future", "next", "separate", "another") {
+				return false
+			}
+		}
+	}
+	return !oneOf(word, "the")
+}
+
 // afterthought returns what becomes of a fix that text follows, as in
-// "Fixes #1 (partially)" or "fixes #1, probably?".
+// "Fixes #1 (partially)", "fixes #1, probably?" or "fixes #1's second remark".
 func afterthought(text string) Relation {
+	if hasPrefixFold(text, "'s ") || hasPrefixFold(text, "’s ") {
+		return RelMention
+	}
 	text = strings.TrimPrefix(text[(blank|comma).skip(text, 0):], "(")
 	text, _ = cutPrefixFold(text, "at least ")
 	text, _ = cutPrefixFold(text, "in ")
@@ -387,22 +533,30 @@ var leadWords = func() map[string]bool {
 // onlyNames reports whether text is references or mentions with their lead words and
 // nothing else, as "Fixes #3", "cc @ann" and a template's unfilled "Fixes #" are.
 func onlyNames(text string) bool {
-	named := false
+	named, saysMore := scanNames(text)
+	return named && !saysMore
+}
+
+// scanNames reports whether text has a reference or a mention, and whether it has a word
+// that does not lead to one. It stops at that word.
+func scanNames(text string) (named, saysMore bool) {
 	for text = strings.TrimSpace(text); text != ""; {
 		var field string
 		field, text = cutField(text)
 		switch word := strings.TrimFunc(field, isPunctuation); {
+		case word != "" && lookUp(leadWords, word) && field[0] != '@', field == "[x]":
 		case isName(field):
 			named = true
-		case word != "" && !lookUp(leadWords, word) && field != "[x]":
-			return false
+		case word != "":
+			return named, true
 		}
 	}
-	return named
+	return named, false
 }
 
 // isName reports whether a field of text is a reference, a mention or an unfilled "#".
 func isName(field string) bool {
+	field, _, _ = strings.Cut(field, "](")
 	field = strings.Trim(field, "*_()[]<>,.;:")
 	if _, number, ok := strings.Cut(field, "#"); ok && !strings.Contains(field, "://") {
 		return !letter.at(number, 0)
@@ -416,5 +570,6 @@ func isName(field string) bool {
 func startsClause(text string) bool {
 	start := blank.skip(text, 0)
 	return oneOf(text[start:letter.skip(text, start)],
-		"is", "isn", "was", "will", "has", "needs", "remains", "stays", "should", "can", "does", "still", "tracks")
+		"is", "isn", "was", "will", "has", "needs", "remains", "stays", "should", "can", "does", "still", "tracks",
+		"requires", "would", "means", "takes")
 }

@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/org/prmeta"
@@ -57,4 +58,24 @@ func TestRelations(t *testing.T) {
 		"a backport of\npull request #1":              "#1:cherry-picks",
 		"Fixes https://redirect.github.com/a/b/issues/1 and fixes https://gitlab.com/a/b/issues/2": "a/b#1:fixes gitlab.com:a/b#2:fixes",
 	})
+}
+
+func TestNoClaim(t *testing.T) {
+	checkLinks(t, prmeta.Parser{}, "ParsePR", map[string]string{
+		`It said "it closes #1" and “Fixes #2”. Fixes #3`: "#1! #2! #3:fixes!",
+		`A 5" screen. Fixes #1. A 7" one`:                 "#1:fixes!",
+		"No bug fixed: #1":                                "#1!",
+		"Like #1, which closed #2. #3 fixed #4":           "#1 #2! #3 #4!",
+		"Added in #1 to fix #2":                           "#1 #2!",
+		"Until we fix #1. A later change will close #2":   "#1! #2!",
+		"When merged, this will close #1":                 "#1:fixes!",
+		"Fixes #1's typo. Drop a link to closed issue #2": "#1! #2",
+		"Closing #1 requires more":                        "#1",
+		"A fix for PR #1":                                 "#1:related",
+		"[Fixes #1](" + issueURL + "1)":                   "acme/web#1:fixes",
+		"- [ ] Close issue #1, #2":                        "#1:related #2:related",
+		"Backport of 1a2b3c4d from #1":                    "#1:cherry-picks",
+	})
+	pr := parseCommit(t, "T (#7)\n\nCloses #7, fixes a/b#7")
+	check(t, "itself", fmt.Sprint(pr.Fixes, pr.Closes, codes(pr)), "[a/b#7] [#7 a/b#7] []")
 }

@@ -1,12 +1,14 @@
 package prmeta
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
 
-// A Section is the text under a "#" heading or a bold label. Deeper headings
-// are part of it.
+// A Section is the text under a heading, a bold label or a plain label of a known
+// kind, such as "Test plan:". A deeper heading is part of it, unless that plainly
+// turns to another subject, as "Testing" does under "Summary".
 type Section struct {
 	Kind SectionKind `json:"kind,omitempty"`
 	// Heading is as written, without its marks, hint or final colon.
@@ -32,42 +34,142 @@ const (
 	SectionTesting       SectionKind = "testing"        // Test plan
 	SectionReleaseNote   SectionKind = "release-note"   // Release notes
 	SectionDocs          SectionKind = "docs"           // Additional documentation
+	SectionChecklist     SectionKind = "checklist"      // Before submitting
+	SectionScreenshots   SectionKind = "screenshots"    // Screenshots
+	SectionBreaking      SectionKind = "breaking"       // Breaking changes
 )
 
 // A section is a Section at an extent.
 type section struct {
 	extent
-	kind          SectionKind
+	topic
 	heading, text string
 }
 
 // A description is the prose of a message.
 type description struct {
-	sections                 []section
-	what, why, reviewerNotes string
+	sections                        []section
+	what, why, intro, reviewerNotes string
 }
 
 // readSections reads the lines that have no role as prose.
 func readSections(d *document, r roles, o outline) description {
 	sr := sectionReader{d, r, o}
-	sections := d.buf.sections[:0]
+	ds := description{sections: d.buf.sections[:0]}
 	for i := range o {
-		sections = append(sections, sr.section(i))
+		ds.sections = append(ds.sections, sr.section(i))
 	}
-	what := firstText(sections, SectionWhat)
-	if what == "" {
-		what = sr.proseOutside()
-	}
-	return description{sections, what, firstText(sections, SectionWhy), firstText(sections, SectionReviewerNotes)}
+	ds.why = cmp.Or(ds.firstProse(ofKind(SectionWhy)), ds.firstText(ofKind(SectionWhy)))
+	ds.reviewerNotes = ds.firstText(ofKind(SectionReviewerNotes))
+	ds.what, ds.intro = ds.chooseWhat(d, sr.proseOutside())
+	return ds
 }
 
-func firstText(sections []section, kind SectionKind) string {
-	for i := range sections {
-		if sections[i].kind == kind && sections[i].text != "" {
-			return sections[i].text
+// chooseWhat returns the author's description, and the prose outside sections if that
+// is not part of it.
+func (ds *description) chooseWhat(d *document, outside string) (what, intro string) {
+	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
+		return outside, ""
+	}
+	if what = ds.firstProse(func(t topic) bool { return t.kind == SectionWhat && t.rank > rankWeak }); what != "" {
+		return what, outside
+	}
+	var parts []string
+	if intro = outside; holdsProse(outside) {
+		parts, intro = append(parts, outside), ""
+	}
+	for i := range ds.sections {
+		if s := &ds.sections[i]; s.topic == weak(SectionWhat) && holdsProse(s.text) {
+			parts = append(parts, s.text)
+		}
+	}
+	if len(parts) > 0 {
+		return strings.Join(parts, "\n\n"), intro
+	}
+	what = cmp.Or(
+		ds.firstUnknown(),
+		ds.firstProse(ofKind(SectionWhy)),
+		botSummary(d),
+		ds.firstProse(mayDescribe),
+		ds.firstText(ofKind(SectionWhat)))
+	if what == "" {
+		return outside, ""
+	}
+	return what, outside
+}
+
+// firstUnknown returns the first prose of unknown kind. What follows the account of the
+// testing is seldom the description, and nor is a list of tasks.
+func (ds *description) firstUnknown() string {
+	for i := 0; i < len(ds.sections) && ds.sections[i].kind != SectionTesting; i++ {
+		if s := &ds.sections[i]; s.rank == rankUnknown && holdsProse(s.text) && !opensTask(s.text) {
+			return s.text
 		}
 	}
 	return ""
+}
+
+func ofKind(kind SectionKind) func(topic) bool {
+	return func(t topic) bool { return t.kind == kind }
+}
+
+// mayDescribe reports whether a section may hold the description when no other does.
+func mayDescribe(t topic) bool {
+	return !t.known() || t.kind == SectionIssues || t.kind == SectionDocs || t.kind == SectionBreaking
+}
+
+func (ds *description) firstText(wanted func(topic) bool) string {
+	for i := range ds.sections {
+		if s := &ds.sections[i]; wanted(s.topic) && s.text != "" {
+			return s.text
+		}
+	}
+	return ""
+}
+
+func (ds *description) firstProse(wanted func(topic) bool) string {
+	for i := range ds.sections {
+		if s := &ds.sections[i]; wanted(s.topic) && holdsProse(s.text) {
+			return s.text
+		}
+	}
+	return ""
+}
+
+// holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
+func holdsProse(text string) bool {
+	for line := range strings.Lines(text) {
+		if _, saysMore := scanNames(line); saysMore && !isNone(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// botSummary returns the first summary that a bot has added, without its headings,
+// small print and badges.
+func botSummary(d *document) string {
+	for _, e := range d.summaries {
+		w := newProseWriter(d, nil)
+		for i := d.lineAt(e.start); i < len(d.lines) && d.lines[i].inner < e.end; i++ {
+			l := &d.lines[i]
+			if l.initial == '<' && w.solid > 0 && isSmallPrint(l.content().of(d.live)) {
+				break
+			}
+			if l.kind != kindHeading && l.kind != kindRule && !isFooter(l.whole().of(d.live)) {
+				w.writePart(l.whole())
+			}
+		}
+		if text := w.finish(); holdsProse(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+func isSmallPrint(line string) bool {
+	name, _ := scanTag(line, 0)
+	return oneOf(name, "sup", "sub", "small", "a")
 }
 
 type sectionReader struct {
@@ -80,24 +182,27 @@ func (sr *sectionReader) section(i int) section {
 	h := &sr.outline[i]
 	head, end := &sr.lines[h.line], sr.sectionEnd(i)
 	w := newProseWriter(sr.document, sr.roles)
-	if !sr.roles[h.line].has(roleNote) {
+	if w.dropsPledges = h.kind == SectionWhat; !sr.roles[h.line].has(roleNote) {
 		w.write(extent{h.body, head.end})
 	}
-	w.writeLines(h.line+1, end)
+	w.writeLines(h.below, end)
 	at := head.content()
 	for j := h.line + 1; j < end; j++ {
 		if r := sr.roles[j]; r.has(roleNote) || !r.has(roleTrailer|roleEnvelope) {
 			at.end = sr.lines[j].end
 		}
 	}
-	title := strings.Trim(sr.withoutComments(h.title), ":*_ \t")
-	return section{at.trim(sr.text), h.kind, title, w.finish()}
+	return section{at.trim(sr.text), h.topic, sr.headingText(h.title), w.finish()}
 }
 
-// sectionEnd returns the index of the line after the i'th section. A
-// release-note section ends with its block, because authors write on below it.
+// sectionEnd returns the index of the line after the i'th section. A release-note
+// section ends with its block, and a line like "Tested: by hand" with its paragraph,
+// because authors write on below them.
 func (sr *sectionReader) sectionEnd(i int) int {
 	h, end := &sr.outline[i], sr.outline.end(sr.document, i)
+	if h.isAside(sr.document) {
+		return min(end, sr.paragraphEnd(sr.roles, h.line))
+	}
 	if h.kind != SectionReleaseNote {
 		return end
 	}
@@ -117,6 +222,7 @@ func (sr *sectionReader) sectionEnd(i int) int {
 // proseOutside returns the prose that is in no section.
 func (sr *sectionReader) proseOutside() string {
 	w, from := newProseWriter(sr.document, sr.roles), 0
+	w.dropsPledges = true
 	for i := range sr.outline {
 		w.writeLines(from, sr.outline[i].line)
 		from = sr.sectionEnd(i)
@@ -129,10 +235,11 @@ func (sr *sectionReader) proseOutside() string {
 // comments and lines with a role leave.
 type proseWriter struct {
 	*document
-	roles       roles
-	prose       []byte
-	first, last int // the text written so far lies between these offsets
-	solid       int // its length without the rules at its end
+	roles        roles
+	dropsPledges bool
+	prose        []byte
+	first, last  int // the text written so far lies between these offsets
+	solid        int // its length without the rules at its end
 }
 
 func newProseWriter(d *document, r roles) proseWriter {
@@ -145,7 +252,9 @@ func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
 		switch l, solid := &w.lines[i], w.solid; {
 		case w.roles[i] != roleNone:
-		case l.kind != kindRule:
+		case w.dropsPledges && w.isPledge(l):
+			i = w.paragraphEnd(w.roles, i) - 1
+		case !w.isSeparator(l):
 			w.write(l.whole())
 		case solid > 0:
 			w.write(l.whole())
@@ -154,15 +263,26 @@ func (w *proseWriter) writeLines(first, end int) {
 	}
 }
 
+// isSeparator reports whether l is a rule or a line break in HTML.
+func (d *document) isSeparator(l *line) bool {
+	return l.kind == kindRule ||
+		l.initial == '<' && oneOf(strings.Trim(l.content().of(d.text), "</> \t"), "br", "hr")
+}
+
+// write writes the author's own part of e.
 func (w *proseWriter) write(e extent) {
-	for _, g := range endingAfter(w.generated, e.start) {
-		if g.start >= e.end {
-			break
-		}
-		w.writePart(extent{e.start, blank.skipBack(w.text, g.start)})
-		e.start = min(g.end, e.end)
+	if len(w.generated) == 0 && len(w.boilerplate) == 0 {
+		w.writePart(e)
+		return
 	}
-	w.writePart(e)
+	for own := range e.without(w.generated) {
+		for part := range own.without(w.boilerplate) {
+			if part.end < e.end {
+				part.end = max(part.start, blank.skipBack(w.text, part.end))
+			}
+			w.writePart(part)
+		}
+	}
 }
 
 func (w *proseWriter) writePart(e extent) {

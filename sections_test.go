@@ -32,3 +32,21 @@ func TestProseMakesNoCommand(t *testing.T) {
 		check(t, body, parseBody(t, body).What, want)
 	}
 }
+
+func TestWhatIsTheFirstThatHoldsProse(t *testing.T) {
+	const bot = "<!-- CURSOR_SUMMARY -->\n## Overview\nbot\n\n<sup>small</sup>\n<!-- /CURSOR_SUMMARY -->\n"
+	for body, want := range map[string][2]string{
+		"lead\n## Changes\nb\n## Summary\nc":                    {"c", "lead"},
+		"lead\n## Summary\nN/A\n## Changes\nb\n## Details\nc":   {"lead\n\nb\n\nc", ""},
+		"Fixes #1\n## Why\nb\n## Notes\nc\n## The cure\nd":      {"d", "Fixes #1"},
+		"## Why\nb\n## Testing\nc\n## Numbers\nd\n" + bot:       {"b", ""},
+		"Related:\n- #1\n\n" + bot:                              {"bot", "Related:\n- #1"},
+		"## AI disclosure\nb\n## Notes\nc":                      {"c", ""},
+		"Fixes #1\n## Checklist\nb":                             {"Fixes #1", ""},
+		"b\n\n- [x] I read the guide\n- [x] add a flag\n\n<br>": {"b\n\n- [x] add a flag", ""},
+		"b\n\nEDIT: it works now":                               {"b\n\nEDIT: it works now", ""},
+	} {
+		pr := parseBody(t, body)
+		check(t, body, [2]string{pr.What, pr.Intro}, want)
+	}
+}

@@ -37,7 +37,7 @@ func SetReleaseNote(body, note string) (string, error) {
 
 // noteContent returns note as whole lines that end in LF.
 func noteContent(note string) string {
-	src := readSource(input{body: note}, new(buffers))
+	src := readSource(input{body: note}, nil)
 	text := extent{0, len(src.text)}.trim(src.text)
 	if text.empty() {
 		return ""

@@ -49,7 +49,7 @@ func TestSetReleaseNote(t *testing.T) {
 		{"after a label", "**Release note**:'''release-note a\n'''", "N", "**Release note**:\n" + block},
 		{"plain on the label", "**Release note**: NONE <!-- a -->\nb", "N", "**Release note**:\n" + block + "\n <!-- a -->\nb"},
 		{"plain bullets", "## Release notes\n- a\n- b\n\n## C", "N", "## Release notes\n" + block + "\n\n## C"},
-		{"line among trailers", "a\n\nRELNOTES: b\nK: v", "N", "a\n\n" + block + "\n\nK: v"},
+		{"line among trailers", "a\n\nChangelog: b\nK: v", "N", "a\n\n" + block + "\n\nK: v"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			body, note := ticks(tt.body), ticks(tt.note)

@@ -19,7 +19,7 @@ type source struct {
 }
 
 // readSource normalises the body and puts the title, if any, in a paragraph above it.
-func readSource(in input, buf *buffers) source {
+func readSource(in input, crs []int) source {
 	body := strings.TrimLeft(in.body, bom)
 	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body)}
 	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
@@ -32,7 +32,7 @@ func readSource(in input, buf *buffers) source {
 		text.WriteString("\n\n")
 	}
 	s.body = text.Len()
-	s.crs = writeWithLF(&text, body, buf.crs[:0])
+	s.crs = writeWithLF(&text, body, crs)
 	s.text = text.String()
 	return s
 }

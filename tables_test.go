@@ -24,6 +24,9 @@ func (p pattern) sample() string {
 		if w.name == "" {
 			return w.prefix
 		}
+		if w.name == "refs" && w.suffix == ":" {
+			return "a/b#7:"
+		}
 		return w.prefix + "7" + w.suffix
 	}), " ")
 }
@@ -79,7 +82,7 @@ func TestUnknownPlaceholder(t *testing.T) {
 }
 
 func TestEveryHeadingFires(t *testing.T) {
-	for heading, want := range builtinHeadings {
+	for heading, want := range exactHeadings {
 		if pr := mustParse(t, modePR, "## "+heading); len(pr.Sections) != 1 || pr.Sections[0].Kind != want.kind {
 			t.Errorf("%q gives %+v; want %q", heading, pr.Sections, want.kind)
 		}
@@ -87,7 +90,15 @@ func TestEveryHeadingFires(t *testing.T) {
 }
 
 func TestEveryNoteFormFires(t *testing.T) {
-	texts := convert(noteLines, func(form *noteLineForm) string { return "T\n\n" + form.label + ": Adds a flag." })
+	var texts []string
+	for _, form := range noteLines {
+		text := "T\n\n" + form.label + ": Adds a flag."
+		if !form.none {
+			texts = append(texts, text)
+		} else if got := mustParse(t, modeCommit, text).ReleaseNote.Status; got != NoteNone {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
 	for _, tag := range noteTags {
 		texts = append(texts, "```"+tag.word+"\nAdds a flag.\n```")
 	}
@@ -122,6 +133,42 @@ func TestEveryCommandFires(t *testing.T) {
 		values := slices.Concat(pr.Labels, pr.Assignees, pr.CC, pr.Removed.Labels, pr.Removed.Assignees, pr.Removed.CC)
 		if len(pr.Commands) != 1 || slices.Contains(values, rule.prefix+"x") != (rule.subject != subjectNone) {
 			t.Errorf("/%s x gives %+v and %q", name, pr.Commands, values)
+		}
+	}
+}
+
+func TestEveryHeadingRuleFires(t *testing.T) {
+	for _, rule := range headingRules {
+		for first := range strings.FieldsSeq(rule.first) {
+			second, _ := cutField(rule.second)
+			if got := new(config).topicOf(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
+				t.Errorf("%q gives %+v; want %+v", first+" "+second, got, rule.topic)
+			}
+		}
+	}
+}
+
+func TestEveryMergeFooterFires(t *testing.T) {
+	fill := strings.NewReplacer("https://7", "https://github.com/a/b/pull/7", "from 7", "from a/b",
+		": 7", ": a/b#7", "=7", "=a/b#7", "PR 7", "PR a/b#7")
+	for _, row := range mergeFooters {
+		for _, p := range row.lines.forms {
+			text := "T\n\n" + fill.Replace(p.sample()) + row.needs
+			if pr := mustParse(t, modeCommit, text); pr.Number != 7 || row.tool != "" && pr.Merge.Tool != row.tool {
+				t.Errorf("%q gives %d and %+v", text, pr.Number, pr.Merge)
+			}
+		}
+	}
+}
+
+func TestEverySignatureFires(t *testing.T) {
+	for _, s := range signatures {
+		text := "a\n\n" + s.words + " b"
+		if s.span == toSectionEnd {
+			text = "a\n\n# " + s.words + " b"
+		}
+		if pr := mustParse(t, modePR, text); pr.What != "a" || len(pr.Sections) > 0 {
+			t.Errorf("%q gives %q and %+v", text, pr.What, pr.Sections)
 		}
 	}
 }

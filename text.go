@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -39,6 +40,24 @@ func endingAfter[E interface{ bounds() extent }](list []E, pos int) []E {
 func covers(list []extent, pos int) bool {
 	rest := endingAfter(list, pos)
 	return len(rest) > 0 && rest[0].start <= pos
+}
+
+// without yields the parts of e that are not in a sorted list of disjoint extents.
+func (e extent) without(list []extent) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		for _, cut := range endingAfter(list, e.start) {
+			if cut.start >= e.end {
+				break
+			}
+			if e.start < cut.start && !yield(extent{e.start, cut.start}) {
+				return
+			}
+			e.start = cut.end
+		}
+		if !e.empty() {
+			yield(e)
+		}
+	}
 }
 
 // lineEnd returns the offset of the next LF from pos, or the end of s.
@@ -512,4 +531,12 @@ func mergeExtents(extents []extent) []extent {
 		}
 	}
 	return merged
+}
+
+// isSentence reports whether s has more words than a name or a setting would.
+func isSentence(s string) bool {
+	for range 3 {
+		_, s = cutField(s[space.skip(s, 0):])
+	}
+	return s != ""
 }

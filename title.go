@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"cmp"
 	"strings"
 )
 
@@ -45,9 +44,15 @@ func opensBody(line string, expectTitle bool, cfg *config) bool {
 		return known || !expectTitle
 	}
 	if h, ok := cfg.parseLabel(line, extent{0, len(line)}); ok {
-		return h.rank > rankUnknown || !expectTitle && h.style != styleBare
+		return h.known() || !expectTitle && h.style != styleBare
 	}
-	_, isNote := parseNoteLine(text)
+	if h, ok := cfg.parsePlainLabel(line, extent{0, len(line)}); ok {
+		// "Testing: add a fake clock" is a title.
+		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
+		return h.rank == rankTemplate || !expectTitle && h.rank == rankCommon && unanswered
+	}
+	n, isNote := parseNoteLine(text)
+	isNote = isNote && !n.form.inProse && !n.form.isLog // "changelog: add 1.2" is a title
 	isTag := text[0] == '<' && letter.at(text, 1)
 	return !expectTitle && (isNote || isTag)
 }
@@ -64,21 +69,18 @@ func opensBlock(text string) bool {
 	case '#':
 		return run <= 6 && (run == len(text) || blank.at(text, run))
 	case '-', '+', '*':
-		_, isTask := parseCheckbox(text[blank.skip(text, 1):])
-		return isTask
+		return opensTask(text)
 	}
 	return false
 }
 
-// A title is the first line of a message, and the number that goes with it.
+// A title is the first line of a message.
 type title struct {
 	extent
-	text   string
-	number int
+	text string
 }
 
-func readTitle(d *document, env *envelope) title {
-	t := title{number: cmp.Or(env.number, d.squashed)}
+func readTitle(d *document) (t title) {
 	if d.titled {
 		t.extent = d.lines[0].whole().trim(d.text)
 		t.text = strings.TrimFunc(d.withoutComments(d.lines[0].whole()), isGap)

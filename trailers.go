@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,14 +33,6 @@ func cutTrailer(line string) (key, value string, ok bool) {
 		return "", "", false
 	}
 	return line[:end], line[colon+1:], true
-}
-
-// isToolTrailer reports whether line is a trailer wherever it stands, unlike
-// "kubelet: fix a leak".
-func isToolTrailer(line string) bool {
-	key, _, ok := cutTrailer(line)
-	return ok && (hasSuffixFold(key, "-by") ||
-		oneOf(key, "Change-Id", "Reviewed-on", "Kubernetes-commit", "PiperOrigin-RevId"))
 }
 
 // isGitsOwn reports whether line is one that git itself adds, which makes a
@@ -146,7 +139,7 @@ func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 	for e := range d.gitTrailers(env) {
 		first := d.lineAt(e.start)
 		text, onLine := e.of(d.text), first < len(d.lines) && d.lines[first].start < e.end
-		if onLine && r[first] != roleNone {
+		if onLine && r[first].has(roleTitle|roleEnvelope) {
 			continue
 		}
 		if !d.followsGit(env) {
@@ -158,17 +151,50 @@ func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 		key, value, _ := cutTrailer(text)
 		t := trailer{e.trim(d.text), key, unfold(value)}
 		list = append(list, t)
-		for i := first; i < len(d.lines) && d.lines[i].start < e.end; i++ {
-			if l := &d.lines[i]; r[i] == roleNone && l.kind != kindFence && l.start >= e.start {
-				r[i] = roleTrailer
-				if i == first && t.linksTo(number) {
-					r[i] |= roleSelf
-				}
-			}
+		if !t.isRemark() {
+			r.giveFooter(d, e)
+		}
+		if onLine && r[first].has(roleTrailer) && t.linksTo(number) {
+			r[first] |= roleSelf
 		}
 	}
-	markSignOffs(d, r)
 	return list
+}
+
+// giveFooter keeps the lines of the footer at e out of the prose.
+func (r roles) giveFooter(d *document, e extent) {
+	for i := d.lineAt(e.start); i < len(d.lines) && d.lines[i].start < e.end; i++ {
+		if l := &d.lines[i]; r[i] == roleNone && l.kind != kindFence && l.start >= e.start {
+			r[i] = roleTrailer
+		}
+	}
+}
+
+// remarkKeys open a paragraph of prose, however short it is.
+var remarkKeys = []string{
+	"note", "notes", "nb", "ps", "edit", "update", "todo", "warning", "example", "before", "after",
+	"summary", "description", "reason", "problem", "solution", "result", "error", "tldr",
+}
+
+// isRemark reports whether t is the author's prose in the form of a trailer, as
+// "EDIT: it works now" is.
+func (t *trailer) isRemark() bool {
+	if _, breaks := cutBreaking(t.key + ":"); breaks || isToolFooter(t.key, t.value) || onlyNames(t.value) ||
+		strings.HasSuffix(t.value, ">") {
+		return false
+	}
+	return countWords(t.value) > 1 || t.value == "" || oneOf(t.key, remarkKeys...) ||
+		slices.Contains(commonTypes, t.key)
+}
+
+// countWords counts the fields of s that are words, unlike "b/123" and a URL.
+func countWords(s string) (n int) {
+	for field := range strings.FieldsSeq(s) {
+		if digit.find(field, 0) == len(field) && !strings.Contains(field, "/") {
+			n++
+		}
+	}
+	return n
 }
 
 // isAnswer reports whether line i, which has the form of a trailer, is in a paragraph
@@ -192,17 +218,125 @@ func (t *trailer) linksTo(number int) bool {
 	return t.key == "Reviewed-on" && strings.HasSuffix(t.value, "/pulls/"+strconv.Itoa(number))
 }
 
-// markSignOffs keeps sign-offs and the like out of the description wherever they
-// stand. Squashing and templates strand them where git does not count them.
-func markSignOffs(d *document, r roles) {
-	for i := range d.lines {
+// cutFooter splits a line like a trailer whose key may be up to three words, or a
+// line like "KEY_NAME=value".
+func cutFooter(line string) (key, value string, ok bool) {
+	const maxWords = 3
+	end := (wordChar | hyphen).skip(line, 0)
+	if key = line[:end]; byteAt(line, end) == '=' {
+		return key, line[end+1:], isCapitalised(key) && key == strings.ToUpper(key)
+	}
+	for n := 1; n < maxWords && byteAt(line, end) == ' ' && letter.at(line, end+1); n++ {
+		end = (alnum | hyphen).skip(line, end+1)
+	}
+	if byteAt(line, end) != ':' || !letter.at(line, 0) {
+		return "", "", false
+	}
+	return line[:end], line[end+1:], end+1 == len(line) || space.at(line, end+1)
+}
+
+// toolKeys are the keys of tools' footers that their form does not give away.
+var toolKeys = []string{
+	"Reviewed By", "Pulled By", "Approved by", "Differential Revision", "Pull Request resolved",
+	"Original commit changeset", "Original Phabricator Diff", "Oncall Short Name",
+	"Reviewers", "Subscribers",
+	"Release justification", "Epic", "COPYBARA_INTEGRATE_REVIEW", "FUTURE_COPYBARA_INTEGRATE_REVIEW",
+	"NO_CHANGELOG", "Kubernetes-commit", "Reviewed-on", "Made-with",
+}
+
+// isToolFooter reports whether a line with that key and value is a footer wherever it
+// stands, unlike "kubelet: fix a leak".
+func isToolFooter(key, value string) bool {
+	if hasSuffixFold(key, "-by") && !strings.Contains(key, " ") || oneOf(key, toolKeys...) {
+		return true
+	}
+	word, more := cutField(strings.TrimSpace(value))
+	if word == "" || more != "" || !strings.Contains(key, "-") || strings.Contains(key, " ") {
+		return false
+	}
+	return isCapitalised(key) && !letter.all(strings.TrimRight(word, ".")) || hasSuffixFold(key, "-id")
+}
+
+// isToolTrailer reports whether text opens with a tool's footer.
+func isToolTrailer(text string) bool {
+	key, value, ok := cutFooter(text[:lineEnd(text, 0)])
+	return ok && isToolFooter(key, value)
+}
+
+// readFooters returns the trailers and the footers that git's rule leaves out: tools'
+// own wherever squashing or a template has stranded them, and any "Key: value" among
+// those that end the message.
+func readFooters(d *document, r roles, trailers []trailer) []trailer {
+	list := d.buf.footers[:0]
+	inTail, endsInFooter := true, false
+	for i := len(d.lines) - 1; i >= 0; i-- {
 		l := &d.lines[i]
-		last := d.lastByte(l)
-		endsInAddressOrID := last == '>' || classOf[last]&digit != 0
-		if endsInAddressOrID && r[i] == roleNone && l.kind == kindProse && isToolTrailer(l.whole().of(d.live)) {
-			r[i] = roleTrailer
+		t, ok := d.footerAt(r, i)
+		if rest := endingAfter(trailers, l.start); len(rest) > 0 && rest[0].start < l.end {
+			ok = false
+		}
+		_, breaks := cutBreaking(l.content().of(d.live))
+		switch {
+		case ok && breaks: // which may be paragraphs of prose
+			list = append(list, t)
+		case ok && (isToolFooter(t.key, t.value) || inTail && endsInFooter && t.isField() && d.standsApart(r, i)):
+			list = append(list, t)
+			r.giveFooter(d, t.extent)
+		case r[i] == roleNone && inTail && !l.generated && l.kind != kindRule:
+			inTail = endsInFooter && onlyNames(l.content().of(d.live))
+		}
+		endsInFooter = endsInFooter || r[i].has(roleTrailer)
+	}
+	if len(list) == 0 {
+		return trailers
+	}
+	list = append(list, trailers...)
+	slices.SortFunc(list, func(a, b trailer) int { return a.start - b.start })
+	return list
+}
+
+// isField reports whether t is like "Bug: 123", and not like "See this page: URL".
+func (t *trailer) isField() bool {
+	_, more := cutField(t.key)
+	return !t.isRemark() && (more == "" || isCapitalised(more) && !equalFold(t.key, "Test Plan"))
+}
+
+// standsApart reports whether line i, which has the form of a footer, is neither part of
+// a sentence nor the answer to a heading.
+func (d *document) standsApart(r roles, i int) bool {
+	if d.joined(r, i) {
+		above := d.lines[i-1].whole().of(d.live)
+		if _, _, ok := cutFooter(above); !ok && !onlyNames(above) {
+			return false
 		}
 	}
+	return !d.isAnswer(r, i)
+}
+
+// footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a
+// URL onto the next line.
+func (d *document) footerAt(r roles, i int) (t trailer, ok bool) {
+	l := &d.lines[i]
+	if !l.isOwnProse() || r[i].has(roleTitle|roleEnvelope) || classOf[l.initial]&letter == 0 {
+		return t, false
+	}
+	e := l.content()
+	if _, _, ok = cutFooter(e.of(d.live)); !ok {
+		return t, false
+	}
+	if i+1 < len(d.lines) && d.lines[i+1].continues {
+		next := d.lines[i+1].content().trim(d.live).of(d.live)
+		if d.lastByte(l) == ':' && isBareURL(next) || isAddress(next) {
+			e.end = d.lines[i+1].end
+		}
+	}
+	key, value, ok := cutFooter(d.withoutComments(e))
+	return trailer{extent{l.start, e.end}.trim(d.live), key, unfold(value)}, ok
+}
+
+func isAddress(s string) bool {
+	return strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">") && strings.Contains(s, "@") &&
+		!strings.Contains(s, " ")
 }
 
 // isFooter reports whether line opens a footer: "Key: value" or "Key #1". The
@@ -212,7 +346,8 @@ func isFooter(line string) bool {
 		return true
 	}
 	rest := line[(alnum|hyphen).skip(line, 0):]
-	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " #") && digit.at(rest, 2))
+	return isCapitalised(line) &&
+		(strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " #") && digit.at(rest, 2))
 }
 
 // continuesFooter reports whether line i is more of the footer above it. A

@@ -28,6 +28,20 @@ func TestTrailers(t *testing.T) {
 	check(t, "a body of one sign-off", len(parseBody(t, signOff).Trailers), 1)
 }
 
+func TestFooters(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"a\n\nAcked-by: A\n\nb":                          {"Acked-by=A", "a\n\nb"},
+		"a\n\nBug: 12\n\nReviewed By: b\n\nK: v":         {"Bug=12 Reviewed By=b K=v", "a"},
+		"Release-As: 2.0.0\n\na":                         {"Release-As=2.0.0", "a"},
+		"a\n\nTested-by: A B\n<a@example.com>\n\nb":      {"Tested-by=A B <a@example.com>", "a\n\nb"},
+		"Port: 80\n\na\n\nScope: only the cache\n\nK: v": {"K=v", "Port: 80\n\na\n\nScope: only the cache"},
+		"a\n\n```\nAcked-by: A\n```\n> Acked-by: B":      {"", "a\n\n```\nAcked-by: A\n```\n> Acked-by: B"},
+	} {
+		pr := parseCommit(t, "T\n\n"+text)
+		check(t, text, [2]string{keysAndValues(pr.Footers), pr.What}, want)
+	}
+}
+
 func TestOrigins(t *testing.T) {
 	const text = "T\n\nThis reverts commit\nABCDEF1, reversing\nchanges made to 1234567.\nThis reverts commit abcdef1.\n" +
 		"This reverts commit abc.\n> This reverts commit 7654321.\n\n(cherry picked from commit 1111111)\n(cherry picked from commit 2222222)"

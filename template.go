@@ -1,0 +1,193 @@
+package prmeta
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A templateText is the sentences of a project's pull-request template. Matching them
+// needs no knowledge of their language, and ignores how they are wrapped.
+type templateText []string
+
+// readTemplate cuts text into sentences. A line that does not carry on in lower case
+// starts one, and so does any after a blank line.
+func readTemplate(text string) (t templateText) {
+	if text == "" {
+		return nil
+	}
+	text = readSource(input{body: text}, nil).text
+	for pos := space.skip(text, 0); pos < len(text); pos = space.skip(text, pos) {
+		if strings.HasPrefix(text[pos:], commentOpen) {
+			if n := strings.Index(text[pos:], commentClose); n >= 0 {
+				pos += n + len(commentClose)
+				continue
+			}
+			break
+		}
+		start := pos
+		if marker := listMarker(text[pos:lineEnd(text, pos)]); marker != "" || text[pos] == '>' {
+			pos += max(len(marker), len(">"))
+			continue
+		}
+		// A default of "none" is the author's answer if it stays.
+		if pos = sentenceEnd(text, pos); !isNone(text[start:pos]) {
+			t = append(t, strings.TrimSpace(text[start:pos]))
+		}
+	}
+	return t
+}
+
+// sentenceMarks are the last bytes of what may end a sentence.
+var sentenceMarks = [256]bool{'.': true, '?': true, '!': true, '\n': true, '<': true, 0x82: true}
+
+// sentenceEnd returns the end of the sentence that starts at pos.
+func sentenceEnd(text string, pos int) int {
+	for pos++; pos < len(text); pos++ {
+		switch c := text[pos]; {
+		case !sentenceMarks[c]:
+		case c == '<':
+			if strings.HasPrefix(text[pos:], commentOpen) {
+				return pos
+			}
+		case c == '\n':
+			if next, _ := utf8.DecodeRuneInString(text[blank.skip(text, pos+1):]); !unicode.IsLower(next) {
+				return pos
+			}
+		case endsSentence(text, pos+1):
+			return pos + 1
+		}
+	}
+	return len(text)
+}
+
+// endsSentence reports whether a full stop or the like ends at pos.
+func endsSentence(text string, pos int) bool {
+	if c := text[pos-1]; c == '.' || c == '?' || c == '!' {
+		return pos == len(text) || space.at(text, pos)
+	}
+	return strings.HasSuffix(text[:pos], "。")
+}
+
+// find returns the text of d that is the template's, in order. Tasks stay, since the
+// author answers them by ticking.
+func (t templateText) find(d *document) (found []extent) {
+	if t == nil {
+		return nil
+	}
+	done := 0
+	for i := range d.lines {
+		l := &d.lines[i]
+		_, isTask := parseCheckbox(l.content().of(d.live))
+		switch {
+		case i == 0 && d.titled, l.end <= done, l.kind == kindHeading, l.kind == kindRule:
+		case l.item && isTask:
+			done = d.lines[d.spanEnd(i, toParagraphEnd)-1].end
+		case l.kind == kindProse:
+			found, done = t.appendFound(found, d, extent{max(l.inner, done), l.end}, l.start)
+		case t.match(d, l.inner, l.end) == l.content().trim(d.text).end:
+			found = append(found, l.whole())
+		case l.kind == kindFence:
+			if f := d.fenceAt(i); isNoteFence(f.info.of(d.text)) {
+				found, _ = t.appendFound(found, d, f.content, f.content.start)
+			}
+		}
+	}
+	return found
+}
+
+func isNoteFence(info string) bool {
+	_, ok := parseNoteTag(info)
+	return ok
+}
+
+// appendFound appends the template's sentences that start in e, and returns their end.
+// One that opens e takes the markers from lineStart with it.
+func (t templateText) appendFound(found []extent, d *document, e extent, lineStart int) ([]extent, int) {
+	done := e.start
+	if n := len(found); n > 0 {
+		lineStart = max(lineStart, found[n-1].end)
+	}
+	for pos := space.skip(d.live, e.start); pos < e.end; pos = space.skip(d.live, pos) {
+		end := t.match(d, pos, len(d.text))
+		switch {
+		case end == pos:
+			pos = sentenceEnd(d.live[:e.end], pos)
+			continue
+		case pos > e.start:
+			found = append(found, extent{max(done, blank.skipBack(d.text, pos)), end})
+		case endsLine(d.live, end):
+			found = append(found, extent{lineStart, end})
+		default:
+			end = blank.skip(d.text, end)
+			found = append(found, extent{pos, end})
+		}
+		pos, done = end, end
+	}
+	return found, done
+}
+
+// match returns the end of the template's sentences at pos, which is pos if there are
+// none. They must end as a sentence or a line does, so "Fixes #" is not in "Fixes #1".
+func (t templateText) match(d *document, pos, limit int) (end int) {
+	// A few sentences are enough to reach a proper end, and keep the search linear.
+	const maxUnended = 8
+	end = pos
+	for unended := 0; unended < maxUnended; unended++ {
+		start, longest := space.skip(d.live, pos), pos
+		for _, sentence := range t {
+			if start < limit && lower(sentence[0]) == lower(d.text[start]) {
+				longest = max(longest, matchWrapped(d.text[:limit], start, sentence))
+			}
+		}
+		if longest == pos {
+			break
+		}
+		if pos = longest; endsLine(d.live, pos) || endsSentence(d.text, pos) {
+			if end, unended = pos, -1; limit == len(d.text) && d.lines[d.lineAt(pos-1)].kind == kindProse {
+				break
+			}
+		}
+	}
+	return end
+}
+
+// matchWrapped returns the end of sentence at pos in text, or 0. White space, quote
+// marks and letter case make no difference.
+func matchWrapped(text string, pos int, sentence string) int {
+	for i := 0; i < len(sentence); {
+		switch {
+		case lower(sentence[i]) == lower(byteAt(text, pos)):
+			i, pos = i+1, pos+1
+		case space.at(sentence, i) || sentence[i] == '>':
+			i++
+		case space.at(text, pos) || byteAt(text, pos) == '>':
+			pos++
+		default:
+			return 0
+		}
+	}
+	return pos
+}
+
+// withoutBoilerplate returns the text at e less the template's.
+func (d *document) withoutBoilerplate(e extent) string {
+	if len(d.boilerplate) == 0 {
+		return e.of(d.text)
+	}
+	var b strings.Builder
+	for part := range e.without(d.boilerplate) {
+		b.WriteString(part.of(d.text))
+	}
+	return b.String()
+}
+
+// isBoilerplate reports whether all of l is the template's.
+func (d *document) isBoilerplate(l *line) bool {
+	for part := range l.content().without(d.boilerplate) {
+		if !space.all(part.of(d.live)) {
+			return false
+		}
+	}
+	return true
+}
