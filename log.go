@@ -1,38 +1,44 @@
 package prmeta
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ParseLog parses many messages from r, one at a time, in memory that does not
 // grow with their number. It tells these forms apart by itself:
 //
-//   - plain "git log", with or without decorations, notes, colour, --stat or -p;
-//   - "git log -z --format=%B" and "git log -z --format=%H%n%B";
+//   - plain "git log", with any decorations, signatures, notes, colour, lists of
+//     files or patches, but not --graph;
+//   - "git log -z --format=%H%n%B", also with %h, with %x00 in place of -z, or for
+//     one commit with neither;
+//   - "git log -z --format=%B";
 //   - anything else, which is one message unless it holds Kubernetes
 //     submit-queue banners: each starts a message, with the merge header above it.
+//     A log of another form gets [ProblemMultipleMessages] where its text shows it.
 //
-// Messages from git are parsed as by [ParseCommit], with [PR.Commit] set where
-// the log gives it, and their text cannot start another record. Others are
-// parsed as by [Parse]. The input may be UTF-8, or UTF-16 with a byte order mark.
+// Messages from git are parsed as by [ParseCommit], and their text cannot start
+// another record. [PR.Commit], [PR.CommitAuthor] and [PR.CommitDate] are set where
+// the log gives them. Other messages are parsed as by [Parse]. The input is UTF-8,
+// or UTF-16 with a byte order mark; the mark is no part of the first message.
 //
 // A message over [MaxSize] yields an error that wraps [ErrTooLarge] and names its
 // place, and the sequence goes on. A failed read yields its error and ends the
-// sequence. Each pair has a PR or an error, never both.
+// sequence. Each pair has a PR or an error, never both. The sequence consumes r,
+// so range over it only once.
 //
-// The form is told from the first message, for which ParseLog may read [MaxSize]
-// bytes ahead. With "--format=%B" that message is all there is to go by, and one
-// made to look like another form can pass for it; prefer "%H%n%B" for a
-// stranger's history. The sequence consumes r, so range over it only once.
+// The form is told from the start of the log, for which ParseLog may read [MaxSize]
+// bytes ahead. With "--format=%B" a first message can imitate another form. With
+// --word-diff a file's content can forge or hide an entry, and with -z so can a
+// listed file name that holds a line break. For a stranger's history, use
+// "git log -z --format=%H%n%B" with no patches or lists of files.
 func ParseLog(r io.Reader) iter.Seq2[*PR, error] { return Parser{}.ParseLog(r) }
 
 // ParseLog is like the function [ParseLog], with the settings of p.
@@ -67,41 +73,84 @@ func (c config) parseRecord(rec *record, place int) (*PR, error) {
 	}
 	pr, err := c.parse(in)
 	if err == nil {
-		pr.Commit = rec.commit
+		pr.Commit, pr.CommitAuthor, pr.CommitDate = rec.commit, rec.author, rec.date
 	}
 	return pr, err
 }
 
 // checkSingleMessage reports a text that is a log.
 func checkSingleMessage(d *document) (found problems) {
-	if at := secondMessage(d); !at.empty() {
+	if at := signOfLog(d); !at.empty() {
 		found.report(ProblemMultipleMessages, at, "this is a log, and its messages will be read as one; "+
-			"parse it with ParseLog, from git log without --graph")
+			"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
 	}
 	return found
 }
 
-// secondMessage returns the line that shows the text to be a log, if any.
-func secondMessage(d *document) extent {
-	if first := nextLine(d.text, 0); looksLikeGitLog(strings.TrimPrefix(d.text[first.start:], "* ")) {
+// signOfLog returns the line that shows the text to be a log, if any.
+func signOfLog(d *document) extent {
+	first := nextLine(d.text, 0)
+	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
 		return first
 	}
+	if at := secondHashLine(d.text); !at.empty() {
+		return at
+	}
+	return secondMerge(d, first)
+}
+
+// secondMerge returns the first banner below the envelope, or else the second of
+// two merge headers. One header below a title may be a squashed commit's.
+func secondMerge(d *document, first extent) extent {
+	seenHeader := isMergeHeader(d.text, first)
 	for i := range d.lines {
-		if l := &d.lines[i]; banners.initials[l.initial] && l.isOwnProse() {
-			if _, ok := matchBanner(d.live, l.whole()); ok {
+		l := &d.lines[i]
+		if !mergeInitials[l.initial] || !l.isOwnProse() {
+			continue
+		}
+		if _, ok := matchBanner(d.live, l.whole()); ok {
+			return l.whole()
+		}
+		if l.start > first.start && !l.envelope && isMergeHeader(d.live, l.whole()) {
+			if seenHeader {
 				return l.whole()
 			}
+			seenHeader = true
 		}
 	}
 	return extent{}
+}
+
+// mergeInitials holds the first bytes of the banners and merge headers.
+var mergeInitials = func() initials {
+	set := banners.initials
+	for _, d := range dialects {
+		for c, opens := range d.header.initials {
+			set[c] = set[c] || opens
+		}
+	}
+	return set
+}()
+
+// isMergeHeader reports whether line is a tool's header that names a pull request
+// or a branch, as prose would not.
+func isMergeHeader(text string, line extent) bool {
+	for i := range dialects {
+		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
+			return true
+		}
+	}
+	return false
 }
 
 // A record is one message of a log. Past MaxSize its text is only counted.
 type record struct {
 	text    []byte
 	size    int
-	commit  string
 	fromGit bool
+
+	commit, author string
+	date           time.Time
 }
 
 // write appends p, and counts dropped more bytes that were too many to keep.
@@ -117,14 +166,14 @@ func (r *record) take(other *record) {
 	other.reset()
 }
 
-func (r *record) reset() { r.text, r.size, r.commit = r.text[:0], 0, "" }
+func (r *record) reset() { *r = record{text: r.text[:0], fromGit: r.fromGit} }
 
 func (r *record) isBlank() bool { return r.size <= MaxSize && len(bytes.TrimFunc(r.text, isGap)) == 0 }
 
 // A splitter cuts a log into records. Its split methods report whether the
 // caller wants more.
 type splitter struct {
-	in   *lineReader
+	in   lineReader
 	emit func(*record) bool
 	rec  record
 }
@@ -132,41 +181,28 @@ type splitter struct {
 // splitLog calls emit with each record of r until it returns false. The record
 // is valid only during the call.
 func splitLog(r io.Reader, emit func(*record) bool) error {
-	head, in := readHead(decodeUTF16(r), showsForm)
-	s := splitter{in: in, emit: emit}
-	if !s.split(strings.TrimPrefix(head, bom)) {
+	s := splitter{emit: emit}
+	s.in.r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	if !s.split() {
 		return nil
 	}
-	return in.failure()
+	return s.in.failure()
 }
 
-// lookahead is enough for the largest message and the hash before it.
-const lookahead = MaxSize + 128
-
-// showsForm reports whether head, whose first NUL is at nul or -1, is enough for
-// split to choose.
-func showsForm(head []byte, nul int) bool {
-	if nul < 0 {
-		return len(head) >= lookahead
+// split tells the form of the log and splits it. A NUL outranks every other sign,
+// because it is the one thing that a commit message cannot hold.
+func (s *splitter) split() bool {
+	first, hasNUL := strings.CutSuffix(s.in.peek(0, 0), "\x00")
+	if opensGitLog(strings.TrimLeft(first, "\r\n")) &&
+		(!hasNUL || continuesGitLog(first, s.in.peek(len(first)+1, '\n'))) {
+		return s.splitGit()
 	}
-	return len(head) > nul+len("\x1b[33mcommit ") || !bytes.Contains(head[:min(nul, 32)], []byte("commit "))
-}
-
-// split splits a log that starts with head. A NUL outranks every other sign of
-// the form, because it is the one thing that a commit message cannot hold.
-func (s *splitter) split(head string) bool {
-	first, after, hasNUL := strings.Cut(head, "\x00")
-	if looksLikeGitLog(strings.TrimLeft(first, "\r\n")) {
-		if !hasNUL || endsInDiff(first) {
-			return s.splitGit(false)
-		}
-		if strings.HasPrefix(withoutColour(after), "commit ") {
-			return s.splitGit(true)
-		}
-	}
-	hashed := fullHashLine(first[:lineEnd(first, 0)]) != ""
-	if hasNUL || hashed && len(head) >= MaxSize {
-		return s.splitAtNULs(hashed)
+	hash := s.firstHash(first, hasNUL)
+	switch {
+	case hasNUL, hash != "" && (len(first) >= MaxSize || secondHashLine(first).empty()):
+		return s.splitAtNULs(hash)
+	case hash != "": // only NULs could tell which hashes start messages
+		return s.keepWhole()
 	}
 	return s.splitDump()
 }
@@ -181,6 +217,14 @@ func (s *splitter) flush() bool {
 // flushLast emits the record at the end of the input, unless a failed read may
 // have cut it short.
 func (s *splitter) flushLast() bool { return s.in.failure() != nil || s.flush() }
+
+// keepWhole makes one record of all the input.
+func (s *splitter) keepWhole() bool {
+	for s.in.next() {
+		s.rec.write(s.in.line, s.in.dropped)
+	}
+	return s.flushLast()
+}
 
 // splitDump starts a record at each banner, or at the merge header above it. It
 // does so inside a fence too, because real messages leave fences open.
@@ -203,7 +247,7 @@ func (s *splitter) splitDump() bool {
 		if s.in.atNUL && s.rec.size > MaxSize {
 			// The first message of "git log -z" was too large to show the form.
 			s.rec.size--
-			return s.flush() && s.splitAtNULs(false)
+			return s.flush() && s.splitAtNULs("")
 		}
 	}
 	s.rec.take(&held)
@@ -221,50 +265,91 @@ func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
 	return isHeader, isBanner
 }
 
+// lookahead is enough for the largest message and the hash before it.
+const lookahead = MaxSize + 128
+
 // A lineReader reads lines that end in an LF or a NUL, and keeps no more of one
 // than a message can hold.
 type lineReader struct {
-	r   *bufio.Reader
-	err error
+	r      io.Reader
+	err    error
+	buf    [4096]byte
+	unread []byte
+	run    []byte // taken from unread, through its first NUL, so that it is searched for once
+	joined []byte // a line that came in several reads
 
-	line     []byte // with its last byte
+	line     []byte // with its last byte; valid until the next call
 	dropped  int    // the bytes that were too many for line
 	atNUL    bool   // a NUL ends this line
 	afterNUL bool   // a NUL ended the line before
 }
 
-// buffered waits for input and returns what there is, without consuming it.
-func buffered(r *bufio.Reader) ([]byte, error) {
-	if _, err := r.Peek(1); err != nil {
-		return nil, err
+// read returns more input, which is valid until the next call.
+func (l *lineReader) read() []byte {
+	var n int
+	n, l.err = l.r.Read(l.buf[:])
+	return l.buf[:n]
+}
+
+// peek returns the input from an offset through the next delim, or as much as
+// lookahead allows. It may be called only before next.
+func (l *lineReader) peek(from int, delim byte) string {
+	for pos := from; ; l.unread = append(l.unread, l.read()...) {
+		end := min(len(l.unread), from+lookahead)
+		if i := bytes.IndexByte(l.unread[pos:end], delim); i >= 0 {
+			return string(l.unread[from : pos+i+1])
+		}
+		if pos = end; l.err != nil || end == from+lookahead {
+			return string(l.unread[from:end])
+		}
 	}
-	return r.Peek(r.Buffered())
 }
 
 // next reads a line, and reports whether there was one.
 func (l *lineReader) next() bool {
-	l.line, l.dropped, l.afterNUL, l.atNUL = l.line[:0], 0, l.atNUL, false
-	for l.err == nil {
-		var chunk []byte
-		chunk, l.err = buffered(l.r)
-		lf := bytes.IndexByte(chunk, '\n')
-		if lf >= 0 {
-			chunk = chunk[:lf+1]
+	l.line, l.dropped, l.afterNUL = l.piece(), 0, l.atNUL
+	if len(l.line) > 0 && !endsInSeparator(l.line) {
+		l.join()
+	}
+	l.atNUL = len(l.line) > 0 && l.line[len(l.line)-1] == 0
+	return len(l.line) > 0
+}
+
+// piece returns the rest of the line, or as much of it as one read has brought.
+// It is empty only at the end of the input.
+func (l *lineReader) piece() (p []byte) {
+	if len(l.run) == 0 {
+		for len(l.unread) == 0 && l.err == nil {
+			l.unread = l.read()
 		}
-		if nul := bytes.IndexByte(chunk, 0); nul >= 0 {
-			chunk, l.atNUL = chunk[:nul+1], true
-		}
-		kept := min(len(chunk), lookahead-len(l.line))
-		l.line, l.dropped = append(l.line, chunk[:kept]...), l.dropped+len(chunk)-kept
-		_, _ = l.r.Discard(len(chunk)) // cannot fail: the bytes are buffered
-		if lf >= 0 || l.atNUL {
+		l.run, l.unread = cutAfter(l.unread, 0)
+	}
+	p, l.run = cutAfter(l.run, '\n')
+	return p
+}
+
+// join adds the line's other pieces to the first.
+func (l *lineReader) join() {
+	l.joined = l.joined[:0]
+	for p := l.line; len(p) > 0; p = l.piece() {
+		kept := min(len(p), lookahead-len(l.joined))
+		l.joined, l.dropped = append(l.joined, p[:kept]...), l.dropped+len(p)-kept
+		if endsInSeparator(p) {
+			l.joined[len(l.joined)-1] = p[len(p)-1]
 			break
 		}
 	}
-	if l.atNUL && l.dropped > 0 {
-		l.line[len(l.line)-1] = 0
+	l.line = l.joined
+}
+
+func endsInSeparator(p []byte) bool { return p[len(p)-1] == '\n' || p[len(p)-1] == 0 }
+
+// cutAfter splits p after its first c, or else at its end.
+func cutAfter(p []byte, c byte) (before, after []byte) {
+	if i := bytes.IndexByte(p, c); i >= 0 {
+		return p[:i+1], p[i+1:]
 	}
-	return len(l.line) > 0
+	return p, nil
 }
 
 // failure returns the error that ended the input, unless that was its end.
@@ -273,96 +358,4 @@ func (l *lineReader) failure() error {
 		return nil
 	}
 	return l.err
-}
-
-// readHead reads from r until enough is satisfied with the bytes so far and the
-// offset of their first NUL. It returns them, and a reader that starts with them.
-func readHead(r *bufio.Reader, enough func(head []byte, nul int) bool) (string, *lineReader) {
-	var head []byte
-	var rest io.Reader = r
-	for nul := -1; !enough(head, nul); {
-		chunk, err := buffered(r)
-		if err != nil {
-			rest = failingReader{err}
-			break
-		}
-		if i := bytes.IndexByte(chunk, 0); i >= 0 && nul < 0 {
-			nul = len(head) + i
-		}
-		head = append(head, chunk...)
-		_, _ = r.Discard(len(chunk)) // cannot fail: the bytes are buffered
-	}
-	text := string(head)
-	return text, &lineReader{r: bufio.NewReader(io.MultiReader(strings.NewReader(text), rest))}
-}
-
-// A failingReader repeats an error that was met while reading ahead.
-type failingReader struct{ err error }
-
-func (f failingReader) Read([]byte) (int, error) { return 0, f.err }
-
-// decodeUTF16 returns r as UTF-8. PowerShell's ">" writes UTF-16 with a byte
-// order mark.
-func decodeUTF16(r io.Reader) *bufio.Reader {
-	in := bufio.NewReader(r)
-	mark, err := in.Peek(2)
-	switch {
-	case err != nil:
-		return bufio.NewReader(io.MultiReader(bytes.NewReader(mark), failingReader{err}))
-	case string(mark) == "\xff\xfe":
-		_, _ = in.Discard(len(mark))
-		return bufio.NewReader(&utf16Reader{in: in, order: binary.LittleEndian})
-	case string(mark) == "\xfe\xff":
-		_, _ = in.Discard(len(mark))
-		return bufio.NewReader(&utf16Reader{in: in, order: binary.BigEndian})
-	}
-	return in
-}
-
-var errHalfCharacter = errors.New("the UTF-16 text ends in half a character")
-
-// A utf16Reader converts UTF-16 to UTF-8.
-type utf16Reader struct {
-	in      *bufio.Reader
-	order   binary.ByteOrder
-	err     error
-	pending []byte // the part of a rune that did not fit
-	buf     [utf8.UTFMax]byte
-}
-
-func (u *utf16Reader) Read(p []byte) (n int, err error) {
-	for n < len(p) && (len(u.pending) > 0 || u.err == nil && (n == 0 || u.in.Buffered() > 0)) {
-		if len(u.pending) == 0 {
-			u.decodeRune()
-		}
-		copied := copy(p[n:], u.pending)
-		u.pending, n = u.pending[copied:], n+copied
-	}
-	if n == 0 {
-		return 0, u.err
-	}
-	return n, nil
-}
-
-// decodeRune sets pending to the next rune, or else sets err. A surrogate
-// without its partner becomes U+FFFD.
-func (u *utf16Reader) decodeRune() {
-	unit, err := u.in.Peek(2)
-	if u.err = err; err != nil {
-		if len(unit) > 0 && errors.Is(err, io.EOF) {
-			u.err = errHalfCharacter
-		}
-		return
-	}
-	r, size := rune(u.order.Uint16(unit)), 2
-	if utf16.IsSurrogate(r) {
-		var pair []byte
-		if pair, u.err = u.in.Peek(4); u.err == nil {
-			if r = utf16.DecodeRune(r, rune(u.order.Uint16(pair[2:]))); r != utf8.RuneError {
-				size = 4
-			}
-		}
-	}
-	_, _ = u.in.Discard(size) // cannot fail: the bytes are buffered
-	u.pending = utf8.AppendRune(u.buf[:0], r)
 }

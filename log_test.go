@@ -4,9 +4,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 	"unicode/utf16"
 
 	"github.com/org/prmeta"
@@ -26,12 +28,21 @@ func TestLogForms(t *testing.T) {
 		"A\n\nB":                             "A",
 		"\uFEFF\n" + banner + "A\n" + banner: "A|",
 		"A\n" + header + banner + "B\n```\n" + header + "c\n" + banner + "C\n" + header: "A|B|C",
-		"A\n> " + banner + " " + banner:                      "A",
-		"A\n" + banner + "\x00\x00B\x00\r\n":                 "A||B",
-		hash + "A\n\x00" + hash + "\x00B":                    "aaA|aa|B",
-		hash + "A":                                           hash[:40],
-		gitEntry("a", "A\n") + "\x00" + gitEntry("b", "B\n"): "aaA|bbB",
-		gitEntry("a", "A\n") + gitEntry("b", "B\n") + "\x00": "commit " + hash[:40],
+		"A\n> " + banner + " " + banner:                                                       "A",
+		"A\n" + banner + "\x00\x00B\x00\r\n":                                                  "A||B",
+		hash + "A\n\x00" + hash + "\x00B":                                                     "aaA|aa|B",
+		hash + "A":                                                                            "aaA",
+		hash + "\x00B\n\n" + hash + "\x00":                                                    "aa|B",
+		"added\n- a file\x00Next\x00":                                                         "added|Next",
+		"20240102\n\x0020240101\n\x00":                                                        "20240102|20240101",
+		"gpg: fix the agent\n\n" + hash + "\x00":                                              "gpg: fix the agent",
+		"1a2b3c4\n\x005d6e7f8\nB\x00":                                                         "1a|5dB",
+		"commit abcdef1 broke it\n\nAuthor: A":                                                "commit abcdef1 broke it",
+		gitEntry("a", "A\n") + "commit bbbbbbb\n\n    B\n":                                    "aaA|bbB",
+		gitEntry("a", "A\n") + "Closes #1\x00B\n\x00":                                         "commit " + hash[:40] + "|B",
+		strings.ReplaceAll(gitEntry("a", "A\n")+gitEntry("b", "B\n"), "\n", " \r\n"):          "aaA|bbB",
+		gitEntry("a", "A\n") + "\x00" + gitEntry("b", "B\n"):                                  "aaA|bbB",
+		gitEntry("a", "A\n") + gitEntry("b", "B\n") + "\x00":                                  "commit " + hash[:40],
 		gitEntry("a", "A\n") + "diff --git a b\n+\x00commit bbbbbbb\n" + gitEntry("c", "C\n"): "aaA|ccC",
 	} {
 		check(t, log, titles(parseLog(t, log)), want)
@@ -42,7 +53,7 @@ func TestLogSpansIndexTheMessage(t *testing.T) {
 	const message = "T\n\n`closes #1`\n\nSee #2\n"
 	log := gitEntry("a", "A\n") + strings.ReplaceAll(gitEntry("b", message), "    \n", "\n")
 	got, want := parseLog(t, log)[1], parseCommit(t, message)
-	want.Commit = strings.Repeat("b", 40)
+	want.Commit, want.CommitAuthor, want.CommitDate = strings.Repeat("b", 40), "A <a@example.com>", time.Unix(0, 0)
 	check(t, log, got, want)
 }
 
@@ -121,7 +132,42 @@ func TestUTF16Log(t *testing.T) {
 		check(t, order.String(), parseLog(t, toUTF16(strings.ReplaceAll(log, "\n", "\r\n"), order)), parseLog(t, log))
 	}
 	check(t, "a lone surrogate", titles(parseLog(t, "\xff\xfe\x00\xd8A\x00")), "\uFFFDA")
-	if _, errs := collect(prmeta.ParseLog(strings.NewReader("\xff\xfeA\x00B"))); len(errs) != 1 {
-		t.Errorf("half a character gives %v", errs)
+	check(t, "half a character", titles(parseLog(t, "\xff\xfeA\x00B")), "A\uFFFD")
+}
+
+func TestUTF8MarkIsDropped(t *testing.T) {
+	for _, log := range []string{"T\n\nFixes #1", "Fixes #1\x00", gitEntry("a", "Fixes #1\n")} {
+		check(t, log, parseLog(t, "\uFEFF"+log), parseLog(t, log))
 	}
+}
+
+func TestLogThatIsNotUTF8(t *testing.T) {
+	prs := parseLog(t, gitEntry("a", "Zo\xeb\n")+gitEntry("b", "Zoë\n"))
+	check(t, "titles", titles(prs), "aaZo\xeb|bbZoë")
+	check(t, "problems", each(prs, codes), [][]string{{"not-utf8"}, nil})
+}
+
+func TestSignsOfLog(t *testing.T) {
+	const one, two = "Merge pull request #1 from a/b\n\nA\n", "Merge pull request #2 from a/c\n\nB\n"
+	const gitLab = "Merge branch 'a' into 'main'\n\nA\n\nSee merge request a/b!1\n"
+	for text, want := range map[string]bool{
+		one + two:                              true,
+		"T\n\n" + one + "\n" + two:             true,
+		gitLab + gitLab:                        true,
+		"1a2b3c4 A\r\n5d6e7f8 B\r\n":           true,
+		"T\n\n" + one:                          false,
+		one + "\n* " + two:                     false,
+		one + "```\n" + two + "```":            false,
+		"2024 roadmap\n\n2025 is next":         false,
+		"added a test\nadded another":          false,
+		"1a2b3c4 broke it":                     false,
+		"Bump\n\n1a2b3c4 A\n5d6e7f8 B":         false,
+		"From 1a2b3c4 on, uploads are retried": false,
+	} {
+		check(t, text, isReportedAsLog(parse(t, text)), want)
+	}
+}
+
+func isReportedAsLog(pr *prmeta.PR) bool {
+	return slices.Contains(codes(pr), string(prmeta.ProblemMultipleMessages))
 }
