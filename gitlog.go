@@ -346,7 +346,7 @@ func secondHashLine(text string) extent {
 		line = nextLine(text, line.end)
 		hash, rest := cutHash(withoutGraph(withoutColour(line.of(text))))
 		alike := hash != "" && isFullHash(hash) == isFullHash(first) && (rest == "") == (firstRest == "")
-		if alike && !(isWordOrNumber(first) && isWordOrNumber(hash)) {
+		if alike && (cannotBeProse(first) || cannotBeProse(hash)) {
 			return line
 		}
 	}
@@ -383,9 +383,9 @@ func hashLine(line string) string {
 // isFullHash reports whether hash has the length of a SHA-1 or SHA-256.
 func isFullHash(hash string) bool { return len(hash) == 40 || len(hash) == 64 }
 
-// isWordOrNumber reports whether hash may be prose, like "added" or "2024".
-func isWordOrNumber(hash string) bool {
-	return !isFullHash(hash) && (digit.all(hash) || letter.all(hash))
+// cannotBeProse reports whether hash is more than a word or number like "added" or "2024".
+func cannotBeProse(hash string) bool {
+	return isFullHash(hash) || !digit.all(hash) && !letter.all(hash)
 }
 
 // withoutGraph removes the drawing that --graph and its marks put before a line.

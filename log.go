@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -294,7 +295,7 @@ func (l *lineReader) read() []byte {
 // peek returns the input from an offset through the next delim, or as much as
 // lookahead allows. It may be called only before next.
 func (l *lineReader) peek(from int, delim byte) string {
-	for pos := from; ; l.unread = append(l.unread, l.read()...) {
+	for pos := from; ; {
 		end := min(len(l.unread), from+lookahead)
 		if i := bytes.IndexByte(l.unread[pos:end], delim); i >= 0 {
 			return string(l.unread[from : pos+i+1])
@@ -302,6 +303,11 @@ func (l *lineReader) peek(from int, delim byte) string {
 		if pos = end; l.err != nil || end == from+lookahead {
 			return string(l.unread[from:end])
 		}
+		more := l.read()
+		if len(more) > cap(l.unread)-len(l.unread) { // append alone would copy it five times
+			l.unread = slices.Grow(l.unread, len(l.unread))
+		}
+		l.unread = append(l.unread, more...)
 	}
 }
 

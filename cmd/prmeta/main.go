@@ -5,22 +5,23 @@
 //
 //	prmeta [flags] [file ...]
 //
-// It reads the files, or standard input, with [prmeta.ParseLog]. Run
-// "prmeta -h" for the flags and examples.
+// It reads the files, or standard input, with [prmeta.ParseLog], or as one body,
+// a forge's JSON or a commit-msg hook's file. Run "prmeta -h" for the flags and
+// examples.
 //
 // The exit status is 0 on success, 1 if -check found a problem, and 2 if the
 // flags, a file or a message could not be read.
 package main
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/org/prmeta"
 )
@@ -31,6 +32,8 @@ const (
 	exitError    = 2
 )
 
+const gcPercent = 400
+
 const usage = `usage: prmeta [flags] [file ...]
 
 Prmeta prints one JSON object for each pull-request body, merge message or
@@ -40,6 +43,9 @@ Examples:
   git log | prmeta                            one object for each commit
   prmeta -pretty message.txt                  one message, indented
   prmeta -title "Fix a leak" -check body.md   list the mistakes in a pull request
+  prmeta -json -check "$GITHUB_EVENT_PATH"    the same, in GitHub Actions
+  prmeta -edit -check "$1"                    the same, in a commit-msg hook
+  gh pr list --json url,title,body | prmeta -json
   git log | prmeta -forge gitlab -host git.example.com -repo group/app
 
 Exit status: 0 success, 1 -check found a problem, 2 an error.
@@ -48,12 +54,17 @@ Flags:
 `
 
 func main() {
+	// The live heap is about one message, so by default the collector runs far too often.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 type options struct {
 	parser                 prmeta.Parser
 	title                  *string // nil without -title
+	json, edit             bool
 	pretty, check, version bool
 	files                  []string
 }
@@ -65,6 +76,8 @@ func (o *options) flags() *flag.FlagSet {
 		o.title = &s
 		return nil
 	})
+	f.BoolVar(&o.json, "json", false, "read pull requests or comments as JSON, from a webhook, gh or a REST API")
+	f.BoolVar(&o.edit, "edit", false, "read the file that git gives a commit-msg hook")
 	f.StringVar(&o.parser.Repo, "repo", "", "the home repository, `owner/name`, which fills in a bare #1")
 	f.StringVar(&o.parser.Author, "author", "", "the `login` that a bare /assign or /cc means")
 	f.StringVar(&o.parser.Host, "host", "", "the home `host` (default: the forge's public one)")
@@ -80,36 +93,59 @@ func (o *options) parse(args []string) error {
 	if err := f.Parse(args); err != nil {
 		return err
 	}
-	if o.files = f.Args(); len(o.files) == 0 {
-		o.files = []string{"-"}
+	o.files = f.Args()
+	if i := slices.IndexFunc(o.files, isStrayFlag); i > 0 && !slices.Contains(args, "--") {
+		return fmt.Errorf("flags come first, but %s follows a file", o.files[i])
 	}
-	if o.title != nil && len(o.files) > 1 {
+	switch {
+	case o.json && o.edit, o.title != nil && (o.json || o.edit):
+		return errors.New("give only one of -title, -json and -edit")
+	case o.title != nil && len(o.files) > 1:
 		return errors.New("-title goes with one body, not several files")
 	}
 	_, err := o.parser.Parse("") // a malformed field is one error, not one for each file
 	return err
 }
 
+// isStrayFlag reports whether arg looks like a flag and names no file.
+func isStrayFlag(arg string) bool {
+	if arg == "-" || !strings.HasPrefix(arg, "-") {
+		return false
+	}
+	_, err := os.Lstat(arg)
+	return err != nil
+}
+
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var o options
 	err := o.parse(args)
 	out := newOutput(stdout, stderr, o.pretty)
+	out.byNumber = o.json
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		f := o.flags()
-		f.SetOutput(out.stdout)
-		out.printf("%s", usage)
-		f.PrintDefaults()
+		printUsage(out.stdout)
 	case err != nil:
 		out.fail("", fmt.Errorf(`%w (see "prmeta -h")`, err))
 	case o.version:
 		out.printf("prmeta %s\n", version())
+	case len(o.files) == 0 && isTerminal(stdin):
+		printUsage(stderr)
+		return exitError
+	case len(o.files) == 0:
+		o.process("-", stdin, out)
 	default:
 		for _, name := range o.files {
 			o.process(name, stdin, out)
 		}
 	}
 	return out.finish()
+}
+
+func printUsage(w io.Writer) {
+	_, _ = io.WriteString(w, usage) // standard output keeps its error for finish
+	f := new(options).flags()
+	f.SetOutput(w)
+	f.PrintDefaults()
 }
 
 func version() string {
@@ -136,24 +172,4 @@ func (o *options) process(name string, in io.Reader, out *output) {
 	} else {
 		out.writeJSON(name, o.messages(in))
 	}
-}
-
-func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	if o.title == nil {
-		return o.parser.ParseLog(in)
-	}
-	return func(yield func(*prmeta.PR, error) bool) { yield(o.parseBody(in)) }
-}
-
-func (o *options) parseBody(in io.Reader) (*prmeta.PR, error) {
-	body, err := io.ReadAll(io.LimitReader(in, prmeta.MaxSize+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(body) > prmeta.MaxSize:
-		return nil, fmt.Errorf("%w: over the limit of %d bytes", prmeta.ErrTooLarge, prmeta.MaxSize)
-	case bytes.HasPrefix(body, []byte("\xff\xfe")), bytes.HasPrefix(body, []byte("\xfe\xff")):
-		return nil, errors.New("the body is UTF-16, and -title needs UTF-8")
-	}
-	return o.parser.ParsePR(*o.title, string(body))
 }

@@ -15,17 +15,47 @@ const (
 	noKind   = `: malformed-command: /kind has no argument, so bots will ignore or misread it; write "/kind name" on a line of its own`
 )
 
+// A runCase is one run of the command, and what it should give.
+type runCase struct {
+	name, args, stdin string
+	status            int
+	stdout, stderr    string // stderr need only be a part
+}
+
+func checkRuns(t *testing.T, cases []runCase) {
+	t.Helper()
+	for _, tt := range cases {
+		t.Run(tt.name, func(t *testing.T) {
+			var stdout, stderr strings.Builder
+			status := run(strings.Fields(tt.args), strings.NewReader(tt.stdin), &stdout, &stderr)
+			stderrOK := strings.Contains(stderr.String(), tt.stderr) && (tt.stderr != "" || stderr.Len() == 0)
+			if status != tt.status || stdout.String() != tt.stdout || !stderrOK {
+				t.Errorf("got status %d, stdout %q, stderr %q\nwant status %d, stdout %q, stderr %q",
+					status, &stdout, &stderr, tt.status, tt.stdout, tt.stderr)
+			}
+		})
+	}
+}
+
+// mustRun returns what a run that succeeds prints.
+func mustRun(t *testing.T, args, stdin string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if status := run(strings.Fields(args), strings.NewReader(stdin), &stdout, &stderr); status != exitOK {
+		t.Fatalf("prmeta %s: status %d, stderr %q", args, status, &stderr)
+	}
+	return stdout.String()
+}
+
 func TestRun(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := os.WriteFile("a.txt", []byte("A"), 0o600); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{"a.txt": "A", "-b": "B"} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	huge := strings.Repeat("x", prmeta.MaxSize+1)
-	for _, tt := range []struct {
-		name, args, stdin string
-		status            int
-		stdout, stderr    string // stderr need only be a part
-	}{
+	checkRuns(t, []runCase{
 		{name: "nothing"},
 		{name: "files and stdin", args: "a.txt - a.txt", stdin: "<b> & c", stdout: `{"title":"A"}` + "\n" + `{"what":"<b> & c"}` + "\n" + `{"title":"A"}` + "\n"},
 		{name: "pretty", args: "-pretty a.txt", stdout: "{\n  \"title\": \"A\"\n}\n"},
@@ -55,18 +85,24 @@ func TestRun(t *testing.T) {
 		{name: "folder", args: ".", status: 2, stderr: "prmeta: .: reading message 1"},
 		{name: "large message", stdin: huge + "\x00A", status: 2, stdout: `{"title":"A"}` + "\n", stderr: "<stdin>: message too large"},
 		{name: "large body", args: "-title T", stdin: huge, status: 2, stderr: "too large"},
-		{name: "UTF-16 body", args: "-title T", stdin: "\xff\xfeA\x00", status: 2, stderr: "UTF-16"},
 		{name: "two bodies", args: "-title T a.txt a.txt", status: 2, stderr: "one body"},
+		{name: "two kinds of input", args: "-json -edit", status: 2, stderr: "only one of"},
+		{name: "a title for JSON", args: "-json -title T", status: 2, stderr: "only one of"},
+		{name: "flag after a file", args: "a.txt -check", status: 2, stderr: "flags come first, but -check"},
+		{name: "file named like a flag", args: "a.txt -b", stdout: `{"title":"A"}` + "\n" + `{"title":"B"}` + "\n"},
 		{name: "bad flag", args: "-x", status: 2, stderr: "prmeta -h"},
 		{name: "bad repo", args: "-repo web", status: 2, stderr: `"owner/name"`},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			var stdout, stderr strings.Builder
-			status := run(strings.Fields(tt.args), strings.NewReader(tt.stdin), &stdout, &stderr)
-			if status != tt.status || stdout.String() != tt.stdout || !strings.Contains(stderr.String(), tt.stderr) || tt.stderr == "" && stderr.Len() > 0 {
-				t.Errorf("got status %d, stdout %q, stderr %q\nwant status %d, stdout %q, stderr %q", status, &stdout, &stderr, tt.status, tt.stdout, tt.stderr)
+	})
+}
+
+func TestControlIsEscapedAtAnyOffset(t *testing.T) {
+	for n := range 17 {
+		for control, escaped := range map[string]string{"\x7f": `\u007f`, "\u009b": `\u009b`, "~é": "~é"} {
+			pad := strings.Repeat("a", n+1)
+			if got, want := mustRun(t, "", pad+control+pad), `{"title":"`+pad+escaped+pad+"\"}\n"; got != want {
+				t.Errorf("got %q, want %q", got, want)
 			}
-		})
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ type output struct {
 	stderr io.Writer
 	status int
 	broken bool // writing to stdout has failed
+
+	byNumber bool // a pull request's number names it better than its place does
 
 	encoder *json.Encoder
 	encoded bytes.Buffer
@@ -76,18 +79,32 @@ func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
 // writeEscaped writes JSON, escaping the characters that it allows but that a
 // terminal would obey.
 func (o *output) writeEscaped(text []byte) {
-	const del = 0x7f
 	kept := 0
-	for i, c := range text {
-		if c < del || !utf8.RuneStart(c) {
-			continue
-		}
-		if r, size := utf8.DecodeRune(text[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+	for i := plainLength(text); i < len(text); i += plainLength(text[i:]) {
+		r, size := utf8.DecodeRune(text[i:])
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			o.printf(`%s\u%04x`, text[kept:i], r)
 			kept = i + size
 		}
+		i += size
 	}
-	o.printf("%s", text[kept:])
+	_, err := o.stdout.Write(text[kept:])
+	o.broken = err != nil
+}
+
+// plainLength counts the bytes at the start of text that are below DEL. That is
+// nearly all of them, so it takes eight at a time.
+func plainLength(text []byte) (n int) {
+	const del, ones, highBits = 0x7f, 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(text); n += 8 {
+		if word := binary.LittleEndian.Uint64(text[n:]); (word|(word+ones))&highBits != 0 {
+			break
+		}
+	}
+	for n < len(text) && text[n] < del {
+		n++
+	}
+	return n
 }
 
 func (o *output) writeProblems(file string, messages iter.Seq2[*prmeta.PR, error]) {
@@ -122,18 +139,29 @@ func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
 		return
 	}
 	for _, p := range pr.Problems {
-		where := ""
-		switch {
-		case p.Span.InTitle:
-			where = " (in the title)"
-		case pr.Commit != "":
-			where = " (in commit " + pr.Commit + ")"
-		case place > 0:
-			where = " (in message " + strconv.Itoa(place) + ")"
+		where := o.name(pr, place)
+		if p.Span.InTitle {
+			where = strings.TrimSuffix("the title of "+where, " of ")
+		}
+		if where != "" {
+			where = " (in " + where + ")"
 		}
 		o.printf("%s:%d: %s: %s%s\n", printable(file), p.Span.Line, p.Code, p.Message, where)
 		o.status = max(o.status, exitProblems)
 	}
+}
+
+// name tells pr from the other messages of its file. It is "" if there are none.
+func (o *output) name(pr *prmeta.PR, place int) string {
+	switch {
+	case pr.Commit != "":
+		return "commit " + pr.Commit
+	case place == 0:
+		return ""
+	case o.byNumber && pr.Number != 0 && pr.Title != "": // comments share a number
+		return "#" + strconv.Itoa(pr.Number)
+	}
+	return "message " + strconv.Itoa(place)
 }
 
 // printable quotes s if a terminal might obey some of it.

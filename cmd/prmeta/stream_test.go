@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
 	"testing"
 )
 
@@ -51,6 +52,7 @@ func (g *generatedLog) Read(p []byte) (int, error) {
 
 // BenchmarkStream runs the whole command, JSON included, on a generated log.
 func BenchmarkStream(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	for _, messages := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint("messages=", messages), func(b *testing.B) {
 			var peak uint64

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/org/prmeta"
+)
+
+func TestJSONForms(t *testing.T) {
+	const (
+		text   = `"Fixes #1\r\n/assign"`
+		gitHub = `"repository": {"full_name": "acme/web"}, "sender": {"login": "other"}`
+		pull   = `{"number": 7, "title": "T", "body": ` + text + `, "user": {"login": "ada", "id": 1}}`
+		other  = `{"number": 7, "title": "Other", "body": "Fixes #2", "user": {"login": "other"}}`
+		reply  = `{"body": ` + text + `, "user": {"login": "ada"}}`
+		gitLab = `"user": {"id": 5, "username": "ada"}, "project": {"path_with_namespace": "a/b/c"}, "repository": {"name": "c"}`
+		want   = `7 "T" [acme/web#1] [ada]`
+		wantC  = `7 "" [acme/web#1] [ada]`
+	)
+	for _, tt := range []struct{ name, args, json, want string }{
+		{"pull request event", "", `{"number": 7, "pull_request": ` + pull + `, ` + gitHub + `}`, want},
+		{"comment event", "", `{"issue": ` + other + `, "comment": ` + reply + `, ` + gitHub + `}`, wantC},
+		{"review event", "", `{"pull_request": ` + other + `, "review": ` + reply + `, ` + gitHub + `}`, wantC},
+		{"review comment event", "", `{"pull_request": ` + other + `, "comment": ` + reply + `, ` + gitHub + `}`, wantC},
+		{"flags win", "-repo x/y -author bo", `{"pull_request": ` + pull + `, ` + gitHub + `}`, `7 "T" [x/y#1] [bo]`},
+		{
+			"GitLab event", "", `{` + gitLab + `, "object_attributes": {"iid": 7, "author_id": 5, "title": "T",
+			"description": "Implements #1\n/assign", "url": "https://git.io/a/b/c/-/merge_requests/7"}}`,
+			`7 "T" [a/b/c#1] [ada]`,
+		},
+		{
+			"GitLab event caused by another user", "",
+			`{` + gitLab + `, "object_attributes": {"iid": 7, "author_id": 6, "title": "T", "description": ` + text + `}}`,
+			`7 "T" [a/b/c#1] []`,
+		},
+		{
+			"GitLab comment event", "", `{` + gitLab + `, "merge_request": {"iid": 7, "title": "Other"},
+			"object_attributes": {"author_id": 5, "note": ` + text + `}}`, `7 "" [a/b/c#1] [ada]`,
+		},
+		{
+			"GitLab REST", "", `{"iid": 7, "title": "T", "description": "Implements #1\n/assign",
+			"author": {"username": "ada"}, "web_url": "https://gitlab.com/a/b/c/-/merge_requests/7"}`,
+			`7 "T" [a/b/c#1] [ada]`,
+		},
+		{
+			"gh pr view", "", `{"title": "T", "body": ` + text + `, "author": {"id": "U_1", "login": "ada"},
+			"url": "https://github.com/acme/web/pull/7"}`, want,
+		},
+		{
+			"gh on another host", "", `{"title": "T", "body": "Fixes https://h.io/acme/web/issues/1\n/assign",
+			"author": {"login": "app/renovate"}, "url": "https://h.io/acme/web/pull/7"}`,
+			`7 "T" [acme/web#1] [renovate[bot]]`,
+		},
+		{
+			"REST pull request", "", `{"url": "https://api.github.com/repos/acme/web/pulls/7", "head": {"repo": null},
+			"base": {"repo": {"full_name": "acme/web"}}, ` + pull[1:], want,
+		},
+		{"REST issue", "", `{"pull_request": {"url": ""}, "html_url": "https://github.com/acme/web/pull/7", ` + pull[1:], want},
+		{"REST comment", "", `{"html_url": "https://github.com/acme/web/pull/7#issuecomment-3", ` + reply[1:], wantC},
+		{"null body", "", `{"body": null, "user": null}`, `0 "" [] []`},
+		{"author that is no login", "", `{"body": "/assign", "user": {"login": "Ada Q"}}`, `0 "" [] []`},
+		{"typed number", "", `{"title": "T (#9)"}`, `0 "T (#9)" [] []`},
+		{"lines and pages", "", "{\"title\": \"A\"}\r\n [ {\"title\": \"B\"},\n{\"title\": \"C\"} ][]\n[{\"title\": \"D\"}]\n",
+			`0 "A" [] []0 "B" [] []0 "C" [] []0 "D" [] []`},
+		{"no pull requests", "", "[]\n", ""},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			got := ""
+			for line := range strings.Lines(mustRun(t, "-json "+tt.args, tt.json)) {
+				var pr prmeta.PR
+				if err := json.Unmarshal([]byte(line), &pr); err != nil {
+					t.Fatal(err)
+				}
+				got += fmt.Sprintf("%d %q %v %v", pr.Number, pr.Title, pr.Closes, pr.Assignees)
+			}
+			if got != tt.want {
+				t.Errorf("got %s, want %s", got, tt.want)
+			}
+		})
+		checkRuns(t, []runCase{{name: tt.name + " without the flag", stdin: tt.json, status: 2, stderr: "-json"}})
+	}
+}
+
+func TestJSONErrors(t *testing.T) {
+	const a = `{"title":"A"}`
+	large := `{"body":"` + strings.Repeat("x", prmeta.MaxSize+1) + `"}`
+	cases := []runCase{
+		{name: "no text", stdin: `[{"number":1},` + a + `]`, stderr: `<stdin>: JSON item 1: it has no "title" or "body"`},
+		{name: "null", stdin: a + "null", stderr: "item 2: it has no"},
+		{name: "no object", stdin: `[[],` + a + `]`, stderr: "item 1: a pull request cannot be a JSON array"},
+		{name: "wrong type", stdin: `{"body":1}` + a, stderr: "item 1: body cannot be a JSON number"},
+		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a, stderr: `item 1: Parser.Repo is "\x1b"`},
+		{name: "large body", stdin: large + a, stderr: "item 1: message too large"},
+		{name: "cut object", stdin: a + `{"ti`, stderr: "item 2: unexpected EOF"},
+		{name: "cut array", stdin: "[" + a, stderr: "item 2: unexpected EOF"},
+		{name: "cut after a comma", stdin: "[" + a + ",", stderr: "item 2: unexpected EOF"},
+		{name: "stray bracket", stdin: a + "]", stderr: "item 2: invalid character"},
+		{name: "prose", stdin: a + "Fixes #1", stderr: "item 2: invalid character"},
+	}
+	for i := range cases {
+		cases[i].args, cases[i].status, cases[i].stdout = "-json", exitError, a+"\n"
+	}
+	checkRuns(t, cases)
+}
+
+func TestJSONCheckNamesThePullRequest(t *testing.T) {
+	checkRuns(t, []runCase{{
+		args: "-json -check", stdin: `[{"number":7,"title":"Fixes#1"},{"body":"/kind"}]`, status: 1,
+		stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title of #7)` + "\n" +
+			"<stdin>:1" + noKind + " (in message 2)\n",
+	}})
+}
+
+func TestJSONStreams(t *testing.T) {
+	failure := errors.New("disk on fire")
+	var got []string
+	for pr, err := range parseJSON(prmeta.Parser{}, io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure))) {
+		if err != nil {
+			got = append(got, err.Error())
+		} else {
+			got = append(got, pr.Title)
+		}
+	}
+	if want := "A|JSON item 2: disk on fire"; strings.Join(got, "|") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestJSONNeedsItsFlag(t *testing.T) {
+	checkRuns(t, []runCase{
+		{name: "long", stdin: "[" + strings.Repeat(`{"title":"A"},`, 10_000) + "{}]", status: 2, stderr: "-json"},
+		{name: "with a title", args: "-title T", stdin: `{"body":"A"}`, status: 2, stderr: "-json"},
+	})
+	for _, prose := range []string{"[WIP] A", "[1]", "[]byte is faster", "{a} is b", `{"a":1} is refused`, `"A"`, "{}\x00"} {
+		if got := mustRun(t, "", prose); !strings.HasPrefix(got, `{"title":`) {
+			t.Errorf("%q gives %s", prose, got)
+		}
+	}
+}
