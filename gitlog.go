@@ -99,7 +99,8 @@ func (s *splitter) readHeaderLine(e *entry, line string) bool {
 	switch {
 	case key == "author":
 		end := strings.LastIndexByte(value, '>') + 1
-		s.rec.author, s.rec.date, e.raw = value[:end], parseGitDate(strings.TrimSpace(value[end:])), true
+		s.rec.author, s.rec.date = value[:end], parseGitDate(strings.TrimSpace(value[end:]))
+		e.raw = true
 	case equalFold(key, "Author:"):
 		s.rec.author = value
 	default:
@@ -231,10 +232,8 @@ func (p *patch) holds(line []byte, atNUL bool) bool {
 
 // readHeader notes the start of a patch, or of a hunk such as "@@ -1,2 +1,3 @@".
 func (p *patch) readHeader(line string) {
-	if p.open = p.open || strings.HasPrefix(line, patchOpener); !p.open || !strings.HasPrefix(line, "@@") {
-		return
-	}
-	if _, lines, ok := strings.Cut(line, " +"); ok {
+	p.open = p.open || strings.HasPrefix(line, patchOpener)
+	if _, lines, ok := strings.Cut(line, " +"); ok && p.open && strings.HasPrefix(line, "@@") {
 		p.left = 1
 		if end := digit.skip(lines, 0); byteAt(lines, end) == ',' {
 			p.left, _ = scanNumber(lines, end+1)
@@ -340,13 +339,15 @@ func withoutSignature(text string) string {
 // secondHashLine returns the second of two lines that start with hashes in the same
 // way, as from --oneline or "%H%n%B", if the other opens the text.
 func secondHashLine(text string) extent {
+	const shortest = 6 // "bf16" is a word
 	line := nextLine(text, len(text)-len(withoutSignature(text)))
 	first, firstRest := cutHash(withoutGraph(withoutColour(line.of(text))))
-	for first != "" && !line.empty() {
+	for len(first) >= shortest && !line.empty() {
 		line = nextLine(text, line.end)
 		hash, rest := cutHash(withoutGraph(withoutColour(line.of(text))))
-		alike := hash != "" && isFullHash(hash) == isFullHash(first) && (rest == "") == (firstRest == "")
-		if alike && (cannotBeProse(first) || cannotBeProse(hash)) {
+		alike := len(hash) >= shortest && isFullHash(hash) == isFullHash(first) &&
+			(rest == "") == (firstRest == "")
+		if alike && hash != first && (cannotBeProse(first) || cannotBeProse(hash)) {
 			return line
 		}
 	}
@@ -356,8 +357,8 @@ func secondHashLine(text string) extent {
 // opensPatchMail reports whether line is the first of --pretty=email or format-patch.
 func opensPatchMail(line string) bool {
 	rest, ok := strings.CutPrefix(line, "From ")
-	hash, date := cutHash(rest)
-	return ok && hash != "" && date == "Mon Sep 17 00:00:00 2001"
+	_, date := cutHash(rest)
+	return ok && date == "Mon Sep 17 00:00:00 2001"
 }
 
 // cutHash splits s after a first word that git could have written as a hash, and
@@ -383,13 +384,18 @@ func hashLine(line string) string {
 // isFullHash reports whether hash has the length of a SHA-1 or SHA-256.
 func isFullHash(hash string) bool { return len(hash) == 40 || len(hash) == 64 }
 
-// cannotBeProse reports whether hash is more than a word or number like "added" or "2024".
+// cannotBeProse reports whether hash is more than a word or number like "decade" or "202401".
 func cannotBeProse(hash string) bool {
 	return isFullHash(hash) || !digit.all(hash) && !letter.all(hash)
 }
 
 // withoutGraph removes the drawing that --graph and its marks put before a line.
-func withoutGraph(line string) string { return strings.TrimLeft(line, `*|\/<>=+ `) }
+func withoutGraph(line string) string {
+	if alnum.at(line, 0) {
+		return line
+	}
+	return strings.TrimLeft(line, `*|\/<>=+ `)
+}
 
 const escape = '\x1b'
 

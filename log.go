@@ -103,7 +103,7 @@ func signOfLog(d *document) extent {
 // secondMerge returns the first banner below the envelope, or else the second of
 // two merge headers. One header below a title may be a squashed commit's.
 func secondMerge(d *document, first extent) extent {
-	seenHeader := isMergeHeader(d.text, first)
+	seenHeader := false
 	for i := range d.lines {
 		l := &d.lines[i]
 		if !mergeInitials[l.initial] || !l.isOwnProse() {
@@ -113,7 +113,7 @@ func secondMerge(d *document, first extent) extent {
 			return l.whole()
 		}
 		if l.start > first.start && !l.envelope && isMergeHeader(d.live, l.whole()) {
-			if seenHeader {
+			if seenHeader || isMergeHeader(d.text, first) {
 				return l.whole()
 			}
 			seenHeader = true
@@ -137,7 +137,11 @@ var mergeInitials = func() initials {
 // or a branch, as prose would not.
 func isMergeHeader(text string, line extent) bool {
 	for i := range dialects {
-		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
+		header := dialects[i].header
+		if !header.initials.opens(line.of(text)) {
+			continue
+		}
+		if f, ok := header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
 			return true
 		}
 	}

@@ -151,15 +151,19 @@ func TestSignsOfLog(t *testing.T) {
 	const one, two = "Merge pull request #1 from a/b\n\nA\n", "Merge pull request #2 from a/c\n\nB\n"
 	const gitLab = "Merge branch 'a' into 'main'\n\nA\n\nSee merge request a/b!1\n"
 	for text, want := range map[string]bool{
-		one + two:                              true,
-		"T\n\n" + one + "\n" + two:             true,
-		gitLab + gitLab:                        true,
-		"1a2b3c4 A\r\n5d6e7f8 B\r\n":           true,
+		one + two:                    true,
+		"T\n\n" + one + "\n" + two:   true,
+		gitLab + gitLab:              true,
+		"1a2b3c4 A\r\n5d6e7f8 B\r\n": true,
+		strings.ReplaceAll(gitEntry("a", "A\n"), "\n", "\r"): true,
 		"T\n\n" + one:                          false,
 		one + "\n* " + two:                     false,
 		one + "```\n" + two + "```":            false,
 		"2024 roadmap\n\n2025 is next":         false,
 		"added a test\nadded another":          false,
+		"Bf16 routing\n\n* Added a test":       false,
+		"ed25519 keys\n\ned25519 is fast":      false,
+		"20240102 backup\n20240101 is gone":    false,
 		"1a2b3c4 broke it":                     false,
 		"Bump\n\n1a2b3c4 A\n5d6e7f8 B":         false,
 		"From 1a2b3c4 on, uploads are retried": false,

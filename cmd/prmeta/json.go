@@ -136,7 +136,7 @@ func (o *object) subject() *object {
 func (o *object) parse(p prmeta.Parser) (*prmeta.PR, error) {
 	s := o.subject()
 	if s == nil {
-		return nil, errors.New(`it has no "title" or "body", and is no event about a pull request or comment`)
+		return nil, errors.New(`it has no "title" or "body", and no pull request or comment in it`)
 	}
 	thread := cmp.Or(o.PullRequest, o.MergeRequest, o.Issue, s)
 	ref, _ := prmeta.ParseRef(cmp.Or(s.HTMLURL, s.WebURL, s.URL)) // any other URL says nothing
@@ -184,5 +184,6 @@ func startsAsJSON(in io.Reader) (bool, io.Reader) {
 	for opens && err == nil {
 		_, err = dec.Token()
 	}
-	return opens && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)), io.MultiReader(&head, in)
+	atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	return opens && atEnd, io.MultiReader(&head, in)
 }
