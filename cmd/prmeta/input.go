@@ -23,7 +23,7 @@ var (
 
 // messages parses in as the flags say.
 func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	in = transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
+	in = decode(in)
 	switch {
 	case o.json:
 		return parseJSON(o.parser, in)
@@ -38,6 +38,20 @@ func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
 		return only(parseBody(o.parser, *o.title, in))
 	}
 	return o.parser.ParseLog(in)
+}
+
+func decode(in io.Reader) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
+}
+
+func (o *options) readTemplate(name string) error {
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	o.parser.Template, err = readLimited(decode(f))
+	return err
 }
 
 func only(pr *prmeta.PR, err error) iter.Seq2[*prmeta.PR, error] {

@@ -83,6 +83,7 @@ func (o *options) flags() *flag.FlagSet {
 	f.StringVar(&o.parser.Host, "host", "", "the home `host` (default: the forge's public one)")
 	f.StringVar((*string)(&o.parser.Forge), "forge", "",
 		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, or github)")
+	f.Func("template", "keep the text of the pull-request template in this `file` out of prose and notes", o.readTemplate)
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
 	f.BoolVar(&o.version, "version", false, "print the version")
