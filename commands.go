@@ -69,9 +69,12 @@ var commandRules = withLabelCommands(map[string]commandRule{
 
 	"release-note-none":            {},
 	"release-note-action-required": {},
-}, "area", "committee", "kind", "language", "priority", "sig", "triage", "wg")
+}, labelCommands)
 
-func withLabelCommands(rules map[string]commandRule, names ...string) map[string]commandRule {
+// labelCommands are those that Prow turns into a label with their name for its prefix.
+var labelCommands = []string{"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg"}
+
+func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
 	for _, name := range names {
 		rules[name] = commandRule{subject: subjectLabels, prefix: name + "/", example: "name"}
 		rules["remove-"+name] = rules[name]

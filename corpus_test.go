@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -134,22 +133,26 @@ func TestCorpusProperties(t *testing.T) {
 	corpusDir(t)
 	for _, set := range corpusSets {
 		t.Run(set.name, func(t *testing.T) {
-			refused := 0
-			for _, r := range readCorpus(t, set.name) {
+			t.Parallel()
+			records, refused := readCorpus(t, set.name), map[string]int{}
+			for _, r := range records {
 				for _, call := range entryPoints {
 					checkProperties(t, call, r.Title, r.Text)
 				}
-				if !checkEdit(t, r.Text, "Adds `-q`.\n```\n/approve\nFixes #1\n```") {
-					refused++
-					if pr := parse(t, r.Text); !slices.ContainsFunc(pr.Problems, isUnclosed) {
-						t.Errorf("the edit is refused, though nothing is left open")
-					}
+				for _, name := range checkWriting(t, r.Text) {
+					refused[name]++
+					_, err := textCalls[name](r.Text)
+					t.Logf("%s: %v", r.ID, err)
 				}
 				if t.Failed() {
 					t.Fatalf("in %s", r.ID)
 				}
 			}
-			t.Logf("%d edits refused for an open fence or comment", refused)
+			for name, n := range refused {
+				if isReal := set.name != "cases" && set.name != "faults"; isReal && n*100 >= len(records) {
+					t.Errorf("%s refuses %d of %d", name, n, len(records))
+				}
+			}
 		})
 	}
 }

@@ -65,6 +65,15 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	return &b.document
 }
 
+// readBody returns the document of a text that has no envelope.
+func readBody(text string, m mode) (*document, error) {
+	if err := checkSize(len(text)); err != nil {
+		return nil, err
+	}
+	cfg := config{}.withForge(nil)
+	return readDocument(readSource(input{mode: m, body: text}, nil), &envelope{}, &cfg, new(buffers)), nil
+}
+
 // A line is a line of prose, or a whole code block. Blank lines and lines
 // that hold only comments are left out. A comment that spans several physical
 // lines joins them into one.
@@ -186,6 +195,7 @@ const (
 	roleCommand
 	roleHeading
 	roleNote
+	roleMarker // it tells a tool where something starts or ends
 
 	roleNone role = 0
 )

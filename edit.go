@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,22 +21,27 @@ type edit struct {
 type editor struct {
 	*document
 	analysis
+	cfg     config
 	written string // the caller's own bytes
 	job     string // for errors
 }
 
 // newEditor analyses a merge message or a body. In a body the first line is no
 // title, so that a sign-off alone is still a trailer.
-func newEditor(body, job string) (*editor, error) {
+func newEditor(body, job string, cfg config) (*editor, error) {
 	if err := checkSize(len(body)); err != nil {
 		return nil, err
 	}
 	in, buf := input{mode: modeMessage, body: body}, new(buffers)
-	if src := readSource(in, nil); readEnvelope(&src).tool == "" {
+	src := readSource(in, nil)
+	switch env := readEnvelope(&src); {
+	case env.tool == "":
 		in.mode = modePR
+	case env.forge == &azureDevOps: // whose "#1" must not change either
+		cfg.forge = cmp.Or(cfg.forge, &gitHub)
 	}
-	a := analyse(in, config{}, buf)
-	return &editor{a.doc, a, body, job}, nil
+	a := analyse(in, cfg, buf)
+	return &editor{a.doc, a, cfg, body, job}, nil
 }
 
 func (ed *editor) refuse(pos int, reason string) error {
@@ -48,13 +54,13 @@ func (ed *editor) apply(edits []edit, done func(after *editor) bool) (string, er
 	if len(edits) == 0 {
 		return ed.written, nil
 	}
-	after, err := newEditor(ed.splice(ed.written, edits), ed.job)
+	after, err := newEditor(ed.splice(ed.written, edits), ed.job, ed.cfg)
 	if err != nil {
 		return "", err
 	}
 	if !done(after) {
 		return "", ed.refuse(edits[0].start, "the text around the edit would change its meaning; "+
-			"look for an unclosed comment or a stray fence")
+			"look for an unclosed comment, a stray fence or a marker, here and in the new text")
 	}
 	var cut, added []extent
 	shift := 0
@@ -143,11 +149,11 @@ func (ed *editor) eachFact(add func(pos int, says any)) {
 			add(n.start, [...]string{n.typ, n.text})
 		}
 	}
-	for _, t := range ed.tasks {
+	for _, t := range ed.tasks.list {
 		add(t.start, task{text: t.text, done: t.done})
 	}
-	for _, l := range ed.links.list {
-		add(l.start, Link{Ref: l.ref, Relation: l.relation, Closes: l.closes})
+	for _, l := range slices.Concat(ed.links.list, ed.links.tickets) {
+		add(l.start, link{ref: l.ref, key: l.key, relation: l.relation, closes: l.closes})
 	}
 	for _, m := range ed.links.mentions {
 		add(m.start, m.of(ed.text))
@@ -207,6 +213,15 @@ func (ed *editor) insertParagraph(pos int, text string) (edit, error) {
 	return edit{extent{pos, pos}, text}, nil
 }
 
+// insert adds text as a paragraph at pos, as apply makes an edit.
+func (ed *editor) insert(pos int, text string, done func(after *editor) bool) (string, error) {
+	e, err := ed.insertParagraph(pos, text)
+	if err != nil {
+		return "", err
+	}
+	return ed.apply([]edit{e}, done)
+}
+
 // endOfProse returns the place for a new last paragraph, which is above the trailers
 // and whatever else a tool has ended the text with.
 func (ed *editor) endOfProse() int {
@@ -221,15 +236,26 @@ func (ed *editor) endOfProse() int {
 	if below < len(ed.lines) && ed.lines[below].start < pos { // trailers to git, but inside a block
 		return len(ed.text)
 	}
-	for i := below - 1; i >= 0 && ed.roles[i].has(roleTrailer|roleEnvelope); i-- {
-		if !ed.lines[i].continues {
-			pos = ed.lines[i].start
+	for i := below - 1; i >= 0 && ed.isToolsLine(i); i-- {
+		if l := &ed.lines[i]; !l.continues && (l.kind != kindRule || i+1 < below && ed.lines[i+1].generated) {
+			pos = l.start
 		}
 	}
 	if n := len(ed.generated); n > 0 && ed.generated[n-1].end == endless {
 		pos = min(pos, lineStart(ed.text, ed.generated[n-1].start))
 	}
 	return pos
+}
+
+// isToolsLine reports whether line i is a footer, a rule or unmarked generated text, some
+// of which is known by standing last.
+func (ed *editor) isToolsLine(i int) bool {
+	l := &ed.lines[i]
+	if l.generated {
+		region := endingAfter(ed.generated, l.inner)[0]
+		return ed.text[region.start] != '<' && ed.live[region.start] != ' '
+	}
+	return l.kind == kindRule || ed.roles[i].has(roleTrailer|roleEnvelope)
 }
 
 // aboveLine returns the place for a new paragraph above line i and below the comments

@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -230,25 +231,183 @@ func Example_linter() {
 	// add a release note, or write NONE in its block
 }
 
-// A bot that copies a pull request's note to its cherry pick.
-func Example_cherryPickBot() {
-	parent, err := prmeta.ParsePR("Retry uploads", "Fixes #11\n\nRelease note (bug fix): Uploads are retried.")
+func ExampleMask() {
+	const body = "Ask with `r? @name`.\n\n> r? @bo-r\n\nr? @ada-q\n"
+	mask, err := prmeta.Mask(body)
 	if err != nil {
 		log.Fatal(err)
 	}
-	note := parent.ReleaseNote.Text
-	if parent.ReleaseNote.Status == prmeta.NoteNone {
-		note = "NONE"
+	if i := strings.Index(mask, "r? @"); i >= 0 {
+		fmt.Print(body[i:])
 	}
-	body, err := prmeta.SetReleaseNote("This is an automated cherry-pick of #64", note)
-	if err != nil {
-		log.Fatal(err)
+	// Output:
+	// r? @ada-q
+}
+
+func ExampleSetRegion() {
+	body := "Retries uploads.\n\nSigned-off-by: Ada Q <ada@example.com>\n"
+	for _, report := range []string{"Tests are running.", "Tests passed."} {
+		var err error
+		if body, err = prmeta.SetRegion(body, "ci", report); err != nil {
+			log.Fatal(err)
+		}
 	}
 	fmt.Print(body)
 	// Output:
-	// This is an automated cherry-pick of #64
+	// Retries uploads.
+	//
+	// <!-- ci:start -->
+	// Tests passed.
+	// <!-- ci:end -->
+	//
+	// Signed-off-by: Ada Q <ada@example.com>
+}
+
+// A bot that copies a pull request's description and note to its backport, without
+// closing, notifying or commanding anything a second time.
+func Example_backportBot() {
+	parent, err := prmeta.ParsePR("Retry uploads",
+		"Links drop, says @bo-r. Fixes #11\n\n/approve\n\nRelease note (bug fix): Uploads are retried.")
+	if err != nil {
+		log.Fatal(err)
+	}
+	what, err := prmeta.Defuse(parent.What)
+	if err != nil {
+		log.Fatal(err)
+	}
+	note, err := prmeta.Defuse(cmp.Or(parent.ReleaseNote.Text, "NONE"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	body, err := prmeta.SetReleaseNote("Backport of #64.\n\n"+what, note)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(strings.ReplaceAll(body, "\u200b", "·")) // to show the zero-width spaces
+	// Output:
+	// Backport of #64.
+	//
+	// Links drop, says @·bo-r. F·ixes #11
 	//
 	// ```release-note
 	// Uploads are retried.
 	// ```
+}
+
+// A merge bot that writes a squash message with the description, the fixes and the
+// co-authors, and without the template.
+func Example_mergeBot() {
+	pr, err := prmeta.ParsePR("Retry uploads", `## Summary
+<!-- What does it do? For example: fixes #1 -->
+Links drop, so try twice.
+
+Co-authored-by: Bo R <bo@example.com>
+
+## Related issues
+Fixes #11, #12
+
+## Checklist
+- [x] Tests
+`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	message := pr.What + "\n\n"
+	for _, f := range pr.Footers {
+		if strings.EqualFold(f.Key, "Co-authored-by") {
+			message += f.Key + ": " + f.Value + "\n"
+		}
+	}
+	if message, err = prmeta.AddFixes(message, pr.Fixes...); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s (#64)\n\n%s", pr.Title, message)
+	// Output:
+	// Retry uploads (#64)
+	//
+	// Links drop, so try twice.
+	//
+	// Fixes #11
+	// Fixes #12
+	//
+	// Co-authored-by: Bo R <bo@example.com>
+}
+
+// A check that the author has filled in the project's template.
+func Example_templateChecker() {
+	const template = "## Summary\nSay what changes.\n\n## Testing\nSay how you know.\n\n" +
+		"## Checklist\n- [ ] Docs\n- [ ] Screenshots\n"
+	const body = "## Summary\nRetries uploads.\n\n## Testing\nSay how you know.\n\n" +
+		"## Checklist\n- [ ] Docs\n- [ ] ~~Screenshots~~\n"
+	pr, err := prmeta.Parser{Template: template}.ParsePR("Retry uploads", body)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range pr.Sections {
+		if s.Text == "" {
+			fmt.Printf("line %d: fill in %q\n", s.Span.Line, s.Heading)
+		}
+	}
+	for _, t := range pr.Tasks {
+		if !t.Done && t.Heading == "Checklist" {
+			fmt.Printf("line %d: tick or strike out %q\n", t.Span.Line, t.Text)
+		}
+	}
+	// Output:
+	// line 4: fill in "Testing"
+	// line 8: tick or strike out "Docs"
+}
+
+// A bot that keeps a list of links to the tickets that a pull request names.
+func Example_ticketLinker() {
+	const body = "Fixes shop-412. The log said `SHOP-9`.\n"
+	pr, err := prmeta.Parser{Trackers: []string{"SHOP"}}.ParsePR("SHOP-400: keep coupons", body)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var links []string
+	for _, t := range pr.Tickets {
+		links = append(links, "- https://jira.example.com/browse/"+t.Key)
+	}
+	slices.Sort(links)
+	linked, err := prmeta.SetRegion(body, "tickets", strings.Join(slices.Compact(links), "\n"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(linked)
+	// Output:
+	// Fixes shop-412. The log said `SHOP-9`.
+	//
+	// <!-- tickets:start -->
+	// - https://jira.example.com/browse/SHOP-400
+	// - https://jira.example.com/browse/SHOP-412
+	// <!-- tickets:end -->
+}
+
+// A changelog, and the part of the version to raise, from Conventional Commits.
+func Example_versionBump() {
+	history := strings.NewReader("" +
+		"Tidy the cart (#9)\n\n* feat(cart): keep coupons\n\n* chore: rename a file\n\x00" +
+		"🐛 fix: close the socket (#8)\n\x00")
+
+	parts, bump := []string{"none", "patch", "minor", "major"}, 0
+	for pr, err := range prmeta.ParseLog(history) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, c := range pr.Changes {
+			level := map[string]int{"fix": 1, "feat": 2}[c.Type]
+			if c.Breaking {
+				level = 3
+			}
+			if bump = max(bump, level); level > 0 {
+				fmt.Printf("- %s (#%d)\n", c.Description, pr.Number)
+			}
+		}
+	}
+	fmt.Println("bump:", parts[bump])
+	// Output:
+	// - keep coupons (#9)
+	// - close the socket (#8)
+	// bump: minor
 }

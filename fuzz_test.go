@@ -41,7 +41,9 @@ func FuzzParsePR(f *testing.F) {
 		title, body = title[:min(len(title), maxFuzzed)], body[:min(len(body), maxFuzzed)]
 		checkProperties(t, "ParsePR", title, body)
 		for _, forge := range []prmeta.Forge{prmeta.ForgeGitLab, prmeta.ForgeGitea} {
-			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, "ParsePR", title, body)
+			pr := parseWith(t, prmeta.Parser{
+				Forge: forge, Repo: "acme/web", Trackers: []string{"a"}, Template: title + "\n" + body[:len(body)/2],
+			}, "ParsePR", title, body)
 			checkSpans(t, pr, title, body)
 			checkRoundTrips(t, pr, false)
 			if pr.Number != 0 || pr.Batch != nil || pr.Merge != nil {
@@ -126,5 +128,28 @@ func FuzzSetReleaseNote(f *testing.F) {
 		if _, err := prmeta.SetReleaseNote(body, note); errors.Is(err, prmeta.ErrTooLarge) {
 			t.Errorf("SetReleaseNote(%q, %q): %v", body, note, err)
 		}
+	})
+}
+
+func FuzzEdits(f *testing.F) {
+	for i, text := range seeds(f) {
+		f.Add(text, []string{"", "# a\r\n- b", "```\n<!-- bot:end -->\n```", "Acked-by: a <!--"}[i%4])
+	}
+	f.Fuzz(func(t *testing.T, body, text string) {
+		body, text = body[:min(len(body), maxFuzzed)], text[:min(len(text), maxFuzzed)]
+		checkAddFixes(t, body)
+		checkRegion(t, body, text)
+		checkStrip(t, body)
+	})
+}
+
+func FuzzDefuse(f *testing.F) {
+	for _, text := range seeds(f) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = text[:min(len(text), maxFuzzed)]
+		checkMask(t, text)
+		checkDefuse(t, text)
 	})
 }

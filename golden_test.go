@@ -44,8 +44,9 @@ func TestGolden(t *testing.T) {
 			}
 			check(t, name, got, want)
 			checkProperties(t, goldenCalls[dir], "", text)
-			if edited := checkEdit(t, text, "Adds `-q`."); edited == slices.ContainsFunc(got.Problems, isUnclosed) {
-				t.Errorf("edited = %t, with the problems %s", edited, codes(got))
+			refused := checkWriting(t, text)
+			if len(refused) > 0 != slices.ContainsFunc(got.Problems, isUnclosed) {
+				t.Errorf("%s refused, with the problems %s", refused, codes(got))
 			}
 		})
 	}

@@ -2,7 +2,9 @@ package prmeta_test
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -111,6 +113,16 @@ var shapes = []shape{
 	{"changelog lines", "a\n\n", "Notes: a\n\nChangelog: [a][Added]\n"},
 	{"template sentences", "", "Say it. Say\n"},
 	{"unended template sentences", "", "Say "},
+	{"tickets", "", "[SHOP-%d] "},
+	{"tickets in links", "T\n\n", "[SHOP-1](https://a.io) <a>AB#1</a> Closes-Bug: 1, #2 "},
+	{"long word before keys", "T\n\n", "A_1-1_"},
+	{"title marks", "", "WIP: 🐛 :a: "},
+	{"squashed entries", "T\n\n", "* feat: a\nb\n\nBREAKING CHANGE: c\n\n"},
+	{"wrapped entries", "T\n\nBREAKING CHANGE: a\n\n", "fix( a\n"},
+	{"struck tasks", "", "- [ ] ~a~\n- [] a\n"},
+	{"comments between words", "", "a<!---->@<!---->"},
+	{"keywords", "", "fix issue a/fix "},
+	{"mentions in URLs", "", "a://@a `@a` -->/a"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 
@@ -158,25 +170,30 @@ func (c *cost) measure(call func(string), text string) {
 }
 
 // growthCalls may refuse a text, and must be quick about that too.
-var growthCalls = []struct {
-	name string
-	call func(text string)
-}{
-	// One reads the first line as Markdown, the other as a header or a title.
-	{"ParsePR", func(text string) { _, _ = prmeta.ParsePR("", text) }},
-	{"ParseCommit", func(text string) { _, _ = prmeta.ParseCommit(text) }},
-	{"Template", func(text string) { _, _ = prmeta.Parser{Template: "Say it.\nSay\n\nA"}.ParsePR("", text) }},
-	{"SetReleaseNote", func(text string) { _, _ = prmeta.SetReleaseNote(text, "A note.") }},
+func growthCalls() map[string]func(text string) {
+	withTemplate := prmeta.Parser{Template: "Say it.\nSay\n\nA", Forge: prmeta.ForgeGitLab, Repo: "a/b"}
+	calls := map[string]func(string){
+		// One reads the first line as Markdown, the other as a header or a title.
+		"ParsePR":     func(text string) { _, _ = prmeta.ParsePR("", text) },
+		"ParseCommit": func(text string) { _, _ = prmeta.ParseCommit(text) },
+		"Parser":      func(text string) { _, _ = withTemplate.ParsePR("", text) },
+		"Region":      func(text string) { prmeta.Region(text, "a") },
+	}
+	for name, call := range textCalls {
+		calls[name] = func(text string) { _, _ = call(text) }
+	}
+	return calls
 }
 
 // BenchmarkGrowth runs each call on each shape at two sizes by turns. It reports
 // the cost of the larger and its ratio to that of the smaller, and fails on a ratio
 // that only superlinear work reaches.
 func BenchmarkGrowth(b *testing.B) {
+	calls := growthCalls()
 	for _, s := range shapes {
 		smallText, largeText := s.text(small), s.text(large)
-		for _, c := range growthCalls {
-			b.Run(s.name+"/"+c.name, func(b *testing.B) { benchmarkGrowth(b, c.call, smallText, largeText) })
+		for _, name := range slices.Sorted(maps.Keys(calls)) {
+			b.Run(s.name+"/"+name, func(b *testing.B) { benchmarkGrowth(b, calls[name], smallText, largeText) })
 		}
 	}
 }
@@ -216,7 +233,7 @@ func TestShapes(t *testing.T) {
 			for _, call := range entryPoints {
 				checkProperties(t, call, "", text)
 			}
-			checkEdit(t, text, "A note.")
+			checkWriting(t, text)
 		})
 	}
 }

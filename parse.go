@@ -51,6 +51,9 @@ type Parser struct {
 	// author's: they are in no prose field or note, and claim no fix. Headings, tasks,
 	// commands and a note of "none" stay.
 	Template string
+	// Trackers names the project's tracker projects, such as "SHOP". Their keys are then
+	// tickets anywhere in live text and in any case, and no other project's are.
+	Trackers []string
 }
 
 // Parse parses a merge message, or a pull-request body alone. The first line
@@ -159,7 +162,7 @@ type analysis struct {
 	notes       notes
 	changes     conventionals
 	description description
-	tasks       []task
+	tasks       tasks
 	links       links
 	logProblems problems
 }
@@ -174,7 +177,7 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 	roles := newRoles(doc)
 	a.doc, a.roles = doc, roles
 
-	a.title = readTitle(doc)
+	a.title = readTitle(doc, &cfg)
 	a.merge = readMerge(doc, roles, &a.env, &cfg)
 	a.trailers = readTrailers(doc, roles, &a.env, a.merge.number)
 	a.footers = readFooters(doc, roles, a.trailers)
@@ -184,8 +187,8 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 	a.notes = readNotes(doc, roles, a.outline, &a.commands)
 	a.changes = readConventionals(doc, roles, &a.title)
 	a.description = readSections(doc, roles, a.outline)
-	a.tasks = readTasks(doc, roles)
-	a.links = readLinks(doc, roles, a.outline, a.tasks, a.merge.number, &cfg)
+	a.tasks = readTasks(doc, roles, a.outline)
+	a.links = readLinks(doc, roles, a.outline, a.tasks.list, a.merge.number, &cfg)
 	if in.mode != modePR && !in.single {
 		a.logProblems = checkSingleMessage(doc)
 	}
@@ -196,7 +199,8 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 func (a *analysis) result() *PR {
 	at := &locator{source: &a.doc.source}
 	pr := &PR{
-		Number: a.merge.number, Title: a.title.text, Conventional: a.changes.title,
+		Number: a.merge.number, Title: a.title.text, Draft: a.title.draft, Fixup: a.title.fixup,
+		Conventional: a.changes.title, Changes: a.changes.changes,
 		What: a.description.what, Why: a.description.why, Intro: a.description.intro,
 		ReviewerNotes: a.description.reviewerNotes,
 		Fixes:         a.links.fixes, Closes: a.links.closes, ReleaseNote: a.notes.sum,
@@ -208,11 +212,14 @@ func (a *analysis) result() *PR {
 	pr.Sections = convert(a.description.sections, func(s *section) Section {
 		return Section{Kind: s.kind, Heading: s.heading, Text: s.text, Span: at.span(s.extent)}
 	})
-	pr.Tasks = convert(a.tasks, func(t *task) Task {
-		return Task{Text: t.text, Done: t.done, Span: at.span(t.extent)}
+	pr.Tasks = convert(a.tasks.list, func(t *task) Task {
+		return Task{Text: t.text, Done: t.done, Heading: t.heading, Span: at.span(t.extent)}
 	})
 	pr.Links = convert(a.links.list, func(l *link) Link {
 		return Link{Ref: l.ref, Relation: l.relation, Closes: l.closes, Span: at.span(l.extent)}
+	})
+	pr.Tickets = convert(a.links.tickets, func(l *link) Ticket {
+		return Ticket{Key: l.key, Relation: l.relation, Span: at.span(l.extent)}
 	})
 	pr.ReleaseNote.Blocks = convert(a.notes.list, func(n *note) NoteBlock {
 		return NoteBlock{Type: n.typ, Text: n.text, Span: at.span(n.extent)}
@@ -236,7 +243,8 @@ func (a *analysis) result() *PR {
 // problems returns those of every stage, in the order of the text.
 func (a *analysis) problems() problems {
 	all := slices.Concat(a.doc.problems, a.commands.problems, a.notes.problems,
-		a.changes.problems, a.links.problems, a.logProblems, checkEncoding(&a.doc.source))
+		a.changes.problems, a.links.problems, a.title.problems, a.tasks.problems, a.logProblems,
+		checkStranded(a.trailers, a.footers), checkEncoding(&a.doc.source))
 	slices.SortFunc(all, func(a, b problem) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
 	})
@@ -249,6 +257,7 @@ type config struct {
 	forge              *forge                 // nil until it is settled, unless the caller chose
 	headings           map[string]SectionKind // by appendHeadingKey
 	template           templateText
+	trackers           []string
 }
 
 func (p Parser) config() (c config, err error) {
@@ -271,6 +280,11 @@ func (p Parser) config() (c config, err error) {
 		return c, fieldError("Author", p.Author, "a login")
 	}
 	c.repo, c.host = strings.ToLower(repo), canonicalHost(host)
+	for _, name := range p.Trackers {
+		if c.trackers = append(c.trackers, strings.TrimSpace(name)); !isProject(strings.TrimSpace(name)) {
+			return c, fieldError("Trackers", name, `project keys like "SHOP"`)
+		}
+	}
 	c.template = readTemplate(p.Template)
 	c.headings, err = headingKeys(p.Headings)
 	return c, err

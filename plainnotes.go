@@ -361,7 +361,8 @@ func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
 	case n.form.reach == toBlankLine:
 		return adjacent && !nr.roles[i].has(^roleTrailer)
 	case n.form.reach == toLastWords && !adjacent:
-		return (nr.mode == modeCommit || n.typ != "") && nr.continuesFooter(nr.roles, i)
+		isNextCommit := l.item && nr.text[l.start] == '*' && nr.titled && nr.lines[1].item
+		return (nr.mode == modeCommit || n.typ != "") && !isNextCommit && nr.continuesFooter(nr.roles, i)
 	default:
 		return adjacent && nr.continuesFooter(nr.roles, i)
 	}

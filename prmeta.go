@@ -28,8 +28,17 @@ type PR struct {
 	// "" if the text opens with a heading, template label, comment, fence,
 	// quote, task or command.
 	Title string `json:"title,omitempty"`
-	// Conventional is nil unless Title is a Conventional Commit title.
+	// Draft reports a title that opens with "WIP", "[WIP]", "Draft:" or the like.
+	Draft bool `json:"draft,omitempty"`
+	// Fixup reports a title that opens with "fixup!", "squash!" or "amend!".
+	Fixup bool `json:"fixup,omitempty"`
+	// Conventional is nil unless Title is a Conventional Commit title. It has the
+	// BREAKING CHANGE footers of the whole message.
 	Conventional *Conventional `json:"conventional,omitempty"`
+	// Changes holds every entry for a changelog, each with the footers below it: the
+	// title's, and each paragraph or "* " item that opens with a common type such as
+	// "feat" or "fix". release-please's BEGIN_COMMIT_OVERRIDE block replaces them.
+	Changes []Conventional `json:"changes,omitempty"`
 	// What is the author's description. It is the first of these that says more
 	// than "Fixes #1" or "N/A": a section like "Summary"; the prose outside
 	// sections, followed by sections like "Changes"; the first section of unknown
@@ -44,7 +53,7 @@ type PR struct {
 	ReviewerNotes string `json:"reviewer_notes,omitempty"`
 	// Sections holds every section, empty ones too. They do not overlap.
 	Sections []Section `json:"sections,omitempty"`
-	// Tasks holds the check-list items outside quotes.
+	// Tasks holds the check-list items that are neither quoted nor struck out.
 	Tasks []Task `json:"tasks,omitempty"`
 
 	// Fixes holds what the author says the change fixes, each once.
@@ -54,6 +63,8 @@ type PR struct {
 	Closes []Ref `json:"closes,omitempty"`
 	// Links holds every occurrence of a reference.
 	Links []Link `json:"links,omitempty"`
+	// Tickets holds every occurrence of a tracker's key.
+	Tickets []Ticket `json:"tickets,omitempty"`
 
 	// ReleaseNote is the zero value if the message has no note.
 	ReleaseNote ReleaseNote `json:"release_note,omitzero"`
@@ -105,8 +116,8 @@ type PR struct {
 
 // A Span is the half-open range [Start, End) of the caller's own bytes,
 // counting any byte order mark and carriage returns, so that text[Start:End]
-// is what was found. From [ParseLog] it indexes the single message, not the
-// log. No result holds the zero Span, whose Line is 0.
+// is what was found. From [ParseLog] it indexes the single message, as UTF-8
+// without a mark, not the log. No result holds the zero Span, whose Line is 0.
 type Span struct {
 	Start int `json:"start"`
 	End   int `json:"end"`
@@ -153,6 +164,13 @@ const (
 	ProblemMalformedCommand ProblemCode = "malformed-command"
 	// The title is nearly a Conventional Commit title.
 	ProblemMalformedTitle ProblemCode = "malformed-title"
+	// GitHub has cut the title short, and put its rest in the body.
+	ProblemTruncatedTitle ProblemCode = "truncated-title"
+	// A list item has a box like "[]" or "[x ]", which a forge shows as text.
+	ProblemMalformedTask ProblemCode = "malformed-task"
+	// A co-author or sign-off stands where git will not see it, and not also among the
+	// trailers.
+	ProblemStrandedTrailer ProblemCode = "stranded-trailer"
 	// Quotes or lists are nested past 16; the deeper text is not read.
 	ProblemTooDeep ProblemCode = "too-deep"
 	// The text is a log of several messages; [ParseLog] reads those.

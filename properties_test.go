@@ -3,6 +3,7 @@ package prmeta_test
 import (
 	"encoding/json"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,6 +78,10 @@ func claims(pr *prmeta.PR) map[string][]claim {
 	}
 	for i, v := range pr.Links {
 		add("link", &pr.Links[i].Span, func(s string) bool { return strings.Contains(s, strconv.Itoa(v.Ref.Number)) })
+	}
+	for i, v := range pr.Tickets {
+		number := v.Key[strings.LastIndexAny(v.Key, "#-")+1:]
+		add("ticket", &pr.Tickets[i].Span, func(s string) bool { return strings.Contains(s, number) })
 	}
 	for i, v := range pr.Commands {
 		add("command", &pr.Commands[i].Span, func(s string) bool { return strings.HasPrefix(strings.ToLower(s), "/"+v.Name) && holds(s, v.Text) })
@@ -211,10 +216,15 @@ func checkTwice(t *testing.T, body string, edit func(string) (string, error)) (e
 // parseAsEdited parses a merge message or a body, as the edits do.
 func parseAsEdited(t *testing.T, text string) *prmeta.PR {
 	t.Helper()
-	if pr := parse(t, text); pr.Merge != nil {
+	fromFooters := []prmeta.Tool{prmeta.ToolApache, prmeta.ToolNode, prmeta.ToolShipIt, prmeta.ToolCopybara}
+	switch pr := parse(t, text); {
+	case pr.Merge == nil || slices.Contains(fromFooters, pr.Merge.Tool):
+		return parseBody(t, text)
+	case pr.Merge.Tool == prmeta.ToolAzureDevOps:
+		return parseWith(t, prmeta.Parser{Forge: "github"}, "Parse", "", text)
+	default:
 		return pr
 	}
-	return parseBody(t, text)
 }
 
 // factsBesideNotes returns what pr says outside the lines of its notes, so that a
@@ -253,4 +263,137 @@ func isInsertion(before, after string) bool {
 		same++
 	}
 	return strings.HasSuffix(after[same:], before[same:])
+}
+
+var someFixes = []prmeta.Ref{{Number: 2147483001}, {Repo: "acme/web", Number: 2147483002}}
+
+// textCalls are the functions that make one text of another.
+var textCalls = map[string]func(string) (string, error){
+	"SetReleaseNote": func(body string) (string, error) { return prmeta.SetReleaseNote(body, "A note.") },
+	"AddFixes":       func(body string) (string, error) { return prmeta.AddFixes(body, someFixes...) },
+	"SetRegion":      func(body string) (string, error) { return prmeta.SetRegion(body, "bot", "# A\n- b") },
+	"StripComments":  prmeta.StripComments,
+	"Defuse":         prmeta.Defuse,
+	"Mask":           prmeta.Mask,
+}
+
+// checkWriting checks every function that writes, and names those that refused.
+func checkWriting(t *testing.T, body string) (refused []string) {
+	t.Helper()
+	checkMask(t, body)
+	checkDefuse(t, body)
+	for name, edited := range map[string]bool{
+		"SetReleaseNote": checkEdit(t, body, "Adds `-q`.\n```\n/approve\nFixes #1\n```"),
+		"AddFixes":       checkAddFixes(t, body),
+		"SetRegion":      checkRegion(t, body, "# Report\n- all passed"),
+		"StripComments":  checkStrip(t, body),
+	} {
+		if !edited {
+			refused = append(refused, name)
+		}
+	}
+	return refused
+}
+
+func checkAddFixes(t *testing.T, body string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, textCalls["AddFixes"])
+	if !ok {
+		return false
+	}
+	before, after := parseAsEdited(t, body), parseAsEdited(t, edited)
+	for _, ref := range someFixes {
+		if !slices.Contains(after.Closes, ref) {
+			t.Errorf("%q gives %q, which does not close %s", body, edited, ref)
+		}
+	}
+	isAdded := func(l prmeta.Link) bool { return slices.Contains(someFixes, l.Ref) }
+	before.Links, after.Links = slices.DeleteFunc(before.Links, isAdded), slices.DeleteFunc(after.Links, isAdded)
+	check(t, body+" -> "+edited, allFacts(after), allFacts(before))
+	if !holds(edited, body) {
+		t.Errorf("%q gives %q, which lacks some of it", body, edited)
+	}
+	return true
+}
+
+func checkRegion(t *testing.T, body, text string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, func(body string) (string, error) { return prmeta.SetRegion(body, "bot", text) })
+	if !ok {
+		return false
+	}
+	if got, found := prmeta.Region(edited, "bot"); !found || !holds(got, strings.Trim(text, "\uFEFF")) || !holds(text, got) {
+		t.Errorf("%q with %q gives %q, whose region is %q", body, text, edited, got)
+	}
+	if _, found := prmeta.Region(body, "bot"); !found {
+		before, after := parseAsEdited(t, body), parseAsEdited(t, edited)
+		if !isInsertion(body, edited) || after.ReleaseNote.Text != before.ReleaseNote.Text {
+			t.Errorf("%q with %q gives %q, which changes more", body, text, edited)
+		}
+		if !strings.ContainsAny(text, "@:/[0123456789") {
+			check(t, body+" -> "+edited, allFacts(after), allFacts(before))
+		}
+	}
+	return true
+}
+
+func checkStrip(t *testing.T, body string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, prmeta.StripComments)
+	if ok {
+		check(t, body+" -> "+edited, allFacts(parseAsEdited(t, edited)), allFacts(parseAsEdited(t, body)))
+	}
+	if ok && !holds(body, edited) {
+		t.Errorf("%q gives %q, which adds to it", body, edited)
+	}
+	return ok
+}
+
+// allFacts returns what pr says, but for its prose and the places.
+func allFacts(pr *prmeta.PR) []string {
+	note, bare := pr.ReleaseNote, *pr
+	bare.ReleaseNote.Blocks = nil
+	headings := each(pr.Sections, func(s prmeta.Section) string { return s.Heading })
+	return append(factsBesideNotes(&bare), toJSON([]any{note.Status, note.Text, headings}))
+}
+
+func checkMask(t *testing.T, body string) {
+	t.Helper()
+	mask, err := prmeta.Mask(body)
+	if err != nil || len(mask) != len(body) {
+		t.Fatalf("Mask(%q) = %q, %v", body, mask, err)
+	}
+	for i := range len(body) {
+		if mask[i] != body[i] && (mask[i] != ' ' || body[i] == '\n' || body[i] == '\r') {
+			t.Fatalf("Mask(%q) = %q, which changes byte %d", body, mask, i)
+		}
+	}
+	for _, c := range parseBody(t, body).Commands {
+		if mask[c.Span.Start] != '/' {
+			t.Errorf("Mask(%q) = %q, which hides /%s", body, mask, c.Name)
+		}
+	}
+}
+
+func checkDefuse(t *testing.T, text string) {
+	t.Helper()
+	defused, ok := checkTwice(t, text, prmeta.Defuse)
+	visible := strings.NewReplacer("\u200b", "", " ", "").Replace
+	if !ok || visible(defused) != visible(text) && utf8.ValidString(text) {
+		t.Fatalf("Defuse(%q) = %q, which reads differently", text, defused)
+	}
+	for _, forge := range []prmeta.Forge{"github", prmeta.ForgeGitLab, prmeta.ForgeGitea} {
+		for _, call := range []string{"ParsePR", "ParseCommit"} {
+			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, call, "", defused)
+			if len(pr.Closes)+len(pr.Mentions)+len(pr.Commands) > 0 {
+				t.Errorf("Defuse(%q) = %q, which acts: %s on %s gives %s", text, defused, call, forge, toJSON(pr))
+			}
+		}
+	}
+	b, uncommented := &baseline, baseline.comment.ReplaceAllString(defused, "")
+	for _, re := range []*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.milestone} {
+		if re.MatchString(defused) || re.MatchString(uncommented) {
+			t.Errorf("Defuse(%q) = %q, which matches %s", text, defused, re)
+		}
+	}
 }

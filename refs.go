@@ -157,10 +157,12 @@ const (
 	RelCherryPicks Relation = "cherry-picks" // cherry pick of, backport of
 )
 
-// A link is a Link at an extent.
+// A link is a Link or a Ticket at an extent.
 type link struct {
 	extent
 	ref      Ref
+	key      string // of a ticket, which has no ref
+	sure     bool   // the ticket counts wherever it stands
 	relation Relation
 	closes   bool
 	inert    bool // no keyword can close it
@@ -170,7 +172,7 @@ type link struct {
 
 // links are the references and mentions of a message, and what they come to.
 type links struct {
-	list          []link
+	list, tickets []link
 	mentions      []extent // each with its "@"
 	fixes, closes []Ref
 	problems      problems
@@ -191,7 +193,8 @@ func readLinks(d *document, r roles, o outline, tasks []task, self int, cfg *con
 	}
 	sc.addDefinitions(d.definitions)
 	relateTitleLinks(d, sc.links)
-	ls := links{list: markClosers(d, sc.links, cfg), mentions: sc.mentions}
+	refs, tickets := splitTickets(d, sc.links)
+	ls := links{list: markClosers(d, refs, cfg), tickets: tickets, mentions: sc.mentions}
 	unclaimOpenTasks(ls.list, tasks)
 	for i := range ls.list {
 		l := &ls.list[i]
@@ -297,7 +300,7 @@ func (sc *refScanner) visit(i int) {
 	case c == '-':
 		sc.scanPrefixed(i)
 	case c == ':':
-		sc.scanBareURL(i)
+		sc.scanColon(i)
 	case c == '#' || c == '!':
 		sc.scanNumbered(i)
 	case sc.plain:
@@ -327,14 +330,16 @@ func (sc *refScanner) scanNumbered(i int) {
 	if number == 0 || isBang && sc.forge.bang == bangNothing || !endsWord(sc.text, end) {
 		return
 	}
+	if !isBang && sc.scanNumberedTicket(extent{i, end}) {
+		return
+	}
 	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
 	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
 	path := strings.TrimLeft(sc.text[start:i], "_-.")
 	if wordChar.at(path, len(path)-1) && len(path) <= maxRepo && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
 		ref.Repo = strings.ToLower(path)
 		sc.add(extent{i - len(path), end}, ref, true)
-	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) &&
-		!endsInLaunchpadKey(sc.text[sc.floor:i]) {
+	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) {
 		sc.add(extent{i, end}, ref, true)
 	}
 }
@@ -368,23 +373,34 @@ func isColour(before string, digits int) bool {
 	return hasSuffixFold(before, "color") || hasSuffixFold(before, "colour")
 }
 
-// scanPrefixed reads "GH-1", whose hyphen is at i.
+// scanPrefixed reads "GH-1" or a ticket's key, whose hyphen is at i.
 func (sc *refScanner) scanPrefixed(i int) {
-	if !digit.at(sc.text, i+1) || sc.forge.prefix == "" || !hasSuffixFold(sc.text[sc.floor:i+1], sc.forge.prefix) {
+	if !digit.at(sc.text, i+1) {
 		return
 	}
-	start := i + 1 - len(sc.forge.prefix)
+	if sc.forge.prefix == "" || !hasSuffixFold(sc.text[sc.floor:i+1], sc.forge.prefix) ||
+		!startsWord(sc.text, i+1-len(sc.forge.prefix)) {
+		sc.scanKey(i)
+		return
+	}
 	number, end := scanNumber(sc.text, i+1)
-	inName := (hyphen|dot|slash).at(sc.text, start-1) || (hyphen|dot).at(sc.text, end) && alnum.at(sc.text, end+1)
-	if number > 0 && !inName && startsWord(sc.text, start) && endsWord(sc.text, end) {
-		sc.add(extent{start, end}, Ref{Repo: sc.repo, Number: number}, true)
+	if e := (extent{i + 1 - len(sc.forge.prefix), end}); number > 0 && !isInName(sc.text, e) && endsWord(sc.text, end) {
+		sc.add(e, Ref{Repo: sc.repo, Number: number}, true)
 	}
 }
 
-// scanBareURL reads the URL, if any, whose colon is at i. Nothing inside a URL
-// is a reference or a mention.
-func (sc *refScanner) scanBareURL(i int) {
+// isInName reports whether e is a part of a branch's name, a path or a version.
+func isInName(text string, e extent) bool {
+	return (hyphen|dot|slash).at(text, e.start-1) || (hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
+}
+
+// scanColon reads the URL whose colon is at i, or a Launchpad footer without its "#".
+// Nothing inside a URL is a reference or a mention.
+func (sc *refScanner) scanColon(i int) {
 	if !strings.HasPrefix(sc.text[i:], "://") {
+		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 && isLaunchpadFooter(sc.text[:i]) {
+			sc.scanNumberedTicket(extent{i + len(": "), end})
+		}
 		return
 	}
 	url, _ := scanURL(sc.text, i)
@@ -398,10 +414,22 @@ func (sc *refScanner) scanBareURL(i int) {
 	sc.floor = e.end
 }
 
-// addURL adds the reference, if any, that url gives to the text e.
+// addURL adds the reference or ticket, if any, that url gives to the text e.
 func (sc *refScanner) addURL(url, e extent) {
 	if ref, closable, ok := parseIssueURL(url.of(sc.written), sc.forge, sc.host); ok && ref.fits() {
 		sc.add(e, ref, closable)
+	} else if key := sc.keyInURL(url.of(sc.written)); key != "" {
+		sc.addTicket(e, key, true)
+	}
+}
+
+// addLink is addURL for a link with text, which is what its URL says, whatever the text
+// looks like. Only a ticket's key outlives a URL that says nothing.
+func (sc *refScanner) addLink(url, e extent) {
+	sc.dropFrom(e.start)
+	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
+	if sc.addURL(url, e); len(sc.links) > n {
+		sc.links = slices.Delete(sc.links, above, n)
 	}
 }
 
@@ -426,8 +454,7 @@ func sortLinks(links []link) {
 	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.start, b.start) })
 }
 
-// closeBracket reads the "](url)", if any, at i. A link is what its URL says,
-// whatever its text looks like.
+// closeBracket reads the "](url)", if any, at i.
 func (sc *refScanner) closeBracket(i int) {
 	start := sc.bracket
 	sc.bracket = -1
@@ -445,8 +472,7 @@ func (sc *refScanner) closeBracket(i int) {
 	colon := letter.skip(written, target.start)
 	if strings.HasPrefix(written[colon:], "://") {
 		url, _ := scanURL(written[:target.end], colon)
-		sc.dropFrom(start)
-		sc.addURL(url, extent{start, end})
+		sc.addLink(url, extent{start, end})
 	} else if written[target.start] == '#' { // a place on the same page
 		sc.dropFrom(start)
 	}
@@ -462,22 +488,18 @@ func (sc *refScanner) scanAnchor(i int) {
 		sc.anchor = i
 	case start >= 0:
 		sc.anchor, sc.bracket = -1, -1
-		sc.dropFrom(start)
+		t, _ := parseTag(sc.written[:i], start)
 		sc.floor = min(i+len("</a>"), len(sc.text))
-		if t, ok := parseTag(sc.written[:i], start); ok {
-			sc.addURL(t.attribute(sc.written, "href"), extent{start, sc.floor})
-		}
+		sc.addLink(t.attribute(sc.written, "href"), extent{start, sc.floor})
 	}
 }
 
-// dropFrom forgets what was found from pos on.
+// dropFrom forgets the references and mentions that were found from pos on.
 func (sc *refScanner) dropFrom(pos int) {
-	for n := len(sc.mentions); n > 0 && sc.mentions[n-1].start >= pos; n-- {
-		sc.mentions = sc.mentions[:n-1]
-	}
-	for n := len(sc.links); n > 0 && sc.links[n-1].end > pos; n-- {
-		sc.links = sc.links[:n-1]
-	}
+	sc.mentions = sc.mentions[:len(sc.mentions)-len(endingAfter(sc.mentions, pos))]
+	above := len(sc.links) - len(endingAfter(sc.links, pos))
+	tickets := slices.DeleteFunc(sc.links[above:], func(l link) bool { return l.key == "" })
+	sc.links = sc.links[:above+len(tickets)]
 }
 
 // scanURL returns the URL whose "://" is at colon, without the punctuation that

@@ -233,23 +233,24 @@ func (d *document) markers() iter.Seq[marker] {
 // findGenerated returns the text that bots and tools have added, in order and joined
 // where it overlaps, and the summaries in it.
 func findGenerated(d *document, botDetails []extent) (generated, summaries []extent) {
-	generated, summaries = markedRegions(d)
-	generated = append(generated, botDetails...)
+	marked, summaries := markedRegions(d)
+	marked = mergeExtents(append(marked, botDetails...))
 	for i := 0; i < len(d.lines); i++ {
-		if l := &d.lines[i]; i == 0 && d.titled || !l.isLive() {
+		l := &d.lines[i]
+		if i == 0 && d.titled || !l.isLive() || len(marked) > 0 && covers(marked, l.inner) {
 			continue
-		} else if e := d.backportSentence(l); !e.empty() {
+		}
+		if e := d.backportSentence(l); !e.empty() {
 			generated = append(generated, e)
 		}
-		end, isSummary := d.signatureEnd(i)
-		if end > i {
-			e := extent{d.lines[i].start, d.lines[end-1].end}
+		if end, isSummary := d.signatureEnd(i); end > i {
+			e := extent{l.start, d.lines[end-1].end}
 			if generated, i = append(generated, e), end-1; isSummary {
 				summaries = append(summaries, e)
 			}
 		}
 	}
-	return mergeExtents(generated), mergeExtents(summaries)
+	return mergeExtents(append(generated, marked...)), mergeExtents(summaries)
 }
 
 // endless is the end of a region that would take in anything added to the text.

@@ -47,6 +47,9 @@ func (rl *relater) relateParagraph(first int, links []link) {
 			line++
 		}
 		before := rl.live[floor:r.start]
+		if r.key != "" {
+			before = strings.TrimSuffix(before, "[")
+		}
 		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
 		case covers(rl.asides, r.start), covers(rl.boilerplate, r.start):
@@ -89,7 +92,7 @@ func (rl *relater) relationInSentence(i int, before string) Relation {
 		return RelRelated
 	case hasSuffixFold(keyword, "ing") && startsClause(rl.live[l.end:]): // "Resolving #4 needs more"
 		return RelMention
-	case i > 0 && isAboutPrevious(rl.links[i-1].relation, words, keyword):
+	case i > 0 && rl.links[i-1].key == "" && isAboutPrevious(rl.links[i-1].relation, words, keyword):
 		return RelMention
 	}
 	return relation
@@ -293,7 +296,7 @@ var relationPhrases = phraseTable(map[Relation][]string{
 		"ref", "refs", "xref", "xrefs", "reference", "references", "refer to", "refers to", "see", "see also",
 		"related", "related to", "relates to", "updates", "informs", "address", "addresses",
 	},
-	RelPartOf:    {"part of", "parent", "towards", "toward", "contributes to", "tracking", "umbrella", "partially", "partly"},
+	RelPartOf:    {"part of", "parent", "towards", "toward", "contributes to", "tracking", "umbrella", "partially", "partly", "partial"},
 	RelDependsOn: {"depends", "depends on", "depend on", "depends upon", "dependent on", "blocked by", "blocked on", "requires"},
 	RelReverts:   {"revert", "reverts", "reverting", "revert of"},
 	RelCherryPicks: {

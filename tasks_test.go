@@ -13,3 +13,17 @@ func TestTasks(t *testing.T) {
 		{Span: prmeta.Span{Start: 28, End: 31, Line: 3}},
 	})
 }
+
+func TestTaskHeadings(t *testing.T) {
+	const body = "- [ ] a\n# Checklist\n- [ ] b\n- [ ] c\n### Docs:\n- [ ] d\n\n**Risk**\n- [ ] e"
+	check(t, body, each(parseBody(t, body).Tasks, func(t prmeta.Task) string { return t.Heading }),
+		[]string{"", "Checklist", "Checklist", "Docs", "Risk"})
+}
+
+func TestStruckAndMalformedTasks(t *testing.T) {
+	const body = "- [ ] ~~a~~ not needed\n- [x] <del>b</del>\n- [x] ~~c~~ d\n- [ ] e ~f~\n" +
+		"- [] g\n- [x ] h\n- []string\n- [](https://example.com) i"
+	pr := parseBody(t, body)
+	check(t, body, each(pr.Tasks, func(t prmeta.Task) string { return t.Text }), []string{"~~c~~ d", "e ~f~"})
+	check(t, body, words(codes(pr)), "malformed-task malformed-task")
+}

@@ -540,3 +540,12 @@ func isSentence(s string) bool {
 	}
 	return s != ""
 }
+
+// wordSet returns the set of words, for lookUp.
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}

@@ -1,7 +1,10 @@
 package prmeta
 
 import (
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // findTitle returns the title's place in the text, which is empty if there is
@@ -77,15 +80,73 @@ func opensBlock(text string) bool {
 // A title is the first line of a message.
 type title struct {
 	extent
-	text string
+	text         string
+	entry        string // the text after any tags, emoji, ticket key and draft mark
+	draft, fixup bool
+	problems     problems
 }
 
-func readTitle(d *document) (t title) {
-	if d.titled {
-		t.extent = d.lines[0].whole().trim(d.text)
-		t.text = strings.TrimFunc(d.withoutComments(d.lines[0].whole()), isGap)
+func readTitle(d *document, cfg *config) (t title) {
+	if !d.titled {
+		return t
+	}
+	t.extent = d.lines[0].whole().trim(d.text)
+	t.text = strings.TrimFunc(d.withoutComments(d.lines[0].whole()), isGap)
+	for rest := t.text; rest != t.entry; {
+		t.entry, rest = rest, t.cutPrefix(rest, cfg)
+	}
+	word, _ := cutField(t.entry)
+	t.fixup = word == "fixup!" || word == "squash!" || word == "amend!"
+	if isTruncated(d, t.text) {
+		t.problems.report(ProblemTruncatedTitle, t.extent,
+			"the forge has cut this title short; write it whole, and take its rest out of the body")
 	}
 	return t
+}
+
+// cutPrefix returns text without the first thing that may stand before a title's entry.
+func (t *title) cutPrefix(text string, cfg *config) string {
+	const separators = " \t:|-.–—"
+	mark, size := utf8.DecodeRuneInString(text)
+	end := max(shortcodeEnd(text, 0), cfg.keyEnd(text), draftEnd(text))
+	switch {
+	case end > 0:
+		t.draft = t.draft || end == draftEnd(text)
+	case mark == '[':
+		end = strings.IndexByte(text, ']') + 1
+	case mark >= utf8.RuneSelf && mark != utf8.RuneError && isPunctuation(mark) && !unicode.IsPunct(mark):
+		end = size
+	}
+	if end == 0 {
+		return text
+	}
+	return strings.TrimLeft(text[end:], separators)
+}
+
+// draftEnd returns the end of the likes of "WIP", "[WIP]" and "Draft:" that text starts
+// with, or 0.
+func draftEnd(text string) int {
+	bracket := strings.IndexByte("[(", byteAt(text, 0))
+	start := min(bracket+1, 1)
+	end := wordChar.skip(text, start)
+	switch word, next := text[start:end], byteAt(text, end); {
+	case !oneOf(word, "wip", "draft"):
+	case bracket >= 0:
+		if next == "])"[bracket] {
+			return end + 1
+		}
+	case next == ':', oneOf(word, "wip") && (next != '-' || !alnum.at(text, end+1)):
+		return end
+	}
+	return 0
+}
+
+// isTruncated reports whether GitHub has made the title from a subject that was too long.
+// It leaves 69 characters, and opens the body with the rest.
+func isTruncated(d *document, title string) bool {
+	const ellipsis, nearlyFull = "…", 66
+	return strings.HasSuffix(title, ellipsis) && (utf8.RuneCountInString(title) >= nearlyFull ||
+		len(d.lines) > 1 && strings.HasPrefix(d.text[d.lines[1].inner:], ellipsis))
 }
 
 // squashNumber returns the N of a final " (#N)", and where that starts.
@@ -111,66 +172,72 @@ func withoutBracketPrefixes(title string) string {
 	return title
 }
 
-// A Conventional is a title in the form of Conventional Commits 1.0.0,
-// "type(scope)!: description", after any prefix like "[release-1.2]".
+// A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
+// "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an
+// emoji, a ticket key or a draft mark.
 //
-// The specification allows any type, so "kubelet: fix a leak" has one.
+// The specification allows any type, so the title "kubelet: fix a leak" has one.
 type Conventional struct {
 	// Type is one word in lower case, never empty.
 	Type string `json:"type,omitempty"`
 	// Scope is as written, or "" if there is none.
 	Scope string `json:"scope,omitempty"`
-	// Description is the rest of the title, never empty.
+	// Description is the rest of the entry, never empty.
 	Description string `json:"description,omitempty"`
-	// Breaking reports a "!" in the title or a BREAKING CHANGE footer.
+	// Breaking reports a "!" or a BREAKING CHANGE footer.
 	Breaking bool `json:"breaking,omitempty"`
 	// BreakingText is the text of those footers, joined by a blank line, or
 	// "" if there are none.
 	BreakingText string `json:"breaking_text,omitempty"`
 }
 
-// commonTypes are the types for which a near miss is worth a warning.
-var commonTypes = []string{"feat", "fix", "build", "chore", "ci", "docs", "perf", "refactor", "revert", "style", "test"}
+// commonTypes are those that open an entry in a body, and for which a near miss in a
+// title is worth a warning.
+var commonTypes = []string{
+	"feat", "fix", "build", "chore", "ci", "docs", "perf", "refactor", "revert", "style", "test",
+}
 
 // conventionals are what a message says as a Conventional Commit.
 type conventionals struct {
 	title    *Conventional
+	changes  []Conventional
 	problems problems
 }
 
 func readConventionals(d *document, r roles, t *title) (c conventionals) {
-	text := withoutBracketPrefixes(t.text)
-	if !letter.at(text, 0) {
-		return c
-	}
-	end := (alnum | hyphen).skip(text, 0)
-	typ, rest := text[:end], text[end:]
-	if c.title = parseConventional(typ, rest); c.title != nil {
-		readBreaking(d, r, c.title)
-	} else if oneOf(typ, commonTypes...) && isNearConventional(rest) {
+	cr := changeReader{document: d, roles: r}
+	entry, ok := parseConventional(t.entry)
+	if typ := t.entry[:(alnum|hyphen).skip(t.entry, 0)]; ok {
+		cr.add(entry)
+	} else if oneOf(typ, commonTypes...) && isNearConventional(t.entry[len(typ):]) {
 		typ = strings.ToLower(typ)
-		c.problems.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(text)+
-			` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+typ+`(scope)!: text"`)
+		c.problems.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(t.entry)+
+			` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+
+			typ+`(scope)!: text"`)
+	}
+	if c.changes = cr.readBody(); ok {
+		c.title = new(Conventional)
+		*c.title = entry.withFooters(cr.footers)
 	}
 	return c
 }
 
-// parseConventional reads what follows the type, and returns nil if that is
-// not as specified.
-func parseConventional(typ, rest string) *Conventional {
+// parseConventional parses "type(scope)!: description".
+func parseConventional(text string) (c Conventional, ok bool) {
+	end := (alnum | hyphen).skip(text, 0)
+	rest := text[end:]
 	inner, scoped := strings.CutPrefix(rest, "(")
-	scope := ""
 	if scoped {
-		scope, rest, _ = strings.Cut(inner, ")")
-		scope = strings.TrimSpace(scope)
+		c.Scope, rest, _ = strings.Cut(inner, ")")
+		c.Scope = strings.TrimSpace(c.Scope)
 	}
-	rest, breaking := strings.CutPrefix(rest, "!")
-	rest, colon := strings.CutPrefix(rest, ":")
-	description := strings.TrimSpace(rest)
-	if !colon || !blank.at(rest, 0) || description == "" || scoped && scope == "" {
-		return nil
+	rest, c.Breaking = strings.CutPrefix(rest, "!")
+	rest, ok = strings.CutPrefix(rest, ":")
+	if !ok || !letter.at(text, 0) || !blank.at(rest, 0) || scoped && c.Scope == "" {
+		return c, false
 	}
-	return &Conventional{Type: strings.ToLower(typ), Scope: scope, Description: description, Breaking: breaking}
+	c.Type, c.Description = strings.ToLower(text[:end]), strings.TrimSpace(rest)
+	return c, c.Description != ""
 }
 
 // isNearConventional reports whether what follows the type has the marks of a
@@ -190,30 +257,145 @@ func isNearConventional(rest string) bool {
 // cutBreaking removes the key of a BREAKING CHANGE footer, which the
 // specification wants in capitals.
 func cutBreaking(line string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(line, "BREAKING CHANGE:"); ok {
-		return rest, true
+	if rest, ok = strings.CutPrefix(line, "BREAKING"); ok && (blank|hyphen).at(rest, 0) {
+		if rest, ok = strings.CutPrefix(rest[1:], "CHANGE"); ok {
+			return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
+		}
 	}
-	return strings.CutPrefix(line, "BREAKING-CHANGE:")
+	return line, false
 }
 
-// readBreaking reads the BREAKING CHANGE footers into c.
-func readBreaking(d *document, r roles, c *Conventional) {
-	var texts []string
-	for i := 1; i < len(d.lines); i++ {
-		l := &d.lines[i]
-		rest, ok := cutBreaking(l.content().of(d.live))
-		if !ok || !l.isOwnProse() {
+// withFooters returns c with the texts of its BREAKING CHANGE footers.
+func (c Conventional) withFooters(texts []string) Conventional {
+	if len(texts) > 0 {
+		filled := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" })
+		c.Breaking, c.BreakingText = true, strings.Join(filled, "\n\n")
+	}
+	return c
+}
+
+// A changeReader collects the entries for a changelog.
+type changeReader struct {
+	*document
+	roles   roles
+	list    []Conventional
+	footers []string // every BREAKING CHANGE footer's text
+	owned   int      // how many of them stand above the last entry
+}
+
+// add ends the last entry, and starts the next.
+func (cr *changeReader) add(next Conventional) {
+	cr.endEntry()
+	cr.list = append(cr.list, next)
+}
+
+func (cr *changeReader) endEntry() {
+	if n := len(cr.list); n > 0 && cr.owned < len(cr.footers) {
+		cr.list[n-1] = cr.list[n-1].withFooters(cr.footers[cr.owned:])
+	}
+	cr.owned = len(cr.footers)
+}
+
+// The lines with which release-please lets an author correct the entries.
+const (
+	overrideBegin, overrideEnd = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
+	nestedBegin, nestedEnd     = "BEGIN_NESTED_COMMIT", "END_NESTED_COMMIT"
+)
+
+// readBody reads the lines below the title, and returns all the entries.
+func (cr *changeReader) readBody() []Conventional {
+	var override []Conventional
+	inOverride, belowEntry := false, -1
+	for i := range cr.lines {
+		l := &cr.lines[i]
+		if l.kind != kindProse || l.quoted || l.generated || cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
 			continue
 		}
-		for i+1 < len(d.lines) && d.continuesFooter(r, i+1) {
-			i++
-		}
-		c.Breaking = true
-		if text := strings.TrimSpace(d.withoutComments(extent{l.end - len(rest), d.lines[i].end})); text != "" {
-			texts = append(texts, text)
+		text := l.content().of(cr.live)
+		if rest, ok := cutBreaking(text); ok && !l.item {
+			cr.readFooter(i, l.end-len(rest))
+		} else if marker := releasePleaseMarker(text); marker != "" {
+			cr.roles[i] |= roleMarker
+			if cr.endEntry(); marker == overrideBegin && override == nil {
+				cr.list, inOverride = nil, true
+			} else if marker == overrideEnd && inOverride {
+				override, inOverride = cr.list, false
+			}
+		} else if c, end := cr.entryAt(i, i == belowEntry); end > i {
+			cr.add(c)
+			belowEntry = end
 		}
 	}
-	c.BreakingText = strings.Join(texts, "\n\n")
+	if cr.endEntry(); override != nil {
+		return slices.Clip(override)
+	}
+	return cr.list
+}
+
+func releasePleaseMarker(line string) string {
+	if c := byteAt(line, 0); c == 'B' || c == 'E' {
+		switch line = strings.TrimSpace(line); line {
+		case overrideBegin, overrideEnd, nestedBegin, nestedEnd:
+			return line
+		}
+	}
+	return ""
+}
+
+// entryAt reads the entry, if any, that line i opens, and returns the line after it. One
+// opens a paragraph or a "*" item, or follows another.
+func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int) {
+	l := &cr.lines[i]
+	text := l.content().of(cr.live)
+	typ := text[:letter.skip(text, 0)]
+	if next := byteAt(text, len(typ)); next != ':' && next != '(' && next != '!' {
+		return c, i
+	}
+	opensBlock := i > 0 && strings.HasPrefix(releasePleaseMarker(cr.lines[i-1].content().of(cr.live)), "BEGIN")
+	isSquashed := l.item && cr.text[l.start] == '*'
+	if !opensBlock && (!oneOf(typ, commonTypes...) || l.item && !isSquashed || cr.joined(cr.roles, i) && !belowEntry) {
+		return c, i
+	}
+	for end = i + 1; end < len(cr.lines) && cr.isWrapped(cr.roles, end) && cr.carriesOn(end); {
+		end++
+	}
+	c, ok := parseConventional(unfold(cr.withoutComments(extent{l.inner, cr.lines[end-1].end})))
+	// "Fix: #1" and "Test: by hand" are a template's fields.
+	isField := isCapitalised(typ) && text[len(typ)] == ':' && !isSquashed && !opensBlock
+	if !ok || isField || onlyNames(c.Description) {
+		return c, i
+	}
+	return c, end
+}
+
+// carriesOn reports whether line i is the wrapped rest of an entry.
+func (cr *changeReader) carriesOn(i int) bool {
+	text := cr.lines[i].content().of(cr.live)
+	_, isEntry := parseConventional(text)
+	return !isEntry && !isCapitalised(text) && !onlyNames(text)
+}
+
+// readFooter reads the BREAKING CHANGE footer whose text starts at pos, on line i.
+func (cr *changeReader) readFooter(i, pos int) {
+	for i+1 < len(cr.lines) && cr.continuesFooter(cr.roles, i+1) && !cr.endsBreaking(i+1) {
+		i++
+	}
+	cr.footers = append(cr.footers, strings.TrimSpace(cr.withoutComments(extent{pos, cr.lines[i].end})))
+}
+
+// endsBreaking reports whether line i opens another entry, commit or footer.
+func (cr *changeReader) endsBreaking(i int) bool {
+	l := &cr.lines[i]
+	text := l.content().of(cr.live)
+	if _, end := cr.entryAt(i, false); end > i || releasePleaseMarker(text) != "" {
+		return true
+	}
+	if !l.item {
+		return letter.at(text, 0) && !cr.isWrapped(cr.roles, i) && onlyNames(text)
+	}
+	// In a squash, which opens with a "*" item, such an item after a sentence is a commit.
+	above, isSquash := &cr.lines[i-1], cr.titled && cr.lines[1].item
+	return isSquash && cr.text[l.start] == '*' && !cr.adjacent(i) && cr.lastByte(above) != ':'
 }
 
 // revertedTitle returns the quoted part of a title like `Revert "Fix #1"`,

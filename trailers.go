@@ -295,6 +295,36 @@ func readFooters(d *document, r roles, trailers []trailer) []trailer {
 	return list
 }
 
+// checkStranded reports the co-authors and sign-offs that git will not see.
+func checkStranded(trailers, footers []trailer) (found problems) {
+	if len(footers) == len(trailers) {
+		return nil
+	}
+	seen := map[string]bool{}
+	for i := range trailers {
+		seen[trailers[i].credit()] = true
+	}
+	for i := range footers {
+		if credit := footers[i].credit(); credit != "" && !seen[credit] {
+			seen[credit] = true
+			found.report(ProblemStrandedTrailer, footers[i].extent, "git will not see this "+quote(footers[i].key)+
+				"; put it in the last paragraph, with nothing but trailers")
+		}
+	}
+	return found
+}
+
+// credit returns the key and the address of a person's sign-off or co-authorship, and "" for
+// any other trailer.
+func (t *trailer) credit() string {
+	if !oneOf(t.key, "Co-authored-by", "Signed-off-by") || !strings.Contains(t.value, "@") ||
+		strings.Contains(t.value, "[bot]") {
+		return ""
+	}
+	address := t.value[strings.LastIndexAny(t.value, "< ")+1:]
+	return strings.ToLower(t.key + strings.TrimSuffix(address, ">"))
+}
+
 // isField reports whether t is like "Bug: 123", and not like "See this page: URL".
 func (t *trailer) isField() bool {
 	_, more := cutField(t.key)
@@ -354,9 +384,8 @@ func isFooter(line string) bool {
 // footer runs to the next one, across blank lines.
 func (d *document) continuesFooter(r roles, i int) bool {
 	l := &d.lines[i]
-	nextSquashedCommit := d.text[l.start] == '*' && l.item && !d.adjacent(i)
 	return (r[i] == roleNone || r[i] == roleTrailer && l.inner > l.start) &&
-		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !l.generated && !nextSquashedCommit &&
+		l.kind != kindHeading && l.kind != kindRule && !l.quoted && !l.generated &&
 		!isFooter(l.whole().of(d.live))
 }
 

@@ -67,3 +67,16 @@ func TestTrailersOfABodyAreVisible(t *testing.T) {
 func keysAndValues(trailers []prmeta.Trailer) string {
 	return words(each(trailers, func(t prmeta.Trailer) string { return t.Key + "=" + t.Value }))
 }
+
+func TestStrandedTrailers(t *testing.T) {
+	const ann = "Co-authored-by: Ann <ann@example.com>"
+	for text, want := range map[string]string{
+		ann + "\n\na\n\n" + ann + "\n\nb":                              "stranded-trailer",
+		"Closes #1\n" + ann:                                            "stranded-trailer",
+		"co-authored-by: A. <ANN@example.com>\n\na\n\n" + ann:          "",
+		"Signed-off-by: app[bot] <app@example.com>\n\n" + ann:          "",
+		"Reviewed-by: Bo <bo@example.com>\n\na\n```\n" + ann + "\n```": "",
+	} {
+		check(t, text, words(codes(parseCommit(t, "T\n\n"+text))), want)
+	}
+}

@@ -84,6 +84,10 @@ func (o *options) flags() *flag.FlagSet {
 	f.StringVar((*string)(&o.parser.Forge), "forge", "",
 		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, or github)")
 	f.Func("template", "keep the text of the pull-request template in this `file` out of prose and notes", o.readTemplate)
+	f.Func("trackers", "the tracker projects whose tickets count, as a `list` like SHOP,OPS", func(s string) error {
+		o.parser.Trackers = append(o.parser.Trackers, strings.Split(s, ",")...)
+		return nil
+	})
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
 	f.BoolVar(&o.version, "version", false, "print the version")

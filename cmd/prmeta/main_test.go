@@ -49,7 +49,7 @@ func mustRun(t *testing.T, args, stdin string) string {
 
 func TestRun(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name, text := range map[string]string{"a.txt": "A", "-b": "B"} {
+	for name, text := range map[string]string{"a.txt": "A", "-b": "B", "template.md": "\xff\xfeS\x00a\x00y\x00.\x00"} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -61,6 +61,12 @@ func TestRun(t *testing.T) {
 		{name: "pretty", args: "-pretty a.txt", stdout: "{\n  \"title\": \"A\"\n}\n"},
 		{name: "terminal controls", stdin: "é\x1b\x7f\u009b\u202ea", stdout: `{"title":"é\u001b\u007f\u009b\u202ea"}` + "\n"},
 		{name: "title", args: "-title T", stdin: "W (#1a)", stdout: `{"title":"T","what":"W (#1a)"}` + "\n"},
+		{name: "template", args: "-title= -template template.md", stdin: "Say. W", stdout: `{"what":"W"}` + "\n"},
+		{name: "no template", args: "-template none.md", status: 2, stderr: "none.md"},
+		{
+			name: "trackers", args: "-title= -trackers OPS,A", stdin: "a-1",
+			stdout: `{"what":"a-1","tickets":[{"key":"A-1","span":{"start":0,"end":3,"line":1}}]}` + "\n",
+		},
 		{name: "comment", args: "-title= -author ada", stdin: "/cc", stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
 		{
 			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "!1 https://h.io/c/d/-/issues/2",

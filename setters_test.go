@@ -108,3 +108,57 @@ func TestOversizedNoteIsRefusedFirst(t *testing.T) {
 		t.Errorf("got %v after allocating %d bytes", err, allocated)
 	}
 }
+
+func TestAddFixes(t *testing.T) {
+	refs := []prmeta.Ref{{Number: 1}, {Repo: "A/b", Number: 2}, {Number: 1}}
+	const both = "Fixes #1\nFixes a/b#2"
+	for body, want := range map[string]string{
+		"":                                   both + "\n",
+		"Closes #1, fixes a/b#2":             "Closes #1, fixes a/b#2",
+		"a\r\n\r\nFixes #1, a/b#2":           "a\r\n\r\nFixes #1, a/b#2\r\n\r\nFixes a/b#2\r\n",
+		"a\n\nSigned-off-by: A":              "a\n\n" + both + "\n\nSigned-off-by: A",
+		"Closes # (issue)\n\na":              "Closes #1 (issue)\nFixes a/b#2\n\na",
+		"`Fixes #`\n## Issues\na\n\n## Test": "`Fixes #`\n## Issues\na\n\n" + both + "\n\n## Test",
+	} {
+		got, err := prmeta.AddFixes(body, refs...)
+		check(t, body, []any{got, err}, []any{want, nil})
+	}
+	got, err := prmeta.AddFixes("", prmeta.Ref{Repo: "a/b/c", Number: 1})
+	check(t, "a nested group", []any{got, err}, []any{"Fixes a/b/c#1\n", nil})
+	for _, ref := range []prmeta.Ref{
+		{}, {Number: -1}, {Repo: "a\n/hold", Number: 1}, {Number: 1, MergeRequest: true},
+		{Host: "example.com", Repo: "a/b", Number: 1},
+	} {
+		if got, err := prmeta.AddFixes("a", ref); err == nil {
+			t.Errorf("%#v gives %q", ref, got)
+		}
+	}
+	if _, err := prmeta.AddFixes("a\n```\nb", refs...); err == nil || !strings.Contains(err.Error(), "line 2") {
+		t.Errorf("an open fence gives %v", err)
+	}
+}
+
+func TestSetRegion(t *testing.T) {
+	marks := strings.NewReplacer("{", "<!-- ci:start -->", "}", "<!-- ci:end -->").Replace
+	for body, want := range map[string]string{
+		"a\n\nAcked-by: A":             "a\n\n{\nN\n}\n\nAcked-by: A",
+		"a\r\n{\r\nold\r\n}\r\nb":      "a\r\n{\r\nN\r\n}\r\nb",
+		"Build: {old} today":           "Build: {N} today",
+		"```\n{\n}\n```\n":             "```\n{\n}\n```\n\n{\nN\n}\n",
+		"<!--CI:start--><!--CI:end-->": "<!--CI:start-->\nN\n<!--CI:end-->",
+	} {
+		got, err := prmeta.SetRegion(marks(body), "ci", "N")
+		check(t, body, []any{got, err}, []any{marks(want), nil})
+	}
+	for _, tt := range [][3]string{
+		{"a\n{\nb", "ci", "N"}, {"{\n}\na", "ci", "}\nb"}, {"a", "ci", "```"}, {"{}", "ci", "<!-- a"},
+		{"", "", "N"}, {"", "a b", "N"}, {"", "a--b", "N"}, {"", "a-", "N"}, {"", "cursor_summary", "N"},
+	} {
+		if got, err := prmeta.SetRegion(marks(tt[0]), tt[1], marks(tt[2])); err == nil {
+			t.Errorf("%q gives %q", tt, got)
+		}
+	}
+	if text, found := prmeta.Region(marks("`{` a }"), "ci"); found {
+		t.Errorf("a marker in code gives %q", text)
+	}
+}

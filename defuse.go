@@ -1,0 +1,234 @@
+package prmeta
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file makes the copies of a text that are safe to search or to post.
+
+// Mask returns body with spaces in the place of its code, its comments and other hidden
+// text, and its quoted or struck-out text. The length and the line ends are the same, so
+// a bot can search the result for a syntax of its own and use the offsets in body.
+//
+// It fails only for a body over [MaxSize].
+func Mask(body string) (string, error) {
+	d, err := readBody(body, modePR)
+	if err != nil {
+		return "", err
+	}
+	mask := []byte(body)
+	for i := d.bom; i < len(mask); i++ {
+		if mask[i] != '\n' && mask[i] != '\r' {
+			mask[i] = ' '
+		}
+	}
+	inert := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.asides...))
+	for i := range d.lines {
+		if l := &d.lines[i]; l.kind != kindFence && l.kind != kindCode {
+			for e := range l.whole().without(inert) {
+				start, end := d.offset(e.start), d.offset(e.end)
+				copy(mask[start:end], body[start:end])
+			}
+		}
+	}
+	return string(mask), nil
+}
+
+// StripComments returns body without its HTML comments and the link definitions that
+// serve as comments, such as "[//]: # (hint)". One that has a line to itself takes the
+// line with it.
+//
+// The comments that mark a region with text in it stay, since that text would otherwise
+// become the author's. A comment that is never closed is an error. See the package's
+// overview for what every edit promises.
+func StripComments(body string) (string, error) {
+	ed, err := newEditor(body, "strip the comments", config{})
+	if err != nil {
+		return "", err
+	}
+	for _, p := range ed.document.problems {
+		if p.code == ProblemUnclosedComment {
+			return "", ed.checkOpenAt(len(ed.text))
+		}
+	}
+	var edits []edit
+	for _, e := range ed.strippable() {
+		edits = append(edits, ed.planStrip(e))
+	}
+	return ed.apply(edits, func(after *editor) bool { return len(after.strippable()) == 0 })
+}
+
+// strippable returns the comments that mean nothing, joined where only blanks or one
+// line end stand between them.
+func (ed *editor) strippable() (list []extent) {
+	for _, h := range ed.hidden {
+		used := endingAfter(ed.definitions, h.start)
+		if h.kind != hiddenComment || len(used) > 0 && used[0].start <= h.start || ed.marksText(h.extent) {
+			continue
+		}
+		if n := len(list); n > 0 && isTight(ed.text[list[n-1].end:h.start]) {
+			list[n-1].end = h.end
+		} else {
+			list = append(list, h.extent)
+		}
+	}
+	return list
+}
+
+func isTight(gap string) bool { return space.all(gap) && strings.Count(gap, "\n") <= 1 }
+
+// marksText reports whether the comment at e is a marker of generated text.
+func (ed *editor) marksText(e extent) bool {
+	if _, isMarker := parseMarker(e.of(ed.text)); !isMarker || !covers(ed.generated, e.start) {
+		return false
+	}
+	region := endingAfter(ed.generated, e.start)[0]
+	i := ed.lineAt(region.start)
+	return i < len(ed.lines) && ed.lines[i].start < region.end
+}
+
+// planStrip removes the comment at e, but not the break that it makes in the text.
+func (ed *editor) planStrip(e extent) edit {
+	text := ed.text
+	start, end := blank.skipBack(text, e.start), blank.skip(text, e.end)
+	opensLine := start == 0 || text[start-1] == '\n'
+	switch {
+	case opensLine && endsLine(text, end):
+		belowText := start > 0 && !blank.all(lineBefore(text, start).of(text))
+		if end < len(text) && (!belowText || endsLine(text, end+1)) {
+			end++
+		}
+		return edit{extent{start, end}, ""}
+	case opensLine && text[end] == '/':
+		return edit{extent{start, end}, " "}
+	case opensLine:
+		return edit{extent{e.start, end}, ""}
+	case start == e.start && end == e.end && (strings.ContainsAny(text[start-1:start], "@#") ||
+		byteAt(text, end) == '#' || byteAt(text, end) == '@'):
+		return edit{e, " "}
+	}
+	return edit{e, ""}
+}
+
+// zeroWidthSpace breaks a forge's patterns, and does not show.
+const zeroWidthSpace = "\u200b"
+
+// Defuse returns text in a form that reads the same and does nothing. It closes no issue,
+// notifies nobody and fires no command: as a body, a comment or a commit message, on any
+// [Forge], and to Prow, which ignores fences. References and links still work.
+//
+// It puts a zero-width space into each closing keyword before a reference, after the "@"
+// of each mention, and before each command. Code changes only where it would act: a
+// mention in a code span stays, and a command in a code block is indented by a space.
+// Defusing twice changes nothing. It fails only if text or the result is over [MaxSize].
+func Defuse(text string) (string, error) {
+	body, err := readBody(text, modePR)
+	if err != nil {
+		return "", err
+	}
+	commit, _ := readBody(text, modeCommit)
+	edits := slices.Concat(defuseCommands(body), defuseMentions(body, commit),
+		defuseKeywords(body.text), defuseKeywords(body.live), defuseKeywords(commit.live))
+	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
+	text = body.splice(text, slices.Compact(edits))
+	if err := checkSize(len(text)); err != nil {
+		return "", err
+	}
+	return text, nil
+}
+
+func breakAt(pos int) edit { return edit{extent{pos, pos}, zeroWidthSpace} }
+
+func defuseCommands(d *document) (edits []edit) {
+	var slashes finder
+	for pos := slashes.next(d.text, "/", 0); pos < len(d.text); pos = slashes.next(d.text, "/", pos+1) {
+		// Prow drops comments before it looks for labels.
+		opensLine := pos == 0 || d.text[pos-1] == '\n'
+		if !opensLine && !strings.HasSuffix(d.text[:pos], commentClose) || !mayBeCommand(d.text[pos:]) {
+			continue
+		}
+		if i := d.lineAt(pos); opensLine && i < len(d.lines) && d.lines[i].start < pos && d.lines[i].kind == kindFence {
+			edits = append(edits, edit{extent{pos, pos}, " "})
+		} else {
+			edits = append(edits, breakAt(pos))
+		}
+	}
+	return edits
+}
+
+// mayBeCommand reports whether any bot would take text, which starts with a slash, for a
+// command. Prow takes "/kindly" for "/kind ly".
+func mayBeCommand(text string) bool {
+	name := text[1:(wordChar|hyphen).skip(text, 1)]
+	return commandName(text) != "" || strings.HasPrefix(text[1+len(name):], commentOpen) ||
+		slices.ContainsFunc(labelCommands, func(label string) bool {
+			return strings.HasPrefix(strings.TrimPrefix(name, "remove-"), label)
+		})
+}
+
+// defuseMentions takes the text as a body and as a commit, which may differ in their code.
+func defuseMentions(body, commit *document) (edits []edit) {
+	var at, scheme finder
+	text, url := body.text, extent{}
+	for pos := at.next(text, "@", 0); pos < len(text); pos = at.next(text, "@", pos+1) {
+		for colon := scheme.next(text, "://", url.end); url.end <= pos && colon < pos; colon = scheme.next(text, "://", url.end) {
+			url, _ = scanURL(text, colon)
+		}
+		inURL := pos < url.end
+		if alnum.at(text, pos+1) && !alnum.at(text, pos-1) && !inURL && !(body.inCodeSpan(pos) && commit.inCodeSpan(pos)) {
+			edits = append(edits, breakAt(pos+1))
+		}
+	}
+	return edits
+}
+
+// inCodeSpan reports whether pos is in a short code span on one line, which hides a
+// mention in a commit too.
+func (d *document) inCodeSpan(pos int) bool {
+	const longest = 1000
+	rest := endingAfter(d.hidden, pos)
+	return len(rest) > 0 && rest[0].start < pos && d.text[rest[0].start] == '`' &&
+		rest[0].end-rest[0].start <= longest && !strings.Contains(rest[0].of(d.text), "\n")
+}
+
+// defuseKeywords breaks each keyword that any forge would act on.
+func defuseKeywords(text string) (edits []edit) {
+	for start, end := letter.find(text, 0), 0; start < len(text); start = letter.find(text, end) {
+		end = letter.skip(text, start)
+		if word := text[start:end]; !oneOf(word, gitLab.keywords...) && !oneOf(word, "reopen", "reopens", "reopened") {
+			continue
+		}
+		gap := end + len(text[end:]) - len(strings.TrimPrefix(text[end:], ":"))
+		target := space.skip(text, gap)
+		if target == gap || !mayBeReference(text[target:]) {
+			continue
+		}
+		if (slash|hyphen|dot).at(text, start-1) && !space.at(text, start-2) { // it may end a URL
+			edits = append(edits, breakAt(target))
+		} else {
+			edits = append(edits, breakAt(start+1))
+		}
+	}
+	return edits
+}
+
+// mayBeReference reports whether text starts with something that a forge might close.
+func mayBeReference(text string) bool {
+	field, rest := cutField(text)
+	if oneOf(field, "issue", "issues") {
+		field, _ = cutField(rest)
+	}
+	if strings.HasPrefix(field, zeroWidthSpace) {
+		return false
+	}
+	if byteAt(field, 0) == '[' || equalFold(field, "<a") {
+		return true
+	}
+	for i := 1; i < len(field); i++ {
+		if digit.at(field, i) && (field[i-1] == '#' || field[i-1] == '!') {
+			return true
+		}
+	}
+	return strings.Contains(field, "://") || new(config).keyEnd(field) > 0
+}
