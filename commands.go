@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,7 +49,16 @@ type commandRule struct {
 	prefix  string // of its labels
 	undo    bool
 	undoArg string // the first argument that makes it an undo
+	anyArg  bool   // that argument may stand anywhere
+	quick   bool   // its arguments are a list as GitLab's quick actions have it
 	example string // of its argument, if it needs one
+}
+
+func (rule *commandRule) isUndoneBy(args []string) bool {
+	if !rule.anyArg {
+		args = args[:min(len(args), 1)]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool { return equalFold(arg, rule.undoArg) })
 }
 
 var commandRules = withLabelCommands(map[string]commandRule{
@@ -62,7 +72,7 @@ var commandRules = withLabelCommands(map[string]commandRule{
 	"hold":         {undoArg: "cancel"},
 	"unhold":       {undo: true},
 	"lgtm":         {undoArg: "cancel"},
-	"approve":      {undoArg: "cancel"},
+	"approve":      {undoArg: "cancel", anyArg: true},
 	"milestone":    {undoArg: "clear", example: "v1.2"},
 	"cherrypick":   {example: "branch"},
 	"cherry-pick":  {example: "branch"},
@@ -130,7 +140,7 @@ func readCommands(d *document, r roles, cfg *config) commands {
 	cr := commandReader{commands{list: d.buf.commands[:0]}, cfg, d.buf.changes[:0]}
 	for i := range d.lines {
 		l := &d.lines[i]
-		if l.initial != '/' || r[i] != roleNone || !l.isOwnProse() {
+		if l.initial != '/' || r[i] != roleNone || !l.isOwnProse() || l.html && cfg.forge.strictHTML {
 			continue
 		}
 		// A comment neither ends a name nor is part of one.
@@ -151,7 +161,7 @@ func indentCommands(prose string) string {
 	}
 	buf := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(buf)
-	cfg := config{}.withForge(nil)
+	cfg := config{forge: &gitHub}
 	d := readDocument(source{mode: modePR, text: prose}, &envelope{}, &cfg, buf)
 	var edits []edit
 	for _, c := range readCommands(d, newRoles(d), &cfg).list {
@@ -170,14 +180,21 @@ func (cr *commandReader) add(d *document, l *line, name string) {
 	if c.text != "" {
 		c.args = strings.Fields(c.text)
 	}
-	rule := commandRules[c.name]
-	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || c.text != "" && oneOf(c.args[0], rule.undoArg)
+	rule, isOwn := cr.forge.commands[c.name]
+	if !isOwn {
+		rule = commandRules[c.name]
+	}
+	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || rule.isUndoneBy(c.args)
 	cr.list = append(cr.list, c)
 	switch {
 	case c.text == "" && rule.example != "":
 		if rest.trim(d.text).empty() { // a comment there is a template's prompt
 			cr.reportCommand(&c, "has no argument", rule.example)
 		}
+	case rule.quick && rule.subject == subjectLabels:
+		cr.applyQuickLabels(&c)
+	case rule.quick:
+		cr.applyQuickNames(&c, rule.subject)
 	case rule.subject == subjectLabels:
 		cr.applyLabels(&c, rule.prefix)
 	case rule.subject != subjectNone:
@@ -223,9 +240,9 @@ func leadingValues(c *command, parse func(word string) (string, bool)) (values [
 }
 
 func (cr *commandReader) applyLabels(c *command, prefix string) {
-	names, clean := leadingValues(c, cr.parseLabelName)
+	names, clean := leadingValues(c, parseLabelName)
 	// Prow's /label takes one name, so several words are prose.
-	if prefix == "" && len(names) > 1 && clean && !strings.HasPrefix(c.text, "~") {
+	if prefix == "" && len(names) > 1 && clean {
 		names, clean = names[:0], false
 	}
 	for _, name := range names {
@@ -236,10 +253,7 @@ func (cr *commandReader) applyLabels(c *command, prefix string) {
 	}
 }
 
-func (cr *commandReader) parseLabelName(word string) (string, bool) {
-	if cr.forge == &gitLab {
-		word = strings.TrimPrefix(word, "~")
-	}
+func parseLabelName(word string) (string, bool) {
 	if alnum.at(word, 0) && (wordChar | hyphen).all(word) {
 		return word, true
 	}
@@ -258,7 +272,8 @@ func (cr *commandReader) applyNames(c *command, to subject) {
 	needsAt := strings.HasPrefix(c.text, "@")
 	names, clean := leadingValues(c, func(word string) (string, bool) {
 		name, hasAt := strings.CutPrefix(word, "@")
-		return name, (hasAt || !needsAt) && cr.forge.isName(name)
+		isTeam := strings.Contains(name, "/") // which can review, but not be assigned
+		return name, (hasAt || !needsAt) && cr.forge.isName(name) && (!isTeam || to == subjectCC)
 	})
 	if !needsAt && readsAsProse(c, len(names), clean) {
 		names, clean = names[:0], false
@@ -268,6 +283,43 @@ func (cr *commandReader) applyNames(c *command, to subject) {
 	}
 	if !clean {
 		cr.reportCommand(c, "has more than names after it", example(names, "@"))
+	}
+}
+
+// applyQuickLabels reads a list like `~bug, ~"needs review"`.
+func (cr *commandReader) applyQuickLabels(c *command) {
+	for rest := c.text; rest != ""; rest = strings.TrimLeftFunc(rest, isListSeparator) {
+		var name string
+		if inner, quoted := strings.CutPrefix(strings.TrimPrefix(rest, "~"), `"`); quoted {
+			name, rest, _ = strings.Cut(inner, `"`)
+		} else {
+			end := (space | comma).find(rest, 1)
+			if name, rest = rest[:end], rest[end:]; name[0] != '~' && c.text[0] == '~' {
+				continue // a word between the labels
+			}
+		}
+		if name = strings.Trim(name, "~, "); name != "" {
+			cr.changes = append(cr.changes, change{subjectLabels, strings.ToLower(name), c.undo})
+		}
+	}
+}
+
+// applyQuickNames reads a list like "@ann, bo and me".
+func (cr *commandReader) applyQuickNames(c *command, to subject) {
+	var names []string
+	for word := range strings.FieldsFuncSeq(cmp.Or(c.text, "me"), isListSeparator) {
+		name := strings.TrimPrefix(word, "@")
+		if word == "me" {
+			name = cr.author
+		}
+		if word == "and" || word == "me" && name == "" {
+			continue
+		}
+		if !cr.forge.isName(name) || word != "me" && oneOf(word, proseWords...) {
+			cr.reportCommand(c, "has more than names after it", example(names, "@"))
+			return
+		}
+		names, cr.changes = append(names, name), append(cr.changes, change{to, name, c.undo})
 	}
 }
 

@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -69,4 +70,25 @@ func TestCommandLists(t *testing.T) {
 	}
 	check(t, "no author", parseBody(t, "/assign").Assignees, nil)
 	check(t, "GitLab", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "/label ~Bug ~a::b").Labels, []string{"bug", "a::b"})
+}
+
+func TestQuickActions(t *testing.T) {
+	p := prmeta.Parser{Forge: prmeta.ForgeGitLab, Author: "ada"}
+	for text, want := range map[string]string{
+		`/labels ~"Needs review", ~a::b and ~c`:   "[needs review a::b c] [] [] []",
+		"/label a\n/remove_label ~a\n/unlabel":    "[] [] [a] []",
+		"/assign me, @bo and g/s/team":            "[] [ada bo g/s/team] [] []",
+		"/assign @bo please":                      "[] [bo] [] [malformed-command]",
+		">>>\n/label ~a\n>>>\n\n<div>\n/label ~b": "[] [] [] []",
+	} {
+		pr := parseWith(t, p, "ParsePR", "", text)
+		check(t, text, fmt.Sprint(pr.Labels, pr.Assignees, pr.Removed.Labels, codes(pr)), want)
+	}
+}
+
+func TestProwsOwnRules(t *testing.T) {
+	const text = "/approve no-issue cancel\n/hold until we cancel\n/lifecycle stale\n/assign @ada @acme/db"
+	pr := parseBody(t, text)
+	check(t, text, fmt.Sprint(commandNames(pr), pr.Labels, pr.Assignees, codes(pr)),
+		"-approve hold lifecycle assign[lifecycle/stale] [ada] [malformed-command]")
 }

@@ -70,7 +70,7 @@ func readBody(text string, m mode) (*document, error) {
 	if err := checkSize(len(text)); err != nil {
 		return nil, err
 	}
-	cfg := config{}.withForge(nil)
+	cfg := config{forge: &gitHub}
 	return readDocument(readSource(input{mode: m, body: text}, nil), &envelope{}, &cfg, new(buffers)), nil
 }
 

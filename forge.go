@@ -3,6 +3,8 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Forge is the software that hosts a repository, which decides how references
@@ -26,56 +28,98 @@ const (
 	bangIssue             // the same as "#1"
 )
 
-// A forge is the syntax of one Forge.
+// A forge is the syntax of one Forge. The stages ask it, and never which one it is.
 type forge struct {
-	name   string // for problems; "" if its closing syntax is not known
-	host   string
-	prefix string // another way to write "#"
-	bang   bang
+	name       string // for problems; "" if its closing syntax is not known
+	host       string
+	hostFooter string // the line of a merge commit whose URL gives the host
+	prefix     string // another way to write "#"
+	bang       bang
 
-	nestedGroups bool // a repository's path may have more than two parts
+	nestedGroups bool // a repository's path or a team's name may have more than two parts
 	dottedNames  bool // a login or owner may hold "."
+	siblings     bool // "app#1" is in the home repository's namespace
 	workItems    bool // a bare "#1" is not an issue
+	fencedQuotes bool // the lines between two ">>>" are a quote
 
-	keywords      []string
-	capitalOnly   bool // only a keyword's first letter may be upper case
-	oneSpace      bool // exactly one space follows the keyword
-	closesLists   bool // one keyword closes "#1, #2 and issue #3"
-	wrapsInCommit bool // in a commit, a line break may follow the keyword
+	closing
+	commands map[string]commandRule // its own, which outrank Prow's
+	// strictHTML reports that a command in an HTML block is inert.
+	strictHTML bool
 }
 
-var closingKeywords = []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"}
+// A closing is the way that a forge finds the issues to close.
+type closing struct {
+	keywords      []string
+	capitalOnly   bool // only a keyword's first letter may be upper case
+	spaced        bool // one space follows the keyword, and white space or the like is on both sides
+	lists         bool // one keyword closes "#1, #2 and issue #3"
+	links         bool // "[text](URL)" and "<URL>" close
+	wrapsInCommit bool // in a commit, a line break may follow the keyword
+
+	rawTitle, rawBody bool // they are not read as Markdown, as a commit never is
+	skipsHTML         bool // an HTML block of a body closes nothing
+}
 
 var (
-	gitHub = forge{name: "GitHub", host: "github.com", prefix: "GH-", keywords: closingKeywords, wrapsInCommit: true}
+	gitHubClosing = closing{keywords: closingKeywords, links: true, wrapsInCommit: true}
+
+	gitHub = forge{name: "GitHub", host: "github.com", prefix: "GH-", closing: gitHubClosing}
 	gitLab = forge{
-		name: "GitLab", host: "gitlab.com", prefix: "GL-", bang: bangMergeRequest, nestedGroups: true, dottedNames: true,
-		keywords: slices.Concat(closingKeywords,
-			[]string{"closing", "fixing", "resolving", "implement", "implements", "implemented", "implementing"}),
-		capitalOnly: true, closesLists: true,
+		name: "GitLab", host: "gitlab.com", hostFooter: "See merge request ", prefix: "GL-",
+		bang: bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true, fencedQuotes: true,
+		closing: closing{
+			keywords: slices.Concat(closingKeywords, []string{
+				"closing", "fixing", "resolving", "implement", "implements", "implemented", "implementing",
+			}),
+			capitalOnly: true, lists: true, rawTitle: true, rawBody: true,
+		},
+		strictHTML: true,
+		commands: map[string]commandRule{
+			"label":        {subject: subjectLabels, quick: true, example: "~name"},
+			"labels":       {subject: subjectLabels, quick: true, example: "~name"},
+			"unlabel":      {subject: subjectLabels, quick: true, undo: true},
+			"remove_label": {subject: subjectLabels, quick: true, undo: true},
+			"assign":       {subject: subjectAssignees, quick: true},
+			"unassign":     {subject: subjectAssignees, quick: true, undo: true},
+			"cc":           {subject: subjectCC, quick: true},
+		},
 	}
-	gitea = forge{name: "Gitea", host: "gitea.com", bang: bangIssue, dottedNames: true, keywords: closingKeywords, oneSpace: true}
+	gitea = forge{
+		name: "Gitea", host: "gitea.com", hostFooter: "Reviewed-on: ", bang: bangIssue, dottedNames: true,
+		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
+	}
 
 	// These two are known only by their envelopes. Their projects mostly keep
 	// issues on GitHub, so that stays the home host.
-	bitbucket   = forge{host: gitHub.host, keywords: closingKeywords}
-	azureDevOps = forge{host: gitHub.host, keywords: closingKeywords, workItems: true}
+	bitbucket   = forge{host: gitHub.host, closing: gitHubClosing}
+	azureDevOps = forge{host: gitHub.host, closing: gitHubClosing, workItems: true}
 )
+
+var closingKeywords = []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"}
 
 var forges = map[Forge]*forge{"github": &gitHub, ForgeGitLab: &gitLab, ForgeGitea: &gitea}
 
-// markClosers marks the links that match the forge's closing syntax. A commit
-// message is not Markdown to a forge, so there code and comments close too, and
-// those links are added.
+// markClosers marks the links that match the forge's closing syntax. Where the forge
+// does not read Markdown, code and comments close too, and those links are added.
 func markClosers(d *document, links []link, cfg *config) []link {
-	if d.mode != modeCommit {
-		cfg.forge.markClosers(d.live, links, false)
-		return links
+	inCommit, rawEnd := d.mode == modeCommit, 0
+	if inCommit || cfg.forge.rawBody {
+		rawEnd = len(d.text)
+	} else if cfg.forge.rawTitle {
+		rawEnd = d.body
+	}
+	rendered := endingAfter(links, rawEnd)
+	cfg.forge.mark(d.text, links[:len(links)-len(rendered)], inCommit, "")
+	cfg.forge.mark(d.live, rendered, false, "*_~`")
+	for i := 0; i < len(rendered) && cfg.forge.skipsHTML; i++ {
+		if line := d.lineAt(rendered[i].start); line < len(d.lines) && d.lines[line].html {
+			rendered[i].closes = false
+		}
 	}
 	raw := refScanner{config: cfg, written: d.text, plain: true}
-	raw.scan(d.text, extent{0, len(d.text)})
-	cfg.forge.markClosers(d.text, links, true)
-	cfg.forge.markClosers(d.text, raw.links, true)
+	raw.scan(d.text, extent{0, rawEnd})
+	cfg.forge.mark(d.text, raw.links, inCommit, "")
 	live := links
 	for _, l := range raw.links {
 		if same := endingAfter(live, l.end-1); l.closes && (len(same) == 0 || same[0].end != l.end) {
@@ -88,43 +132,76 @@ func markClosers(d *document, links []link, cfg *config) []link {
 	return links
 }
 
-func (f *forge) markClosers(text string, links []link, inCommit bool) {
+// mark marks the links that close. The forge does not see the characters in markup.
+func (c *closing) mark(text string, links []link, inCommit bool, markup string) {
+	floor, listing := 0, false
 	for i := range links {
 		l := &links[i]
-		inList := f.closesLists && i > 0 && links[i-1].closes && isGitLabListGap(text[links[i-1].end:l.start])
-		l.closes = !l.inert && (inList || f.endsInKeyword(text[:l.start], inCommit))
+		start, isLink := l.start, text[l.start] == '[' || text[l.start] == '<'
+		if c.lists {
+			start = floor + listStart(text[floor:max(floor, l.start)])
+		}
+		keyword := c.keywordBefore(text[:start], inCommit)
+		listing = (listing && start == floor || !keyword.empty()) && (c.links || !isLink) &&
+			(!c.spaced || isSpaced(text, extent{keyword.start, l.end}, markup))
+		l.closes = listing && !l.inert
+		floor, listing = l.end, listing && c.lists && (!l.ref.MergeRequest || strings.Contains(l.of(text), "://"))
 	}
 }
 
-// endsInKeyword reports whether a reference right after text is closed.
-func (f *forge) endsInKeyword(text string, inCommit bool) bool {
+// keywordBefore returns the keyword that closes a reference right after text, if any.
+func (c *closing) keywordBefore(text string, inCommit bool) extent {
 	end := blank.skipBack(text, len(text))
 	switch {
-	case inCommit && f.wrapsInCommit && byteAt(text, end-1) == '\n':
+	case inCommit && c.wrapsInCommit && byteAt(text, end-1) == '\n':
 		end = blank.skipBack(text, end-1)
-	case end == len(text), f.oneSpace && text[end:] != " ":
-		return false
+	case end == len(text), c.spaced && text[end:] != " ":
+		return extent{}
 	case byteAt(text, end-1) == ':':
 		end--
-	case f.closesLists && oneOf(text[letter.skipBack(text, end):end], "issue", "issues"):
-		end = blank.skipBack(text, letter.skipBack(text, end))
-		end = len(strings.TrimSuffix(text[:end], ":"))
 	}
-	return f.isKeywordAt(text, end)
+	e := extent{letter.skipBack(text, end), end}
+	if word := e.of(text); oneOf(word, c.keywords...) && startsWord(text, e.start) &&
+		(!c.capitalOnly || word[1:] == strings.ToLower(word[1:])) {
+		return e
+	}
+	return extent{}
 }
 
-// isKeywordAt reports whether a closing keyword ends at end.
-func (f *forge) isKeywordAt(text string, end int) bool {
-	start := letter.skipBack(text, end)
-	word := text[start:end]
-	return oneOf(word, f.keywords...) && startsWord(text, start) && (!f.capitalOnly || word[1:] == strings.ToLower(word[1:]))
+// listStart returns where the list that GitLab's pattern runs over starts in gap, which is
+// the text before a reference. It is 0 if the list reaches back to the reference before.
+func listStart(gap string) int {
+	start := len(gap)
+	for end := start; ; {
+		end = len(strings.TrimRight(gap[:end], " ,"))
+		field := gap[strings.LastIndexAny(gap[:end], " ,\t\n")+1 : end]
+		switch {
+		case end == 0:
+			return 0
+		case field == "issue", field == "issues", isBareURL(field):
+			start = end - len(field)
+		case field != "and":
+			return start
+		}
+		end -= len(field)
+	}
 }
 
-// isGitLabListGap reports whether GitLab's pattern runs on across gap.
-func isGitLabListGap(gap string) bool {
-	gap = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(gap, " "), ","), " ")
-	gap = strings.TrimLeft(strings.TrimPrefix(gap, "and "), " ")
-	return oneOf(strings.TrimRight(gap, " "), "", "issue", "issues")
+// isSpaced reports whether Gitea takes the keyword and reference at e for separate words.
+func isSpaced(text string, e extent, markup string) bool {
+	before, after := strings.TrimRight(text[:e.start], markup), strings.TrimLeft(text[e.end:], markup)
+	if before != "" && !strings.Contains(" \t\n([", before[len(before)-1:]) {
+		return false
+	}
+	switch next, _ := utf8.DecodeRuneInString(after); {
+	case after == "" || unicode.IsSpace(next) || strings.ContainsRune(`)]'"`, next):
+		return true
+	case strings.ContainsRune(":;,.?!", next):
+		rest := strings.TrimLeft(after[1:], markup)
+		return rest == "" || space.at(rest, 0)
+	default:
+		return next >= utf8.RuneSelf && unicode.IsPunct(next)
+	}
 }
 
 // closingProblem says how the author and the forge disagree about l, which is in
@@ -158,4 +235,21 @@ func (c *config) shortName(ref Ref) string {
 		ref.Repo = ""
 	}
 	return clip(ref.String())
+}
+
+// siteHost returns the host in the last footer with which f links to the pull request of
+// a merge commit, or "".
+func (f *forge) siteHost(src *source) string {
+	if f.hostFooter == "" || src.mode == modePR {
+		return ""
+	}
+	footer := strings.LastIndex(src.text, "\n"+f.hostFooter)
+	if footer < 0 {
+		return ""
+	}
+	url, _ := cutField(src.text[footer+len("\n")+len(f.hostFooter):])
+	if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
+		return ref.Host
+	}
+	return ""
 }

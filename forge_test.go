@@ -43,3 +43,36 @@ func TestForges(t *testing.T) {
 		"Merge branch 'a' into 'b'\n\nT\n\nCloses #1, #2\n\nSee merge request !3": "#1:fixes! #2:fixes",
 	})
 }
+
+func TestGitLabCloses(t *testing.T) {
+	const url = "https://gitlab.com/shop/web/-/issues/"
+	checkLinks(t, prmeta.Parser{Forge: prmeta.ForgeGitLab, Repo: "shop/web"}, "ParsePR", map[string]string{
+		"`Closes #1` <!-- fixes #2 -->":                  "shop/web#1! shop/web#2!",
+		"Closes app#1; see App!2. PR#3":                  "shop/app#1:fixes! shop/app!2:related shop/web#3",
+		"Closes [#1](" + url + "1), fix <" + url + "2>":  "shop/web#1:fixes shop/web#2:fixes",
+		"Fixes Issue #1; fixes: issues #2":               "shop/web#1:fixes shop/web#2:fixes!",
+		"Closes #1 https://example.com/t and #2, !3, #4": "shop/web#1:fixes! shop/web#2! shop/web!3 shop/web#4",
+		"Closes " + url + "incident/1":                   "shop/web#1:fixes!",
+		">>>\nFixes #1\n>>>\nFixes #2":                   "shop/web#1! shop/web#2:fixes!",
+	})
+}
+
+func TestGiteaCloses(t *testing.T) {
+	p := prmeta.Parser{Forge: prmeta.ForgeGitea}
+	checkLinks(t, p, "ParsePR", map[string]string{
+		"Fixes #1,#2 hot-fix #3":                    "#1:fixes #2:fixes #3:fixes",
+		"(Fixes #1) **fixes #2.** fixes #3。":        "#1:fixes! #2:fixes! #3:fixes!",
+		"<div>\nFixes #1\n</div>\n\n`a fixes #2 b`": "#1:fixes",
+	})
+	checkLinks(t, p, "ParseCommit", map[string]string{"T\n\n`fixes #1` `a fixes #2 b`": "#2!"})
+	check(t, "a title", words(parseWith(t, p, "ParsePR", "`a fixes #1 b`", "").Closes), "#1")
+}
+
+func TestHostFromFooter(t *testing.T) {
+	const site = "https://git.example.com/a/b/"
+	checkLinks(t, prmeta.Parser{}, "ParseCommit", map[string]string{
+		"Merge branch 'a' into 'b'\n\nT\n\nCloses " + site + "-/issues/1\n\nSee merge request " + site + "-/merge_requests/2": "a/b#1:fixes!",
+		"Merge pull request 'T' (#2) from a into b\n\nFixes " + site + "issues/1\n\nReviewed-on: " + site + "pulls/2":         "a/b#1:fixes!",
+		"T\n\nhttps://github.company.example/a/b/issues/1":                                                                    "github.company.example:a/b#1",
+	})
+}

@@ -123,6 +123,9 @@ var shapes = []shape{
 	{"comments between words", "", "a<!---->@<!---->"},
 	{"keywords", "", "fix issue a/fix "},
 	{"mentions in URLs", "", "a://@a `@a` -->/a"},
+	{"lists of URLs", "Closes ", "https://a.io and "},
+	{"fenced quotes", "", ">>>\n/label ~a\n"},
+	{"nested teams", "@", "a/"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 

@@ -212,9 +212,12 @@ var noteTags = []struct {
 
 // Gardener tags a note with a category and an audience.
 var (
-	gardenerCategories = []string{"breaking", "feature", "bugfix", "doc", "other", "improvement", "noteworthy", "action"}
+	gardenerCategories = []string{"breaking", "feature", "bugfix", "fix", "doc", "other", "improvement", "noteworthy", "action"}
 	gardenerAudiences  = []string{"user", "operator", "developer", "dependency"}
 )
+
+// hashiCorpTypes, and those that start with "new-", are types even after a space.
+var hashiCorpTypes = []string{"enhancement", "improvement", "feature", "bug", "note", "deprecation", "breaking-change"}
 
 // parseNoteTag reports whether a fence with this info string is a release note.
 func parseNoteTag(info string) (noteTag, bool) {
@@ -234,7 +237,9 @@ func parseNoteTag(info string) (noteTag, bool) {
 			return tag, true
 		}
 	}
-	if category, audience := cutField(text); oneOf(audience, gardenerAudiences...) && oneOf(category, gardenerCategories...) {
+	category, rest := cutField(text)
+	audience, source := cutField(rest) // a component, a reference and an author may follow
+	if oneOf(category, gardenerCategories...) && oneOf(audience, gardenerAudiences...) && !isSentence(source) {
 		return noteTag{typ: strings.ToLower(category)}, true
 	}
 	return noteTag{}, false
@@ -246,6 +251,9 @@ func (t *noteTag) readSuffix(suffix string) {
 	switch {
 	case oneOf(word, "-none"):
 		t.rest = word[1:]
+		return
+	case word == ":" && t.typ == "" && (oneOf(rest, hashiCorpTypes...) || hasPrefixFold(rest, "new-") && !strings.Contains(rest, " ")):
+		t.typ = strings.ToLower(rest)
 		return
 	case len(word) > 1 && (word[0] == ':' || word[0] == '-'):
 		if t.typ == "" {

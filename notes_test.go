@@ -43,6 +43,7 @@ func TestNoteForms(t *testing.T) {
 		{"- x\n\n  '''release-note\n  a\n \n    b <!-- c -->'<!--d-->'\n  '''", "present", "a\n\n  b '<!--d-->'", "", ""},
 		{"'''release-note\nRun '''x'''\n'''", "present", "Run '''x'''", "", ""},
 		{"'''releasenote:Bug\na\n'''\n'''release-note:new\nb\n'''", "present", "a\n\nb", "bug new", ""},
+		{"'''release-note: new-resource\na\n'''\n'''fix user a/b #1 @c\nb\n'''", "present", "a\n\nb", "new-resource fix", ""},
 		{"'''Feature user\na\n'''\n'''other operator\nNONE\n'''", "present", "a", "feature other", ""},
 		{"'''\nlog\n'''\n**Release note**:\n<!-- x -->\n'''\na\n'''\n'''\nlog\n'''", "present", "a", "", ""},
 		{"## Any user-facing change?\nYes:\n'''\na\n'''", "present", "a", "", ""},

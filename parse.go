@@ -33,8 +33,9 @@ type Parser struct {
 	// Repo is the home repository, "owner/name". It fills in a bare "#1".
 	Repo string
 	// Host is the home host, such as "git.example.com", with a port if its URLs
-	// have one. The default is the Forge's public host. A URL on another host
-	// gives a [Ref] with a Host, and never closes.
+	// have one. The default is the one that a GitLab or Gitea merge commit links
+	// to, or else the Forge's public host. A URL on another host gives a [Ref] with a
+	// Host, and never closes.
 	Host string
 	// Forge says whose references and closing syntax apply. If it is unset, a
 	// GitLab or Gitea merge header implies its own.
@@ -172,7 +173,7 @@ type analysis struct {
 func analyse(in input, cfg config, buf *buffers) (a analysis) {
 	src := readSource(in, buf.crs[:0])
 	a.env = readEnvelope(&src)
-	cfg = cfg.withForge(a.env.forge)
+	cfg = cfg.withForge(a.env.forge, &src)
 	doc := readDocument(src, &a.env, &cfg, buf)
 	roles := newRoles(doc)
 	a.doc, a.roles = doc, roles
@@ -312,10 +313,12 @@ func headingKeys(headings map[string]SectionKind) (map[string]SectionKind, error
 	return keys, nil
 }
 
-// withForge returns c with its forge and host filled in, from the forge that the
-// message implies if any.
-func (c config) withForge(implied *forge) config {
+// withForge returns c with its forge and host filled in, from what the message implies
+// if the caller has not chosen.
+func (c config) withForge(implied *forge, src *source) config {
 	c.forge = cmp.Or(c.forge, implied, &gitHub)
-	c.host = cmp.Or(c.host, c.forge.host)
+	if c.host == "" {
+		c.host = cmp.Or(c.forge.siteHost(src), c.forge.host)
+	}
 	return c
 }

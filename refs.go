@@ -339,8 +339,12 @@ func (sc *refScanner) scanNumbered(i int) {
 	if wordChar.at(path, len(path)-1) && len(path) <= maxRepo && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
 		ref.Repo = strings.ToLower(path)
 		sc.add(extent{i - len(path), end}, ref, true)
-	} else if !sc.forge.workItems && sc.isBare(i, path) && !isColour(sc.text[sc.floor:i], end-i-1) {
-		sc.add(extent{i, end}, ref, true)
+	} else if sc.isBare(i, path) {
+		if !sc.forge.workItems && !isColour(sc.text[sc.floor:i], end-i-1) {
+			sc.add(extent{i, end}, ref, true)
+		}
+	} else if ref.Repo = sc.sibling(path); ref.Repo != "" && startsWord(sc.text, i-len(path)) {
+		sc.add(extent{i - len(path), end}, ref, true)
 	}
 }
 
@@ -349,6 +353,18 @@ func (sc *refScanner) isRepoPath(path string) bool {
 	return isRepo(path) &&
 		(sc.forge.nestedGroups || !strings.Contains(name, "/")) &&
 		(sc.forge.dottedNames || !strings.Contains(owner, "."))
+}
+
+// sibling returns the path of the project with that name beside the home one, or "".
+func (c *config) sibling(name string) string {
+	if !c.forge.siblings || c.repo == "" || !wordChar.at(name, len(name)-1) || strings.Contains(name, "/") {
+		return ""
+	}
+	path := c.repo[:strings.LastIndexByte(c.repo, '/')+1] + strings.ToLower(name)
+	if len(path) > maxRepo {
+		return ""
+	}
+	return path
 }
 
 // isBare reports whether the mark at i, after the path characters in before,
@@ -590,7 +606,7 @@ func isLookAlike(host, home string) bool {
 		return false
 	}
 	for _, known := range [...]string{home, gitHub.host, gitLab.host, gitea.host} {
-		if host != known && strings.Contains(host, known) {
+		if _, rest, found := strings.Cut(host, known); host != known && found && !alnum.at(rest, 0) {
 			return true
 		}
 	}
@@ -605,7 +621,7 @@ func parseIssuePath(path string) (r Ref, explicit bool) {
 		end := slash.find(path, start)
 		kind := path[start:end]
 		if n >= 2 && oneOf(kind, "issues", "pull", "pulls", "merge_requests", "work_items") && end < len(path) {
-			number, rest, _ := strings.Cut(path[end+1:], "/")
+			number, rest, _ := strings.Cut(strings.TrimPrefix(path[end+1:], "incident/"), "/")
 			if r.Number = parseNumber(number); r.Number > 0 {
 				r.Repo, explicit = strings.CutSuffix(path[:start-1], "/-")
 				if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../") {
@@ -620,7 +636,7 @@ func parseIssuePath(path string) (r Ref, explicit bool) {
 	return Ref{}, false
 }
 
-// A Mention is one "@login" or "@org/team".
+// A Mention is one "@login" or "@org/team", or on GitLab "@group/sub/team".
 type Mention struct {
 	// Name is as written, without the "@", and never empty.
 	Name string `json:"name,omitempty"`
@@ -636,10 +652,12 @@ func (f *forge) scanName(s string, i int) int {
 	if !f.dottedNames && end-i > maxLogin {
 		return i
 	}
-	if end > i && byteAt(s, end) == '/' {
-		if team := f.scanNamePart(s, end+1); team > end+1 && team-end-1 <= maxTeam {
-			return team
+	for more := end > i; more && byteAt(s, end) == '/'; more = f.nestedGroups {
+		team := f.scanNamePart(s, end+1)
+		if team == end+1 || team-end-1 > maxTeam {
+			break
 		}
+		end = team
 	}
 	return end
 }

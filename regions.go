@@ -31,6 +31,9 @@ func findAsides(d *document, cfg *config) (asides, botDetails []extent) {
 		}
 	}
 	t.finish()
+	if cfg.forge.fencedQuotes {
+		t.findFencedQuotes()
+	}
 	if e := d.revertedTitle(); !e.empty() {
 		t.found = append(t.found, e)
 	}
@@ -54,6 +57,25 @@ func (t *asideFinder) findStrikes(i int, tilde *finder) {
 			open[n] = 0
 		case !space.at(t.live, from) && (n == 2 || startsWord(t.live, at)):
 			open[n] = from
+		}
+	}
+}
+
+// findFencedQuotes records the text between two lines of ">>>" outside code.
+func (t *asideFinder) findFencedQuotes() {
+	const fence = ">>>"
+	var marks finder
+	open := -1
+	for at := marks.next(t.live, fence, 0); at < len(t.live); at = marks.next(t.live, fence, at+len(fence)) {
+		if at > 0 && t.live[at-1] != '\n' || !endsLine(t.live, at+len(fence)) {
+			continue
+		}
+		switch i := t.lineAt(at); {
+		case i < len(t.lines) && t.lines[i].start <= at:
+		case open < 0:
+			open = at
+		default:
+			t.found, open = append(t.found, extent{open, at}), -1
 		}
 	}
 }

@@ -407,6 +407,7 @@ func (f *forge) relationBefore(text string) Relation {
 	}
 	last := words.next()
 	for n := 0; n < 3 && (oneOf(last, fillers...) || n > 0 && oneOf(last, "the")); n++ {
+		words.text = strings.TrimSuffix(strings.TrimRight(words.text, " "), ":")
 		last = words.next()
 	}
 	if last == "" {
