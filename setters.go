@@ -354,7 +354,7 @@ func (ed *editor) planRegion(e extent, text string) edit {
 // Region returns the text that [SetRegion] would replace, with LF line ends and without
 // blank lines at its ends. It finds nothing for a malformed name or a body over [MaxSize].
 func Region(body, name string) (text string, found bool) {
-	d, err := readBody(body, modePR)
+	d, err := newEditor(body, "", config{})
 	if err != nil || !isRegionName(name) {
 		return "", false
 	}
@@ -376,15 +376,15 @@ func isRegionName(name string) bool {
 	return false
 }
 
-// findRegion returns the first marker that opens a region with that name, and the next
-// that closes it. Each is empty if there is none.
+// findRegion returns the markers of the first region with that name. Each is empty if
+// there is none.
 func (d *document) findRegion(name string) (opener, closer extent) {
 	for m := range d.markers() {
 		switch {
 		case !equalFold(m.name, name):
 		case m.closes && !opener.empty():
 			return opener, m.extent
-		case !m.closes && opener.empty():
+		case !m.closes:
 			opener = m.extent
 		}
 	}

@@ -151,7 +151,8 @@ func TestSetRegion(t *testing.T) {
 		check(t, body, []any{got, err}, []any{marks(want), nil})
 	}
 	for _, tt := range [][3]string{
-		{"a\n{\nb", "ci", "N"}, {"{\n}\na", "ci", "}\nb"}, {"a", "ci", "```"}, {"{}", "ci", "<!-- a"},
+		{"a\n{\nb", "ci", "N"}, {"{\n}\na", "ci", "}\nb"}, {"a", "ci", "```"}, {"a", "ci", "b {"},
+		{"{}", "ci", "<!-- a"},
 		{"", "", "N"}, {"", "a b", "N"}, {"", "a--b", "N"}, {"", "a-", "N"}, {"", "cursor_summary", "N"},
 	} {
 		if got, err := prmeta.SetRegion(marks(tt[0]), tt[1], marks(tt[2])); err == nil {

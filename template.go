@@ -31,8 +31,9 @@ func readTemplate(text string) (t templateText) {
 			continue
 		}
 		// A default of "none" is the author's answer if it stays.
-		if pos = sentenceEnd(text, pos); !isNone(text[start:pos]) {
-			t = append(t, strings.TrimSpace(text[start:pos]))
+		pos = sentenceEnd(text, pos)
+		if sentence := strings.TrimSpace(text[start:pos]); sentence != "" && !isNone(sentence) {
+			t = append(t, sentence)
 		}
 	}
 	return t

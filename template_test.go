@@ -7,7 +7,7 @@ import (
 	"github.com/org/prmeta"
 )
 
-const projectTemplate = "<!-- Thanks! -->\r\n## Description\r\n" +
+const projectTemplate = "<!-- Thanks! -->\u00a0\r\n## Description\r\n" +
 	"Say what changed. Link the issue,\nlike fixes #123.\n\nFixes #\n\n" +
 	"- Add tests\n- [ ] Docs\n\n> Be kind to\n> everyone\n\n请描述改动。谢谢。\n\n" +
 	"/kind bug\n\n```sh\nmake test\n```\n\n" +
