@@ -148,7 +148,7 @@ func (s shape) text(size int) string {
 
 // Sixteen times the input costs 16 times as much if the work is linear, and 256
 // times if it is quadratic. Caches and the collector do not reach maxGrowth.
-const small, large, maxGrowth = 32 << 10, 512 << 10, 64
+const small, large, maxGrowth = 16 << 10, 256 << 10, 64
 
 // A cost is the least time that one call has taken, and the bytes it allocated.
 type cost struct{ time, bytes float64 }

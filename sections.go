@@ -153,11 +153,12 @@ func botSummary(d *document) string {
 		w := newProseWriter(d, nil)
 		for i := d.lineAt(e.start); i < len(d.lines) && d.lines[i].inner < e.end; i++ {
 			l := &d.lines[i]
-			if l.initial == '<' && w.solid > 0 && isSmallPrint(l.content().of(d.live)) {
+			part := extent{max(l.start, e.start), min(l.end, e.end)}
+			if w.solid > 0 && l.initial == '<' && isSmallPrint(d.live[l.inner:part.end]) {
 				break
 			}
-			if l.kind != kindHeading && l.kind != kindRule && !isFooter(l.whole().of(d.live)) {
-				w.writePart(l.whole())
+			if l.kind != kindHeading && l.kind != kindRule && !isToolTrailer(part.of(d.live)) {
+				w.writePart(part)
 			}
 		}
 		if text := w.finish(); holdsProse(text) {
