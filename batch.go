@@ -15,7 +15,7 @@ var banners = newPatterns(
 // matchBanner reports whether the line e of text is a banner, and returns its
 // list of pull requests.
 func matchBanner(text string, e extent) (list string, ok bool) {
-	if !banners.initials.opens(e.of(text)) {
+	if !banners.openings.has(e.of(text)) {
 		return "", false
 	}
 	first, advice, _ := strings.Cut(e.of(text), ".")
@@ -45,7 +45,7 @@ func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, clean bool) {
-	clean = true
+	numbers, clean = make([]int, 0, strings.Count(list, ",")+1), true
 	for i := (blank | comma).skip(list, 0); i < len(list); i = (blank | comma).skip(list, i) {
 		start := i
 		i = (blank | comma).find(list, i)
@@ -54,6 +54,9 @@ func parseNumbers(list string) (numbers []int, clean bool) {
 		} else {
 			clean = false
 		}
+	}
+	if len(numbers) == 0 {
+		return nil, clean
 	}
 	return numbers, clean
 }

@@ -156,7 +156,7 @@ func readCommands(d *document, r roles, cfg *config) commands {
 // indentCommands puts a space before each command of prose, which had none before
 // it was trimmed and lost its comments. A bot may post prose under its own name.
 func indentCommands(prose string) string {
-	if byteAt(prose, 0) != '/' && !strings.Contains(prose, "\n/") {
+	if !hasSlashLine(prose) {
 		return prose
 	}
 	buf := bufferPool.Get().(*buffers)
@@ -168,6 +168,17 @@ func indentCommands(prose string) string {
 		edits = append(edits, edit{extent{c.start, c.start}, " "})
 	}
 	return d.splice(prose, edits)
+}
+
+// hasSlashLine reports whether a line of text looks like a command.
+func hasSlashLine(text string) bool {
+	var slashLine finder
+	for pos := 0; pos < len(text); pos = slashLine.next(text, "\n/", pos) + 1 {
+		if commandName(text[pos:]) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (cr *commandReader) add(d *document, l *line, name string) {

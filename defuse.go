@@ -62,15 +62,14 @@ func StripComments(body string) (string, error) {
 // strippable returns the comments that mean nothing, joined where only blanks or one
 // line end stand between them.
 func (ed *editor) strippable() (list []extent) {
-	for _, h := range ed.hidden {
-		used := endingAfter(ed.definitions, h.start)
-		if h.kind != hiddenComment || len(used) > 0 && used[0].start <= h.start || ed.marksText(h.extent) {
+	for _, c := range ed.comments {
+		if overlaps(ed.definitions, c) || ed.marksText(c) {
 			continue
 		}
-		if n := len(list); n > 0 && isTight(ed.text[list[n-1].end:h.start]) {
-			list[n-1].end = h.end
+		if n := len(list); n > 0 && isTight(ed.text[list[n-1].end:c.start]) {
+			list[n-1].end = c.end
 		} else {
-			list = append(list, h.extent)
+			list = append(list, c)
 		}
 	}
 	return list

@@ -13,10 +13,11 @@ type document struct {
 	source
 	// live is text, byte for byte, with comments turned into spaces and other hidden
 	// text into backticks.
-	live   string
-	lines  []line
-	fences []fence
-	hidden []hidden // in order
+	live     string
+	lines    []line
+	fences   []fence
+	hidden   []hidden // in order
+	comments []extent // those of them that are left out of prose
 
 	definitions []definition // those that a link uses
 	asides      []extent     // quoted or struck-out text
@@ -32,9 +33,12 @@ type document struct {
 
 // readDocument cuts the text below the envelope's header into lines.
 func readDocument(src source, env *envelope, cfg *config, buf *buffers) *document {
-	b := &lineBuilder{
-		document: document{source: src, lines: buf.lines[:0], fences: buf.fences[:0], buf: buf},
-		inline:   inlineScanner{src: src.text, found: buf.hidden[:0], brackets: buf.brackets[:0]},
+	b := &buf.builder
+	*b = lineBuilder{}
+	b.source, b.buf, b.lines, b.fences = src, buf, buf.lines[:0], buf.fences[:0]
+	b.inline.src, b.inline.found, b.inline.brackets = src.text, buf.hidden[:0], buf.brackets[:0]
+	if len(src.text) > 64<<10 { // growing step by step would take five times the room
+		b.lines = make([]line, 0, strings.Count(src.text, "\n")+1)
 	}
 	b.inline.defines = strings.Contains(src.text, "]:")
 	// A title that is known to be one is kept out of the Markdown.
@@ -83,7 +87,11 @@ type line struct {
 	end   int // before the LF
 	fence int // its index in fences, if it is one
 
-	initial   byte // the byte at inner, which spares most stages a closer look
+	// These three spare most stages a closer look.
+	initial byte    // the byte at inner
+	opening opening // of the text at inner
+	keyed   bool    // it may start like "Key:" or "KEY="
+
 	kind      lineKind
 	continues bool // it continues the paragraph of the line before
 	item      bool // it opens a list item
@@ -109,6 +117,15 @@ func (l *line) content() extent { return extent{l.inner, l.end} }
 
 // isLive reports whether l can hold references and mentions.
 func (l *line) isLive() bool { return l.kind == kindProse || l.kind == kindHeading }
+
+// startAt makes the text of l start at pos.
+func (l *line) startAt(text string, pos int) {
+	const longestKey = 64
+	head := text[pos:max(pos, min(l.end, pos+longestKey))]
+	l.inner, l.initial, l.opening = pos, byteAt(text, pos), openingOf(head)
+	l.keyed = letter.at(head, 0) && (strings.IndexByte(head, ':') >= 0 ||
+		byteAt(head, 1) <= '_' && strings.IndexByte(head, '=') >= 0)
+}
 
 // isOwnProse reports whether l is the author's own words and opens no list item.
 func (l *line) isOwnProse() bool { return l.kind == kindProse && !l.quoted && !l.item }
@@ -157,30 +174,7 @@ func (d *document) adjacent(i int) bool {
 }
 
 // withoutComments returns the text at e less its comments.
-func (d *document) withoutComments(e extent) string {
-	for _, h := range endingAfter(d.hidden, e.start) {
-		if h.start >= e.end {
-			break
-		}
-		if h.kind == hiddenComment {
-			return string(d.appendWithoutComments(nil, e))
-		}
-	}
-	return e.of(d.text)
-}
-
-func (d *document) appendWithoutComments(buf []byte, e extent) []byte {
-	for _, h := range endingAfter(d.hidden, e.start) {
-		if h.start >= e.end {
-			break
-		}
-		if h.kind == hiddenComment {
-			buf = append(buf, d.text[e.start:max(h.start, e.start)]...)
-			e.start = min(h.end, e.end)
-		}
-	}
-	return append(buf, e.of(d.text)...)
-}
+func (d *document) withoutComments(e extent) string { return e.cut(d.text, d.comments) }
 
 // A role is what a stage has read a line as. A line may have several, as
 // "RELNOTES: x" is both a trailer and a note, and those with none are prose.
@@ -296,7 +290,12 @@ type lineBuilder struct {
 func (b *lineBuilder) finish() {
 	b.inline.finishParagraph(b.hiddenUntil)
 	b.hidden, b.definitions = b.inline.finish()
-	b.live = masked(b.text, b.hidden)
+	b.live, b.comments = masked(b.text, b.hidden), b.buf.comments[:0]
+	for _, h := range b.hidden {
+		if h.kind == hiddenComment {
+			b.comments = append(b.comments, h.extent)
+		}
+	}
 	if f := b.swallowingFence(); f != nil {
 		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
 			"this fence is never closed, so the rest of the text is code; "+
@@ -306,7 +305,8 @@ func (b *lineBuilder) finish() {
 
 // add appends a line whose text, after any markers, is e.
 func (b *lineBuilder) add(e extent, kind lineKind) *line {
-	l := line{start: lineStart(b.text, e.start), inner: e.start, end: e.end, initial: byteAt(b.text, e.start), kind: kind}
+	l := line{start: lineStart(b.text, e.start), end: e.end, kind: kind}
+	l.startAt(b.text, e.start)
 	for i := l.start; i < l.inner; i++ {
 		if b.text[i] == '>' {
 			l.quoted, l.item = true, false
@@ -345,7 +345,8 @@ func (b *lineBuilder) extend(e extent) {
 // addTitle appends a title that is no part of the Markdown, and so cannot open
 // a comment or a fence over the body.
 func (b *lineBuilder) addTitle(e extent) {
-	b.lines = append(b.lines, line{start: e.start, inner: e.start, end: e.end, initial: b.text[e.start]})
+	b.lines = append(b.lines, line{start: e.start, end: e.end})
+	b.lines[0].startAt(b.text, e.start)
 	b.inline.takeCodeSpans(e)
 }
 
@@ -468,8 +469,7 @@ func (b *lineBuilder) scanLine(l *line) (tail int) {
 			l.end = lineEnd(b.text, c.next)
 		}
 		if c.kind == hiddenComment && c.start == l.inner {
-			l.inner = blank.skip(b.text, c.end)
-			l.initial = byteAt(b.text, l.inner)
+			l.startAt(b.text, blank.skip(b.text, c.end))
 		}
 	}
 }

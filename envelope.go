@@ -55,7 +55,10 @@ func readEnvelope(src *source) envelope {
 	if e.readBanner(); e.tool != "" {
 		return e
 	}
-	for i := range dialects {
+	for i, o := 0, openingOf(header.of(src.text)); i < len(dialects); i++ {
+		if !dialects[i].header.openings[o] {
+			continue
+		}
 		if f, ok := dialects[i].header.match(src.text, header); ok {
 			if e := (&envelope{text: src.text, header: header}); e.readDialect(&dialects[i], f) {
 				return *e
@@ -204,10 +207,10 @@ var mergeFooters = []struct {
 	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
 }
 
-var mergeFooterInitials = func() (set initials) {
+var mergeFooterOpenings = func() (set openings) {
 	for _, row := range mergeFooters {
 		for _, p := range row.lines.forms {
-			set.add(p.words[0].prefix)
+			set.add(p.prefix())
 		}
 	}
 	return set
@@ -222,7 +225,7 @@ func readMerge(d *document, r roles, env *envelope, cfg *config) (m merge) {
 	var needed map[string]bool
 	for i := len(d.lines) - 1; i >= 0 && d.mode != modePR; i-- {
 		l := &d.lines[i]
-		if !mergeFooterInitials[l.initial] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start {
+		if !mergeFooterOpenings[l.opening] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start {
 			continue
 		}
 		for _, row := range mergeFooters {
@@ -434,6 +437,14 @@ func newPattern(text string) pattern {
 	return p
 }
 
+// prefix returns the text that every line of p starts with.
+func (p *pattern) prefix() string {
+	if first := p.words[0]; first.name != "" || len(p.words) == 1 {
+		return first.prefix
+	}
+	return p.words[0].prefix + " "
+}
+
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
 	for _, w := range p.words[:p.long] {
@@ -483,7 +494,7 @@ func (w patternWord) match(text string, e extent, f *fields) bool {
 // patterns are the forms of one line, the most specific first.
 type patterns struct {
 	forms    []pattern
-	initials initials
+	openings openings
 }
 
 func newPatterns(texts ...string) *patterns {
@@ -491,14 +502,14 @@ func newPatterns(texts ...string) *patterns {
 	for _, text := range texts {
 		p := newPattern(text)
 		ps.forms = append(ps.forms, p)
-		ps.initials.add(p.words[0].prefix)
+		ps.openings.add(p.prefix())
 	}
 	return ps
 }
 
 // match matches the line e of text, which must have no indentation.
 func (ps *patterns) match(text string, e extent) (fields, bool) {
-	if !ps.initials.opens(e.of(text)) {
+	if !ps.openings.has(e.of(text)) {
 		return fields{}, false
 	}
 	text = text[:max(e.start, blank.skipBack(text, e.end))]

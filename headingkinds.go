@@ -1,6 +1,8 @@
 package prmeta
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -84,8 +86,8 @@ func headingTable(rows map[topic][]string) map[string]topic {
 	for t, headings := range rows {
 		for _, h := range headings {
 			// The usual spellings are there too, to be found without making a key.
-			key, singular := string(appendHeadingKey(nil, h)), strings.TrimSuffix(h, "(s)")
-			for _, spelling := range []string{key, h, h + ":", h + "?", singular} {
+			key, singular := string(appendHeadingKey(nil, h)), strings.ReplaceAll(h, "(s)", "")
+			for _, spelling := range []string{key, h, h + ":", h + "?", singular, singular + ":"} {
 				table[spelling] = t
 			}
 		}
@@ -123,7 +125,7 @@ const (
 	maxHeadingWords = 24
 )
 
-// headingRules are tried in order, so the narrower come first.
+// headingRules are tried in order, so the narrower come first. There is room for 64.
 var headingRules = [...]headingRule{
 	{topic: topicFormality, first: aiWords, spare: maxHeadingWords, second: "disclosure usage use used " +
 		"using assistance assisted generated generation tooling tools policy declaration statement"},
@@ -201,8 +203,8 @@ var headingRules = [...]headingRule{
 		"follow future next stack reproduce reproduction repro environment logs files " + noteWords},
 }
 
-// A wordUse says what a word is to each of headingRules.
-type wordUse [len(headingRules)]uint8
+// A wordUse says what a word is to headingRules. Each field has a bit for each rule.
+type wordUse struct{ first, second, expected uint64 }
 
 const (
 	useFirst = 1 << iota
@@ -210,39 +212,39 @@ const (
 	useAlso
 )
 
-var headingWords = func() map[string]*wordUse {
-	table := map[string]*wordUse{}
+var headingWords = func() map[string]wordUse {
+	table := map[string]wordUse{}
 	for i, r := range headingRules {
-		for use, words := range map[uint8]string{
-			useFirst: r.first, useSecond: r.second, useAlso: r.also + " " + plainWords,
-		} {
-			for word := range strings.FieldsSeq(words) {
-				if table[word] == nil {
-					table[word] = new(wordUse)
-				}
-				table[word][i] |= use
+		for word := range strings.FieldsSeq(strings.Join([]string{r.first, r.second, r.also, plainWords}, " ")) {
+			use := table[word]
+			use.expected |= 1 << i
+			if slices.Contains(strings.Fields(r.first), word) {
+				use.first |= 1 << i
 			}
+			if slices.Contains(strings.Fields(r.second), word) {
+				use.second |= 1 << i
+			}
+			table[word] = use
 		}
 	}
 	return table
 }()
 
-// A headingPart is the words of a heading between two conjunctions. One that no rule
-// knows is nil.
-type headingPart []*wordUse
+// A headingPart is the words of a heading between two conjunctions.
+type headingPart []wordUse
 
 // topic returns that of the first rule that fits p with at most maxSpare other words.
 func (p headingPart) topic(maxSpare int) topic {
-	for i := range headingRules {
-		r, uses, spare := &headingRules[i], uint8(0), 0
+	var first, second uint64
+	for _, word := range p {
+		first, second = first|word.first, second|word.second
+	}
+	for ; first != 0; first &= first - 1 {
+		i, spare := bits.TrailingZeros64(first), 0
 		for _, word := range p {
-			if word == nil || word[i] == 0 {
-				spare++
-			} else {
-				uses |= word[i]
-			}
+			spare += int(^word.expected >> i & 1)
 		}
-		if uses&useFirst != 0 && (r.second == "" || uses&useSecond != 0) && spare <= min(r.spare, maxSpare) {
+		if r := &headingRules[i]; (r.second == "" || second>>i&1 != 0) && spare <= min(r.spare, maxSpare) {
 			return r.topic
 		}
 	}
@@ -252,7 +254,7 @@ func (p headingPart) topic(maxSpare int) topic {
 // topicOfWords returns the topic of the first part of heading that has one, as in
 // "Screenshots or notes", unless a later part says that it is the description.
 func topicOfWords(heading string, maxSpare int) (t topic) {
-	var buf [maxHeadingWords]*wordUse
+	var buf [maxHeadingWords]wordUse
 	part := headingPart(buf[:0])
 	for pos := 0; pos <= len(heading); {
 		var word string
@@ -283,10 +285,14 @@ func topicOfWords(heading string, maxSpare int) (t topic) {
 // that has no letter case.
 func nextHeadingWord(s string, pos int) (word string, end int) {
 	for ; pos < len(s); pos = end {
+		if pos = blank.skip(s, pos); letter.at(s, pos) {
+			if end = alnum.skip(s, pos); byteAt(s, end) == ';' && hasPrefixFold(s[pos:], "tl;dr") {
+				return "tldr", pos + len("tl;dr")
+			}
+			return s[pos:end], end
+		}
 		r, size := utf8.DecodeRuneInString(s[pos:])
 		switch end = pos + size; {
-		case hasPrefixFold(s[pos:], "tl;dr"):
-			return "tldr", pos + len("tl;dr")
 		case r == '`' || unicode.IsUpper(r) || unicode.IsLower(r):
 			end = alnum.skip(s, runEnd(s, end-1))
 			return s[pos:end], end
@@ -296,7 +302,8 @@ func nextHeadingWord(s string, pos int) (word string, end int) {
 			}
 		case r == ':' && shortcodeEnd(s, pos) > pos:
 			end = shortcodeEnd(s, pos)
-		case strings.ContainsRune("/&,?+|:—–", r), r == '-' && blank.at(s, end):
+		case r == '—', r == '–', r < utf8.RuneSelf && strings.IndexByte("/&,?+|:", byte(r)) >= 0,
+			r == '-' && blank.at(s, end):
 			return "", end
 		}
 	}
@@ -305,11 +312,12 @@ func nextHeadingWord(s string, pos int) (word string, end int) {
 
 // shortcodeEnd returns the end of the likes of ":bug:" at pos, or pos.
 func shortcodeEnd(s string, pos int) int {
-	end := (wordChar | hyphen).skip(s, pos+1)
-	if byteAt(s, pos) != ':' || end == pos+1 || byteAt(s, end) != ':' {
-		return pos
+	if byteAt(s, pos) == ':' {
+		if end := (wordChar | hyphen).skip(s, pos+1); end > pos+1 && byteAt(s, end) == ':' {
+			return end + 1
+		}
 	}
-	return end + 1
+	return pos
 }
 
 // appendHeadingKey appends the letters and digits of heading, in lower case, less

@@ -18,6 +18,9 @@ const (
 
 func (s style) isLabel() bool { return s >= styleColonOutside }
 
+// The most bytes of a label and of a question that have no marks.
+const longestLabel, longestQuestion = 32, 100
+
 // A heading is a line that starts a section.
 type heading struct {
 	topic
@@ -42,12 +45,14 @@ func (h *heading) isAside(d *document) bool {
 
 // headingText returns the title at e without its emphasis and final colon.
 func (d *document) headingText(e extent) string {
-	text := strings.Trim(d.withoutComments(e), "*_ \t")
-	if start := strings.LastIndexByte(text[:max(len(text)-1, 0)], ':'); start >= 0 &&
-		shortcodeEnd(text, start) == len(text) {
+	const marks = star | underscore | blank
+	text := d.withoutComments(e)
+	text = text[marks.skip(text, 0):]
+	text = text[:marks.skipBack(text, len(text))]
+	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {
 		return text
 	}
-	return strings.TrimRight(text, ":*_ \t")
+	return text[:(marks|colon).skipBack(text, len(text))]
 }
 
 // An outline is the headings of a document, in order.
@@ -75,7 +80,7 @@ func readHeadings(d *document, r roles, cfg *config) outline {
 	o := outline(d.buf.headings[:0])
 	for i := range d.lines {
 		l := &d.lines[i]
-		if !l.isLive() || r[i] != roleNone || l.quoted || l.item || l.generated {
+		if !l.isLive() || r[i] != roleNone || l.quoted || l.item || l.generated || !d.mayBeHeading(i) {
 			continue
 		}
 		if h, ok := cfg.parseHeading(d, r, i); ok && h.startsSection(o) {
@@ -84,6 +89,17 @@ func readHeadings(d *document, r roles, cfg *config) outline {
 		}
 	}
 	return o
+}
+
+// mayBeHeading spares most lines of prose a closer look.
+func (d *document) mayBeHeading(i int) bool {
+	l := &d.lines[i]
+	if l.kind == kindHeading || l.keyed || l.initial == '*' || l.initial == '_' {
+		return true
+	}
+	last := d.lastByte(l)
+	return last == ':' || last == '?' || l.end-l.inner <= longestLabel ||
+		i+1 < len(d.lines) && (d.lines[i+1].initial == '=' || d.lines[i+1].initial == '-')
 }
 
 func (c *config) parseHeading(d *document, r roles, i int) (h heading, ok bool) {
@@ -263,7 +279,6 @@ func isBoldLabel(line string) bool {
 // parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
 // "Motivation", or a template's question that has lost its marks by being copied.
 func (c *config) parsePlainLabel(text string, e extent) (h heading, ok bool) {
-	const longestLabel, longestQuestion = 32, 100
 	line := text[e.start:max(e.start, blank.skipBack(text, e.end))]
 	if !isCapitalised(line) {
 		return h, false

@@ -106,7 +106,7 @@ func secondMerge(d *document, first extent) extent {
 	seenHeader := false
 	for i := range d.lines {
 		l := &d.lines[i]
-		if !mergeInitials[l.initial] || !l.isOwnProse() {
+		if !mergeOpenings[l.opening] || !l.isOwnProse() {
 			continue
 		}
 		if _, ok := matchBanner(d.live, l.whole()); ok {
@@ -122,11 +122,11 @@ func secondMerge(d *document, first extent) extent {
 	return extent{}
 }
 
-// mergeInitials holds the first bytes of the banners and merge headers.
-var mergeInitials = func() initials {
-	set := banners.initials
+// mergeOpenings holds those of the banners and merge headers.
+var mergeOpenings = func() openings {
+	set := banners.openings
 	for _, d := range dialects {
-		for c, opens := range d.header.initials {
+		for c, opens := range d.header.openings {
 			set[c] = set[c] || opens
 		}
 	}
@@ -138,7 +138,7 @@ var mergeInitials = func() initials {
 func isMergeHeader(text string, line extent) bool {
 	for i := range dialects {
 		header := dialects[i].header
-		if !header.initials.opens(line.of(text)) {
+		if !header.openings.has(line.of(text)) {
 			continue
 		}
 		if f, ok := header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
@@ -261,7 +261,7 @@ func (s *splitter) splitDump() bool {
 
 func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
 	line := bytes.TrimPrefix(s.in.line, []byte(bom))
-	if s.in.afterNUL || len(line) == 0 || !banners.initials[line[0]] && !gitHubHeader.initials[line[0]] {
+	if s.in.afterNUL || !mergeOpenings[openingOf(string(line[:min(len(line), 3)]))] {
 		return false, false
 	}
 	text := string(bytes.TrimSpace(line))

@@ -92,7 +92,11 @@ func cleanNote(content string) string {
 
 // isNone reports whether the whole of a note says that there is none.
 func isNone(text string) bool {
-	return oneOf(strings.TrimFunc(text, isPunctuation), "none", "no", "n/a", "na", "release-note-none",
+	text = strings.TrimLeftFunc(text, isPunctuation)
+	if c := lower(byteAt(text, 0)); c != 'n' && c != 'r' {
+		return false
+	}
+	return oneOf(strings.TrimRightFunc(text, isPunctuation), "none", "no", "n/a", "na", "release-note-none",
 		"no release note", "no release notes", "no changelog", "not applicable", "not needed", "not required")
 }
 

@@ -127,11 +127,13 @@ func (c config) parse(in input) (*PR, error) {
 // buffers give the stages' lists room for an ordinary message, and a longer list
 // moves to the heap. The next parse reuses them, so no PR may point into them.
 type buffers struct {
+	builder  lineBuilder
 	crs      [256]int
 	lines    [128]line
 	roles    [128]role
 	fences   [8]fence
 	hidden   [64]hidden
+	comments [32]extent
 	brackets [8]int
 	trailers [8]trailer
 	footers  [8]trailer
@@ -243,12 +245,19 @@ func (a *analysis) result() *PR {
 
 // problems returns those of every stage, in the order of the text.
 func (a *analysis) problems() problems {
-	all := slices.Concat(a.doc.problems, a.commands.problems, a.notes.problems,
-		a.changes.problems, a.links.problems, a.title.problems, a.tasks.problems, a.logProblems,
-		checkStranded(a.trailers, a.footers), checkEncoding(&a.doc.source))
-	slices.SortFunc(all, func(a, b problem) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
-	})
+	var all problems
+	for _, found := range [...]problems{
+		a.doc.problems, a.title.problems, a.commands.problems, a.notes.problems, a.changes.problems,
+		a.tasks.problems, a.links.problems, a.logProblems,
+		checkStranded(a.trailers, a.footers), checkEncoding(&a.doc.source),
+	} {
+		all = append(all, found...)
+	}
+	if len(all) > 1 {
+		slices.SortFunc(all, func(a, b problem) int {
+			return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
+		})
+	}
 	return all
 }
 

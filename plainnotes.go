@@ -237,7 +237,7 @@ var noteLines = []noteLineForm{
 	{label: "Notes", inProse: true},
 }
 
-var noteLineInitials = func() (set initials) {
+var noteLineOpenings = func() (set openings) {
 	for _, form := range noteLines {
 		set.add(form.label)
 	}
@@ -251,7 +251,7 @@ type noteLine struct {
 }
 
 func parseNoteLine(line string) (n noteLine, ok bool) {
-	if !noteLineInitials.opens(line) {
+	if !noteLineOpenings.has(line) {
 		return n, false
 	}
 	for i := range noteLines {
@@ -296,7 +296,7 @@ func (n *noteLine) cutType(rest string) string {
 func (nr *noteReader) findNoteLines() {
 	for i := 0; i < len(nr.lines); i++ {
 		l := &nr.lines[i]
-		if !noteLineInitials[l.initial] || !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
+		if !noteLineOpenings[l.opening] || !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
 			continue
 		}
 		text := l.content().of(nr.live)

@@ -26,7 +26,7 @@ func findAsides(d *document, cfg *config) (asides, botDetails []extent) {
 		for at := angle.next(d.live, "<", l.inner); at < l.end; at = angle.next(d.live, "<", at+1) {
 			t.visit(at)
 		}
-		if !l.continues {
+		if !l.continues && tilde.next(d.live, "~", l.inner) < len(d.live) {
 			t.findStrikes(i, &tilde)
 		}
 	}
@@ -220,11 +220,12 @@ func parseMarker(comment string) (m marker, ok bool) {
 	if !ok { // "[//]: # (NAME-start)"
 		_, text, _ = strings.Cut(comment, "(")
 	}
-	if text = strings.Trim(text, " \t\n->)"); len(text) > longest {
+	if len(text) > longest {
 		return m, false
 	}
+	text = strings.Trim(text, " \t\n->)")
 	for _, bot := range botMarkers {
-		if hasWordsPrefix(text, bot.words) {
+		if lower(byteAt(text, 0)) == bot.words[0] && hasWordsPrefix(text, bot.words) {
 			return bot.marker, true
 		}
 	}
@@ -239,12 +240,9 @@ func parseMarker(comment string) (m marker, ok bool) {
 // markers yields the markers of d.
 func (d *document) markers() iter.Seq[marker] {
 	return func(yield func(marker) bool) {
-		for _, h := range d.hidden {
-			if h.kind != hiddenComment {
-				continue
-			}
-			if m, ok := parseMarker(h.of(d.text)); ok {
-				if m.extent = h.extent; !yield(m) {
+		for _, c := range d.comments {
+			if m, ok := parseMarker(c.of(d.text)); ok {
+				if m.extent = c; !yield(m) {
 					return
 				}
 			}
@@ -257,13 +255,14 @@ func (d *document) markers() iter.Seq[marker] {
 func findGenerated(d *document, botDetails []extent) (generated, summaries []extent) {
 	marked, summaries := markedRegions(d)
 	marked = mergeExtents(append(marked, botDetails...))
+	byMergify := strings.Contains(d.text, "Mergify")
 	for i := 0; i < len(d.lines); i++ {
 		l := &d.lines[i]
 		if i == 0 && d.titled || !l.isLive() || len(marked) > 0 && covers(marked, l.inner) {
 			continue
 		}
-		if e := d.backportSentence(l); !e.empty() {
-			generated = append(generated, e)
+		if byMergify {
+			generated = d.appendBackportSentence(generated, l)
 		}
 		if end, isSummary := d.signatureEnd(i); end > i {
 			e := extent{l.start, d.lines[end-1].end}
@@ -345,7 +344,7 @@ var signatures = []struct {
 	{"END_PUBLIC", toLineEnd},
 }
 
-var signatureInitials = func() (set initials) {
+var signatureOpenings = func() (set openings) {
 	for _, s := range signatures {
 		set.add(s.words)
 	}
@@ -356,22 +355,24 @@ var signatureInitials = func() (set initials) {
 // i on, and reports whether it is a summary.
 func (d *document) signatureEnd(i int) (end int, isSummary bool) {
 	l := &d.lines[i]
-	text := l.content().of(d.text)
-	if isCopybaraLine(text) {
-		return i + 1, false
-	}
 	if i > 0 && d.lines[i-1].kind == kindRule && l.kind == kindProse {
 		if end := d.spanEnd(i, toParagraphEnd); d.isSmallPrintAt(i, end) {
 			return end, false
 		}
 	}
-	if classOf[l.initial]&letter == 0 {
-		text = strings.TrimLeftFunc(text[shortcodeEnd(text, 0):], isPunctuation)
+	if classOf[l.initial]&(hexDigit|hyphen) != 0 && isCopybaraLine(l.content().of(d.text)) {
+		return i + 1, false
 	}
-	if l.item || l.initial == '`' || !signatureInitials.opens(text) || l.continues && !isCapitalised(text) && letter.at(d.text, l.inner) {
+	from := l.inner
+	if classOf[l.initial]&letter == 0 { // an emoji, emphasis or a heading's marks
+		const longest = 40
+		from = letter.find(d.text[:min(l.end, from+longest)], shortcodeEnd(d.text, from))
+	}
+	if !signatureOpenings.has(d.text[from:]) || l.item || l.initial == '`' ||
+		l.continues && !isCapitalised(d.text[from:]) && from == l.inner ||
+		strings.TrimFunc(d.text[shortcodeEnd(d.text, l.inner):from], isPunctuation) != "" {
 		return i, false
 	}
-	from := l.end - len(text)
 	for _, s := range signatures {
 		if hasWordsPrefix(d.text[from:], s.words) && (s.span == toSectionEnd) == (l.kind == kindHeading) {
 			return d.spanEnd(i, s.span), s.span == toSectionEnd
@@ -419,31 +420,25 @@ var copybaraCommit = newPatterns("{_hash} by {_name...} <{_address}>:")
 
 // isCopybaraLine reports whether Copybara wrote line above a commit that it imported.
 func isCopybaraLine(line string) bool {
-	if leadingHash(line) == "" {
+	if !strings.HasSuffix(line, ">:") || leadingHash(line) == "" {
 		return line == "--"
 	}
 	_, ok := copybaraCommit.match(line, extent{0, len(line)})
 	return ok
 }
 
-// backportSentence returns Mergify's sentence on l, which it glues to the old body.
-func (d *document) backportSentence(l *line) extent {
-	const words, rule = "This is an automatic backport of pull request", "<hr>"
-	start := l.inner
+// appendBackportSentence appends Mergify's sentence on l, which it glues to the old body.
+func (d *document) appendBackportSentence(list []extent, l *line) []extent {
+	const words, rule, longest = "This is an automatic backport of pull request", "<hr>", 200
+	start, from := l.inner, l.inner
 	if i := strings.Index(l.content().of(d.live), rule); i >= 0 {
 		start += i
-	}
-	from := start
-	if strings.HasPrefix(d.live[start:], rule) {
 		from = space.skip(d.live, start+len(rule))
 	}
-	if !hasWordsPrefix(d.live[from:], words) {
-		return extent{}
+	if hasWordsPrefix(d.live[from:], words) {
+		if end := strings.Index(d.text[from:min(from+longest, len(d.text))], ")."); end >= 0 {
+			list = append(list, extent{start, from + end + len(").")})
+		}
 	}
-	const longest = 200
-	end := strings.Index(d.text[from:min(from+longest, len(d.text))], ").")
-	if end < 0 {
-		return extent{}
-	}
-	return extent{start, from + end + len(").")}
+	return list
 }

@@ -130,6 +130,9 @@ func (rl *relater) relationInLinkText(l *link) Relation {
 // that the words after them qualify.
 func (rl *relater) unclaimCited(e extent) {
 	cited, pos, text := extent{}, e.start, rl.live[:e.end]
+	if !strings.Contains(e.of(text), `"`) && !strings.Contains(e.of(text), "“") {
+		pos = e.end
+	}
 	for i := range rl.links {
 		l := &rl.links[i]
 		if l.relation != RelFixes {
@@ -396,7 +399,11 @@ func (w *wordsBack) skipPick() bool {
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
 func isLeadIn(r rune) bool {
-	return isGap(r) || strings.ContainsRune(":：-–—#*_", r)
+	switch r {
+	case ':', '：', '-', '–', '—', '#', '*', '_':
+		return true
+	}
+	return isGap(r)
 }
 
 // relationBefore returns the relation that text gives to a reference after it.
@@ -546,7 +553,12 @@ func onlyNames(text string) bool {
 func scanNames(text string) (named, saysMore bool) {
 	for text = strings.TrimSpace(text); text != ""; {
 		var field string
-		field, text = cutField(text)
+		if field, text = cutField(text); letter.all(field) {
+			if !lookUp(leadWords, field) {
+				return named, true
+			}
+			continue
+		}
 		switch word := strings.TrimFunc(field, isPunctuation); {
 		case word != "" && lookUp(leadWords, word) && field[0] != '@', field == "[x]":
 		case isName(field):

@@ -138,8 +138,9 @@ func (ds *description) firstProse(wanted func(topic) bool) string {
 
 // holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
 func holdsProse(text string) bool {
-	for line := range strings.Lines(text) {
-		if _, saysMore := scanNames(line); saysMore && !isNone(line) {
+	for pos, end := 0, 0; pos < len(text); pos = end + 1 {
+		end = lineEnd(text, pos)
+		if _, saysMore := scanNames(text[pos:end]); saysMore && !isNone(text[pos:end]) {
 			return true
 		}
 	}
@@ -232,19 +233,20 @@ func (sr *sectionReader) proseOutside() string {
 	return w.finish()
 }
 
-// A proseWriter joins the lines of a description, closing the gaps that
-// comments and lines with a role leave.
+// A proseWriter joins the lines of a description, closing the gaps that comments and
+// lines with a role leave. It copies nothing until there is such a gap.
 type proseWriter struct {
 	*document
 	roles        roles
 	dropsPledges bool
-	prose        []byte
-	first, last  int // the text written so far lies between these offsets
-	solid        int // its length without the rules at its end
+	copied       []byte // the prose before run
+	run          extent // the rest of it
+	first        int    // where it starts in the text
+	solid        int    // its length without the rules at its end
 }
 
 func newProseWriter(d *document, r roles) proseWriter {
-	return proseWriter{document: d, roles: r, prose: d.buf.prose[:0]}
+	return proseWriter{document: d, roles: r, copied: d.buf.prose[:0]}
 }
 
 // writeLines writes the lines from first up to end that have no role. A rule at
@@ -290,23 +292,33 @@ func (w *proseWriter) writePart(e extent) {
 	if blank.skip(w.live, e.start) >= e.end {
 		return
 	}
-	if len(w.prose) == 0 {
-		w.first = e.start
-	} else {
-		w.prose = append(w.prose, lineBreak(w.text[w.last:e.start])...)
+	switch gap := w.text[w.run.end:e.start]; {
+	case w.solid == 0:
+		w.first, w.run = e.start, extent{e.start, e.start}
+	case !space.all(gap):
+		w.restartAt(e.start)
+		w.copied = append(w.copied, lineBreak(gap)...)
 	}
-	w.prose = w.appendWithoutComments(w.prose, e)
-	w.last, w.solid = e.end, len(w.prose)
+	for _, c := range endingAfter(w.comments, e.start) {
+		if c.start >= e.end {
+			break
+		}
+		w.run.end = max(c.start, e.start)
+		w.restartAt(min(c.end, e.end))
+	}
+	w.run.end = e.end
+	w.solid = len(w.copied) + w.run.end - w.run.start
 }
 
-// lineBreak returns what stands in for the gap between two lines: the gap
-// itself if nothing was dropped from it, and otherwise at most one blank line.
+func (w *proseWriter) restartAt(pos int) {
+	w.copied, w.run = append(w.copied, w.run.of(w.text)...), extent{pos, pos}
+}
+
+// lineBreak returns what stands in for the gap between two lines, from which something
+// was dropped: at most one blank line.
 func lineBreak(gap string) string {
 	before, after := space.skip(gap, 0), space.skipBack(gap, len(gap))
-	switch {
-	case before == len(gap):
-		return gap
-	case strings.Count(gap[:before], "\n") > 1 || strings.Count(gap[after:], "\n") > 1:
+	if strings.Count(gap[:before], "\n") > 1 || strings.Count(gap[after:], "\n") > 1 {
 		return "\n\n"
 	}
 	return "\n"
@@ -314,12 +326,15 @@ func lineBreak(gap string) string {
 
 // finish returns the text, which is a part of the input where it can be.
 func (w *proseWriter) finish() string {
-	written := w.prose[:w.solid]
-	text := w.text[w.first:min(w.first+len(written), len(w.text))]
-	if text != string(written) {
-		text = string(written)
+	if w.solid == 0 {
+		return ""
 	}
-	if w.solid > 0 && w.lines[w.lineAt(w.first)].kind == kindCode { // which is code by its indentation
+	text := w.run.of(w.text)
+	if len(w.copied) > 0 {
+		text = string(append(w.copied, text...))
+	}
+	text = text[:w.solid]
+	if blank.at(text, 0) && w.lines[w.lineAt(w.first)].kind == kindCode { // by its indentation
 		return indentCommands(strings.TrimRightFunc(text, unicode.IsSpace))
 	}
 	return indentCommands(strings.TrimSpace(text))

@@ -172,16 +172,7 @@ func matchWrapped(text string, pos int, sentence string) int {
 }
 
 // withoutBoilerplate returns the text at e less the template's.
-func (d *document) withoutBoilerplate(e extent) string {
-	if len(d.boilerplate) == 0 {
-		return e.of(d.text)
-	}
-	var b strings.Builder
-	for part := range e.without(d.boilerplate) {
-		b.WriteString(part.of(d.text))
-	}
-	return b.String()
-}
+func (d *document) withoutBoilerplate(e extent) string { return e.cut(d.text, d.boilerplate) }
 
 // isBoilerplate reports whether all of l is the template's.
 func (d *document) isBoilerplate(l *line) bool {

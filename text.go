@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,13 +32,27 @@ func (e extent) trim(text string) extent {
 
 // endingAfter returns the tail of a sorted list of disjoint extents that end after pos.
 func endingAfter[E interface{ bounds() extent }](list []E, pos int) []E {
-	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
+	low, high := 0, len(list)
+	for low < high {
+		if middle := (low + high) / 2; list[middle].bounds().end > pos {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return list[low:]
 }
 
 // covers reports whether one of a sorted list of disjoint extents holds pos.
 func covers(list []extent, pos int) bool {
 	rest := endingAfter(list, pos)
 	return len(rest) > 0 && rest[0].start <= pos
+}
+
+// overlaps reports whether one of a sorted list of disjoint extents shares a byte with e.
+func overlaps[E interface{ bounds() extent }](list []E, e extent) bool {
+	rest := endingAfter(list, e.start)
+	return len(rest) > 0 && rest[0].bounds().start < e.end
 }
 
 // without yields the parts of e that are not in a sorted list of disjoint extents.
@@ -58,6 +71,18 @@ func (e extent) without(list []extent) iter.Seq[extent] {
 			yield(e)
 		}
 	}
+}
+
+// cut returns the text at e less that in a sorted list of disjoint extents.
+func (e extent) cut(text string, list []extent) string {
+	if !overlaps(list, e) {
+		return e.of(text)
+	}
+	var b strings.Builder
+	for part := range e.without(list) {
+		b.WriteString(part.of(text))
+	}
+	return b.String()
 }
 
 // lineEnd returns the offset of the next LF from pos, or the end of s.
@@ -324,18 +349,15 @@ func cutField(s string) (field, rest string) {
 // scanNumber reads the issue number at i. It returns 0 for a leading zero,
 // which marks a colour, and for a number that would overflow an int32.
 func scanNumber(s string, i int) (n, end int) {
-	end = digit.skip(s, i)
-	if byteAt(s, i) == '0' {
+	const maxDigits = 10
+	var value int64
+	for end = i; digit.at(s, end); end++ {
+		value = value*10 + int64(s[end]-'0')
+	}
+	if end-i > maxDigits || value > math.MaxInt32 || byteAt(s, i) == '0' {
 		return 0, end
 	}
-	for ; i < end; i++ {
-		d := int(s[i] - '0')
-		if n > (math.MaxInt32-d)/10 {
-			return 0, end
-		}
-		n = n*10 + d
-	}
-	return n, end
+	return int(value), end
 }
 
 // parseNumber returns the issue number that is the whole of s, or 0.
@@ -350,10 +372,20 @@ func parseNumber(s string) int {
 func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
 
 // isGap reports whether r shows as nothing or as white space.
-func isGap(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
+func isGap(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == ' ' || '\t' <= r && r <= '\r'
+	}
+	return unicode.IsSpace(r) || isInvisible(r)
+}
 
 // isPunctuation reports whether r is anything but a letter or a digit.
-func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func isPunctuation(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classOf[byte(r)]&alnum == 0
+	}
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
 
 // continuesWord reports whether r would be read as part of a token that it
 // touches. Chinese, Japanese and Korean letters would not: their writers put
@@ -456,7 +488,11 @@ func unfold(s string) string {
 // dedent removes the indentation that all lines of s share, and empties those
 // that are blank.
 func dedent(s string) string {
-	if !blank.at(s, 0) && !strings.Contains(s, "\n ") && !strings.Contains(s, "\n\t") {
+	indented := false
+	for pos := 0; pos < len(s) && !indented; pos = lineEnd(s, pos) + 1 {
+		indented = blank.at(s, pos)
+	}
+	if !indented {
 		return s
 	}
 	indent := commonIndent(s)
@@ -502,19 +538,36 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 	return out
 }
 
-// An initials is the set of first bytes of a table's rows, in either case. It
-// spares most lines a closer look.
-type initials [256]bool
+// An opening is a hash of the first three bytes of a line, whatever their case.
+type opening uint16
 
-// add notes the first byte of word. A row that may start with anything has "".
-func (set *initials) add(word string) {
-	for c := range set {
-		set[c] = set[c] || word == "" || lower(byte(c)) == lower(word[0])
+func openingOf(s string) opening {
+	o := foldedAt(s, 0) + foldedAt(s, 1)<<3 + foldedAt(s, 2)<<6
+	return o % opening(len(openings{}))
+}
+
+// foldedAt returns the five bits of s[i] that a letter has in either case. They are 0
+// for white space and out of range.
+func foldedAt(s string, i int) opening {
+	if i >= len(s) || s[i] <= ' ' {
+		return 0
+	}
+	return opening(s[i] & 0x1f)
+}
+
+// An openings is the set of those of a table's rows. It spares nearly all lines a
+// closer look.
+type openings [1024]bool
+
+// add notes that a row starts with prefix.
+func (set *openings) add(prefix string) {
+	for o := range set {
+		set[o] = set[o] || len(prefix) < 3 || opening(o) == openingOf(prefix)
 	}
 }
 
-// opens reports whether s starts with one of the set.
-func (set *initials) opens(s string) bool { return s != "" && set[s[0]] }
+// has reports whether s may start with one of the rows.
+func (set *openings) has(s string) bool { return set[openingOf(s)] }
 
 // mergeExtents sorts extents and joins those that overlap, in place.
 func mergeExtents(extents []extent) []extent {

@@ -104,6 +104,9 @@ func isLaunchpadFooter(before string) bool {
 
 // keyInURL returns the key of a ticket's page in Jira or Linear, or "".
 func (c *config) keyInURL(url string) string {
+	if !strings.Contains(url, "-") {
+		return ""
+	}
 	_, key, found := strings.Cut(url, "/browse/")
 	if !found && strings.Contains(url, "://linear.app/") {
 		_, key, _ = strings.Cut(url, "/issue/")

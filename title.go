@@ -308,6 +308,9 @@ func (cr *changeReader) readBody() []Conventional {
 	inOverride, belowEntry := false, -1
 	for i := range cr.lines {
 		l := &cr.lines[i]
+		if !l.keyed && l.initial != 'B' && l.initial != 'E' {
+			continue
+		}
 		if l.kind != kindProse || l.quoted || l.generated || cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
 			continue
 		}

@@ -41,6 +41,10 @@ func isGitsOwn(line string) bool {
 	return strings.HasPrefix(line, "Signed-off-by: ") || strings.HasPrefix(line, pickPrefix+" ")
 }
 
+func mayHoldGitsOwn(text string) bool {
+	return strings.Contains(text, "Signed-off-by: ") || strings.Contains(text, pickPrefix)
+}
+
 // lineBefore returns the line that ends just before the line starting at pos.
 func lineBefore(text string, pos int) extent {
 	return extent{lineStart(text, pos-1), pos - 1}
@@ -90,6 +94,8 @@ func trailerParagraph(text string) extent {
 			trailers, indented, byGit = trailers+1, 0, byGit || isGitsOwn(line)
 		case blank.at(line, 0):
 			indented++
+		case prose == 0 && !byGit && !mayHoldGitsOwn(text[:pos]):
+			return extent{}
 		default:
 			prose, indented = prose+indented+1, 0
 		}
@@ -131,6 +137,10 @@ func (d *document) gitTrailers(env *envelope) iter.Seq[extent] {
 type trailer struct {
 	extent
 	key, value string
+}
+
+func (t *trailer) breaks() bool {
+	return strings.HasPrefix(t.key, "BREAKING") && strings.Contains(t.key, "CHANGE")
 }
 
 // readTrailers reads the trailers of the pull request with that number.
@@ -179,7 +189,7 @@ var remarkKeys = []string{
 // isRemark reports whether t is the author's prose in the form of a trailer, as
 // "EDIT: it works now" is.
 func (t *trailer) isRemark() bool {
-	if _, breaks := cutBreaking(t.key + ":"); breaks || isToolFooter(t.key, t.value) || onlyNames(t.value) ||
+	if t.breaks() || isToolFooter(t.key, t.value) || onlyNames(t.value) ||
 		strings.HasSuffix(t.value, ">") {
 		return false
 	}
@@ -271,18 +281,17 @@ func readFooters(d *document, r roles, trailers []trailer) []trailer {
 	inTail, endsInFooter := true, false
 	for i := len(d.lines) - 1; i >= 0; i-- {
 		l := &d.lines[i]
-		t, ok := d.footerAt(r, i)
-		if rest := endingAfter(trailers, l.start); len(rest) > 0 && rest[0].start < l.end {
-			ok = false
+		if l.keyed && !overlaps(trailers, l.whole()) {
+			switch t, ok := d.footerAt(r, i); {
+			case !ok:
+			case t.breaks(): // which may be paragraphs of prose
+				list = append(list, t)
+			case isToolFooter(t.key, t.value), inTail && endsInFooter && t.isField() && d.standsApart(r, i):
+				list = append(list, t)
+				r.giveFooter(d, t.extent)
+			}
 		}
-		_, breaks := cutBreaking(l.content().of(d.live))
-		switch {
-		case ok && breaks: // which may be paragraphs of prose
-			list = append(list, t)
-		case ok && (isToolFooter(t.key, t.value) || inTail && endsInFooter && t.isField() && d.standsApart(r, i)):
-			list = append(list, t)
-			r.giveFooter(d, t.extent)
-		case r[i] == roleNone && inTail && !l.generated && l.kind != kindRule:
+		if inTail && r[i] == roleNone && !l.generated && l.kind != kindRule {
 			inTail = endsInFooter && onlyNames(l.content().of(d.live))
 		}
 		endsInFooter = endsInFooter || r[i].has(roleTrailer)
@@ -347,7 +356,7 @@ func (d *document) standsApart(r roles, i int) bool {
 // URL onto the next line.
 func (d *document) footerAt(r roles, i int) (t trailer, ok bool) {
 	l := &d.lines[i]
-	if !l.isOwnProse() || r[i].has(roleTitle|roleEnvelope) || classOf[l.initial]&letter == 0 {
+	if !l.isOwnProse() || r[i].has(roleTitle|roleEnvelope) {
 		return t, false
 	}
 	e := l.content()
@@ -403,7 +412,7 @@ var originLines = newPatterns(revertPrefix, pickPrefix)
 func readOrigins(d *document, r roles) (o origins) {
 	for i := range d.lines {
 		l := &d.lines[i]
-		if !originLines.initials[l.initial] || l.kind != kindProse || l.quoted {
+		if !originLines.openings[l.opening] || l.kind != kindProse || l.quoted {
 			continue
 		}
 		if hash := hashAfter(d.live[l.inner:], revertPrefix); hash != "" {
@@ -442,9 +451,15 @@ func leadingHash(s string) string {
 // raw text. A body's are those that a reader sees.
 func (d *document) followsGit(env *envelope) bool { return d.mode == modeCommit || env.tool != "" }
 
+// trailerText returns the text that git's rule is applied to. A template may end in many
+// lines of comments, which are passed over at once.
 func (d *document) trailerText(env *envelope) string {
 	if d.followsGit(env) {
 		return d.text
 	}
-	return d.live
+	end := len(d.live)
+	for i := len(d.comments) - 1; i >= 0 && space.all(d.live[d.comments[i].end:end]); i-- {
+		end = d.comments[i].start
+	}
+	return d.live[:end]
 }
