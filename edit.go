@@ -20,8 +20,7 @@ type edit struct {
 // An editor is an analysed body.
 type editor struct {
 	*document
-	analysis
-	cfg     config
+	*analysis
 	written string // the caller's own bytes
 	job     string // for errors
 }
@@ -40,8 +39,8 @@ func newEditor(body, job string, cfg config) (*editor, error) {
 	case env.forge == &azureDevOps: // whose "#1" must not change either
 		cfg.forge = cmp.Or(cfg.forge, &gitHub)
 	}
-	a := analyse(in, cfg, buf)
-	return &editor{a.doc, a, cfg, body, job}, nil
+	a := analyse(in, &cfg, buf)
+	return &editor{a.doc, a, body, job}, nil
 }
 
 func (ed *editor) refuse(pos int, reason string) error {

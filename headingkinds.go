@@ -230,6 +230,16 @@ var headingWords = func() map[string]wordUse {
 	return table
 }()
 
+// labelOpenings are those of the words that a plain label may start with.
+var labelOpenings = func() (set openings) {
+	for _, r := range headingRules {
+		for word := range strings.FieldsSeq(r.first + " " + r.second + " " + r.also + " " + plainWords) {
+			set[openingOf(word)] = set[openingOf(word)] || r.kind != SectionOther
+		}
+	}
+	return set
+}()
+
 // A headingPart is the words of a heading between two conjunctions.
 type headingPart []wordUse
 

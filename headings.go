@@ -280,7 +280,7 @@ func isBoldLabel(line string) bool {
 // "Motivation", or a template's question that has lost its marks by being copied.
 func (c *config) parsePlainLabel(text string, e extent) (h heading, ok bool) {
 	line := text[e.start:max(e.start, blank.skipBack(text, e.end))]
-	if !isCapitalised(line) {
+	if !isCapitalised(line) || c.headings == nil && !labelOpenings.has(line[:letter.skip(line, 0)]) {
 		return h, false
 	}
 	h = heading{style: stylePlain, title: e, body: e.end}

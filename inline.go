@@ -358,7 +358,7 @@ var blockTags = []string{
 // for HTML.
 func opensHTMLBlock(line string, inParagraph bool) bool {
 	t, whole := parseTag(line, 0)
-	return oneOf(t.name, blockTags...) || whole && !inParagraph && endsLine(line, t.end)
+	return t.name != "" && oneOf(t.name, blockTags...) || whole && !inParagraph && endsLine(line, t.end)
 }
 
 // A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image

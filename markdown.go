@@ -105,6 +105,10 @@ func (b block) interrupts(line string) bool {
 // readBlocks reports the blocks of b's text, from pos on, to b.
 func readBlocks(b *lineBuilder, pos int) {
 	for open := blockNone; pos < len(b.text); {
+		if b.text[pos] == '\n' && open != blockFence {
+			pos, open = pos+1, blockNone
+			continue
+		}
 		e := extent{blank.skip(b.text, pos), lineEnd(b.text, pos)}
 		indented := e.start > pos && (e.start-pos >= 4 || strings.Contains(b.text[pos:e.start], "\t"))
 		line := e.of(b.text)

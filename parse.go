@@ -120,14 +120,14 @@ func (c config) parse(in input) (*PR, error) {
 	}
 	buf := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(buf)
-	a := analyse(in, c, buf)
-	return a.result(), nil
+	return analyse(in, &c, buf).result(), nil
 }
 
 // buffers give the stages' lists room for an ordinary message, and a longer list
 // moves to the heap. The next parse reuses them, so no PR may point into them.
 type buffers struct {
 	builder  lineBuilder
+	analysis analysis
 	crs      [256]int
 	lines    [128]line
 	roles    [128]role
@@ -153,6 +153,7 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 // An analysis is what the stages have found, at extents of the normalised text.
 type analysis struct {
 	env         envelope
+	cfg         config
 	doc         *document
 	roles       roles
 	title       title
@@ -172,26 +173,28 @@ type analysis struct {
 
 // analyse is the pipeline. A stage sees only what it is given, and changes nothing
 // but roles: the lines to which it gives one are not prose to the stages below.
-func analyse(in input, cfg config, buf *buffers) (a analysis) {
-	src := readSource(in, buf.crs[:0])
+func analyse(in input, caller *config, buf *buffers) *analysis {
+	buf.analysis = analysis{}
+	a, src := &buf.analysis, readSource(in, buf.crs[:0])
 	a.env = readEnvelope(&src)
-	cfg = cfg.withForge(a.env.forge, &src)
-	doc := readDocument(src, &a.env, &cfg, buf)
+	a.cfg = caller.withForge(a.env.forge, &src)
+	cfg := &a.cfg
+	doc := readDocument(src, &a.env, cfg, buf)
 	roles := newRoles(doc)
 	a.doc, a.roles = doc, roles
 
-	a.title = readTitle(doc, &cfg)
-	a.merge = readMerge(doc, roles, &a.env, &cfg)
+	a.title = readTitle(doc, cfg)
+	a.merge = readMerge(doc, roles, &a.env, cfg)
 	a.trailers = readTrailers(doc, roles, &a.env, a.merge.number)
 	a.footers = readFooters(doc, roles, a.trailers)
 	a.origins = readOrigins(doc, roles)
-	a.commands = readCommands(doc, roles, &cfg)
-	a.outline = readHeadings(doc, roles, &cfg)
+	a.commands = readCommands(doc, roles, cfg)
+	a.outline = readHeadings(doc, roles, cfg)
 	a.notes = readNotes(doc, roles, a.outline, &a.commands)
 	a.changes = readConventionals(doc, roles, &a.title)
 	a.description = readSections(doc, roles, a.outline)
 	a.tasks = readTasks(doc, roles, a.outline)
-	a.links = readLinks(doc, roles, a.outline, a.tasks.list, a.merge.number, &cfg)
+	a.links = readLinks(doc, roles, a.outline, a.tasks.list, a.merge.number, cfg)
 	if in.mode != modePR && !in.single {
 		a.logProblems = checkSingleMessage(doc)
 	}
@@ -200,18 +203,24 @@ func analyse(in input, cfg config, buf *buffers) (a analysis) {
 
 // result puts the findings together, with their places in the caller's bytes.
 func (a *analysis) result() *PR {
+	pr := new(PR)
+	pr.Number, pr.Merge, pr.Batch = a.merge.number, a.merge.header, a.env.batch
+	pr.Title, pr.Draft, pr.Fixup = a.title.text, a.title.draft, a.title.fixup
+	pr.Conventional, pr.Changes = a.changes.title, a.changes.changes
+	pr.What, pr.Why = a.description.what, a.description.why
+	pr.Intro, pr.ReviewerNotes = a.description.intro, a.description.reviewerNotes
+	pr.Fixes, pr.Closes, pr.ReleaseNote = a.links.fixes, a.links.closes, a.notes.sum
+	pr.SIGs, pr.Labels = sigsOf(a.commands.added.Labels), a.commands.added.Labels
+	pr.Assignees, pr.CC = a.commands.added.Assignees, a.commands.added.CC
+	pr.Removed = a.commands.removed
+	pr.RevertedCommits, pr.PickedCommits = a.origins.reverted, a.origins.picked
+	a.placeLists(pr)
+	return pr
+}
+
+// placeLists fills the lists whose items have a Span.
+func (a *analysis) placeLists(pr *PR) {
 	at := &locator{source: &a.doc.source}
-	pr := &PR{
-		Number: a.merge.number, Title: a.title.text, Draft: a.title.draft, Fixup: a.title.fixup,
-		Conventional: a.changes.title, Changes: a.changes.changes,
-		What: a.description.what, Why: a.description.why, Intro: a.description.intro,
-		ReviewerNotes: a.description.reviewerNotes,
-		Fixes:         a.links.fixes, Closes: a.links.closes, ReleaseNote: a.notes.sum,
-		SIGs: sigsOf(a.commands.added.Labels), Labels: a.commands.added.Labels,
-		Assignees: a.commands.added.Assignees, CC: a.commands.added.CC, Removed: a.commands.removed,
-		Batch: a.env.batch, Merge: a.merge.header,
-		RevertedCommits: a.origins.reverted, PickedCommits: a.origins.picked,
-	}
 	pr.Sections = convert(a.description.sections, func(s *section) Section {
 		return Section{Kind: s.kind, Heading: s.heading, Text: s.text, Span: at.span(s.extent)}
 	})
@@ -240,7 +249,6 @@ func (a *analysis) result() *PR {
 	pr.Problems = convert(a.problems(), func(p *problem) Problem {
 		return Problem{Code: p.code, Message: p.message, Span: at.span(p.extent)}
 	})
-	return pr
 }
 
 // problems returns those of every stage, in the order of the text.
@@ -251,7 +259,9 @@ func (a *analysis) problems() problems {
 		a.tasks.problems, a.links.problems, a.logProblems,
 		checkStranded(a.trailers, a.footers), checkEncoding(&a.doc.source),
 	} {
-		all = append(all, found...)
+		if found != nil {
+			all = append(all, found...)
+		}
 	}
 	if len(all) > 1 {
 		slices.SortFunc(all, func(a, b problem) int {

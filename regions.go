@@ -363,22 +363,36 @@ func (d *document) signatureEnd(i int) (end int, isSummary bool) {
 	if classOf[l.initial]&(hexDigit|hyphen) != 0 && isCopybaraLine(l.content().of(d.text)) {
 		return i + 1, false
 	}
-	from := l.inner
-	if classOf[l.initial]&letter == 0 { // an emoji, emphasis or a heading's marks
-		const longest = 40
-		from = letter.find(d.text[:min(l.end, from+longest)], shortcodeEnd(d.text, from))
-	}
-	if !signatureOpenings.has(d.text[from:]) || l.item || l.initial == '`' ||
-		l.continues && !isCapitalised(d.text[from:]) && from == l.inner ||
-		strings.TrimFunc(d.text[shortcodeEnd(d.text, l.inner):from], isPunctuation) != "" {
+	from := d.signatureStart(l)
+	if from < 0 {
 		return i, false
 	}
 	for _, s := range signatures {
-		if hasWordsPrefix(d.text[from:], s.words) && (s.span == toSectionEnd) == (l.kind == kindHeading) {
+		if lower(d.text[from]) == lower(s.words[0]) && (s.span == toSectionEnd) == (l.kind == kindHeading) &&
+			hasWordsPrefix(d.text[from:], s.words) {
 			return d.spanEnd(i, s.span), s.span == toSectionEnd
 		}
 	}
 	return i, false
+}
+
+// signatureStart returns where a signature would start on l, after any emoji, emphasis or
+// heading's marks, or -1 if none can.
+func (d *document) signatureStart(l *line) int {
+	if classOf[l.initial]&letter != 0 {
+		if !signatureOpenings[l.opening] || l.item || l.continues && l.initial == lower(l.initial) {
+			return -1
+		}
+		return l.inner
+	}
+	const longest = 40
+	marks := shortcodeEnd(d.text, l.inner)
+	from := letter.find(d.text[:min(l.end, marks+longest)], marks)
+	if l.item || l.initial == '`' || from >= l.end || !signatureOpenings.has(d.text[from:]) ||
+		strings.TrimFunc(d.text[marks:from], isPunctuation) != "" {
+		return -1
+	}
+	return from
 }
 
 // spanEnd returns the line after the span that starts at line i.

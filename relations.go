@@ -526,19 +526,14 @@ func isListGap(text string) bool {
 }
 
 // leadWords may stand with references in a line that says nothing else.
-var leadWords = func() map[string]bool {
-	words := map[string]bool{}
-	for _, word := range slices.Concat(fillers, []string{"and", "also", "for", "cc", "fyi", "r", "this", "the"}) {
-		words[word] = true
-	}
+var leadWords = func() *wordSet {
+	words := append([]string{"and also for cc fyi r this the"}, fillers...)
 	for _, phrases := range relationPhrases {
 		for _, p := range phrases {
-			for _, word := range p.words {
-				words[word] = true
-			}
+			words = append(words, p.words...)
 		}
 	}
-	return words
+	return newWordSet(words...)
 }()
 
 // onlyNames reports whether text is references or mentions with their lead words and
@@ -554,13 +549,13 @@ func scanNames(text string) (named, saysMore bool) {
 	for text = strings.TrimSpace(text); text != ""; {
 		var field string
 		if field, text = cutField(text); letter.all(field) {
-			if !lookUp(leadWords, field) {
+			if !leadWords.has(field) {
 				return named, true
 			}
 			continue
 		}
 		switch word := strings.TrimFunc(field, isPunctuation); {
-		case word != "" && lookUp(leadWords, word) && field[0] != '@', field == "[x]":
+		case word != "" && leadWords.has(word) && field[0] != '@', field == "[x]":
 		case isName(field):
 			named = true
 		case word != "":
@@ -577,8 +572,11 @@ func isName(field string) bool {
 	if _, number, ok := strings.Cut(field, "#"); ok && !strings.Contains(field, "://") {
 		return !letter.at(number, 0)
 	}
+	if strings.HasPrefix(field, "@") || digit.find(field, 0) == len(field) {
+		return strings.HasPrefix(field, "@")
+	}
 	_, isRef := parseRef(field)
-	return isRef || strings.HasPrefix(field, "@")
+	return isRef
 }
 
 // startsClause reports whether text makes the reference before it the subject of

@@ -49,11 +49,14 @@ func writeWithLF(text *strings.Builder, body string, crs []int) []int {
 			return crs
 		}
 		text.WriteString(body[:i])
-		body = body[i+1:]
-		if byteAt(body, 0) == '\n' {
-			crs = append(crs, text.Len())
-		} else {
+		if body = body[i+1:]; byteAt(body, 0) != '\n' {
 			text.WriteByte('\n')
+			continue
+		}
+		crs = append(crs, text.Len())
+		if strings.HasPrefix(body, "\n\r\n") { // a blank line is not worth a search
+			text.WriteByte('\n')
+			body, crs = body[len("\n\r"):], append(crs, text.Len())
 		}
 	}
 }

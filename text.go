@@ -95,7 +95,10 @@ func lineEnd(s string, pos int) int {
 
 // lineStart returns the start of the line that holds pos.
 func lineStart(s string, pos int) int {
-	return strings.LastIndexByte(s[:pos], '\n') + 1
+	for pos > 0 && s[pos-1] != '\n' {
+		pos--
+	}
+	return pos
 }
 
 // nextLine returns the first line from pos that is not blank, without its
@@ -594,11 +597,18 @@ func isSentence(s string) bool {
 	return s != ""
 }
 
-// wordSet returns the set of words, for lookUp.
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
+// A wordSet is a set of short words, whatever their case.
+type wordSet struct {
+	openings openings
+	words    map[string]bool
+}
+
+func newWordSet(words ...string) *wordSet {
+	set := &wordSet{words: map[string]bool{}}
+	for word := range strings.FieldsSeq(strings.Join(words, " ")) {
+		set.openings[openingOf(word)], set.words[word] = true, true
 	}
 	return set
 }
+
+func (set *wordSet) has(word string) bool { return set.openings.has(word) && lookUp(set.words, word) }

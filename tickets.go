@@ -21,7 +21,7 @@ type Ticket struct {
 }
 
 // standards are the prefixes of names that look like keys.
-var standards = wordSet(
+var standards = newWordSet(
 	"utf wtf ucs cp iso iec ieee ansi itu ecma es rfc bcp fips nist sp pkcs pci soc wcag ipv http tls ssl " +
 		"sha md crc aes des rsa hmac ecdsa base mpeg usb x86 arm aarch risc win fp bf int top " +
 		"avx sse sm cuda llvm gcc clang python issue " +
@@ -40,7 +40,7 @@ func (c *config) tracks(name string) bool {
 	if c.trackers != nil {
 		return oneOf(name, c.trackers...)
 	}
-	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name) && !lookUp(standards, name)
+	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name) && !standards.has(name)
 }
 
 // keyEnd returns the end of the key or the likes of "GH-1" that text starts with, or 0.

@@ -41,10 +41,6 @@ func isGitsOwn(line string) bool {
 	return strings.HasPrefix(line, "Signed-off-by: ") || strings.HasPrefix(line, pickPrefix+" ")
 }
 
-func mayHoldGitsOwn(text string) bool {
-	return strings.Contains(text, "Signed-off-by: ") || strings.Contains(text, pickPrefix)
-}
-
 // lineBefore returns the line that ends just before the line starting at pos.
 func lineBefore(text string, pos int) extent {
 	return extent{lineStart(text, pos-1), pos - 1}
@@ -53,7 +49,7 @@ func lineBefore(text string, pos int) extent {
 // messageEnd returns the end of what git keeps of text: it drops the scissors
 // and all below, and final blank lines, comments and lists of conflicts.
 func messageEnd(text string) int {
-	if strings.Contains(text, ">8 ") { // much the faster search
+	if strings.Contains(text, "8 -") { // much the faster search
 		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
 	}
 	end := len(text) + 1
@@ -94,8 +90,6 @@ func trailerParagraph(text string) extent {
 			trailers, indented, byGit = trailers+1, 0, byGit || isGitsOwn(line)
 		case blank.at(line, 0):
 			indented++
-		case prose == 0 && !byGit && !mayHoldGitsOwn(text[:pos]):
-			return extent{}
 		default:
 			prose, indented = prose+indented+1, 0
 		}
@@ -113,9 +107,12 @@ func (d *document) gitTrailers(env *envelope) iter.Seq[extent] {
 	return func(yield func(extent) bool) {
 		text := d.trailerText(env)
 		p := trailerParagraph(text)
+		if p.empty() {
+			return
+		}
 		// Git never takes the first paragraph, though a body may be a sign-off alone.
-		isFirst := p.start <= space.skip(text, d.body)
-		if p.empty() || isFirst && (d.titled && d.mode != modePR || d.followsGit(env) || !isToolTrailer(p.of(text))) {
+		isFirst := space.skipBack(text, p.start) <= d.body
+		if isFirst && (d.titled && d.mode != modePR || d.followsGit(env) || !isToolTrailer(p.of(text))) {
 			return
 		}
 		text = text[:p.end]
