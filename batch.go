@@ -45,18 +45,19 @@ func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, clean bool) {
-	numbers, clean = make([]int, 0, strings.Count(list, ",")+1), true
+	clean = true
 	for i := (blank | comma).skip(list, 0); i < len(list); i = (blank | comma).skip(list, i) {
-		start := i
-		i = (blank | comma).find(list, i)
-		if n := parseNumber(strings.TrimPrefix(list[start:i], "#")); n > 0 {
-			numbers = append(numbers, n)
-		} else {
-			clean = false
+		if list[i] == '#' {
+			i++
 		}
-	}
-	if len(numbers) == 0 {
-		return nil, clean
+		n, end := scanNumber(list, i)
+		if i = (blank | comma).find(list, end); n == 0 || i > end {
+			clean = false
+		} else if numbers == nil {
+			numbers = append(make([]int, 0, 5), n) // a usual batch
+		} else {
+			numbers = append(numbers, n)
+		}
 	}
 	return numbers, clean
 }

@@ -331,8 +331,27 @@ func (b *lineBuilder) open(leaf block, e extent) {
 	case blockHeading:
 		b.addText(e, kindHeading, false)
 	default:
-		b.addText(e, kindProse, false)
+		if leaf != blockRaw || !b.takeLoneComment(e.start) {
+			b.addText(e, kindProse, false)
+		}
 	}
+}
+
+// takeLoneComment passes over the comment at start if nothing follows it on its line, as
+// is so for a template's hints.
+func (b *lineBuilder) takeLoneComment(start int) bool {
+	if !strings.HasPrefix(b.text[start:], commentOpen) {
+		return false
+	}
+	b.inline.finishParagraph(b.hiddenUntil)
+	c, _ := b.inline.raw(0, start, reach{runOn: len(b.text), lineStart: start})
+	if c.lacks != "" || !endsLine(b.text, c.end) {
+		return false
+	}
+	b.inline.pos = start
+	b.inline.take(c)
+	b.hiddenUntil = blank.skip(b.text, c.end)
+	return true
 }
 
 // extend adds e, unless it is blank, to the code block that is the last line.

@@ -391,6 +391,9 @@ var dialects = []dialect{
 type pattern struct {
 	words []patternWord
 	long  int // the index of the word with "...", or len(words)
+	// lead is the first few words, as the tool writes them, if they have no placeholder.
+	lead      string
+	leadWords int
 }
 
 type patternWord struct{ prefix, name, suffix string }
@@ -432,7 +435,9 @@ func newPattern(text string) pattern {
 		if prefix != word && name != "n" && byteAt(name, 0) != '_' && new(fields).named(name) == nil {
 			panic("prmeta: unknown placeholder in the pattern " + text)
 		}
-		p.words = append(p.words, patternWord{prefix, name, suffix})
+		if p.words = append(p.words, patternWord{prefix, name, suffix}); name == "" && p.leadWords == i {
+			p.lead, p.leadWords = p.lead+word+" ", i+1
+		}
 	}
 	return p
 }
@@ -447,13 +452,13 @@ func (p *pattern) prefix() string {
 
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
-	for _, w := range p.words[:p.long] {
-		end := start + len(w.prefix)
-		if w.name == "" && strings.HasPrefix(text[start:], w.prefix) && byteAt(text, end) == ' ' {
-			start = blank.skip(text, end) // as the tool wrote it
-			continue
-		}
-		if end = blank.find(text, start); !w.match(text, extent{start, end}, f) {
+	words := p.words[:p.long]
+	if text[start:] == strings.TrimSuffix(p.lead, " ") || strings.HasPrefix(text[start:], p.lead) {
+		words, start = words[p.leadWords:], blank.skip(text, min(start+len(p.lead), len(text)))
+	}
+	for _, w := range words {
+		end := blank.find(text, start)
+		if !w.match(text, extent{start, end}, f) {
 			return false
 		}
 		start = blank.skip(text, end)

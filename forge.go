@@ -117,6 +117,9 @@ func markClosers(d *document, links []link, cfg *config) []link {
 			rendered[i].closes = false
 		}
 	}
+	if rawEnd == 0 {
+		return links
+	}
 	raw := refScanner{config: cfg, written: d.text, plain: true}
 	raw.scan(d.text, extent{0, rawEnd})
 	cfg.forge.mark(d.text, raw.links, inCommit, "")

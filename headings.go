@@ -46,7 +46,10 @@ func (h *heading) isAside(d *document) bool {
 // headingText returns the title at e without its emphasis and final colon.
 func (d *document) headingText(e extent) string {
 	const marks = star | underscore | blank
-	text := d.withoutComments(e)
+	text := e.of(d.text)
+	if text != e.of(d.live) {
+		text = d.withoutComments(e)
+	}
 	text = text[marks.skip(text, 0):]
 	text = text[:marks.skipBack(text, len(text))]
 	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {

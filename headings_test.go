@@ -46,7 +46,7 @@ func TestSectionsWithoutHashes(t *testing.T) {
 		check(t, body, outline(parseBody(t, body)), want)
 		checkProperties(t, "ParsePR", "", body)
 	}
-	for _, title := range []string{"Documentation", "Testing: add a clock", "Changelog: add 1.2"} {
+	for _, title := range []string{"Documentation", "Release notes", "Testing: add a clock", "Changelog: add 1.2"} {
 		check(t, title, parseCommit(t, title+"\n\na").Title, title)
 	}
 }

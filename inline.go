@@ -349,16 +349,14 @@ func (t *tag) attribute(s, wanted string) extent {
 }
 
 // blockTags open an HTML block whatever follows them.
-var blockTags = []string{
-	"details", "summary", "div", "p", "blockquote", "table", "thead", "tbody", "tr", "td", "th",
-	"ul", "ol", "li", "dl", "dt", "dd", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "center", "section",
-}
+var blockTags = newWordSet("details summary div p blockquote table thead tbody tr td th",
+	"ul ol li dl dt dd hr h1 h2 h3 h4 h5 h6 center section")
 
 // opensHTMLBlock reports whether a forge takes line, and those down to a blank one,
 // for HTML.
 func opensHTMLBlock(line string, inParagraph bool) bool {
 	t, whole := parseTag(line, 0)
-	return t.name != "" && oneOf(t.name, blockTags...) || whole && !inParagraph && endsLine(line, t.end)
+	return blockTags.has(t.name) || whole && !inParagraph && endsLine(line, t.end)
 }
 
 // A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image

@@ -91,7 +91,12 @@ func checkSingleMessage(d *document) (found problems) {
 // signOfLog returns the line that shows the text to be a log, if any.
 func signOfLog(d *document) extent {
 	first := nextLine(d.text, 0)
-	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
+	line := first.of(d.text)
+	opensAsProse := alnum.at(line, 0) && !logOpenings.has(line) && !hexDigit.all(line[:min(len(line), 4)])
+	if opensAsProse || strings.HasPrefix(line, "#") || strings.HasPrefix(line, commentOpen) {
+		return secondMerge(d, first)
+	}
+	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(line) {
 		return first
 	}
 	if at := secondHashLine(d.text); !at.empty() {
@@ -99,6 +104,14 @@ func signOfLog(d *document) extent {
 	}
 	return secondMerge(d, first)
 }
+
+// logOpenings holds those of the words that git opens a log with.
+var logOpenings = func() (set openings) {
+	for _, words := range append([]string{"commit", "From"}, signatureOpeners...) {
+		set.add(words)
+	}
+	return set
+}()
 
 // secondMerge returns the first banner below the envelope, or else the second of
 // two merge headers. One header below a title may be a squashed commit's.

@@ -223,7 +223,7 @@ func parseMarker(comment string) (m marker, ok bool) {
 	if len(text) > longest {
 		return m, false
 	}
-	text = strings.Trim(text, " \t\n->)")
+	text = strings.TrimRight(text[(space|hyphen).skip(text, 0):], " \t\n->)")
 	for _, bot := range botMarkers {
 		if lower(byteAt(text, 0)) == bot.words[0] && hasWordsPrefix(text, bot.words) {
 			return bot.marker, true
@@ -360,7 +360,7 @@ func (d *document) signatureEnd(i int) (end int, isSummary bool) {
 			return end, false
 		}
 	}
-	if classOf[l.initial]&(hexDigit|hyphen) != 0 && isCopybaraLine(l.content().of(d.text)) {
+	if last := d.text[l.end-1]; (last == ':' || last == '-') && isCopybaraLine(l.content().of(d.text)) {
 		return i + 1, false
 	}
 	from := d.signatureStart(l)
@@ -385,10 +385,13 @@ func (d *document) signatureStart(l *line) int {
 		}
 		return l.inner
 	}
+	if l.item || l.initial == '`' || l.initial == '/' || l.initial == '<' {
+		return -1
+	}
 	const longest = 40
 	marks := shortcodeEnd(d.text, l.inner)
 	from := letter.find(d.text[:min(l.end, marks+longest)], marks)
-	if l.item || l.initial == '`' || from >= l.end || !signatureOpenings.has(d.text[from:]) ||
+	if from >= l.end || !signatureOpenings.has(d.text[from:]) ||
 		strings.TrimFunc(d.text[marks:from], isPunctuation) != "" {
 		return -1
 	}

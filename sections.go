@@ -152,6 +152,7 @@ func holdsProse(text string) bool {
 func botSummary(d *document) string {
 	for _, e := range d.summaries {
 		w := newProseWriter(d, nil)
+		w.mayHoldCommand = true
 		for i := d.lineAt(e.start); i < len(d.lines) && d.lines[i].inner < e.end; i++ {
 			l := &d.lines[i]
 			part := extent{max(l.start, e.start), min(l.end, e.end)}
@@ -239,10 +240,12 @@ type proseWriter struct {
 	*document
 	roles        roles
 	dropsPledges bool
-	copied       []byte // the prose before run
-	run          extent // the rest of it
-	first        int    // where it starts in the text
-	solid        int    // its length without the rules at its end
+	// mayHoldCommand reports a line that something around it may have kept inert.
+	mayHoldCommand bool
+	copied         []byte // the prose before run
+	run            extent // the rest of it
+	first          int    // where it starts in the text
+	solid          int    // its length without the rules at its end
 }
 
 func newProseWriter(d *document, r roles) proseWriter {
@@ -255,6 +258,7 @@ func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
 		switch l, solid := &w.lines[i], w.solid; {
 		case w.roles[i] != roleNone:
+			continue
 		case w.dropsPledges && w.isPledge(l):
 			i = w.paragraphEnd(w.roles, i) - 1
 		case !w.isSeparator(l):
@@ -263,6 +267,7 @@ func (w *proseWriter) writeLines(first, end int) {
 			w.write(l.whole())
 			w.solid = solid
 		}
+		w.mayHoldCommand = w.mayHoldCommand || w.lines[i].initial == '/' || !w.lines[i].isLive()
 	}
 }
 
@@ -335,7 +340,12 @@ func (w *proseWriter) finish() string {
 	}
 	text = text[:w.solid]
 	if blank.at(text, 0) && w.lines[w.lineAt(w.first)].kind == kindCode { // by its indentation
-		return indentCommands(strings.TrimRightFunc(text, unicode.IsSpace))
+		text = strings.TrimRightFunc(text, unicode.IsSpace)
+	} else {
+		text = strings.TrimSpace(text)
 	}
-	return indentCommands(strings.TrimSpace(text))
+	if w.mayHoldCommand || len(w.copied) > 0 || byteAt(text, 0) == '/' {
+		return indentCommands(text)
+	}
+	return text
 }

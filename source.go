@@ -92,7 +92,6 @@ func (s *source) lineNumber(pos int) int {
 type locator struct {
 	*source
 	pos, line int
-	dropped   int // the CRs before pos
 }
 
 // span returns the place of e in the caller's bytes.
@@ -101,22 +100,17 @@ func (l *locator) span(e extent) Span {
 		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
 	}
 	if l.line == 0 || e.start < l.pos {
-		l.pos, l.line, l.dropped = l.body, 1, 0
+		l.pos, l.line = l.body, 1
 	}
 	l.line += strings.Count(l.text[l.pos:e.start], "\n")
-	l.pos, l.dropped = e.start, l.crsBefore(e.start, l.dropped)
-	shift := l.bom - l.body
-	return Span{
-		Start: e.start + shift + l.dropped,
-		End:   e.end + shift + l.crsBefore(e.end, l.dropped),
-		Line:  l.line,
+	l.pos = e.start
+	dropped := min(l.line-1, len(l.crs)) // unless the line ends are mixed
+	if dropped > 0 && l.crs[dropped-1] >= e.start {
+		dropped, _ = slices.BinarySearch(l.crs, e.start)
 	}
-}
-
-// crsBefore counts the CRs dropped before pos, of which there are at least n.
-func (s *source) crsBefore(pos, n int) int {
-	for n < len(s.crs) && s.crs[n] < pos {
-		n++
+	start := e.start + l.bom - l.body + dropped
+	for dropped < len(l.crs) && l.crs[dropped] < e.end {
+		dropped++
 	}
-	return n
+	return Span{Start: start, End: e.end + l.bom - l.body + dropped, Line: l.line}
 }

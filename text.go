@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"cmp"
+	"encoding/binary"
 	"iter"
 	"math"
 	"slices"
@@ -34,7 +35,7 @@ func (e extent) trim(text string) extent {
 func endingAfter[E interface{ bounds() extent }](list []E, pos int) []E {
 	low, high := 0, len(list)
 	for low < high {
-		if middle := (low + high) / 2; list[middle].bounds().end > pos {
+		if middle := int(uint(low+high) / 2); list[middle].bounds().end > pos {
 			high = middle
 		} else {
 			low = middle + 1
@@ -95,10 +96,13 @@ func lineEnd(s string, pos int) int {
 
 // lineStart returns the start of the line that holds pos.
 func lineStart(s string, pos int) int {
-	for pos > 0 && s[pos-1] != '\n' {
-		pos--
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; pos >= 8 && s[pos-1] != '\n'; pos -= 8 { // there is no fast search backwards
+		if x := binary.LittleEndian.Uint64([]byte(s[pos-8:pos])) ^ '\n'*ones; (x-ones)&^x&highBits != 0 {
+			break
+		}
 	}
-	return pos
+	return strings.LastIndexByte(s[:pos], '\n') + 1
 }
 
 // nextLine returns the first line from pos that is not blank, without its
@@ -562,10 +566,12 @@ func foldedAt(s string, i int) opening {
 // closer look.
 type openings [1024]bool
 
-// add notes that a row starts with prefix.
+// add notes that a row starts with prefix. A shorter one than the hash takes in may be
+// followed by anything.
 func (set *openings) add(prefix string) {
-	for o := range set {
-		set[o] = set[o] || len(prefix) < 3 || opening(o) == openingOf(prefix)
+	set[openingOf(prefix)] = true
+	for o := 0; o < len(set) && len(prefix) < 3; o++ {
+		set[o] = true
 	}
 }
 
@@ -574,10 +580,10 @@ func (set *openings) has(s string) bool { return set[openingOf(s)] }
 
 // mergeExtents sorts extents and joins those that overlap, in place.
 func mergeExtents(extents []extent) []extent {
-	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	if len(extents) == 0 {
-		return nil
+	if len(extents) < 2 {
+		return extents
 	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
 	merged := extents[:1]
 	for _, e := range extents[1:] {
 		if last := &merged[len(merged)-1]; e.start <= last.end {

@@ -38,6 +38,9 @@ func findTitle(src *source, env *envelope, cfg *config) (title extent, known boo
 // opensBody reports whether the first line is the start of a body rather than a
 // title. Where a title is expected, only an unmistakable line is.
 func opensBody(line string, expectTitle bool, cfg *config) bool {
+	if expectTitle && alnum.at(line, 0) && alnum.at(line, len(line)-1) && cfg.headings == nil {
+		return false // as nearly every title is
+	}
 	text := strings.TrimLeftFunc(line, isInvisible)
 	if text == "" || opensBlock(text) {
 		return true
