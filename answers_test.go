@@ -59,7 +59,10 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 		"title": pr.Title, "number": pr.Number, "batch": pr.Batch, "conventional": conventional,
 		"what": pr.What, "why": pr.Why, "reviewer_notes": pr.ReviewerNotes, "intro": pr.Intro,
 		"draft": pr.Draft, "fixup": pr.Fixup,
-		"changes":       each(pr.Changes, func(c prmeta.Conventional) []any { return []any{c.Type, c.Scope, c.Breaking} }),
+		"changes": each(pr.Changes, func(c prmeta.Conventional) []any {
+			return []any{c.Type,
+				c.Scope, c.Breaking}
+		}),
 		"tickets":       each(pr.Tickets, func(t prmeta.Ticket) []any { return []any{t.Key, t.Relation} }),
 		"task_headings": each(pr.Tasks, func(t prmeta.Task) string { return t.Heading }),
 		"footers":       each(pr.Footers, func(t prmeta.Trailer) [2]string { return [2]string{t.Key, t.Value} }),
@@ -98,11 +101,13 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 		return pr.ReleaseNote.Text, collapse(pr.ReleaseNote.Text) == collapse(decode[string](want))
 	},
 	"breaking_text": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
-		return pr.Conventional, pr.Conventional != nil && collapse(pr.Conventional.BreakingText) == collapse(decode[string](want))
+		return pr.Conventional, pr.Conventional != nil &&
+			collapse(pr.Conventional.BreakingText) == collapse(decode[string](want))
 	},
 	"labels_superset": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.Labels, !slices.ContainsFunc(pr.Labels, func(l string) bool {
-			return (strings.HasPrefix(l, "kind/") || strings.HasPrefix(l, "sig/")) && !slices.Contains(decode[[]string](want), l)
+			return (strings.HasPrefix(l, "kind/") || strings.HasPrefix(l, "sig/")) &&
+				!slices.Contains(decode[[]string](want), l)
 		})
 	},
 	"relations": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {

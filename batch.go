@@ -19,7 +19,8 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 		return "", false
 	}
 	first, advice, _ := strings.Cut(e.of(text), ".")
-	if advice = advice[(dot|blank).skip(advice, 0):]; advice != "" && !hasPrefixFold(advice, "If you want to cherry-pick") {
+	if advice = advice[(dot|blank).skip(advice, 0):]; advice != "" &&
+		!hasPrefixFold(advice, "If you want to cherry-pick") {
 		return "", false
 	}
 	f, ok := banners.match(text, extent{e.start, e.start + len(first)})
@@ -107,7 +108,8 @@ var (
 	// The oldest rollups list their members on the same line.
 	rollupMerged = newPatterns("Successful merges:", "- Successful merges: {refs...}")
 	rollupFailed = newPatterns("Failed merges:", "- Failed merges:", "- Failed merges: {refs...}")
-	rollupFooter = newPatterns("r? @ghost", "r? `@ghost`", "@rustbot modify labels: rollup", "`@rustbot` modify labels: rollup")
+	rollupFooter = newPatterns("r? @ghost", "r? `@ghost`", "@rustbot modify labels: rollup",
+		"`@rustbot` modify labels: rollup")
 )
 
 // readRollup reads the lists of a homu rollup. Only the successful merges are

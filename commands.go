@@ -82,7 +82,9 @@ var commandRules = withLabelCommands(map[string]commandRule{
 }, labelCommands)
 
 // labelCommands are those that Prow turns into a label with their name for its prefix.
-var labelCommands = []string{"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg"}
+var labelCommands = []string{
+	"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg",
+}
 
 func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
 	for _, name := range names {
@@ -144,7 +146,8 @@ func readCommands(d *document, r roles, cfg *config) commands {
 			continue
 		}
 		// A comment neither ends a name nor is part of one.
-		if name := commandName(l.whole().of(d.live)); name != "" && name == commandName(d.withoutComments(l.whole())) {
+		if name := commandName(l.whole().of(d.live)); name != "" &&
+			name == commandName(d.withoutComments(l.whole())) {
 			r[i] = roleCommand
 			cr.add(d, l, name)
 		}
@@ -215,7 +218,8 @@ func (cr *commandReader) add(d *document, l *line, name string) {
 
 func (cr *commandReader) reportCommand(c *command, fault, example string) {
 	cr.problems.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
-		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+" on a line of its own")
+		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+
+		" on a line of its own")
 }
 
 // A change is one value that a command adds to a list or removes from it.
@@ -269,7 +273,8 @@ func parseLabelName(word string) (string, bool) {
 		return word, true
 	}
 	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
-	return word, strings.TrimLeftFunc(word, isPunctuation) == word && word != "" && !strings.ContainsFunc(word, isOdd)
+	return word, strings.TrimLeftFunc(word, isPunctuation) == word && word != "" &&
+		!strings.ContainsFunc(word, isOdd)
 }
 
 func (cr *commandReader) applyNames(c *command, to subject) {
@@ -335,7 +340,10 @@ func (cr *commandReader) applyQuickNames(c *command, to subject) {
 }
 
 // proseWords give away a sentence whose every word would pass for a login.
-var proseWords = []string{"please", "ptal", "for", "to", "the", "this", "and", "when", "if", "me", "review", "someone", "anyone"}
+var proseWords = []string{
+	"please", "ptal", "for", "to", "the", "this", "and", "when", "if", "me", "review", "someone",
+	"anyone",
+}
 
 // readsAsProse reports whether the arguments of c, which start with n possible
 // logins but no "@", are a sentence.

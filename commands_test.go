@@ -61,7 +61,8 @@ func TestCommandLists(t *testing.T) {
 		"/cc please review\n/assign whoever (is free)": "||||||malformed",
 	} {
 		pr := parseWith(t, prmeta.Parser{Author: "@me"}, "ParsePR", "", text)
-		lists := [][]string{pr.SIGs, pr.Labels, pr.Assignees, pr.CC, pr.Removed.Labels, pr.Removed.Assignees, pr.Removed.CC}
+		lists := [][]string{pr.SIGs, pr.Labels, pr.Assignees, pr.CC, pr.Removed.Labels,
+			pr.Removed.Assignees, pr.Removed.CC}
 		got := strings.Join(each(lists, words[string]), "|")
 		if strings.Contains(words(codes(pr)), "malformed-command") {
 			got += "malformed"
@@ -69,7 +70,8 @@ func TestCommandLists(t *testing.T) {
 		check(t, text, got, want)
 	}
 	check(t, "no author", parseBody(t, "/assign").Assignees, nil)
-	check(t, "GitLab", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "/label ~Bug ~a::b").Labels, []string{"bug", "a::b"})
+	check(t, "GitLab", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "",
+		"/label ~Bug ~a::b").Labels, []string{"bug", "a::b"})
 }
 
 func TestQuickActions(t *testing.T) {

@@ -147,7 +147,8 @@ func defuseCommands(d *document) (edits []edit) {
 		if !opensLine && !strings.HasSuffix(d.text[:pos], commentClose) || !mayBeCommand(d.text[pos:]) {
 			continue
 		}
-		if i := d.lineAt(pos); opensLine && i < len(d.lines) && d.lines[i].start < pos && d.lines[i].kind == kindFence {
+		i := d.lineAt(pos)
+		if opensLine && i < len(d.lines) && d.lines[i].start < pos && d.lines[i].kind == kindFence {
 			edits = append(edits, edit{extent{pos, pos}, " "})
 		} else {
 			edits = append(edits, breakAt(pos))
@@ -169,14 +170,17 @@ func mayBeCommand(text string) bool {
 // defuseMentions takes the text as a body and as a commit, which may differ in their code.
 func defuseMentions(body, commit *document) (edits []edit) {
 	var at, scheme finder
-	text, url := body.text, extent{}
-	for pos := at.next(text, "@", 0); pos < len(text); pos = at.next(text, "@", pos+1) {
-		for colon := scheme.next(text, "://", url.end); url.end <= pos && colon < pos; colon = scheme.next(text, "://", url.end) {
-			url, _ = scanURL(text, colon)
+	text := body.text
+	for pos := 0; at.next(text, "@", pos) < len(text); {
+		mark := at.next(text, "@", pos)
+		if colon := scheme.next(text, "://", pos); colon < mark {
+			url, _ := scanURL(text, colon)
+			pos = url.end
+			continue
 		}
-		inURL := pos < url.end
-		if alnum.at(text, pos+1) && !alnum.at(text, pos-1) && !inURL && !(body.inCodeSpan(pos) && commit.inCodeSpan(pos)) {
-			edits = append(edits, breakAt(pos+1))
+		inCode := body.inCodeSpan(mark) && commit.inCodeSpan(mark)
+		if pos = mark + 1; alnum.at(text, pos) && !alnum.at(text, mark-1) && !inCode {
+			edits = append(edits, breakAt(pos))
 		}
 	}
 	return edits
@@ -191,14 +195,16 @@ func (d *document) inCodeSpan(pos int) bool {
 		rest[0].end-rest[0].start <= longest && !strings.Contains(rest[0].of(d.text), "\n")
 }
 
+var anyKeyword = newWordSet(append([]string{"reopen reopens reopened"}, gitLab.keywords...)...)
+
 // defuseKeywords breaks each keyword that any forge would act on.
 func defuseKeywords(text string) (edits []edit) {
 	for start, end := letter.find(text, 0), 0; start < len(text); start = letter.find(text, end) {
 		end = letter.skip(text, start)
-		if word := text[start:end]; !oneOf(word, gitLab.keywords...) && !oneOf(word, "reopen", "reopens", "reopened") {
+		if !anyKeyword.has(text[start:end]) {
 			continue
 		}
-		gap := end + len(text[end:]) - len(strings.TrimPrefix(text[end:], ":"))
+		gap := min(colon.skip(text, end), end+1)
 		target := space.skip(text, gap)
 		if target == gap || !mayBeReference(text[target:]) {
 			continue

@@ -50,7 +50,8 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	}
 	readBlocks(b, base)
 	b.finish()
-	b.titled = !title.empty() && len(b.lines) > 0 && b.lines[0].kind == kindProse && b.lines[0].start <= title.start
+	b.titled = !title.empty() && len(b.lines) > 0 && b.lines[0].kind == kindProse &&
+		b.lines[0].start <= title.start
 	for _, l := range env.lines {
 		b.addEnvelopeLine(l)
 	}
@@ -75,7 +76,8 @@ func readBody(text string, m mode) (*document, error) {
 		return nil, err
 	}
 	cfg := config{forge: &gitHub}
-	return readDocument(readSource(input{mode: m, body: text}, nil), &envelope{}, &cfg, new(buffers)), nil
+	return readDocument(readSource(input{mode: m, body: text}, nil), &envelope{}, &cfg, new(buffers)),
+		nil
 }
 
 // A line is a line of prose, or a whole code block. Blank lines and lines
@@ -430,7 +432,8 @@ func (b *lineBuilder) markGenerated(generated, summaries []extent) {
 func (b *lineBuilder) addTooDeep(e extent) {
 	b.add(e, kindCode)
 	if n := len(b.problems); n == 0 || b.problems[n-1].code != ProblemTooDeep {
-		b.problems.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so this text is not read; nest it less deeply")
+		b.problems.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so "+
+			"this text is not read; nest it less deeply")
 	}
 }
 
@@ -499,8 +502,10 @@ func (b *lineBuilder) reportUnclosed(c construct) {
 			"this tag is never closed, so the rest of the text is code; close it with "+quote(c.lacks))
 		return
 	}
-	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(rawForms[rawForm(c.of(b.text))].open)},
-		"this comment is never closed, so the rest of the text is hidden; close it with "+quote(c.lacks))
+	opener := rawForms[rawForm(c.of(b.text))].open
+	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(opener)},
+		"this comment is never closed, so the rest of the text is hidden; "+
+			"close it with "+quote(c.lacks))
 }
 
 func (b *lineBuilder) openFence(e extent) {
@@ -521,7 +526,8 @@ func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 	f := &b.fences[len(b.fences)-1]
 	opener := f.opener.of(b.text)
 	b.extend(e)
-	if !indented && strings.HasPrefix(e.of(b.text), opener) && endsLine(b.text, runEnd(b.text, e.start)) {
+	if !indented && strings.HasPrefix(e.of(b.text), opener) &&
+		endsLine(b.text, runEnd(b.text, e.start)) {
 		f.closer = extent{e.start, runEnd(b.text, e.start)}
 		return true
 	}
@@ -539,7 +545,8 @@ func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 func (b *lineBuilder) addStrayFence(f fence) (end int) {
 	before := &b.lines[len(b.lines)-1]
 	l := *before
-	l.kind, l.continues, l.inner, l.end = kindFence, false, f.opener.start, lineEnd(b.text, f.closer.end)
+	l.kind, l.continues, l.inner, l.end = kindFence, false, f.opener.start,
+		lineEnd(b.text, f.closer.end)
 	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:f.opener.start], isGap))
 	b.inline.dropFrom(f.opener.start)
 	b.inline.finishParagraph(before.end)

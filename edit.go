@@ -64,10 +64,12 @@ func (ed *editor) apply(edits []edit, done func(after *editor) bool) (string, er
 	var cut, added []extent
 	shift := 0
 	for _, e := range edits {
-		cut, added = append(cut, e.extent), append(added, extent{e.start + shift, e.start + shift + len(e.text)})
+		cut = append(cut, e.extent)
+		added = append(added, extent{e.start + shift, e.start + shift + len(e.text)})
 		shift += len(e.text) - (e.end - e.start)
 	}
-	if pos, differs := firstDifference(ed.factsOutside(cut), after.factsOutside(added), edits[0].start); differs {
+	was, is := ed.factsOutside(cut), after.factsOutside(added)
+	if pos, differs := firstDifference(was, is, edits[0].start); differs {
 		return "", ed.refuse(pos, "the edit would change the meaning of other text")
 	}
 	return after.written, nil
@@ -236,7 +238,8 @@ func (ed *editor) endOfProse() int {
 		return len(ed.text)
 	}
 	for i := below - 1; i >= 0 && ed.isToolsLine(i); i-- {
-		if l := &ed.lines[i]; !l.continues && (l.kind != kindRule || i+1 < below && ed.lines[i+1].generated) {
+		if l := &ed.lines[i]; !l.continues && (l.kind != kindRule ||
+			i+1 < below && ed.lines[i+1].generated) {
 			pos = l.start
 		}
 	}
@@ -266,7 +269,8 @@ func (ed *editor) aboveLine(i int) int {
 	}
 	pos := ed.lines[i].start
 	if i > 0 {
-		if g := endingAfter(ed.generated, ed.lines[i-1].end); len(g) > 0 && g[0].start > ed.lines[i-1].end {
+		if g := endingAfter(ed.generated, ed.lines[i-1].end); len(g) > 0 &&
+			g[0].start > ed.lines[i-1].end {
 			pos = min(pos, g[0].start)
 		}
 	}
@@ -280,7 +284,8 @@ func (ed *editor) checkOpenAt(pos int) error {
 			return ed.refuse(p.start, "the comment that opens here is never closed")
 		}
 	}
-	if rest := endingAfter(ed.asides, pos-1); len(rest) > 0 && rest[0].start < pos && ed.text[rest[0].start] == '<' {
+	if rest := endingAfter(ed.asides, pos-1); len(rest) > 0 && rest[0].start < pos &&
+		ed.text[rest[0].start] == '<' {
 		return ed.refuse(rest[0].start, "the quote that opens here is never closed")
 	}
 	if below := ed.lineAt(pos); below > 0 {

@@ -148,7 +148,8 @@ func isRefList(s string) bool {
 var (
 	bitcoinHeader      = newPatterns("Merge #{n}: {title...}", "Merge {refs}: {title...}")
 	bitcoinDescription = newPatterns("Pull request description:")
-	bitcoinACKs        = newPatterns("ACKs for top commit:", "ACKs for commit {_hash}:", "Top commit has no ACKs.")
+	bitcoinACKs        = newPatterns("ACKs for top commit:", "ACKs for commit {_hash}:",
+		"Top commit has no ACKs.")
 )
 
 // readBitcoinLists reads the commits above the description and the ACKs below it. The
@@ -182,7 +183,7 @@ type merge struct {
 }
 
 // mergeFooters are the lines that name the merged pull request, where no header does.
-var mergeFooters = []struct {
+var mergeFooters = [...]struct {
 	tool  Tool
 	lines *patterns
 	needs string // text without which the line is the author's own
@@ -200,10 +201,12 @@ var mergeFooters = []struct {
 		"Closes https://{refs}", "Summary: Closes https://{refs}",
 	)},
 	{tool: ToolCopybara, lines: newPatterns(
-		"COPYBARA_INTEGRATE_REVIEW={refs} from {src} {_hash}", "COPYBARA_INTEGRATE_REVIEW={refs} from {src}",
+		"COPYBARA_INTEGRATE_REVIEW={refs} from {src} {_hash}",
+		"COPYBARA_INTEGRATE_REVIEW={refs} from {src}",
 		"Imported from GitHub PR {refs}", "Merging this change closes #{n}",
 	)},
-	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:", lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
+	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:",
+		lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
 	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
 }
 
@@ -222,23 +225,20 @@ func readMerge(d *document, r roles, env *envelope, cfg *config) (m merge) {
 	if m.number = cmp.Or(env.number, d.squashed); env.tool != "" {
 		m.header = &Merge{env.tool, env.source, env.target, unique(env.reviewers)}
 	}
-	var needed map[string]bool
+	var needs [len(mergeFooters)]finder
 	for i := len(d.lines) - 1; i >= 0 && d.mode != modePR; i-- {
 		l := &d.lines[i]
 		if !mergeFooterOpenings[l.opening] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start {
 			continue
 		}
-		for _, row := range mergeFooters {
+		for j, row := range mergeFooters {
 			f, ok := row.lines.match(d.live, l.content())
-			if !ok || !cfg.readPullNumber(d.live, &f) || row.needs != "" && !d.holds(row.needs, &needed) {
+			if !ok || !cfg.readPullNumber(d.live, &f) ||
+				row.needs != "" && needs[j].next(d.text, row.needs, 0) == len(d.text) {
 				continue
 			}
-			r[i] = roleTrailer | roleMerge
-			if m.number == 0 && env.batch == nil {
-				m.number = f.number
-			}
-			if m.header == nil && m.number == f.number && row.tool != "" {
-				m.header = &Merge{Tool: row.tool, Source: f.src.of(d.text)}
+			if r[i] = roleTrailer | roleMerge; env.batch == nil {
+				m.take(f.number, Merge{Tool: row.tool, Source: f.src.of(d.text)})
 			}
 			if row.tool == ToolApache {
 				markSquashedCommits(d, r, i+1)
@@ -249,15 +249,12 @@ func readMerge(d *document, r roles, env *envelope, cfg *config) (m merge) {
 	return m
 }
 
-// holds reports whether the text has s, and keeps the answer in known.
-func (d *document) holds(s string, known *map[string]bool) bool {
-	if *known == nil {
-		*known = map[string]bool{}
+// take keeps what a footer says, unless that is known or about another pull request.
+func (m *merge) take(number int, footer Merge) {
+	m.number = cmp.Or(m.number, number)
+	if m.header == nil && m.number == number && footer.Tool != "" {
+		m.header = &footer
 	}
-	if _, ok := (*known)[s]; !ok {
-		(*known)[s] = strings.Contains(d.text, s)
-	}
-	return (*known)[s]
 }
 
 // readPullNumber sets f's number from its reference, and reports whether that names a
@@ -374,10 +371,7 @@ var dialects = []dialect{
 		),
 	},
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
-	{
-		tool: ToolBitcoinCore, finish: (*envelope).readBitcoinLists,
-		header: bitcoinHeader,
-	},
+	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*envelope).readBitcoinLists},
 	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 
@@ -435,7 +429,8 @@ func newPattern(text string) pattern {
 		if prefix != word && name != "n" && byteAt(name, 0) != '_' && new(fields).named(name) == nil {
 			panic("prmeta: unknown placeholder in the pattern " + text)
 		}
-		if p.words = append(p.words, patternWord{prefix, name, suffix}); name == "" && p.leadWords == i {
+		p.words = append(p.words, patternWord{prefix, name, suffix})
+		if name == "" && p.leadWords == i && i < len(words)-1 {
 			p.lead, p.leadWords = p.lead+word+" ", i+1
 		}
 	}
@@ -453,8 +448,8 @@ func (p *pattern) prefix() string {
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
 	words := p.words[:p.long]
-	if text[start:] == strings.TrimSuffix(p.lead, " ") || strings.HasPrefix(text[start:], p.lead) {
-		words, start = words[p.leadWords:], blank.skip(text, min(start+len(p.lead), len(text)))
+	if strings.HasPrefix(text[start:], p.lead) {
+		words, start = words[p.leadWords:], blank.skip(text, start+len(p.lead))
 	}
 	for _, w := range words {
 		end := blank.find(text, start)

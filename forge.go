@@ -67,10 +67,12 @@ var (
 	gitHub = forge{name: "GitHub", host: "github.com", prefix: "GH-", closing: gitHubClosing}
 	gitLab = forge{
 		name: "GitLab", host: "gitlab.com", hostFooter: "See merge request ", prefix: "GL-",
-		bang: bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true, fencedQuotes: true,
+		bang: bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true,
+		fencedQuotes: true,
 		closing: closing{
 			keywords: slices.Concat(closingKeywords, []string{
-				"closing", "fixing", "resolving", "implement", "implements", "implemented", "implementing",
+				"closing", "fixing", "resolving", "implement", "implements", "implemented",
+				"implementing",
 			}),
 			capitalOnly: true, lists: true, rawTitle: true, rawBody: true,
 		},
@@ -86,8 +88,9 @@ var (
 		},
 	}
 	gitea = forge{
-		name: "Gitea", host: "gitea.com", hostFooter: "Reviewed-on: ", bang: bangIssue, dottedNames: true,
-		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
+		name: "Gitea", host: "gitea.com", hostFooter: "Reviewed-on: ", bang: bangIssue,
+		dottedNames: true,
+		closing:     closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
 	}
 
 	// These two are known only by their envelopes. Their projects mostly keep
@@ -96,7 +99,9 @@ var (
 	azureDevOps = forge{host: gitHub.host, closing: gitHubClosing, workItems: true}
 )
 
-var closingKeywords = []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"}
+var closingKeywords = []string{
+	"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved",
+}
 
 var forges = map[Forge]*forge{"github": &gitHub, ForgeGitLab: &gitLab, ForgeGitea: &gitea}
 
@@ -148,7 +153,8 @@ func (c *closing) mark(text string, links []link, inCommit bool, markup string) 
 		listing = (listing && start == floor || !keyword.empty()) && (c.links || !isLink) &&
 			(!c.spaced || isSpaced(text, extent{keyword.start, l.end}, markup))
 		l.closes = listing && !l.inert
-		floor, listing = l.end, listing && c.lists && (!l.ref.MergeRequest || strings.Contains(l.of(text), "://"))
+		endsList := l.ref.MergeRequest && !strings.Contains(l.of(text), "://")
+		floor, listing = l.end, listing && c.lists && !endsList
 	}
 }
 
@@ -193,7 +199,7 @@ func listStart(gap string) int {
 // isSpaced reports whether Gitea takes the keyword and reference at e for separate words.
 func isSpaced(text string, e extent, markup string) bool {
 	before, after := strings.TrimRight(text[:e.start], markup), strings.TrimLeft(text[e.end:], markup)
-	if before != "" && !strings.Contains(" \t\n([", before[len(before)-1:]) {
+	if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n([") {
 		return false
 	}
 	switch next, _ := utf8.DecodeRuneInString(after); {
@@ -204,6 +210,46 @@ func isSpaced(text string, e extent, markup string) bool {
 		return rest == "" || space.at(rest, 0)
 	default:
 		return next >= utf8.RuneSelf && unicode.IsPunct(next)
+	}
+}
+
+// A verdict is what all the links to one reference come to.
+type verdict struct{ fixed, closed, reported bool }
+
+// sumUp lists what is fixed and what is closed, and reports, once for each
+// reference, where the author and the forge disagree.
+func (ls *links) sumUp(cfg *config) {
+	seen, verdicts := index[Ref]{most: len(ls.list)}, make([]verdict, 0, 8)
+	verdictOn := func(l *link) *verdict {
+		i, isNew := seen.add(l.ref)
+		if isNew {
+			verdicts = append(verdicts, verdict{})
+		}
+		return &verdicts[i]
+	}
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.relation == RelFixes && !verdictOn(l).fixed {
+			verdictOn(l).fixed, ls.fixes = true, append(ls.fixes, l.ref)
+		}
+		if l.closes && !verdictOn(l).closed {
+			verdictOn(l).closed, ls.closes = true, append(ls.closes, l.ref)
+		}
+	}
+	head := 0 // of the list that l is in
+	for i := range ls.list {
+		l := &ls.list[i]
+		if !l.listed {
+			head = i
+		}
+		if l.closes == (l.relation == RelFixes) || l.self || l.ref.MergeRequest ||
+			cfg.forge.name == "" {
+			continue
+		}
+		if v := verdictOn(l); !v.reported && v.fixed != v.closed {
+			v.reported = true
+			ls.problems = append(ls.problems, cfg.closingProblem(l, &ls.list[head]))
+		}
 	}
 }
 

@@ -71,8 +71,10 @@ func TestGiteaCloses(t *testing.T) {
 func TestHostFromFooter(t *testing.T) {
 	const site = "https://git.example.com/a/b/"
 	checkLinks(t, prmeta.Parser{}, "ParseCommit", map[string]string{
-		"Merge branch 'a' into 'b'\n\nT\n\nCloses " + site + "-/issues/1\n\nSee merge request " + site + "-/merge_requests/2": "a/b#1:fixes!",
-		"Merge pull request 'T' (#2) from a into b\n\nFixes " + site + "issues/1\n\nReviewed-on: " + site + "pulls/2":         "a/b#1:fixes!",
-		"T\n\nhttps://github.company.example/a/b/issues/1":                                                                    "github.company.example:a/b#1",
+		"Merge branch 'a' into 'b'\n\nT\n\nCloses " + site + "-/issues/1\n\nSee merge request " +
+			site + "-/merge_requests/2": "a/b#1:fixes!",
+		"Merge pull request 'T' (#2) from a into b\n\nFixes " + site + "issues/1\n\nReviewed-on: " +
+			site + "pulls/2": "a/b#1:fixes!",
+		"T\n\nhttps://github.company.example/a/b/issues/1": "github.company.example:a/b#1",
 	})
 }

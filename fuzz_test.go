@@ -97,7 +97,8 @@ func withoutLogProblem(pr *prmeta.PR) *prmeta.PR {
 }
 
 func FuzzParseRef(f *testing.F) {
-	for _, s := range []string{"#1", "gh-2", "Acme/Web#3", "a/b/c!4", "h.io:80:a/b#5", "https://gitlab.com/a/b/-/merge_requests/6#x"} {
+	for _, s := range []string{"#1", "gh-2", "Acme/Web#3", "a/b/c!4", "h.io:80:a/b#5",
+		"https://gitlab.com/a/b/-/merge_requests/6#x"} {
 		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {

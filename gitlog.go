@@ -321,7 +321,8 @@ var signatureOpeners = []string{
 // signature stands directly above that.
 func withoutSignature(text string) string {
 	first := withoutColour(text[:lineEnd(text, 0)])
-	if !slices.ContainsFunc(signatureOpeners, func(s string) bool { return strings.HasPrefix(first, s) }) {
+	opens := func(words string) bool { return strings.HasPrefix(first, words) }
+	if !slices.ContainsFunc(signatureOpeners, opens) {
 		return text
 	}
 	for rest := text; rest != ""; {

@@ -185,7 +185,8 @@ esac
 	if log := r.git("log", "-z", "--format=%H%n%B"); !strings.HasPrefix(log, "gpg: ") {
 		t.Fatalf("git shows no signature in %q", log)
 	}
-	r.checkLogs(40, "", "--format=raw", "-z --format=%H%n%B", "--format=%H%n%B%x00", "--color=always -z --format=%H%n%B")
+	r.checkLogs(40, "", "--format=raw", "-z --format=%H%n%B", "--format=%H%n%B%x00",
+		"--color=always -z --format=%H%n%B")
 	r.checkLogs(7, "-z --format=%h%n%B")
 	check(t, "no NULs", each(r.log("--format=%H%n%B"), isReportedAsLog), []bool{true})
 	r.history = r.history[:1]
@@ -194,7 +195,8 @@ esac
 
 func TestRealLogsThatAreReported(t *testing.T) {
 	r := newRepo(t)
-	for _, message := range []string{"Merge pull request #1 from a/b\n\nA", "B", "Merge pull request #2 from a/c\n\nC"} {
+	for _, message := range []string{"Merge pull request #1 from a/b\n\nA", "B",
+		"Merge pull request #2 from a/c\n\nC"} {
 		r.commit(message, "file", message)
 	}
 	for _, command := range []string{
@@ -241,7 +243,8 @@ func TestRealCommitDates(t *testing.T) {
 }
 
 func TestOddDateIsLeftOut(t *testing.T) {
-	for _, date := range []string{"299999999999 +0000", "0 +9999", "0 +2400", "Thu Jan 1 00:00:00 1970 +2400", "soon", ""} {
+	for _, date := range []string{"299999999999 +0000", "0 +9999", "0 +2400",
+		"Thu Jan 1 00:00:00 1970 +2400", "soon", ""} {
 		pr := parseLog(t, "commit abcdef1\nAuthor: A\nDate: "+date+"\n\n    T\n")[0]
 		if _, err := json.Marshal(pr); err != nil || !pr.CommitDate.IsZero() || pr.Title != "T" {
 			t.Errorf("%q gives %q at %v, and %v", date, pr.Title, pr.CommitDate, err)

@@ -126,6 +126,7 @@ var shapes = []shape{
 	{"lists of URLs", "Closes ", "https://a.io and "},
 	{"fenced quotes", "", ">>>\n/label ~a\n"},
 	{"nested teams", "@", "a/"},
+	{"notes among footers", "a\n\n", "Notes: #1\n\n"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 

@@ -1,8 +1,8 @@
 package prmeta
 
 import (
+	"math"
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -104,138 +104,225 @@ type headingRule struct {
 	spare               int
 }
 
+// Lists of words start with white space, so that they can be joined.
 const (
-	plainWords = "a an the this these that your my our its of for in to on by with from is are was " +
-		"were be been being has have do does did it i you we s ve any there here one please " +
-		"pr prs pull request requests mr patch commit brief short long detailed general main key " +
-		"proposed made following optional required applicable if"
+	plainWords = ` a an the this these that your my our its of for in to on by with from is are was
+		were be been being has have do does did it i you we s ve any there here one please pr prs pull
+		request requests mr patch commit brief short long detailed general main key proposed made
+		following optional required applicable if`
 
-	aiWords        = "ai llm llms genai generative"
-	changeWords    = "change changes changed"
-	issueWords     = "issue issues ticket tickets jira"
-	logWords       = "changelog changelogs relnotes"
-	noteWords      = "note notes"
-	reviewWords    = "reviewer reviewers review reviews reviewing"
-	summaryWords   = "summary description describe overview explanation explain"
-	testWords      = "test tests testing tested qa"
-	verifyWords    = "verify verified verifying verification verifications validate validated validating validation"
-	testCompanions = "plan plans steps manual manually automated unit integration performed done run " +
-		"added new instructions results result cases coverage scenarios strategy evidence local " +
-		"locally details information related regression notes summary " + changeWords
-	maxHeadingWords = 24
+	aiWords      = " ai llm llms genai generative"
+	changeWords  = " change changes changed"
+	issueWords   = " issue issues ticket tickets jira"
+	logWords     = " changelog changelogs relnotes"
+	noteWords    = " note notes"
+	reviewWords  = " reviewer reviewers review reviews reviewing"
+	summaryWords = " summary description describe overview explanation explain"
+	testWords    = " test tests testing tested qa"
+	verifyWords  = ` verify verified verifying verification verifications validate validated validating
+		validation`
+	testCompanions = ` plan plans steps manual manually automated unit integration performed done run
+		added new instructions results result cases coverage scenarios strategy evidence local locally
+		details information related regression notes summary` + changeWords
 )
+
+const maxHeadingWords = 24
 
 // headingRules are tried in order, so the narrower come first. There is room for 64.
 var headingRules = [...]headingRule{
-	{topic: topicFormality, first: aiWords, spare: maxHeadingWords, second: "disclosure usage use used " +
-		"using assistance assisted generated generation tooling tools policy declaration statement"},
-	{topic: topicFormality, spare: 2, first: "license licence licensing cla dco legal authorship " +
-		"disclosure disclaimer attestation"},
-	{topic: topicFormality, first: "conflicts reviewers subscribers tags labels " + aiWords},
-	{topic: topicRemark, first: "known open remaining", second: issueWords, spare: 1},
-	{topic: topicRemark, first: "full upstream", second: logWords + " " + noteWords, spare: 3},
+	{
+		topic: topicFormality, spare: maxHeadingWords,
+		first: aiWords,
+		second: `disclosure usage use used using assistance assisted generated generation tooling
+			tools policy declaration statement`,
+	},
+	{
+		topic: topicFormality, spare: 2,
+		first: `license licence licensing cla dco legal authorship disclosure disclaimer
+			attestation`,
+	},
+	{topic: topicFormality, first: "conflicts reviewers subscribers tags labels" + aiWords},
+	{topic: topicRemark, spare: 1, first: "known open remaining", second: issueWords},
+	{topic: topicRemark, spare: 3, first: "full upstream", second: logWords + noteWords},
 
-	{topic: common(SectionChecklist), first: "checklist checklists checkmarks", spare: maxHeadingWords},
-	{topic: common(SectionChecklist), first: "check", second: "list self", spare: 3},
-	{topic: common(SectionChecklist), first: "before pre tasks", spare: 6,
-		second: "submitting submit submission merging merge requesting launch flight landing"},
-	{topic: common(SectionChecklist), first: "definition", second: "done", spare: 2},
-	{topic: common(SectionChecklist), first: "merge merging", second: "requirements criteria", spare: 1},
-	{topic: common(SectionChecklist), first: "checks tasks reminders confirmation confirmations",
-		also: "submitter author contributor maintainer final pre scope quality " + reviewWords},
+	{
+		topic: common(SectionChecklist), spare: maxHeadingWords,
+		first: "checklist checklists checkmarks",
+	},
+	{topic: common(SectionChecklist), spare: 3, first: "check", second: "list self"},
+	{
+		topic: common(SectionChecklist), spare: 6,
+		first:  "before pre tasks",
+		second: "submitting submit submission merging merge requesting launch flight landing",
+	},
+	{topic: common(SectionChecklist), spare: 2, first: "definition", second: "done"},
+	{
+		topic: common(SectionChecklist), spare: 1,
+		first:  "merge merging",
+		second: "requirements criteria",
+	},
+	{
+		topic: common(SectionChecklist),
+		first: "checks tasks reminders confirmation confirmations",
+		also:  "submitter author contributor maintainer final pre scope quality" + reviewWords,
+	},
 
-	{topic: common(SectionType), first: "type types kind kinds category categories nature",
-		also: "what which introduce introduces code contribution issue " + changeWords + " " + logWords},
-	{topic: common(SectionBreaking), first: "breaking", second: changeWords, spare: 4},
-	{topic: common(SectionBreaking), first: "breaking incompatible", also: "backward backwards " + changeWords},
-	{topic: common(SectionReleaseNote), first: "release", second: noteWords, spare: 2,
-		also: "update needed " + summaryWords + " " + changeWords},
-	{topic: common(SectionReleaseNote), first: logWords, spare: 1,
-		also: "entry entries user facing suggested message update needed " + summaryWords},
+	{
+		topic: common(SectionType),
+		first: "type types kind kinds category categories nature",
+		also:  `what which introduce introduces code contribution issue` + changeWords + logWords,
+	},
+	{topic: common(SectionBreaking), spare: 4, first: "breaking", second: changeWords},
+	{
+		topic: common(SectionBreaking),
+		first: "breaking incompatible",
+		also:  "backward backwards" + changeWords,
+	},
+	{
+		topic: common(SectionReleaseNote), spare: 2,
+		first:  "release",
+		second: noteWords,
+		also:   "update needed" + summaryWords + changeWords,
+	},
+	{
+		topic: common(SectionReleaseNote), spare: 1,
+		first: logWords,
+		also:  "entry entries user facing suggested message update needed" + summaryWords,
+	},
 	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry"},
-	{topic: topic{SectionReleaseNote, rankCommon, true}, first: "user users customer",
-		second: "facing visible", also: "introduce introduces " + changeWords, spare: 1},
-	{topic: common(SectionScreenshots), spare: 2, first: "screenshot screenshots screencast screencasts"},
-	{topic: common(SectionScreenshots), also: "screen ui visual", first: "recording recordings video " +
-		"videos showcase demo demos visuals images pictures"},
-	{topic: common(SectionReviewerNotes), first: reviewWords, also: "special additional", spare: 1,
-		second: "instructions guide guidance how focus tips hints attention information " + noteWords},
+	{
+		topic: topic{SectionReleaseNote, rankCommon, true}, spare: 1,
+		first:  "user users customer",
+		second: "facing visible",
+		also:   "introduce introduces" + changeWords,
+	},
+	{
+		topic: common(SectionScreenshots), spare: 2,
+		first: "screenshot screenshots screencast screencasts",
+	},
+	{
+		topic: common(SectionScreenshots),
+		first: "recording recordings video videos showcase demo demos visuals images pictures",
+		also:  "screen ui visual",
+	},
+	{
+		topic: common(SectionReviewerNotes), spare: 1,
+		first:  reviewWords,
+		second: `instructions guide guidance how focus tips hints attention information` + noteWords,
+		also:   "special additional",
+	},
 
-	{topic: common(SectionTesting), first: "how", second: testWords + " checked " + verifyWords, spare: 5},
-	{topic: common(SectionTesting), first: testWords, also: testCompanions, spare: 1},
-	{topic: common(SectionTesting), first: verifyWords + " proof", also: testCompanions},
+	{
+		topic: common(SectionTesting), spare: 5,
+		first:  "how",
+		second: "checked" + testWords + verifyWords,
+	},
+	{topic: common(SectionTesting), spare: 1, first: testWords, also: testCompanions},
+	{topic: common(SectionTesting), first: "proof" + verifyWords, also: testCompanions},
 
-	{topic: weak(SectionWhat), first: "how bug bugs", second: "fix fixes fixed solve solved", also: "issue problem"},
-	{topic: topicRemark, first: "how", second: "to", spare: 3},
-	{topic: weak(SectionWhy), first: "current existing old", second: "behavior behaviour", also: "what"},
+	{
+		topic:  weak(SectionWhat),
+		first:  "how bug bugs",
+		second: "fix fixes fixed solve solved",
+		also:   "issue problem",
+	},
+	{topic: topicRemark, spare: 3, first: "how", second: "to"},
+	{
+		topic:  weak(SectionWhy),
+		first:  "current existing old",
+		second: "behavior behaviour",
+		also:   "what",
+	},
 	{topic: weak(SectionWhat), first: "new updated", second: "behavior behaviour", also: "what"},
 
-	{topic: common(SectionWhy), first: "why motivation motivations rationale justification", spare: 4},
+	{
+		topic: common(SectionWhy), spare: 4,
+		first: "why motivation motivations rationale justification",
+	},
 	{topic: weak(SectionWhy), first: "issue bug", second: summaryWords},
-	{topic: common(SectionIssues), first: issueWords, also: "github what other", spare: 1,
-		second: "related linked link links relevant fix fixes fixed close closes closed resolves resolved " +
-			"reference references referenced associated applicable target tracking number which addressed url"},
+	{
+		topic: common(SectionIssues), spare: 1,
+		first: issueWords,
+		second: `related linked link links relevant fix fixes fixed close closes closed resolves
+			resolved reference references referenced associated applicable target tracking
+			number which addressed url`,
+		also: "github what other",
+	},
 	{topic: common(SectionIssues), first: "issues ticket tickets jira", also: "github"},
-	{topic: weak(SectionIssues), also: "work links", first: "issue fixes closes resolves related relates " +
-		"reference references refs"},
-	{topic: weak(SectionDocs), first: "documentation docs doc documented",
-		also: "update updates updated added additional needed impact sync user " + changeWords},
+	{
+		topic: weak(SectionIssues),
+		first: "issue fixes closes resolves related relates reference references refs",
+		also:  "work links",
+	},
+	{
+		topic: weak(SectionDocs),
+		first: "documentation docs doc documented",
+		also:  "update updates updated added additional needed impact sync user" + changeWords,
+	},
 
 	{topic: weak(SectionWhy), first: "what", second: "solves solving"},
-	{topic: common(SectionWhy), first: "context", also: "background business " + changeWords},
-	{topic: weak(SectionWhy),
-		first: "problem problems background purpose objective objectives goal goals aim reason reasons " +
-			"reasoning intent cause symptom symptoms bug broken wrong",
-		also: "what root statement analysis solve solves solved solving address addresses addressed fix fixes trying " +
-			summaryWords + " " + changeWords},
+	{topic: common(SectionWhy), first: "context", also: "background business" + changeWords},
+	{
+		topic: weak(SectionWhy),
+		first: `problem problems background purpose objective objectives goal goals aim reason
+			reasons reasoning intent cause symptom symptoms bug broken wrong`,
+		also: `what root statement analysis solve solves solved solving address addresses
+			addressed fix fixes trying` + summaryWords + changeWords,
+	},
 
-	{topic: common(SectionWhat), first: summaryWords + " tldr abstract introduction", spare: 1,
-		also: "what fixed high level " + changeWords},
-	{topic: common(SectionWhat), first: "what about", also: "doing done new included include introduced " +
-		"implement implements implemented add adds added fix fixes fixed accomplish code " + changeWords},
-	{topic: weak(SectionWhat), also: "works work how technical code list included applied",
-		first: "solution solutions approach fix implementation implemented details detail modification " +
-			"modifications resolution proposal how " + changeWords},
+	{
+		topic: common(SectionWhat), spare: 1,
+		first: "tldr abstract introduction" + summaryWords,
+		also:  "what fixed high level" + changeWords,
+	},
+	{
+		topic: common(SectionWhat),
+		first: "what about",
+		also: `doing done new included include introduced implement implements implemented add
+			adds added fix fixes fixed accomplish code` + changeWords,
+	},
+	{
+		topic: weak(SectionWhat),
+		first: `solution solutions approach fix implementation implemented details detail
+			modification modifications resolution proposal how` + changeWords,
+		also: "works work how technical code list included applied",
+	},
 
-	{topic: topicRemark, spare: 2, first: "additional other misc before after impact risk risks links " +
-		"benchmark benchmarks results performance todo todos scope alternatives example examples usage " +
-		"compatibility migration deployment rollout rollback security limitations caveats drawbacks " +
-		"follow future next stack reproduce reproduction repro environment logs files " + noteWords},
+	{
+		topic: topicRemark, spare: 2,
+		first: `additional other misc before after impact risk risks links benchmark benchmarks
+			results performance todo todos scope alternatives example examples usage
+			compatibility migration deployment rollout rollback security limitations caveats
+			drawbacks follow future next stack reproduce reproduction repro environment logs
+			files` + noteWords,
+	},
 }
 
 // A wordUse says what a word is to headingRules. Each field has a bit for each rule.
 type wordUse struct{ first, second, expected uint64 }
 
-const (
-	useFirst = 1 << iota
-	useSecond
-	useAlso
-)
-
 var headingWords = func() map[string]wordUse {
 	table := map[string]wordUse{}
-	for i, r := range headingRules {
-		for word := range strings.FieldsSeq(strings.Join([]string{r.first, r.second, r.also, plainWords}, " ")) {
-			use := table[word]
-			use.expected |= 1 << i
-			if slices.Contains(strings.Fields(r.first), word) {
-				use.first |= 1 << i
-			}
-			if slices.Contains(strings.Fields(r.second), word) {
-				use.second |= 1 << i
-			}
-			table[word] = use
+	add := func(words string, use wordUse) {
+		for word := range strings.FieldsSeq(words) {
+			old := table[word]
+			table[word] = wordUse{old.first | use.first, old.second | use.second,
+				old.expected | use.expected}
 		}
 	}
+	for i, r := range headingRules {
+		add(r.first, wordUse{first: 1 << i, expected: 1 << i})
+		add(r.second, wordUse{second: 1 << i, expected: 1 << i})
+		add(r.also, wordUse{expected: 1 << i})
+	}
+	add(plainWords, wordUse{expected: math.MaxUint64})
 	return table
 }()
 
 // labelOpenings are those of the words that a plain label may start with.
 var labelOpenings = func() (set openings) {
-	for _, r := range headingRules {
-		for word := range strings.FieldsSeq(r.first + " " + r.second + " " + r.also + " " + plainWords) {
-			set[openingOf(word)] = set[openingOf(word)] || r.kind != SectionOther
-		}
+	for word := range headingWords {
+		set[openingOf(word)] = true
 	}
 	return set
 }()
@@ -254,7 +341,8 @@ func (p headingPart) topic(maxSpare int) topic {
 		for _, word := range p {
 			spare += int(^word.expected >> i & 1)
 		}
-		if r := &headingRules[i]; (r.second == "" || second>>i&1 != 0) && spare <= min(r.spare, maxSpare) {
+		if r := &headingRules[i]; (r.second == "" || second>>i&1 != 0) &&
+			spare <= min(r.spare, maxSpare) {
 			return r.topic
 		}
 	}

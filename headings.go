@@ -52,7 +52,8 @@ func (d *document) headingText(e extent) string {
 	}
 	text = text[marks.skip(text, 0):]
 	text = text[:marks.skipBack(text, len(text))]
-	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {
+	start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1
+	if shortcodeEnd(text, start) == len(text) {
 		return text
 	}
 	return text[:(marks|colon).skipBack(text, len(text))]
@@ -195,7 +196,8 @@ func (h *heading) startsSection(o outline) bool {
 	case !inProse || !h.known() || h.topic == open.topic:
 		return false
 	}
-	return open.kind != SectionWhat || h.kind == SectionWhy || h.rank == rankCommon && h.kind != SectionWhat
+	return open.kind != SectionWhat || h.kind == SectionWhy ||
+		h.rank == rankCommon && h.kind != SectionWhat
 }
 
 // parseHashHeading reads a "#" heading. A known one may be followed by its
@@ -229,7 +231,8 @@ func questionEnd(heading string) int {
 		case shortcodeEnd(heading, i) > i:
 			i = shortcodeEnd(heading, i) - 1
 		case c == ':' || c == '?':
-			if word, _ := nextHeadingWord(heading, i+1); word == "" && !strings.Contains(heading[i:], "#") {
+			if word, _ := nextHeadingWord(heading, i+1); word == "" &&
+				!strings.Contains(heading[i:], "#") {
 				return len(heading)
 			}
 			return i + 1
@@ -309,18 +312,21 @@ func (h *heading) isPlainLabel(title, rest string) bool {
 	first, _ := cutField(title)
 	answered := len(rest) > 1
 	switch {
-	case h.kind == SectionOther, h.kind == SectionBreaking && answered, strings.Count(title, " ") >= maxWords:
+	case h.kind == SectionOther, h.kind == SectionBreaking &&
+		answered, strings.Count(title, " ") >= maxWords:
 		return false
 	case h.rank == rankTemplate && h.kind != SectionReleaseNote: // the caller's own
 		return true
-	case oneOf(first, "this", "these", "it", "i", "we", "in", "for", "with", "the", "a", "added", "add"):
+	case oneOf(first, "this", "these", "it", "i", "we", "in", "for", "with", "the", "a", "added",
+		"add"):
 		return false
 	case h.kind == SectionIssues:
 		return h.rank == rankCommon && !answered
 	case h.kind == SectionReleaseNote:
 		return !answered
 	case rest == "":
-		return h.rank == rankCommon && (first == title || h.kind == SectionTesting && hasSuffixFold(title, "plan")) ||
+		return h.rank == rankCommon && (first == title ||
+			h.kind == SectionTesting && hasSuffixFold(title, "plan")) ||
 			oneOf(title, "problem", "solution", "background", "changes")
 	}
 	return !answered || !oneOf(title, commonTypes...) && !oneOf(title, "bug", "type", "kind", "doc")

@@ -8,7 +8,10 @@ import (
 )
 
 func outline(pr *prmeta.PR) string {
-	return strings.Join(each(pr.Sections, func(s prmeta.Section) string { return string(s.Kind) + "[" + s.Heading + "]" + s.Text }), "|")
+	return strings.Join(each(pr.Sections, func(s prmeta.Section) string {
+		return string(s.Kind) +
+			"[" + s.Heading + "]" + s.Text
+	}), "|")
 }
 
 func TestSections(t *testing.T) {
@@ -63,7 +66,8 @@ func TestDeeperHeadings(t *testing.T) {
 
 func TestOwnHeadings(t *testing.T) {
 	p := prmeta.Parser{Headings: map[string]prmeta.SectionKind{
-		"Зачем?": prmeta.SectionWhy, "changelog": prmeta.SectionReleaseNote, "Roll-out": "rollout", "Summary": prmeta.SectionOther,
+		"Зачем?": prmeta.SectionWhy, "changelog": prmeta.SectionReleaseNote, "Roll-out": "rollout",
+		"Summary": prmeta.SectionOther,
 	}}
 	const body = "## ЗАЧЕМ\na\n**Rollout**: b\n## Summary\nc\n## What\nd\n## Changelog\ne"
 	pr := parseWith(t, p, "ParsePR", "", body)

@@ -103,6 +103,7 @@ func collect(log iter.Seq2[*prmeta.PR, error]) (prs []*prmeta.PR, errs []error) 
 
 // gitEntry returns an entry of plain "git log" whose hash repeats one digit.
 func gitEntry(digit, message string) string {
-	header := "commit " + strings.Repeat(digit, 40) + "\nAuthor: A <a@example.com>\nDate:   Thu Jan 1 00:00:00 1970 +0000\n\n"
+	header := "commit " + strings.Repeat(digit, 40) +
+		"\nAuthor: A <a@example.com>\nDate:   Thu Jan 1 00:00:00 1970 +0000\n\n"
 	return header + strings.TrimSuffix("    "+strings.ReplaceAll(message, "\n", "\n    "), "    ") + "\n"
 }

@@ -185,7 +185,8 @@ func rawForm(s string) int {
 		return -1
 	}
 	for i := range rawForms {
-		if open := rawForms[i].open; strings.HasPrefix(s, open) && (open != "<!" || letter.at(s, len(open))) {
+		if open := rawForms[i].open; strings.HasPrefix(s, open) &&
+			(open != "<!" || letter.at(s, len(open))) {
 			return i
 		}
 	}
@@ -480,7 +481,8 @@ func parseLabel(s string, pos int) extent {
 // ends with its last line. "[^1]: text" is a footnote.
 func parseDefinition(s string, start int) (d definition, ok bool) {
 	label := parseLabel(s, start)
-	if label.empty() || byteAt(s, label.end+1) != ':' || s[label.start] == '^' || space.all(label.of(s)) {
+	if label.empty() || byteAt(s, label.end+1) != ':' || s[label.start] == '^' ||
+		space.all(label.of(s)) {
 		return d, false
 	}
 	url := space.skip(s, label.end+len("]:"))

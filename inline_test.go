@@ -3,6 +3,7 @@ package prmeta_test
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +70,7 @@ func plainText(t *testing.T, text string) string {
 		if inCode == 0 {
 			plain.WriteString(rendered[pos:m[0]])
 		}
-		if pos = m[1]; m[4] >= 0 && strings.Contains(" pre code tt ", " "+rendered[m[4]:m[5]]+" ") {
+		if pos = m[1]; m[4] >= 0 && slices.Contains([]string{"pre", "code", "tt"}, rendered[m[4]:m[5]]) {
 			inCode = max(0, inCode+1-2*(m[3]-m[2]))
 		}
 	}
@@ -116,7 +117,8 @@ func TestFiringAgreesWithRenderer(t *testing.T) {
 			text := strings.Join(parts[:place], "\n") + "\n/approve\nFixes #77\n" + strings.Join(parts[place:], "\n")
 			pr, plain := parseWith(t, prmeta.Parser{}, "ParsePR", "", text), plainText(t, text)
 			got := [...]bool{len(pr.Commands) > 0, len(pr.Closes) > 0}
-			if want := [...]bool{strings.Contains(plain, "/approve"), strings.Contains(plain, "Fixes #77")}; got != want {
+			if want := [...]bool{strings.Contains(plain, "/approve"),
+				strings.Contains(plain, "Fixes #77")}; got != want {
 				t.Fatalf("%q: the command and the keyword fire: %v; they are shown: %v", text, got, want)
 			}
 		}

@@ -82,8 +82,9 @@ func (c config) parseRecord(rec *record, place int) (*PR, error) {
 // checkSingleMessage reports a text that is a log.
 func checkSingleMessage(d *document) (found problems) {
 	if at := signOfLog(d); !at.empty() {
-		found.report(ProblemMultipleMessages, at, "this is a log, and its messages will be read as one; "+
-			"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
+		found.report(ProblemMultipleMessages, at,
+			"this is a log, and its messages will be read as one; "+
+				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
 	}
 	return found
 }
@@ -91,18 +92,23 @@ func checkSingleMessage(d *document) (found problems) {
 // signOfLog returns the line that shows the text to be a log, if any.
 func signOfLog(d *document) extent {
 	first := nextLine(d.text, 0)
-	line := first.of(d.text)
-	opensAsProse := alnum.at(line, 0) && !logOpenings.has(line) && !hexDigit.all(line[:min(len(line), 4)])
-	if opensAsProse || strings.HasPrefix(line, "#") || strings.HasPrefix(line, commentOpen) {
-		return secondMerge(d, first)
-	}
-	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(line) {
-		return first
-	}
-	if at := secondHashLine(d.text); !at.empty() {
-		return at
+	if line := first.of(d.text); mayOpenLog(line) {
+		if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(line) {
+			return first
+		}
+		if at := secondHashLine(d.text); !at.empty() {
+			return at
+		}
 	}
 	return secondMerge(d, first)
+}
+
+// mayOpenLog spares a first line of prose or Markdown a closer look.
+func mayOpenLog(line string) bool {
+	if alnum.at(line, 0) {
+		return logOpenings.has(line) || hexDigit.all(line[:min(len(line), 4)])
+	}
+	return !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, commentOpen)
 }
 
 // logOpenings holds those of the words that git opens a log with.

@@ -17,7 +17,10 @@ import (
 const banner = "Automatic merge from submit-queue\n\n"
 
 func titles(prs []*prmeta.PR) string {
-	return strings.Join(each(prs, func(pr *prmeta.PR) string { return pr.Commit[:min(len(pr.Commit), 2)] + pr.Title }), "|")
+	return strings.Join(each(prs, func(pr *prmeta.PR) string {
+		return pr.Commit[:min(len(pr.Commit),
+			2)] + pr.Title
+	}), "|")
 }
 
 func TestLogForms(t *testing.T) {
@@ -72,7 +75,8 @@ func TestOversizedMessageInLog(t *testing.T) {
 		} {
 			prs, errs := collect(prmeta.ParseLog(strings.NewReader(tt.log)))
 			check(t, name+tt.place, titles(prs), tt.titles)
-			if len(errs) != 1 || !errors.Is(errs[0], prmeta.ErrTooLarge) || !strings.Contains(errs[0].Error(), tt.place) {
+			if len(errs) != 1 || !errors.Is(errs[0], prmeta.ErrTooLarge) ||
+				!strings.Contains(errs[0].Error(), tt.place) {
 				t.Errorf("%s: got %v; want ErrTooLarge %s", name, errs, tt.place)
 			}
 		}
@@ -82,7 +86,8 @@ func TestOversizedMessageInLog(t *testing.T) {
 func TestReadErrorEndsLog(t *testing.T) {
 	failure := errors.New("disk on fire")
 	for log, want := range map[string]string{
-		"": "", banner + "A\n" + banner + "cut": "A", "A\x00cut": "A", gitEntry("a", "A\n") + gitEntry("b", "cut"): "aaA",
+		"": "", banner + "A\n" + banner + "cut": "A", "A\x00cut": "A",
+		gitEntry("a", "A\n") + gitEntry("b", "cut"): "aaA",
 	} {
 		prs, errs := collect(prmeta.ParseLog(io.MultiReader(strings.NewReader(log), iotest.ErrReader(failure))))
 		check(t, log, titles(prs), want)

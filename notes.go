@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -96,8 +95,10 @@ func isNone(text string) bool {
 	if c := lower(byteAt(text, 0)); c != 'n' && c != 'r' {
 		return false
 	}
-	return oneOf(strings.TrimRightFunc(text, isPunctuation), "none", "no", "n/a", "na", "release-note-none",
-		"no release note", "no release notes", "no changelog", "not applicable", "not needed", "not required")
+	return oneOf(strings.TrimRightFunc(text, isPunctuation), "none", "no", "n/a", "na",
+		"release-note-none",
+		"no release note", "no release notes", "no changelog", "not applicable", "not needed",
+		"not required")
 }
 
 // readNotes finds the notes in all their forms and sums them up.
@@ -110,7 +111,7 @@ func readNotes(d *document, r roles, o outline, cs *commands) notes {
 	if !fenced { // beside a fence, the prose under the heading is a remark about it
 		nr.findPlainNotes()
 	}
-	slices.SortFunc(nr.found.list, func(a, b note) int { return cmp.Compare(a.whole.start, b.whole.start) })
+	slices.SortFunc(nr.found.list, func(a, b note) int { return a.whole.start - b.whole.start })
 	nr.found.sumUp(cs)
 	return nr.found
 }
@@ -141,7 +142,8 @@ func (ns *notes) sumUp(cs *commands) {
 		r.Status, r.Text, r.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
 		if !none.empty() {
 			ns.problems.report(ProblemConflictingNotes, none,
-				"this says that there is no release note, but there is one, and tools may take either; remove one of them")
+				"this says that there is no release note, but there is one, and tools may take "+
+					"either; remove one of them")
 		}
 	case saysNone:
 		r.Status = NoteNone
@@ -180,7 +182,8 @@ func endsInNo(text string) bool {
 		if oneOf(text[start:end], "no", "without") {
 			return true
 		}
-		if !oneOf(text[start:end], "further", "user", "additional", "manual", "immediate", "other", "any", "operator", "admin") {
+		if !oneOf(text[start:end], "further", "user", "additional", "manual", "immediate", "other",
+			"any", "operator", "admin") {
 			break
 		}
 		text = text[:start]
@@ -216,12 +219,17 @@ var noteTags = []struct {
 
 // Gardener tags a note with a category and an audience.
 var (
-	gardenerCategories = []string{"breaking", "feature", "bugfix", "fix", "doc", "other", "improvement", "noteworthy", "action"}
-	gardenerAudiences  = []string{"user", "operator", "developer", "dependency"}
+	gardenerCategories = []string{
+		"breaking", "feature", "bugfix", "fix", "doc", "other", "improvement", "noteworthy", "action",
+	}
+	gardenerAudiences = []string{"user", "operator", "developer", "dependency"}
 )
 
-// hashiCorpTypes, and those that start with "new-", are types even after a space.
-var hashiCorpTypes = []string{"enhancement", "improvement", "feature", "bug", "note", "deprecation", "breaking-change"}
+// isHashiCorpType tells a type after "release-note: " from a note on the fence's line.
+func isHashiCorpType(s string) bool {
+	return hasPrefixFold(s, "new-") && !strings.Contains(s, " ") ||
+		oneOf(s, "enhancement", "improvement", "feature", "bug", "note", "deprecation", "breaking-change")
+}
 
 // parseNoteTag reports whether a fence with this info string is a release note.
 func parseNoteTag(info string) (noteTag, bool) {
@@ -237,13 +245,15 @@ func parseNoteTag(info string) (noteTag, bool) {
 			tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(info, known.word)}
 			tag.readSuffix(rest)
 			// HashiCorp's tool takes "releasenote:bug".
-			tag.nearMiss = tag.nearMiss || known.nearMiss && (known.word != "releasenote" || tag.typ == "")
+			tag.nearMiss = tag.nearMiss || known.nearMiss &&
+				(known.word != "releasenote" || tag.typ == "")
 			return tag, true
 		}
 	}
 	category, rest := cutField(text)
 	audience, source := cutField(rest) // a component, a reference and an author may follow
-	if oneOf(category, gardenerCategories...) && oneOf(audience, gardenerAudiences...) && !isSentence(source) {
+	if oneOf(category, gardenerCategories...) && oneOf(audience, gardenerAudiences...) &&
+		!isSentence(source) {
 		return noteTag{typ: strings.ToLower(category)}, true
 	}
 	return noteTag{}, false
@@ -256,7 +266,7 @@ func (t *noteTag) readSuffix(suffix string) {
 	case oneOf(word, "-none"):
 		t.rest = word[1:]
 		return
-	case word == ":" && t.typ == "" && (oneOf(rest, hashiCorpTypes...) || hasPrefixFold(rest, "new-") && !strings.Contains(rest, " ")):
+	case word == ":" && t.typ == "" && isHashiCorpType(rest):
 		t.typ = strings.ToLower(rest)
 		return
 	case len(word) > 1 && (word[0] == ':' || word[0] == '-'):
@@ -355,7 +365,8 @@ func (nr *noteReader) addFencedNote(f *fence, tag noteTag) {
 	}
 	if tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`' {
 		nr.found.problems.report(ProblemMalformedNote, l.content().trim(nr.text),
-			"other tools may miss or misread this note; write \"```release-note\", the note and \"```\" on lines of their own")
+			"other tools may miss or misread this note; write \"```release-note\", the note and "+
+				"\"```\" on lines of their own")
 	}
 }
 
@@ -411,7 +422,8 @@ func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
 		return noteTag{}, true
 	}
 	_, moreWords := cutField(info)
-	return noteTag{rest: info, nearMiss: true}, isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
+	return noteTag{rest: info, nearMiss: true}, isNone(info) ||
+		moreWords != "" && f.content.trim(nr.text).empty()
 }
 
 // A DocLink is a line of a "docs" fence that holds a URL, such as

@@ -40,10 +40,12 @@ func TestNoteForms(t *testing.T) {
 
 		{"'''release-notes\nNone of it hangs.\n'''", "present", "None of it hangs.", "", ""},
 		{"''''release-note\nUse:\n'''\n  a\n'''\n''''", "present", "Use:\n'''\n  a\n'''", "", ""},
-		{"- x\n\n  '''release-note\n  a\n \n    b <!-- c -->'<!--d-->'\n  '''", "present", "a\n\n  b '<!--d-->'", "", ""},
+		{"- x\n\n  '''release-note\n  a\n \n    b <!-- c -->'<!--d-->'\n  '''", "present",
+			"a\n\n  b '<!--d-->'", "", ""},
 		{"'''release-note\nRun '''x'''\n'''", "present", "Run '''x'''", "", ""},
 		{"'''releasenote:Bug\na\n'''\n'''release-note:new\nb\n'''", "present", "a\n\nb", "bug new", ""},
-		{"'''release-note: new-resource\na\n'''\n'''fix user a/b #1 @c\nb\n'''", "present", "a\n\nb", "new-resource fix", ""},
+		{"'''release-note: new-resource\na\n'''\n'''fix user a/b #1 @c\nb\n'''", "present", "a\n\nb",
+			"new-resource fix", ""},
 		{"'''Feature user\na\n'''\n'''other operator\nNONE\n'''", "present", "a", "feature other", ""},
 		{"'''\nlog\n'''\n**Release note**:\n<!-- x -->\n'''\na\n'''\n'''\nlog\n'''", "present", "a", "", ""},
 		{"## Any user-facing change?\nYes:\n'''\na\n'''", "present", "a", "", ""},
@@ -75,7 +77,8 @@ func TestNoteForms(t *testing.T) {
 		pr := parseBody(t, body)
 		note := pr.ReleaseNote
 		types := words(each(note.Blocks, func(b prmeta.NoteBlock) string { return b.Type }))
-		check(t, body, []string{string(note.Status), note.Text, types, words(codes(pr))}, []string{tt.status, ticks(tt.text), tt.types, tt.problems})
+		check(t, body, []string{string(note.Status), note.Text, types, words(codes(pr))},
+			[]string{tt.status, ticks(tt.text), tt.types, tt.problems})
 		checkProperties(t, "ParsePR", "", body)
 	}
 }
@@ -119,8 +122,10 @@ func TestDocLinks(t *testing.T) {
 
 // noteEnders are not part of a plain note above them.
 var noteEnders = []string{
-	"Fixes #12", "- Closes acme/web#1, #2.", "cc @ada-q", "- [x] I signed the agreement", "**Risk**: low", "---", "/hold",
-	"Acked-by: B\n\nThanks.", "<!-- bot:start -->\nA preview.\n<!-- bot:end -->", "<!-- bot:start -->\n<!-- bot:end -->\nMore.",
+	"Fixes #12", "- Closes acme/web#1, #2.", "cc @ada-q", "- [x] I signed the agreement",
+	"**Risk**: low", "---", "/hold",
+	"Acked-by: B\n\nThanks.", "<!-- bot:start -->\nA preview.\n<!-- bot:end -->",
+	"<!-- bot:start -->\n<!-- bot:end -->\nMore.",
 }
 
 func TestPlainNoteEnds(t *testing.T) {

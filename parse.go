@@ -194,7 +194,7 @@ func analyse(in input, caller *config, buf *buffers) *analysis {
 	a.changes = readConventionals(doc, roles, &a.title)
 	a.description = readSections(doc, roles, a.outline)
 	a.tasks = readTasks(doc, roles, a.outline)
-	a.links = readLinks(doc, roles, a.outline, a.tasks.list, a.merge.number, cfg)
+	a.links = readLinks(doc, roles, linkContext{&a.title, a.merge.number, a.outline, a.tasks.list}, cfg)
 	if in.mode != modePR && !in.single {
 		a.logProblems = checkSingleMessage(doc)
 	}
@@ -301,9 +301,10 @@ func (p Parser) config() (c config, err error) {
 	}
 	c.repo, c.host = strings.ToLower(repo), canonicalHost(host)
 	for _, name := range p.Trackers {
-		if c.trackers = append(c.trackers, strings.TrimSpace(name)); !isProject(strings.TrimSpace(name)) {
+		if name = strings.TrimSpace(name); !isProject(name) {
 			return c, fieldError("Trackers", name, `project keys like "SHOP"`)
 		}
+		c.trackers = append(c.trackers, name)
 	}
 	c.template = readTemplate(p.Template)
 	c.headings, err = headingKeys(p.Headings)
@@ -322,10 +323,12 @@ func headingKeys(headings map[string]SectionKind) (map[string]SectionKind, error
 	for heading, kind := range headings {
 		key := string(appendHeadingKey(nil, heading))
 		if key == "" {
-			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit to match", quote(heading))
+			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
+				"to match", quote(heading))
 		}
 		if other, ok := keys[key]; ok && other != kind {
-			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s", quote(heading))
+			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
+				quote(heading))
 		}
 		keys[key] = kind
 	}

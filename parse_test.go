@@ -16,7 +16,8 @@ func TestSizeLimit(t *testing.T) {
 	_, fromPR := prmeta.ParsePR("a", atLimit)
 	_, fromCommit := prmeta.ParseCommit(atLimit + "a")
 	for _, err := range []error{fromParse, fromPR, fromCommit} {
-		if !errors.Is(err, prmeta.ErrTooLarge) || !strings.Contains(err.Error(), "2097153 bytes, and the limit is 2097152") {
+		if !errors.Is(err, prmeta.ErrTooLarge) ||
+			!strings.Contains(err.Error(), "2097153 bytes, and the limit is 2097152") {
 			t.Errorf("one byte over the limit gives %v", err)
 		}
 	}
@@ -50,8 +51,10 @@ func TestEmptyText(t *testing.T) {
 
 func TestParsePRTrustsNoEnvelope(t *testing.T) {
 	const title = " Fix #1 <!--\n`@a` (#2) "
-	pr := parseWith(t, prmeta.Parser{}, "ParsePR", title, "Merge pull request #3 from a/b\n\nAutomatic merge from submit-queue (batch tested with PRs 4)\n/hold\n-->")
-	check(t, title, []any{pr.Title, pr.Number, pr.Batch, pr.Merge == nil, links(pr), commandNames(pr), len(pr.Mentions), len(pr.Problems)},
+	pr := parseWith(t, prmeta.Parser{}, "ParsePR", title,
+		"Merge pull request #3 from a/b\n\nAutomatic merge from submit-queue (batch tested with PRs 4)\n/hold\n-->")
+	check(t, title, []any{pr.Title, pr.Number, pr.Batch, pr.Merge == nil, links(pr), commandNames(pr),
+		len(pr.Mentions), len(pr.Problems)},
 		[]any{"Fix #1 <!-- `@a` (#2)", 0, []int(nil), true, "#1:fixes! #2 #3", "hold", 0, 0})
 	check(t, title, pr.Links[0].Span, prmeta.Span{Start: 5, End: 7, Line: 1, InTitle: true})
 	check(t, "a title like a command", parseWith(t, prmeta.Parser{}, "ParsePR", "/hold", "").Commands, nil)

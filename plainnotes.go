@@ -30,7 +30,7 @@ func endsPlainNote(d *document, i int) bool {
 	if l.kind == kindHeading || l.kind == kindRule || l.generated {
 		return true
 	}
-	if above := d.lines[i-1].end; len(endingAfter(d.generated, above)) > len(endingAfter(d.generated, l.start)) {
+	if overlaps(d.generated, extent{d.lines[i-1].end, l.start}) {
 		return true // a region with nothing visible in it
 	}
 	text := l.content().of(d.live)
@@ -38,7 +38,8 @@ func endsPlainNote(d *document, i int) bool {
 	// A line that carries on a sentence starts in lower case, or with the reference.
 	opens := !l.continues || isCapitalised(text) || hasPrefixFold(text, "cc")
 	return l.kind == kindProse &&
-		(l.item && isTask || !l.item && isBoldLabel(text) || isToolTrailer(text) || opens && onlyNames(text))
+		(l.item && isTask || !l.item && isBoldLabel(text) || isToolTrailer(text) ||
+			opens && onlyNames(text))
 }
 
 // findPlainNotes reads the prose under release-note headings.
@@ -136,27 +137,30 @@ func isInternal(text string) bool {
 
 // changeKinds are the categories of Keep a Changelog and GitLab.
 var changeKinds = []string{
-	"added", "changed", "deprecated", "removed", "fixed", "security", "performance", "other", "breaking",
+	"added", "changed", "deprecated", "removed", "fixed", "security", "performance", "other",
+	"breaking",
 }
 
 // cutChangeTags cuts Meta's "[General][Fixed] - " off a single entry, and returns the tag
 // that is its kind.
 func cutChangeTags(text string) (kind, rest string) {
-	rest = strings.TrimSpace(text)
-	for strings.HasPrefix(rest, "[") {
-		end := (letter | blank | slash).skip(rest, 1)
-		if byteAt(rest, end) != ']' || byteAt(rest, end+1) == '(' {
+	pos := space.skip(text, 0)
+	for byteAt(text, pos) == '[' {
+		end := (letter | blank | slash).skip(text, pos+1)
+		if byteAt(text, end) != ']' || byteAt(text, end+1) == '(' {
 			break
 		}
-		if tag := rest[1:end]; !equalFold(kind, "internal") && (oneOf(tag, changeKinds...) || oneOf(tag, "internal", "none")) {
+		tag := text[pos+1 : end]
+		if oneOf(tag, "internal", "none") || oneOf(tag, changeKinds...) &&
+			!equalFold(kind, "internal") {
 			kind = tag
 		}
-		rest = rest[blank.skip(rest, end+1):]
+		pos = blank.skip(text, end+1)
 	}
-	if kind == "" || strings.Contains(rest, "\n[") {
+	if kind == "" || strings.Contains(text[pos:], "\n[") {
 		return "", text
 	}
-	return kind, text[strings.LastIndex(text, rest)+(blank|hyphen|colon).skip(rest, 0):]
+	return kind, text[(blank|hyphen|colon).skip(text, pos):]
 }
 
 // isPointer reports whether text opens with a URL or a link alone, which points to notes
@@ -165,7 +169,8 @@ func isPointer(text string) bool {
 	line := strings.TrimSpace(text)
 	line = line[:lineEnd(line, 0)]
 	line = strings.TrimSpace(line[len(listMarker(line)):])
-	isLink := strings.HasPrefix(line, "[") && strings.Contains(line, "](") && strings.HasSuffix(line, ")")
+	isLink := strings.HasPrefix(line, "[") && strings.Contains(line, "](") &&
+		strings.HasSuffix(line, ")")
 	return isLink && !isSentence(line) || isBareURL(strings.TrimPrefix(line, "<"))
 }
 
@@ -269,12 +274,14 @@ func (n *noteLine) readRest(rest string) bool {
 	n.text = rest[min(len(rest), 1):]
 	switch byteAt(rest, 0) {
 	case ':':
-		if typed := strings.TrimLeft(n.text, " "); n.typ == "" && n.form.open == "(" && strings.Contains(typed, "):") {
+		typed := strings.TrimLeft(n.text, " ") // as in "Release note: (ui): text"
+		if n.typ == "" && n.form.open == "(" && strings.Contains(typed, "):") {
 			n.text = strings.TrimPrefix(n.cutType(typed), ":")
 		}
 		return true
 	case '=':
-		return n.form.label == strings.ToUpper(n.form.label) && !(n.form.none && oneOf(n.text, "false"))
+		return n.form.label == strings.ToUpper(n.form.label) &&
+			(!n.form.none || !oneOf(n.text, "false"))
 	}
 	n.text = rest
 	return n.form.none && rest == "" || n.typ != "" && n.form.open == "(" && isCapitalised(rest)
@@ -296,7 +303,8 @@ func (n *noteLine) cutType(rest string) string {
 func (nr *noteReader) findNoteLines() {
 	for i := 0; i < len(nr.lines); i++ {
 		l := &nr.lines[i]
-		if !noteLineOpenings[l.opening] || !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
+		if !noteLineOpenings[l.opening] || !l.isOwnProse() || l.generated ||
+			nr.roles[i].has(^roleTrailer) {
 			continue
 		}
 		text := l.content().of(nr.live)
@@ -305,7 +313,8 @@ func (nr *noteReader) findNoteLines() {
 			continue
 		}
 		end := i + 1
-		for none := n.form.none || saysNone(n.text); !none && end < len(nr.lines) && nr.continuesNoteLine(end, n); {
+		runsOn := !n.form.none && !saysNone(n.text)
+		for runsOn && end < len(nr.lines) && nr.continuesNoteLine(end, n) {
 			end++
 		}
 		if nr.addNoteLine(n, i, end) {
@@ -343,7 +352,8 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 		return false
 	}
 	for i := end; i < len(nr.lines); i++ {
-		if nr.roles[i] == roleNone && nr.lines[i].kind != kindRule {
+		if l := &nr.lines[i]; nr.roles[i] == roleNone && l.kind != kindRule ||
+			l.opening == nr.lines[first].opening {
 			return false
 		}
 	}
@@ -361,8 +371,8 @@ func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
 	case n.form.reach == toBlankLine:
 		return adjacent && !nr.roles[i].has(^roleTrailer)
 	case n.form.reach == toLastWords && !adjacent:
-		isNextCommit := l.item && nr.text[l.start] == '*' && nr.titled && nr.lines[1].item
-		return (nr.mode == modeCommit || n.typ != "") && !isNextCommit && nr.continuesFooter(nr.roles, i)
+		return (nr.mode == modeCommit || n.typ != "") && !nr.opensSquashedCommit(i) &&
+			nr.continuesFooter(nr.roles, i)
 	default:
 		return adjacent && nr.continuesFooter(nr.roles, i)
 	}

@@ -40,7 +40,10 @@ func TestProblems(t *testing.T) {
 		"fix:a\n\n/cc @a,\nnot fix #1\n/sig\n```":       "malformed-title fix:a|malformed-command /cc @a,|closes-unintended #1|malformed-command /sig|unclosed-fence ```",
 		"Merged in a (pull request #1)\n\nfix issue #2": "",
 	} {
-		got := each(parse(t, text).Problems, func(p prmeta.Problem) string { return string(p.Code) + " " + text[p.Span.Start:p.Span.End] })
+		got := each(parse(t, text).Problems, func(p prmeta.Problem) string {
+			return string(p.Code) +
+				" " + text[p.Span.Start:p.Span.End]
+		})
 		check(t, text, strings.Join(got, "|"), want)
 		checkProperties(t, "Parse", "", text)
 	}
@@ -52,7 +55,8 @@ func TestProblemMessages(t *testing.T) {
 		"Fixes issue a/b#1":                       `GitHub will not close a/b#1; write "Fixes a/b#1"`,
 		"Fixes https://gitlab.com/a/b/-/issues/1": `GitHub cannot close gitlab.com:a/b#1, which is on another host; write "See" for "Fixes" and close it there`,
 		"/cc @a, @b":                              `/cc has more than names after it, so bots will ignore or misread it; write "/cc @a @b" on a line of its own`,
-		"fix:\x1b[2J\u202e" + strings.Repeat("a", 99): `release tools will not read "fix:\x1b[2J\u202e` + strings.Repeat("a", 69) +
+		"fix:\x1b[2J\u202e" + strings.Repeat("a",
+			99): `release tools will not read "fix:\x1b[2J\u202e` + strings.Repeat("a", 69) +
 			`..." as a Conventional Commit; write "fix: text", "fix(scope): text" or "fix(scope)!: text"`,
 	} {
 		check(t, text, parseWith(t, prmeta.Parser{Repo: "acme/web"}, "Parse", "", text).Problems[0].Message, want)

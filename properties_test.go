@@ -30,7 +30,8 @@ func checkProperties(t *testing.T, call, title, text string) {
 	if size := len(toJSON(pr)); size > 100*(len(title)+len(text))+1024 {
 		t.Errorf("%s: %q gives %d bytes of JSON", call, text, size)
 	}
-	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }), pr.What, pr.Intro) {
+	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }),
+		pr.What, pr.Intro) {
 		if strings.Contains(prose, "/") && len(parseBody(t, prose).Commands) > 0 {
 			t.Errorf("%s: %q gives the prose %q, which has a command", call, text, prose)
 		}
@@ -71,7 +72,10 @@ func claims(pr *prmeta.PR) map[string][]claim {
 		m[list] = append(m[list], claim{span, covers})
 	}
 	for i, v := range pr.Sections {
-		add("section", &pr.Sections[i].Span, func(s string) bool { return s != "" && holds(s, v.Heading) && holds(s, v.Text) })
+		add("section", &pr.Sections[i].Span, func(s string) bool {
+			return s != "" &&
+				holds(s, v.Heading) && holds(s, v.Text)
+		})
 	}
 	for i, v := range pr.Tasks {
 		add("task", &pr.Tasks[i].Span, func(s string) bool { return strings.HasPrefix(s, "[") && holds(s, v.Text) })
@@ -157,7 +161,8 @@ func checkRoundTrips(t *testing.T, pr *prmeta.PR, validUTF8 bool) {
 		if back, err := prmeta.ParseRef(l.Ref.String()); err != nil || back != l.Ref {
 			t.Errorf("ParseRef(%q) = %#v, %v; want %#v", l.Ref, back, err, l.Ref)
 		}
-		if l.Closes && !slices.Contains(pr.Closes, l.Ref) || l.Relation == prmeta.RelFixes && !slices.Contains(pr.Fixes, l.Ref) {
+		if l.Closes && !slices.Contains(pr.Closes, l.Ref) ||
+			l.Relation == prmeta.RelFixes && !slices.Contains(pr.Fixes, l.Ref) {
 			t.Errorf("%+v is missing from Fixes or Closes", l)
 		}
 	}
@@ -238,7 +243,8 @@ func factsBesideNotes(pr *prmeta.PR) (facts []string) {
 			facts = append(facts, toJSON(fact))
 		}
 	}
-	facts = append(facts, toJSON([]any{pr.Title, pr.Number, pr.Batch, pr.Merge, pr.Labels, pr.Assignees, pr.CC, pr.Removed}))
+	facts = append(facts, toJSON([]any{pr.Title, pr.Number, pr.Batch, pr.Merge, pr.Labels,
+		pr.Assignees, pr.CC, pr.Removed}))
 	for _, v := range pr.Links {
 		add(v.Span, v.Ref, v.Relation, v.Closes)
 	}
@@ -322,7 +328,8 @@ func checkRegion(t *testing.T, body, text string) bool {
 	if !ok {
 		return false
 	}
-	if got, found := prmeta.Region(edited, "bot"); !found || !holds(got, strings.Trim(text, "\uFEFF")) || !holds(text, got) {
+	if got, found := prmeta.Region(edited, "bot"); !found ||
+		!holds(got, strings.Trim(text, "\uFEFF")) || !holds(text, got) {
 		t.Errorf("%q with %q gives %q, whose region is %q", body, text, edited, got)
 	}
 	if _, found := prmeta.Region(body, "bot"); !found {

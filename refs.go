@@ -178,10 +178,18 @@ type links struct {
 	problems      problems
 }
 
-// readLinks finds the references and mentions, and relates the references.
-func readLinks(d *document, r roles, o outline, tasks []task, self int, cfg *config) links {
+// A linkContext is what the stages above have found that bears on a reference.
+type linkContext struct {
+	title   *title
+	number  int // of the pull request itself
+	outline outline
+	tasks   []task
+}
+
+// readLinks finds the references, tickets and mentions, and relates the first two.
+func readLinks(d *document, r roles, in linkContext, cfg *config) links {
 	sc := refScanner{config: cfg, written: d.text, links: d.buf.links[:0], mentions: d.buf.mentions[:0]}
-	rl := relater{document: d, roles: r, outline: o, forge: cfg.forge}
+	rl := relater{document: d, roles: r, outline: in.outline, forge: cfg.forge}
 	for first, last := range d.paragraphs(r) {
 		from := len(sc.links)
 		if !r[first].has(roleSelf) {
@@ -193,65 +201,12 @@ func readLinks(d *document, r roles, o outline, tasks []task, self int, cfg *con
 	}
 	sc.addDefinitions(d.definitions)
 	relateTitleLinks(d, sc.links)
-	refs, tickets := splitTickets(d, sc.links)
+	refs, tickets := splitTickets(d, in.title, sc.links)
 	ls := links{list: markClosers(d, refs, cfg), tickets: tickets, mentions: sc.mentions}
-	unclaimOpenTasks(ls.list, tasks)
-	for i := range ls.list {
-		l := &ls.list[i]
-		if l.self = cfg.isSelf(l, self, d.text) || r.at(d, l.start).has(roleMerge); l.self && l.relation == RelFixes {
-			l.relation = RelMention
-		}
-	}
+	unclaimOpenTasks(ls.list, in.tasks)
+	rl.unclaimSelf(ls.list, in.number, cfg)
 	ls.sumUp(cfg)
 	return ls
-}
-
-// isSelf reports whether l names the pull request with that number.
-func (c *config) isSelf(l *link, number int, text string) bool {
-	if l.ref.Number != number || l.ref.Host != "" || c.forge.name == "" ||
-		l.ref.MergeRequest != (c.forge.bang == bangMergeRequest) {
-		return false
-	}
-	return l.ref.Repo == c.repo || c.repo == "" && strings.Contains(l.of(text), "/pull")
-}
-
-// A verdict is what all the links to one reference come to.
-type verdict struct{ fixed, closed, reported bool }
-
-// sumUp lists what is fixed and what is closed, and reports, once for each
-// reference, where the author and the forge disagree.
-func (ls *links) sumUp(cfg *config) {
-	seen, verdicts := index[Ref]{most: len(ls.list)}, make([]verdict, 0, 8)
-	verdictOn := func(l *link) *verdict {
-		i, isNew := seen.add(l.ref)
-		if isNew {
-			verdicts = append(verdicts, verdict{})
-		}
-		return &verdicts[i]
-	}
-	for i := range ls.list {
-		l := &ls.list[i]
-		if l.relation == RelFixes && !verdictOn(l).fixed {
-			verdictOn(l).fixed, ls.fixes = true, append(ls.fixes, l.ref)
-		}
-		if l.closes && !verdictOn(l).closed {
-			verdictOn(l).closed, ls.closes = true, append(ls.closes, l.ref)
-		}
-	}
-	head := 0 // of the list that l is in
-	for i := range ls.list {
-		l := &ls.list[i]
-		if !l.listed {
-			head = i
-		}
-		if l.closes == (l.relation == RelFixes) || l.self || l.ref.MergeRequest || cfg.forge.name == "" {
-			continue
-		}
-		if v := verdictOn(l); !v.reported && v.fixed != v.closed {
-			v.reported = true
-			ls.problems = append(ls.problems, cfg.closingProblem(l, &ls.list[head]))
-		}
-	}
 }
 
 // A refScanner finds references and mentions in a single pass, stopping only at
@@ -336,14 +291,17 @@ func (sc *refScanner) scanNumbered(i int) {
 	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
 	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
 	path := strings.TrimLeft(sc.text[start:i], "_-.")
-	if wordChar.at(path, len(path)-1) && len(path) <= maxRepo && sc.isRepoPath(path) && startsWord(sc.text, i-len(path)) {
+	isPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo && startsWord(sc.text, i-len(path))
+	switch {
+	case isPath && sc.isRepoPath(path):
 		ref.Repo = strings.ToLower(path)
 		sc.add(extent{i - len(path), end}, ref, true)
-	} else if sc.isBare(i, path) {
+	case sc.isBare(i, path):
 		if !sc.forge.workItems && !isColour(sc.text[sc.floor:i], end-i-1) {
 			sc.add(extent{i, end}, ref, true)
 		}
-	} else if ref.Repo = sc.sibling(path); ref.Repo != "" && startsWord(sc.text, i-len(path)) {
+	case isPath && sc.sibling(path) != "":
+		ref.Repo = sc.sibling(path)
 		sc.add(extent{i - len(path), end}, ref, true)
 	}
 }
@@ -357,7 +315,7 @@ func (sc *refScanner) isRepoPath(path string) bool {
 
 // sibling returns the path of the project with that name beside the home one, or "".
 func (c *config) sibling(name string) string {
-	if !c.forge.siblings || c.repo == "" || !wordChar.at(name, len(name)-1) || strings.Contains(name, "/") {
+	if !c.forge.siblings || c.repo == "" || strings.Contains(name, "/") {
 		return ""
 	}
 	path := c.repo[:strings.LastIndexByte(c.repo, '/')+1] + strings.ToLower(name)
@@ -377,7 +335,8 @@ func (sc *refScanner) isBare(i int, before string) bool {
 		return before == "/" && sc.floor == i-1 && digit.at(sc.text, i-2) // "#1/#2"
 	}
 	// No forge links "Fixes#1", but its author means a reference.
-	return startsWord(sc.text, i) || sc.text[i] == '#' && (oneOf(before, "issue", "pr") || oneOf(before, closingKeywords...))
+	return startsWord(sc.text, i) || sc.text[i] == '#' &&
+		(oneOf(before, "issue", "pr") || oneOf(before, closingKeywords...))
 }
 
 // isColour reports whether a number of that many digits after before is one.
@@ -400,21 +359,24 @@ func (sc *refScanner) scanPrefixed(i int) {
 		return
 	}
 	number, end := scanNumber(sc.text, i+1)
-	if e := (extent{i + 1 - len(sc.forge.prefix), end}); number > 0 && !isInName(sc.text, e) && endsWord(sc.text, end) {
+	e := extent{i + 1 - len(sc.forge.prefix), end}
+	if number > 0 && !isInName(sc.text, e) && endsWord(sc.text, end) {
 		sc.add(e, Ref{Repo: sc.repo, Number: number}, true)
 	}
 }
 
 // isInName reports whether e is a part of a branch's name, a path or a version.
 func isInName(text string, e extent) bool {
-	return (hyphen|dot|slash).at(text, e.start-1) || (hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
+	return (hyphen|dot|slash).at(text, e.start-1) ||
+		(hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
 }
 
 // scanColon reads the URL whose colon is at i, or a Launchpad footer without its "#".
 // Nothing inside a URL is a reference or a mention.
 func (sc *refScanner) scanColon(i int) {
 	if !strings.HasPrefix(sc.text[i:], "://") {
-		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 && isLaunchpadFooter(sc.text[:i]) {
+		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 &&
+			isLaunchpadFooter(sc.text[:i]) {
 			sc.scanNumberedTicket(extent{i + len(": "), end})
 		}
 		return
@@ -559,7 +521,8 @@ func endsURL(s string, i int) bool {
 // isHost reports whether s is an ASCII host name, with or without a port.
 func isHost(s string) bool {
 	name, port, hasPort := strings.Cut(s, ":")
-	return alnum.at(name, 0) && (alnum | hyphen | dot).all(name) && (!hasPort || port != "" && digit.all(port))
+	return alnum.at(name, 0) && (alnum | hyphen | dot).all(name) &&
+		(!hasPort || port != "" && digit.all(port))
 }
 
 func canonicalHost(host string) string {
@@ -620,11 +583,13 @@ func parseIssuePath(path string) (r Ref, explicit bool) {
 	for n := 0; start < len(path); n++ {
 		end := slash.find(path, start)
 		kind := path[start:end]
-		if n >= 2 && oneOf(kind, "issues", "pull", "pulls", "merge_requests", "work_items") && end < len(path) {
+		if n >= 2 && oneOf(kind, "issues", "pull", "pulls", "merge_requests", "work_items") &&
+			end < len(path) {
 			number, rest, _ := strings.Cut(strings.TrimPrefix(path[end+1:], "incident/"), "/")
 			if r.Number = parseNumber(number); r.Number > 0 {
 				r.Repo, explicit = strings.CutSuffix(path[:start-1], "/-")
-				if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../") {
+				if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") ||
+					strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../") {
 					break
 				}
 				r.Repo, r.MergeRequest = strings.ToLower(r.Repo), equalFold(kind, "merge_requests")

@@ -57,15 +57,19 @@ func TestReferenceForms(t *testing.T) {
 
 func TestNotReferences(t *testing.T) {
 	for _, text := range []string{
-		"#0 #007 #1a #1e5 #1_2 a#1 C#10 é#1 #1é ## 1 # 1 !1 GL-1", "#00ff00 #4b4b4b color: #123456", "&#39; &#8203; \\#1",
+		"#0 #007 #1a #1e5 #1_2 a#1 C#10 é#1 #1é ## 1 # 1 !1 GL-1", "#00ff00 #4b4b4b color: #123456",
+		"&#39; &#8203; \\#1",
 		"#2147483648 #99999999999999999999999 " + issueURL + "99999999999999999999",
 		"high-1 sigh-2 gh-3-fix x/gh-4 gh-5.txt", "web#1 a/b/c#1 example.com/page#1 docs/#1",
 		"https://example.com/spec#42-x ftp://a.io/#1 https://a.io/x_(y)#2 [see #3](https://a.io) [#4](#5)",
-		"a\n> - b\n\n>     #1", "<a href=\"https://a.io\">#1</a>", "`#1` ``a ` #2`` <!-- #3 -->\n\n    #4\n\n~~~\n#5\n~~~",
+		"a\n> - b\n\n>     #1", "<a href=\"https://a.io\">#1</a>",
+		"`#1` ``a ` #2`` <!-- #3 -->\n\n    #4\n\n~~~\n#5\n~~~",
 		"#\u200b1 #1\u200b2 #\u00a01 a\u200b#1 ac\u200bme/web#1 G\u200bH-1 #１ #1\xd9\xa3 #\x001",
 		"https://github.com.example.org/a/b/issues/1", "https://notgithub.com/a/b/issues/1",
-		"https://github.com@example.org/a/b/issues/1", "https://gіthub.com/a/b/issues/1", "https://example.org/github.com/a/b/issues/1",
-		"https://example.org/?u=" + issueURL + "1", "xhttps://github.com/a/b/issues/1", "https://github.com/a/b/blob/x/issues/1",
+		"https://github.com@example.org/a/b/issues/1", "https://gіthub.com/a/b/issues/1",
+		"https://example.org/github.com/a/b/issues/1",
+		"https://example.org/?u=" + issueURL + "1", "xhttps://github.com/a/b/issues/1",
+		"https://github.com/a/b/blob/x/issues/1",
 		issueURL + "1x " + issueURL + "new " + issueURL + "1/../2 " + issueURL + "1\u200b2",
 	} {
 		check(t, text, links(parseBody(t, text)), "")
@@ -73,7 +77,8 @@ func TestNotReferences(t *testing.T) {
 }
 
 func TestFixesAndClosesHoldEachOnce(t *testing.T) {
-	text := "Fixes #2, #1, #2" + strings.Repeat(", #3, #4, #5, #6, #7, #8, #9, #10, #11", 2) + "; closes GH-1, closes #2"
+	text := "Fixes #2, #1, #2" + strings.Repeat(", #3, #4, #5, #6, #7, #8, #9, #10, #11", 2) +
+		"; closes GH-1, closes #2"
 	pr := parseBody(t, text)
 	check(t, text, words(pr.Fixes), "#2 #1 #3 #4 #5 #6 #7 #8 #9 #10 #11")
 	check(t, text, words(pr.Closes), "#2 #1")
@@ -95,7 +100,8 @@ func TestParseRef(t *testing.T) {
 		}
 		check(t, text, got, want)
 	}
-	for _, text := range []string{"", "1", "#", "#0", "#01", "#-1", "#1x", "GH-", "web#1", "a//b#1", "a b/c#1", ":a/b#1", "#4294967297", "https://a.io/1", "\x1b[2J"} {
+	for _, text := range []string{"", "1", "#", "#0", "#01", "#-1", "#1x", "GH-", "web#1", "a//b#1",
+		"a b/c#1", ":a/b#1", "#4294967297", "https://a.io/1", "\x1b[2J"} {
 		if got, err := prmeta.ParseRef(text); err == nil || strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("ParseRef(%q) = %v, %v; want a printable error", text, got, err)
 		}
@@ -124,7 +130,8 @@ func TestMentions(t *testing.T) {
 		check(t, text, words(each(parseBody(t, text).Mentions, func(m prmeta.Mention) string { return m.Name })), want)
 	}
 	pr := parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "Thanks, @ada.q.")
-	check(t, "a GitLab login", pr.Mentions, []prmeta.Mention{{Name: "ada.q", Span: prmeta.Span{Start: 8, End: 14, Line: 1}}})
+	check(t, "a GitLab login", pr.Mentions, []prmeta.Mention{{Name: "ada.q",
+		Span: prmeta.Span{Start: 8, End: 14, Line: 1}}})
 }
 
 func TestNamesHaveALimit(t *testing.T) {

@@ -3,7 +3,6 @@ package prmeta
 import (
 	"iter"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -66,7 +65,7 @@ func (t *asideFinder) findFencedQuotes() {
 	const fence = ">>>"
 	var marks finder
 	open := -1
-	for at := marks.next(t.live, fence, 0); at < len(t.live); at = marks.next(t.live, fence, at+len(fence)) {
+	for at := marks.next(t.live, fence, 0); at < len(t.live); at = marks.next(t.live, fence, at+1) {
 		if at > 0 && t.live[at-1] != '\n' || !endsLine(t.live, at+len(fence)) {
 			continue
 		}
@@ -175,7 +174,7 @@ func (t *asideFinder) byUpdateBot(pos int) bool {
 		t.askedBot = true
 		t.isBot = oneOf(strings.TrimSuffix(t.author, "[bot]"), "dependabot", "renovate") ||
 			announcesBump(text[:pos]) ||
-			slices.ContainsFunc(updateBotMarks, func(mark string) bool { return strings.Contains(text, mark) })
+			containsAny(text, updateBotMarks)
 	}
 	return t.isBot
 }
@@ -185,7 +184,8 @@ func announcesBump(text string) bool {
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		verb, rest := cutField(strings.TrimSpace(paragraph))
 		_, afterName := cutField(rest)
-		if verb == "Bumps" && (strings.HasPrefix(rest, "[") || strings.HasPrefix(afterName, "from ") || strings.Contains(rest, " group ")) {
+		if verb == "Bumps" && (strings.HasPrefix(rest, "[") ||
+			strings.HasPrefix(afterName, "from ") || strings.Contains(rest, " group ")) {
 			return true
 		}
 	}
@@ -282,7 +282,7 @@ func markedRegions(d *document) (regions, summaries []extent) {
 	var opened map[string]marker
 	add := func(opener marker, end int) {
 		regions = append(regions, extent{opener.start, end})
-		if slices.ContainsFunc(summaryNames, func(s string) bool { return strings.Contains(opener.name, s) }) {
+		if containsAny(opener.name, summaryNames) {
 			summaries = append(summaries, extent{opener.start, end})
 		}
 	}
@@ -368,7 +368,8 @@ func (d *document) signatureEnd(i int) (end int, isSummary bool) {
 		return i, false
 	}
 	for _, s := range signatures {
-		if lower(d.text[from]) == lower(s.words[0]) && (s.span == toSectionEnd) == (l.kind == kindHeading) &&
+		if lower(d.text[from]) == lower(s.words[0]) &&
+			(s.span == toSectionEnd) == (l.kind == kindHeading) &&
 			hasWordsPrefix(d.text[from:], s.words) {
 			return d.spanEnd(i, s.span), s.span == toSectionEnd
 		}
@@ -415,7 +416,9 @@ func (d *document) spanEnd(i int, span signatureSpan) int {
 }
 
 // smallPrintWords mark a last paragraph under a rule as a licence or a tool's signature.
-var smallPrintWords = []string{"licens", "licenc", "contribution", "generated", "created by", "automatically"}
+var smallPrintWords = []string{
+	"licens", "licenc", "contribution", "generated", "created by", "automatically",
+}
 
 // isSmallPrintAt reports whether the lines from first up to end are the last words of
 // the text, and about a licence or a tool.
@@ -426,11 +429,11 @@ func (d *document) isSmallPrintAt(first, end int) bool {
 		below++
 	}
 	text := d.text[d.lines[first].inner:d.lines[end-1].end]
-	if len(text) > longest || below < len(d.lines) && !isToolTrailer(d.lines[below].whole().of(d.live)) {
+	if len(text) > longest || below < len(d.lines) &&
+		!isToolTrailer(d.lines[below].whole().of(d.live)) {
 		return false
 	}
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(smallPrintWords, func(w string) bool { return strings.Contains(text, w) })
+	return containsAny(strings.ToLower(text), smallPrintWords)
 }
 
 var copybaraCommit = newPatterns("{_hash} by {_name...} <{_address}>:")

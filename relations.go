@@ -23,7 +23,8 @@ type relater struct {
 // authorsStart returns where the author's words start on a line, which is after
 // any heading that the template supplied.
 func (rl *relater) authorsStart(line int) int {
-	if h := rl.headingAt(line); h != nil && h.rank == rankTemplate && !strings.Contains(h.title.of(rl.live), "#") {
+	if h := rl.headingAt(line); h != nil && h.rank == rankTemplate &&
+		!strings.Contains(h.title.of(rl.live), "#") {
 		return h.body
 	}
 	return rl.lines[line].inner
@@ -114,7 +115,8 @@ func isAboutPrevious(previous Relation, between wordsBack, keyword string) bool 
 	case oneOf(word, "to"):
 		return gap == "" && previous == RelMention
 	}
-	return word == "" && (gap == "(" && equalFold(keyword, "fix") || gap == "" && isPast && !isCapitalised(keyword))
+	return word == "" && (gap == "(" && equalFold(keyword, "fix") ||
+		gap == "" && isPast && !isCapitalised(keyword))
 }
 
 // relationInLinkText relates a link like "[fixes #4](URL)".
@@ -207,7 +209,8 @@ func (rl *relater) continuesList(i, line int, gap string) bool {
 // and perhaps a remark in parentheses.
 func (rl *relater) standsAlone(i, line int) bool {
 	end := rl.lines[line].end
-	for i+1 < len(rl.links) && rl.links[i+1].start < end && isListGap(rl.live[rl.links[i].end:rl.links[i+1].start]) {
+	for i+1 < len(rl.links) && rl.links[i+1].start < end &&
+		isListGap(rl.live[rl.links[i].end:rl.links[i+1].start]) {
 		i++
 	}
 	rest := strings.TrimSpace(rl.live[min(rl.links[i].end, end):end])
@@ -248,7 +251,8 @@ func leadsIntoList(l *line, r role, text string) bool {
 	if l.kind != kindProse || l.quoted || r == roleCommand {
 		return false
 	}
-	return strings.HasSuffix(text, ":") || r != roleTitle && (strings.HasSuffix(text, "#") || letter.all(text))
+	return strings.HasSuffix(text, ":") || r != roleTitle &&
+		(strings.HasSuffix(text, "#") || letter.all(text))
 }
 
 // relateTitleLinks relates the links of a revert's or a Kubernetes cherry pick's
@@ -263,11 +267,13 @@ func relateTitleLinks(d *document, links []link) {
 	}
 	const merged = "Merge pull request "
 	title, reverted := &d.lines[0], d.revertedTitle()
-	picks := hasPrefixFold(withoutBracketPrefixes(title.content().of(d.live)), "Automated cherry pick of")
+	picks := hasPrefixFold(withoutBracketPrefixes(title.content().of(d.live)),
+		"Automated cherry pick of")
 	for i := 0; i < len(links) && links[i].start < title.end; i++ {
 		switch l := &links[i]; {
 		case l.end == reverted.end-len(")") && byteAt(d.live, l.start-1) == '(',
-			!reverted.empty() && l.start == reverted.start+len(merged) && hasPrefixFold(reverted.of(d.live), merged):
+			!reverted.empty() && l.start == reverted.start+len(merged) &&
+				hasPrefixFold(reverted.of(d.live), merged):
 			l.relation = RelReverts
 		case picks && byteAt(d.live, l.end) == ':' && l.relation == RelMention:
 			l.relation = RelCherryPicks
@@ -289,6 +295,30 @@ func unclaimOpenTasks(links []link, tasks []task) {
 	}
 }
 
+// unclaimSelf marks the links to the pull request itself, which has that number, and those
+// in a tool's footer that names one.
+func (rl *relater) unclaimSelf(links []link, number int, cfg *config) {
+	for i := range links {
+		l := &links[i]
+		if l.relation != RelFixes && !l.closes {
+			continue
+		}
+		l.self = cfg.isSelf(l, number, rl.text) || rl.roles.at(rl.document, l.start).has(roleMerge)
+		if l.self && l.relation == RelFixes {
+			l.relation = RelMention
+		}
+	}
+}
+
+// isSelf reports whether l names the pull request with that number.
+func (c *config) isSelf(l *link, number int, text string) bool {
+	if l.ref.Number != number || l.ref.Host != "" || c.forge.name == "" ||
+		l.ref.MergeRequest != (c.forge.bang == bangMergeRequest) {
+		return false
+	}
+	return l.ref.Repo == c.repo || c.repo == "" && strings.Contains(l.of(text), "/pull")
+}
+
 // relationPhrases are the words before a reference that relate it.
 var relationPhrases = phraseTable(map[Relation][]string{
 	RelFixes: {
@@ -296,12 +326,19 @@ var relationPhrases = phraseTable(map[Relation][]string{
 		"resolve", "resolves", "resolved", "resolving", "solves",
 	},
 	RelRelated: {
-		"ref", "refs", "xref", "xrefs", "reference", "references", "refer to", "refers to", "see", "see also",
+		"ref", "refs", "xref", "xrefs", "reference", "references", "refer to", "refers to", "see",
+		"see also",
 		"related", "related to", "relates to", "updates", "informs", "address", "addresses",
 	},
-	RelPartOf:    {"part of", "parent", "towards", "toward", "contributes to", "tracking", "umbrella", "partially", "partly", "partial"},
-	RelDependsOn: {"depends", "depends on", "depend on", "depends upon", "dependent on", "blocked by", "blocked on", "requires"},
-	RelReverts:   {"revert", "reverts", "reverting", "revert of"},
+	RelPartOf: {
+		"part of", "parent", "towards", "toward", "contributes to", "tracking", "umbrella",
+		"partially", "partly", "partial",
+	},
+	RelDependsOn: {
+		"depends", "depends on", "depend on", "depends upon", "dependent on", "blocked by",
+		"blocked on", "requires",
+	},
+	RelReverts: {"revert", "reverts", "reverting", "revert of"},
 	RelCherryPicks: {
 		"cherry pick", "cherry picks", "pick of", "picked from", "cherrypick", "cherrypick of",
 		"backport", "backports", "backport of", "backported from",
@@ -332,16 +369,27 @@ func phraseTable(rows map[Relation][]string) map[string][]phrase {
 // Words that change what a phrase after them says, and words that may stand
 // between the two.
 var (
-	negations = []string{"not", "never", "cannot", "without", "longer", "nor", "neither", "doesnt", "dont", "wont"}
-	partials  = []string{"partially", "partly", "partial", "part", "mostly", "almost", "help", "helps", "towards", "toward"}
-	hedges    = []string{"may", "might", "could", "maybe", "perhaps", "possibly", "probably", "potentially", "likely"}
-	linking   = []string{
-		"fully", "completely", "entirely", "really", "actually", "quite", "yet", "directly", "necessarily", "itself",
-		"also", "to", "of", "be", "is", "will", "would", "should", "meant", "intended", "going", "supposed", "a", "or",
+	negations = []string{
+		"not", "never", "cannot", "without", "longer", "nor", "neither", "doesnt", "dont", "wont",
+	}
+	partials = []string{
+		"partially", "partly", "partial", "part", "mostly", "almost", "help", "helps", "towards",
+		"toward",
+	}
+	hedges = []string{
+		"may", "might", "could", "maybe", "perhaps", "possibly", "probably", "potentially", "likely",
+	}
+	linking = []string{
+		"fully", "completely", "entirely", "really", "actually", "quite", "yet", "directly",
+		"necessarily", "itself",
+		"also", "to", "of", "be", "is", "will", "would", "should", "meant", "intended", "going",
+		"supposed", "a", "or",
 		"fix", "close", "resolve",
 	}
 	// fillers may stand between a phrase and its reference.
-	fillers = []string{"issue", "issues", "pr", "prs", "pull", "merge", "request", "mr", "bug", "ticket"}
+	fillers = []string{
+		"issue", "issues", "pr", "prs", "pull", "merge", "request", "mr", "bug", "ticket",
+	}
 )
 
 // A wordsBack reads the words of a clause from its end.
@@ -474,7 +522,8 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 		if oneOf(word, "a") {
 			word = before.next()
 		}
-		return oneOf(word, "", "is", "bug", "adds", "add", "contains", "includes", "provides", "implements")
+		return oneOf(word, "", "is", "bug", "adds", "add", "contains", "includes", "provides",
+			"implements")
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !oneOf(word, "the", "a", "now", "already", "previously", "supersedes", "no",
 			"of", "from", "to", "in", "on", "for", "with") &&
@@ -485,7 +534,8 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 		return !oneOf(before.next(), "once", "until", "when", "after", "before", "if", "unless")
 	case oneOf(word, "will", "can"): // "a later change will fix #1"
 		for range 3 {
-			if oneOf(before.next(), "follow", "followup", "later", "future", "next", "separate", "another") {
+			if oneOf(before.next(), "follow", "followup", "later", "future", "next", "separate",
+				"another") {
 				return false
 			}
 		}
@@ -517,7 +567,8 @@ func isListGap(text string) bool {
 	for text != "" {
 		text = strings.TrimLeft(text, " \t\n,&/+*")
 		end := letter.skip(text, 0)
-		if end == 0 && text != "" || end > 0 && !oneOf(text[:end], "and", "also", "issue", "issues", "pr") {
+		if end == 0 && text != "" || end > 0 &&
+			!oneOf(text[:end], "and", "also", "issue", "issues", "pr") {
 			return false
 		}
 		text = text[end:]
@@ -584,6 +635,7 @@ func isName(field string) bool {
 func startsClause(text string) bool {
 	start := blank.skip(text, 0)
 	return oneOf(text[start:letter.skip(text, start)],
-		"is", "isn", "was", "will", "has", "needs", "remains", "stays", "should", "can", "does", "still", "tracks",
+		"is", "isn", "was", "will", "has", "needs", "remains", "stays", "should", "can", "does",
+		"still", "tracks",
 		"requires", "would", "means", "takes")
 }

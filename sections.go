@@ -71,7 +71,8 @@ func (ds *description) chooseWhat(d *document, outside string) (what, intro stri
 	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
 		return outside, ""
 	}
-	if what = ds.firstProse(func(t topic) bool { return t.kind == SectionWhat && t.rank > rankWeak }); what != "" {
+	isPlainlyWhat := func(t topic) bool { return t.kind == SectionWhat && t.rank > rankWeak }
+	if what = ds.firstProse(isPlainlyWhat); what != "" {
 		return what, outside
 	}
 	var parts []string
@@ -256,9 +257,12 @@ func newProseWriter(d *document, r roles) proseWriter {
 // either end of the text separates it from something else, and is dropped.
 func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
-		switch l, solid := &w.lines[i], w.solid; {
-		case w.roles[i] != roleNone:
+		l, solid := &w.lines[i], w.solid
+		if w.roles[i] != roleNone {
 			continue
+		}
+		w.mayHoldCommand = w.mayHoldCommand || l.initial == '/' || !l.isLive()
+		switch {
 		case w.dropsPledges && w.isPledge(l):
 			i = w.paragraphEnd(w.roles, i) - 1
 		case !w.isSeparator(l):
@@ -267,7 +271,6 @@ func (w *proseWriter) writeLines(first, end int) {
 			w.write(l.whole())
 			w.solid = solid
 		}
-		w.mayHoldCommand = w.mayHoldCommand || w.lines[i].initial == '/' || !w.lines[i].isLive()
 	}
 }
 

@@ -63,7 +63,8 @@ func indentLines(text, indent string) string {
 }
 
 func (ed *editor) userNotes() []note {
-	return slices.DeleteFunc(slices.Clone(ed.notes.list), func(n note) bool { return !n.isUserFacing() })
+	return slices.DeleteFunc(slices.Clone(ed.notes.list),
+		func(n note) bool { return !n.isUserFacing() })
 }
 
 func (ed *editor) hasOnlyNote(text string) bool {
@@ -143,10 +144,12 @@ func (ed *editor) planRefill(f *fence, content string) ([]edit, error) {
 		return ' '
 	}, ed.text[l.start:f.opener.start])
 	indented := strings.Count(content, "\n") - strings.Count(content, "\n\n")
-	if err := checkSize(len(content) + min(indented, MaxSize/max(len(indent), 1)+1)*len(indent)); err != nil {
+	indented = min(indented, MaxSize/max(len(indent), 1)+1) // so that the product cannot overflow
+	if err := checkSize(len(content) + indented*len(indent)); err != nil {
 		return nil, err
 	}
-	fill := edit{extent{f.content.start, lineStart(ed.text, f.closer.start)}, indentLines(content, indent)}
+	fill := edit{extent{f.content.start, lineStart(ed.text, f.closer.start)},
+		indentLines(content, indent)}
 	if f.glued {
 		fill.end, fill.text = f.closer.start, fill.text+indent
 	}
@@ -175,14 +178,16 @@ func (ed *editor) planReplace(e extent, content string) edit {
 	}
 	if !endsLine(ed.text, e.end) {
 		block += "\n" // a comment follows on the same line
-	} else if below := endingAfter(ed.trailers, e.end); len(below) > 0 && below[0].start == lineEnd(ed.text, e.end)+1 {
+	} else if below := endingAfter(ed.trailers, e.end); len(below) > 0 &&
+		below[0].start == lineEnd(ed.text, e.end)+1 {
 		block += "\n" // trailers need a paragraph of their own
 	}
 	return edit{e, block}
 }
 
 func (ed *editor) planRemove(e extent) edit {
-	if end := blank.skip(ed.text, e.end); e.start == lineStart(ed.text, e.start) && byteAt(ed.text, end) == '\n' {
+	if end := blank.skip(ed.text, e.end); e.start == lineStart(ed.text, e.start) &&
+		byteAt(ed.text, end) == '\n' {
 		e.end = end + 1
 	}
 	return edit{extent: e}
@@ -220,13 +225,9 @@ func AddFixes(body string, refs ...Ref) (string, error) {
 	const keyword = "Fixes "
 	lines := keyword + strings.Join(convert(refs, (*Ref).String), "\n"+keyword)
 	done := func(after *editor) bool { return len(after.notClosed(refs)) == 0 }
+	// Each place is passed over if the fixes would change the meaning of what is there.
 	if mark := ed.unfilledFix(); !mark.empty() {
-		first, rest, _ := strings.Cut(lines[len(keyword):], "\n")
-		edits := []edit{{mark, first}}
-		if end := ed.lines[ed.lineAt(mark.start)].end; rest != "" {
-			edits = append(edits, edit{extent{end, end}, "\n" + rest})
-		}
-		if edited, err := ed.apply(edits, done); err == nil {
+		if edited, err := ed.apply(ed.planFill(mark, lines[len(keyword):]), done); err == nil {
 			return edited, nil
 		}
 	}
@@ -249,7 +250,8 @@ func closableRefs(refs []Ref) (checked []Ref, cfg config, err error) {
 		case err != nil:
 			return nil, cfg, err
 		case canonical.Host != "" || canonical.MergeRequest || canonical.Number != r.Number:
-			return nil, cfg, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes", quote(r.String()))
+			return nil, cfg, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes",
+				quote(r.String()))
 		case strings.Count(r.Repo, "/") > 1:
 			cfg.forge = &gitLab
 		}
@@ -284,12 +286,18 @@ func (ed *editor) unfilledFix() extent {
 			e = h.textOnLine(ed.document)
 		}
 		words, rest, found := strings.Cut(e.of(ed.live), "#")
-		if rest = strings.Trim(rest, " \t."); found && oneOf(strings.TrimRight(words, ": "), closingKeywords...) &&
-			(rest == "" || rest[0] == '(' && blank.at(ed.live, e.start+len(words)+1)) {
+		isUnfilled := strings.Trim(rest, " \t.") == "" || strings.HasPrefix(rest, " (")
+		if found && isUnfilled && oneOf(strings.TrimRight(words, ": "), closingKeywords...) {
 			return extent{e.start + len(words), e.start + len(words) + 1}
 		}
 	}
 	return extent{}
+}
+
+// planFill puts the first line of text in the place of mark, and any others below its line.
+func (ed *editor) planFill(mark extent, text string) []edit {
+	first, end := lineEnd(text, 0), ed.lines[ed.lineAt(mark.start)].end
+	return []edit{{mark, text[:first]}, {extent{end, end}, text[first:]}}
 }
 
 // endOfIssues returns the place for a last paragraph of the issues section, or else of
@@ -300,7 +308,8 @@ func (ed *editor) endOfIssues() int {
 		return ed.endOfProse()
 	}
 	end := ed.outline[i].below
-	for end < ed.outline.end(ed.document, i) && ed.lines[end].kind != kindRule && !ed.lines[end].generated {
+	for end < ed.outline.end(ed.document, i) && ed.lines[end].kind != kindRule &&
+		!ed.lines[end].generated {
 		end++
 	}
 	return ed.aboveLine(end)
@@ -330,7 +339,8 @@ func SetRegion(body, name, text string) (string, error) {
 	}
 	switch opener, closer := ed.findRegion(name); {
 	case opener.empty():
-		return ed.insert(ed.endOfProse(), "<!-- "+name+":start -->\n"+text+"<!-- "+name+":end -->", done)
+		return ed.insert(ed.endOfProse(), "<!-- "+name+":start -->\n"+text+"<!-- "+name+":end -->",
+			done)
 	case closer.empty():
 		return "", ed.refuse(opener.start, "the region that starts here never ends")
 	case done(ed):

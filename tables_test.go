@@ -140,7 +140,7 @@ func TestEveryCommandFires(t *testing.T) {
 func TestEveryHeadingRuleFires(t *testing.T) {
 	for _, rule := range headingRules {
 		for first := range strings.FieldsSeq(rule.first) {
-			second, _ := cutField(rule.second)
+			second, _ := cutField(strings.TrimSpace(rule.second))
 			if got := new(config).topicOf(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
 				t.Errorf("%q gives %+v; want %+v", first+" "+second, got, rule.topic)
 			}

@@ -20,7 +20,8 @@ type Task struct {
 const checkboxLen = len("[ ]")
 
 func parseCheckbox(s string) (done, ok bool) {
-	if len(s) < checkboxLen || s[0] != '[' || s[2] != ']' || len(s) > checkboxLen && !blank.at(s, checkboxLen) {
+	if len(s) < checkboxLen || s[0] != '[' || s[2] != ']' ||
+		len(s) > checkboxLen && !blank.at(s, checkboxLen) {
 		return false, false
 	}
 	done = lower(s[1]) == 'x'

@@ -39,7 +39,7 @@ func readTemplate(text string) (t templateText) {
 	return t
 }
 
-// sentenceMarks are the last bytes of what may end a sentence.
+// sentenceMarks are the bytes at which a sentence may end. 0x82 is the last of "。".
 var sentenceMarks = [256]bool{'.': true, '?': true, '!': true, '\n': true, '<': true, 0x82: true}
 
 // sentenceEnd returns the end of the sentence that starts at pos.
@@ -52,7 +52,8 @@ func sentenceEnd(text string, pos int) int {
 				return pos
 			}
 		case c == '\n':
-			if next, _ := utf8.DecodeRuneInString(text[blank.skip(text, pos+1):]); !unicode.IsLower(next) {
+			next, _ := utf8.DecodeRuneInString(text[blank.skip(text, pos+1):])
+			if !unicode.IsLower(next) {
 				return pos
 			}
 		case endsSentence(text, pos+1):
@@ -86,7 +87,7 @@ func (t templateText) find(d *document) (found []extent) {
 			done = d.lines[d.spanEnd(i, toParagraphEnd)-1].end
 		case l.kind == kindProse:
 			found, done = t.appendFound(found, d, extent{max(l.inner, done), l.end}, l.start)
-		case t.match(d, l.inner, l.end) == l.content().trim(d.text).end:
+		case t.matchesAll(l.content().of(d.text)):
 			found = append(found, l.whole())
 		case l.kind == kindFence:
 			if f := d.fenceAt(i); isNoteFence(f.info.of(d.text)) {
@@ -103,14 +104,14 @@ func isNoteFence(info string) bool {
 }
 
 // appendFound appends the template's sentences that start in e, and returns their end.
-// One that opens e takes the markers from lineStart with it.
-func (t templateText) appendFound(found []extent, d *document, e extent, lineStart int) ([]extent, int) {
+// One that opens e takes the markers from margin on with it.
+func (t templateText) appendFound(found []extent, d *document, e extent, margin int) ([]extent, int) {
 	done := e.start
 	if n := len(found); n > 0 {
-		lineStart = max(lineStart, found[n-1].end)
+		margin = max(margin, found[n-1].end)
 	}
 	for pos := space.skip(d.live, e.start); pos < e.end; pos = space.skip(d.live, pos) {
-		end := t.match(d, pos, len(d.text))
+		end := t.match(d, pos)
 		switch {
 		case end == pos:
 			pos = sentenceEnd(d.live[:e.end], pos)
@@ -118,7 +119,7 @@ func (t templateText) appendFound(found []extent, d *document, e extent, lineSta
 		case pos > e.start:
 			found = append(found, extent{max(done, blank.skipBack(d.text, pos)), end})
 		case endsLine(d.live, end):
-			found = append(found, extent{lineStart, end})
+			found = append(found, extent{margin, end})
 		default:
 			end = blank.skip(d.text, end)
 			found = append(found, extent{pos, end})
@@ -130,24 +131,36 @@ func (t templateText) appendFound(found []extent, d *document, e extent, lineSta
 
 // match returns the end of the template's sentences at pos, which is pos if there are
 // none. They must end as a sentence or a line does, so "Fixes #" is not in "Fixes #1".
-func (t templateText) match(d *document, pos, limit int) (end int) {
-	// A few sentences are enough to reach a proper end, and keep the search linear.
-	const maxUnended = 8
-	end = pos
-	for unended := 0; unended < maxUnended; unended++ {
-		start, longest := space.skip(d.live, pos), pos
-		for _, sentence := range t {
-			if start < limit && lower(sentence[0]) == lower(d.text[start]) {
-				longest = max(longest, matchWrapped(d.text[:limit], start, sentence))
-			}
-		}
-		if longest == pos {
+func (t templateText) match(d *document, pos int) int {
+	const mostOnALine = 8 // which keeps the search linear
+	for n, end := 0, pos; n < mostOnALine; n++ {
+		if end = t.longestAt(d.text, space.skip(d.live, end)); end == 0 {
 			break
 		}
-		if pos = longest; endsLine(d.live, pos) || endsSentence(d.text, pos) {
-			if end, unended = pos, -1; limit == len(d.text) && d.lines[d.lineAt(pos-1)].kind == kindProse {
-				break
-			}
+		if endsLine(d.live, end) || endsSentence(d.text, end) {
+			return end
+		}
+	}
+	return pos
+}
+
+// matchesAll reports whether code is nothing but the template's sentences.
+func (t templateText) matchesAll(code string) bool {
+	pos := 0
+	for pos < len(code) {
+		if pos = t.longestAt(code, pos); pos == 0 {
+			return false
+		}
+		pos = space.skip(code, pos)
+	}
+	return true
+}
+
+// longestAt returns the end of the longest sentence at pos in text, or 0.
+func (t templateText) longestAt(text string, pos int) (end int) {
+	for _, sentence := range t {
+		if lower(sentence[0]) == lower(byteAt(text, pos)) {
+			end = max(end, matchWrapped(text, pos, sentence))
 		}
 	}
 	return end
@@ -158,7 +171,7 @@ func (t templateText) match(d *document, pos, limit int) (end int) {
 func matchWrapped(text string, pos int, sentence string) int {
 	for i := 0; i < len(sentence); {
 		switch {
-		case lower(sentence[i]) == lower(byteAt(text, pos)):
+		case pos < len(text) && lower(sentence[i]) == lower(text[pos]):
 			i, pos = i+1, pos+1
 		case space.at(sentence, i) || sentence[i] == '>':
 			i++

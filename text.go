@@ -97,8 +97,9 @@ func lineEnd(s string, pos int) int {
 // lineStart returns the start of the line that holds pos.
 func lineStart(s string, pos int) int {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; pos >= 8 && s[pos-1] != '\n'; pos -= 8 { // there is no fast search backwards
-		if x := binary.LittleEndian.Uint64([]byte(s[pos-8:pos])) ^ '\n'*ones; (x-ones)&^x&highBits != 0 {
+	for ; pos >= 8 && s[pos-1] != '\n'; pos -= 8 { // the library has no fast search backwards
+		x := binary.LittleEndian.Uint64([]byte(s[pos-8:pos])) ^ '\n'*ones
+		if hasZeroByte := (x-ones)&^x&highBits != 0; hasZeroByte {
 			break
 		}
 	}
@@ -330,6 +331,10 @@ func oneOf(s string, words ...string) bool {
 		}
 	}
 	return false
+}
+
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // lookUp returns what a table with short, lower-case keys has for word in any case.

@@ -22,11 +22,11 @@ type Ticket struct {
 
 // standards are the prefixes of names that look like keys.
 var standards = newWordSet(
-	"utf wtf ucs cp iso iec ieee ansi itu ecma es rfc bcp fips nist sp pkcs pci soc wcag ipv http tls ssl " +
-		"sha md crc aes des rsa hmac ecdsa base mpeg usb x86 arm aarch risc win fp bf int top " +
-		"avx sse sm cuda llvm gcc clang python issue " +
-		"cve cwe ghsa rustsec pysec go osv gpl lgpl agpl bsd mpl epl cc " +
-		"pep kep gep jep jsr kip flip pip eip erc bip adr gh gl pr gpt glm llama covid utc gmt")
+	"utf wtf ucs cp iso iec ieee ansi itu ecma es rfc bcp fips nist sp pkcs pci soc wcag",
+	"ipv http tls ssl sha md crc aes des rsa hmac ecdsa base mpeg usb utc gmt covid",
+	"x86 arm aarch risc win fp bf int top avx sse sm cuda llvm gcc clang python gpt glm llama",
+	"cve cwe ghsa rustsec pysec go osv gpl lgpl agpl bsd mpl epl cc",
+	"pep kep gep jep jsr kip flip pip eip erc bip adr gh gl pr issue")
 
 const maxProject = 32 // bytes of a key before its hyphen
 
@@ -40,17 +40,23 @@ func (c *config) tracks(name string) bool {
 	if c.trackers != nil {
 		return oneOf(name, c.trackers...)
 	}
+	return looksLikeProject(name)
+}
+
+func looksLikeProject(name string) bool {
 	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name) && !standards.has(name)
 }
 
 // keyEnd returns the end of the key or the likes of "GH-1" that text starts with, or 0.
 func (c *config) keyEnd(text string) int {
-	name := wordChar.skip(text, 0)
-	number, end := scanNumber(text, name+1)
-	mark := byteAt(text, name)
-	if number > 0 && !wordChar.at(text, end) &&
-		(mark == '#' && text[:name] == "AB" || mark == '-' && (oneOf(text[:name], "gh", "gl") ||
-			c.tracks(text[:name]) || new(config).tracks(text[:name]))) {
+	mark := wordChar.skip(text, 0)
+	number, end := scanNumber(text, mark+1)
+	if number == 0 || wordChar.at(text, end) {
+		return 0
+	}
+	name := text[:mark]
+	if text[mark] == '#' && name == "AB" ||
+		text[mark] == '-' && (oneOf(name, "gh", "gl") || looksLikeProject(name) || c.tracks(name)) {
 		return end
 	}
 	return 0
@@ -113,45 +119,33 @@ func (c *config) keyInURL(url string) string {
 	}
 	name := wordChar.skip(key, 0)
 	number, end := scanNumber(key, name+1)
-	if number == 0 || key[name] != '-' || wordChar.at(key, end) || !c.tracks(strings.ToUpper(key[:name])) {
+	if number == 0 || key[name] != '-' || wordChar.at(key, end) ||
+		!c.tracks(strings.ToUpper(key[:name])) {
 		return ""
 	}
 	return key[:end]
 }
 
 // splitTickets takes the tickets out of links, and returns those that count.
-func splitTickets(d *document, links []link) (refs, tickets []link) {
+func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 	if !slices.ContainsFunc(links, func(l link) bool { return l.key != "" }) {
 		return links, nil
 	}
-	refs, opening := links[:0], -1
-	if d.titled {
-		opening = d.lines[0].inner
-	}
-	afterTicket := false
+	refs, afterTicket := links[:0], false
 	for _, l := range links {
 		if l.key == "" {
 			l.listed = l.listed && !afterTicket
 			refs, afterTicket = append(refs, l), false
 			continue
 		}
-		opensTitle := opening >= 0 && l.start < d.lines[0].end && isTitleOpening(d.live[opening:l.start])
-		if opening = -1; opensTitle {
-			opening = l.end
-		}
-		inList := l.listed && len(tickets) > 0 && afterTicket
-		afterTicket = l.sure || opensTitle || inList || l.relation != RelMention || followsTracker(d.live[:l.start])
+		opensTitle := l.start < t.end-len(t.entry)
+		afterTicket = l.sure || opensTitle || l.relation != RelMention || l.listed && afterTicket ||
+			followsTracker(d.live[:l.start])
 		if afterTicket {
 			tickets = append(tickets, l)
 		}
 	}
 	return refs, tickets
-}
-
-// isTitleOpening reports whether before has no words but tags and a draft mark.
-func isTitleOpening(before string) bool {
-	before = withoutBracketPrefixes(before[draftEnd(before):])
-	return strings.TrimFunc(before, isPunctuation) == ""
 }
 
 // followsTracker reports whether before ends in the likes of "Jira:".

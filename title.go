@@ -117,7 +117,8 @@ func (t *title) cutPrefix(text string, cfg *config) string {
 		t.draft = t.draft || end == draftEnd(text)
 	case mark == '[':
 		end = strings.IndexByte(text, ']') + 1
-	case mark >= utf8.RuneSelf && mark != utf8.RuneError && isPunctuation(mark) && !unicode.IsPunct(mark):
+	case mark >= utf8.RuneSelf && mark != utf8.RuneError && isPunctuation(mark) &&
+		!unicode.IsPunct(mark):
 		end = size
 	}
 	if end == 0 {
@@ -157,7 +158,8 @@ func squashNumber(title string, f *forge) (number, start int) {
 	rest, ok := strings.CutSuffix(strings.TrimRightFunc(title, isGap), ")")
 	digits := digit.skipBack(rest, len(rest))
 	mark := rest[:digits]
-	if !ok || !strings.HasSuffix(mark, " (#") && (f.bang != bangIssue || !strings.HasSuffix(mark, " (!")) {
+	if !ok || !strings.HasSuffix(mark, " (#") &&
+		(f.bang != bangIssue || !strings.HasSuffix(mark, " (!")) {
 		return 0, 0
 	}
 	return parseNumber(rest[digits:]), digits - len(" (#")
@@ -214,9 +216,10 @@ func readConventionals(d *document, r roles, t *title) (c conventionals) {
 		cr.add(entry)
 	} else if oneOf(typ, commonTypes...) && isNearConventional(t.entry[len(typ):]) {
 		typ = strings.ToLower(typ)
-		c.problems.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(t.entry)+
-			` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+
-			typ+`(scope)!: text"`)
+		c.problems.report(ProblemMalformedTitle, t.extent,
+			"release tools will not read "+quote(t.entry)+
+				` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+
+				typ+`(scope)!: text"`)
 	}
 	if c.changes = cr.readBody(); ok {
 		c.title = new(Conventional)
@@ -311,10 +314,9 @@ func (cr *changeReader) readBody() []Conventional {
 	inOverride, belowEntry := false, -1
 	for i := range cr.lines {
 		l := &cr.lines[i]
-		if !l.keyed && l.initial != 'B' && l.initial != 'E' {
-			continue
-		}
-		if l.kind != kindProse || l.quoted || l.generated || cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
+		mayBeMarker := l.initial == overrideBegin[0] || l.initial == overrideEnd[0]
+		if !l.keyed && !mayBeMarker || l.kind != kindProse || l.quoted || l.generated ||
+			cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
 			continue
 		}
 		text := l.content().of(cr.live)
@@ -348,30 +350,41 @@ func releasePleaseMarker(line string) string {
 	return ""
 }
 
-// entryAt reads the entry, if any, that line i opens, and returns the line after it. One
-// opens a paragraph or a "*" item, or follows another.
+// entryAt reads the entry, if any, that line i opens, and returns the line after it.
 func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int) {
-	l := &cr.lines[i]
-	text := l.content().of(cr.live)
-	typ := text[:letter.skip(text, 0)]
-	if next := byteAt(text, len(typ)); next != ':' && next != '(' && next != '!' {
-		return c, i
-	}
-	opensBlock := i > 0 && strings.HasPrefix(releasePleaseMarker(cr.lines[i-1].content().of(cr.live)), "BEGIN")
-	isSquashed := l.item && cr.text[l.start] == '*'
-	if !opensBlock && (!oneOf(typ, commonTypes...) || l.item && !isSquashed || cr.joined(cr.roles, i) && !belowEntry) {
+	if !cr.mayOpenEntry(i, belowEntry) {
 		return c, i
 	}
 	for end = i + 1; end < len(cr.lines) && cr.isWrapped(cr.roles, end) && cr.carriesOn(end); {
 		end++
 	}
-	c, ok := parseConventional(unfold(cr.withoutComments(extent{l.inner, cr.lines[end-1].end})))
-	// "Fix: #1" and "Test: by hand" are a template's fields.
-	isField := isCapitalised(typ) && text[len(typ)] == ':' && !isSquashed && !opensBlock
-	if !ok || isField || onlyNames(c.Description) {
-		return c, i
+	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
+	if c, ok := parseConventional(unfold(text)); ok && !onlyNames(c.Description) {
+		return c, end
 	}
-	return c, end
+	return c, i
+}
+
+// mayOpenEntry reports whether line i starts with a type where an entry may: first in one
+// of release-please's blocks, a "*" item or a paragraph, or below another entry.
+func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
+	l := &cr.lines[i]
+	text := l.content().of(cr.live)
+	typ := text[:letter.skip(text, 0)]
+	switch next := byteAt(text, len(typ)); {
+	case next != ':' && next != '(' && next != '!':
+		return false
+	case i > 0 && oneOf(releasePleaseMarker(cr.lines[i-1].content().of(cr.live)), overrideBegin,
+		nestedBegin):
+		return true
+	case !oneOf(typ, commonTypes...):
+		return false
+	case l.item:
+		return cr.text[l.start] == '*'
+	case isCapitalised(typ) && next == ':': // a template's field, like "Test: by hand"
+		return false
+	}
+	return belowEntry || !cr.joined(cr.roles, i)
 }
 
 // carriesOn reports whether line i is the wrapped rest of an entry.
@@ -399,9 +412,15 @@ func (cr *changeReader) endsBreaking(i int) bool {
 	if !l.item {
 		return letter.at(text, 0) && !cr.isWrapped(cr.roles, i) && onlyNames(text)
 	}
-	// In a squash, which opens with a "*" item, such an item after a sentence is a commit.
-	above, isSquash := &cr.lines[i-1], cr.titled && cr.lines[1].item
-	return isSquash && cr.text[l.start] == '*' && !cr.adjacent(i) && cr.lastByte(above) != ':'
+	return cr.opensSquashedCommit(i)
+}
+
+// opensSquashedCommit reports whether line i is a "*" item after a sentence, in a squash
+// whose body opens with such an item.
+func (d *document) opensSquashedCommit(i int) bool {
+	l := &d.lines[i]
+	return d.titled && d.lines[1].item && l.item && d.text[l.start] == '*' && !d.adjacent(i) &&
+		d.lastByte(&d.lines[i-1]) != ':'
 }
 
 // revertedTitle returns the quoted part of a title like `Revert "Fix #1"`,

@@ -12,16 +12,20 @@ func TestTitles(t *testing.T) {
 	const header = "Merge pull request #7 from a/b\n\n"
 	for text, want := range map[string]string{
 		"\n  T (#1) (#2) \nW": "2 T (#1)", "T(#1)": "0 T(#1)", "T (#01)": "0 T (#01)", "T (!1)": "0 T (!1)",
-		"T <!-- a\nb --> U": "0 T  U", "#1 is fixed": "0 #1 is fixed", "- T": "0 - T", "**T**": "0 **T**", "/etc/hosts is read": "0 /etc/hosts is read",
-		"# T": "0 ", "**Summary**: W": "0 ", "**Risk**: W": "0 ", "<!-- a -->\nW": "0 ", "```\nW": "0 ", "/retest": "0 ",
+		"T <!-- a\nb --> U": "0 T  U", "#1 is fixed": "0 #1 is fixed", "- T": "0 - T",
+		"**T**": "0 **T**", "/etc/hosts is read": "0 /etc/hosts is read",
+		"# T": "0 ", "**Summary**: W": "0 ", "**Risk**: W": "0 ", "<!-- a -->\nW": "0 ",
+		"```\nW": "0 ", "/retest": "0 ",
 		"> W": "0 ", "- [ ] W": "0 ", "<details>": "0 ", "    W": "0 ", "---\nW": "0 ", "RELNOTES: W": "0 ",
-		header + "/healthz is slow": "7 /healthz is slow", header + "**WIP**: T": "7 **WIP**: T", header + "/sig node": "7 ",
+		header + "/healthz is slow": "7 /healthz is slow", header + "**WIP**: T": "7 **WIP**: T",
+		header + "/sig node":         "7 ",
 		header + "**Release note**:": "7 ", header + "     T": "7 T",
 	} {
 		pr := parse(t, text)
 		check(t, text, fmt.Sprint(pr.Number, " ", pr.Title), want)
 	}
-	check(t, "Gitea's external tracker", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitea}, "Parse", "", "T (!3)").Number, 3)
+	check(t, "Gitea's external tracker", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitea},
+		"Parse", "", "T (!3)").Number, 3)
 }
 
 func TestConventional(t *testing.T) {

@@ -112,7 +112,8 @@ func (d *document) gitTrailers(env *envelope) iter.Seq[extent] {
 		}
 		// Git never takes the first paragraph, though a body may be a sign-off alone.
 		isFirst := space.skipBack(text, p.start) <= d.body
-		if isFirst && (d.titled && d.mode != modePR || d.followsGit(env) || !isToolTrailer(p.of(text))) {
+		if isFirst && (d.titled && d.mode != modePR || d.followsGit(env) ||
+			!isToolTrailer(p.of(text))) {
 			return
 		}
 		text = text[:p.end]
@@ -150,7 +151,8 @@ func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 			continue
 		}
 		if !d.followsGit(env) {
-			if onLine && !d.lines[first].isOwnProse() || onLine && !isToolTrailer(text) && d.isAnswer(r, first) {
+			if onLine && !d.lines[first].isOwnProse() ||
+				onLine && !isToolTrailer(text) && d.isAnswer(r, first) {
 				continue
 			}
 			e, text = e.trim(d.live), d.withoutComments(e)
@@ -283,7 +285,8 @@ func readFooters(d *document, r roles, trailers []trailer) []trailer {
 			case !ok:
 			case t.breaks(): // which may be paragraphs of prose
 				list = append(list, t)
-			case isToolFooter(t.key, t.value), inTail && endsInFooter && t.isField() && d.standsApart(r, i):
+			case isToolFooter(t.key, t.value), inTail && endsInFooter && t.isField() &&
+				d.standsApart(r, i):
 				list = append(list, t)
 				r.giveFooter(d, t.extent)
 			}
@@ -313,8 +316,9 @@ func checkStranded(trailers, footers []trailer) (found problems) {
 	for i := range footers {
 		if credit := footers[i].credit(); credit != "" && !seen[credit] {
 			seen[credit] = true
-			found.report(ProblemStrandedTrailer, footers[i].extent, "git will not see this "+quote(footers[i].key)+
-				"; put it in the last paragraph, with nothing but trailers")
+			found.report(ProblemStrandedTrailer, footers[i].extent,
+				"git will not see this "+quote(footers[i].key)+
+					"; put it in the last paragraph, with nothing but trailers")
 		}
 	}
 	return found

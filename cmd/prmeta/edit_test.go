@@ -19,7 +19,8 @@ func TestEdit(t *testing.T) {
 		{name: "CRLF", args: "-edit", stdin: "T \r\n# a\r\n" + scissors + "\r\n+<!--\r\n", stdout: title},
 		{name: "large diff", args: "-edit", stdin: "T\n" + scissors + "\n" + huge, stdout: title},
 		{name: "large message", args: "-edit", stdin: "T\n#" + huge + "\nlost", status: 2, stderr: "too large"},
-		{name: "line of the file", args: "-edit -check", stdin: "\n# a\nT\n\n\n# b\n/kind\n", status: 1, stdout: "<stdin>:7" + noKind + "\n"},
+		{name: "line of the file", args: "-edit -check", stdin: "\n# a\nT\n\n\n# b\n/kind\n",
+			status: 1, stdout: "<stdin>:7" + noKind + "\n"},
 	})
 }
 

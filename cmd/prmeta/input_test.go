@@ -42,10 +42,12 @@ func TestTerminalGetsUsage(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
-	if status := run(nil, terminal, &stdout, &stderr); status != exitError || !strings.HasPrefix(stderr.String(), usage) {
+	if status := run(nil, terminal, &stdout, &stderr); status != exitError ||
+		!strings.HasPrefix(stderr.String(), usage) {
 		t.Errorf("no file gives status %d and %q", status, &stderr)
 	}
-	if status := run([]string{"-"}, terminal, &stdout, io.Discard); status != exitOK || stdout.String() != `{"title":"T"}`+"\n" {
+	if status := run([]string{"-"}, terminal, &stdout, io.Discard); status != exitOK ||
+		stdout.String() != `{"title":"T"}`+"\n" {
 		t.Errorf(`"-" gives status %d and %q`, status, &stdout)
 	}
 }

@@ -27,7 +27,8 @@ func TestJSONForms(t *testing.T) {
 		{"pull request event", "", `{"number": 7, "pull_request": ` + pull + `, ` + gitHub + `}`, want},
 		{"comment event", "", `{"issue": ` + other + `, "comment": ` + reply + `, ` + gitHub + `}`, wantC},
 		{"review event", "", `{"pull_request": ` + other + `, "review": ` + reply + `, ` + gitHub + `}`, wantC},
-		{"review comment event", "", `{"pull_request": ` + other + `, "comment": ` + reply + `, ` + gitHub + `}`, wantC},
+		{"review comment event", "", `{"pull_request": ` + other + `, "comment": ` + reply + `, ` +
+			gitHub + `}`, wantC},
 		{"flags win", "-repo x/y -author bo", `{"pull_request": ` + pull + `, ` + gitHub + `}`, `7 "T" [x/y#1] [bo]`},
 		{
 			"GitLab event", "", `{` + gitLab + `, "object_attributes": {"iid": 7, "author_id": 5, "title": "T",
@@ -91,11 +92,13 @@ func TestJSONErrors(t *testing.T) {
 	const a = `{"title":"A"}`
 	large := `{"body":"` + strings.Repeat("x", prmeta.MaxSize+1) + `"}`
 	cases := []runCase{
-		{name: "no text", stdin: `[{"number":1},` + a + `]`, stderr: `<stdin>: JSON item 1: it has no "title" or "body"`},
+		{name: "no text", stdin: `[{"number":1},` + a + `]`,
+			stderr: `<stdin>: JSON item 1: it has no "title" or "body"`},
 		{name: "null", stdin: a + "null", stderr: "item 2: it has no"},
 		{name: "no object", stdin: `[[],` + a + `]`, stderr: "item 1: a pull request cannot be a JSON array"},
 		{name: "wrong type", stdin: `{"body":1}` + a, stderr: "item 1: body cannot be a JSON number"},
-		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a, stderr: `item 1: Parser.Repo is "\x1b"`},
+		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a,
+			stderr: `item 1: Parser.Repo is "\x1b"`},
 		{name: "large body", stdin: large + a, stderr: "item 1: message too large"},
 		{name: "cut object", stdin: a + `{"ti`, stderr: "item 2: unexpected EOF"},
 		{name: "cut array", stdin: "[" + a, stderr: "item 2: unexpected EOF"},
@@ -120,7 +123,8 @@ func TestJSONCheckNamesThePullRequest(t *testing.T) {
 func TestJSONStreams(t *testing.T) {
 	failure := errors.New("disk on fire")
 	var got []string
-	for pr, err := range parseJSON(prmeta.Parser{}, io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure))) {
+	for pr, err := range parseJSON(prmeta.Parser{},
+		io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure))) {
 		if err != nil {
 			got = append(got, err.Error())
 		} else {
@@ -137,7 +141,8 @@ func TestJSONNeedsItsFlag(t *testing.T) {
 		{name: "long", stdin: "[" + strings.Repeat(`{"title":"A"},`, 10_000) + "{}]", status: 2, stderr: "-json"},
 		{name: "with a title", args: "-title T", stdin: `{"body":"A"}`, status: 2, stderr: "-json"},
 	})
-	for _, prose := range []string{"[WIP] A", "[1]", "[]byte is faster", "{a} is b", `{"a":1} is refused`, `"A"`, "{}\x00"} {
+	for _, prose := range []string{"[WIP] A", "[1]", "[]byte is faster", "{a} is b",
+		`{"a":1} is refused`, `"A"`, "{}\x00"} {
 		if got := mustRun(t, "", prose); !strings.HasPrefix(got, `{"title":`) {
 			t.Errorf("%q gives %s", prose, got)
 		}

@@ -72,22 +72,27 @@ type options struct {
 func (o *options) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("prmeta", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
-	f.Func("title", "read one pull-request body, with this `title` (\"\" for a comment)", func(s string) error {
-		o.title = &s
-		return nil
-	})
+	f.Func("title", "read one pull-request body, with this `title` (\"\" for a comment)",
+		func(s string) error {
+			o.title = &s
+			return nil
+		})
 	f.BoolVar(&o.json, "json", false, "read the JSON of a webhook, gh or a REST API")
 	f.BoolVar(&o.edit, "edit", false, "read the file that git gives a commit-msg hook")
-	f.StringVar(&o.parser.Repo, "repo", "", "the home repository, `owner/name`, which fills in a bare #1")
+	f.StringVar(&o.parser.Repo, "repo", "", "the home repository, `owner/name`, which fills in a "+
+		"bare #1")
 	f.StringVar(&o.parser.Author, "author", "", "the `login` that a bare /assign or /cc means")
 	f.StringVar(&o.parser.Host, "host", "", "the home `host` (default: the forge's public one)")
 	f.StringVar((*string)(&o.parser.Forge), "forge", "",
-		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, or github)")
-	f.Func("template", "keep the text of the pull-request template in this `file` out of prose and notes", o.readTemplate)
-	f.Func("trackers", "the tracker projects whose tickets count, as a `list` like SHOP,OPS", func(s string) error {
-		o.parser.Trackers = append(o.parser.Trackers, strings.Split(s, ",")...)
-		return nil
-	})
+		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, "+
+			"or github)")
+	f.Func("template", "keep the text of the pull-request template in this `file` out of prose and "+
+		"notes", o.readTemplate)
+	f.Func("trackers", "the tracker projects whose tickets count, as a `list` like SHOP,OPS",
+		func(s string) error {
+			o.parser.Trackers = append(o.parser.Trackers, strings.Split(s, ",")...)
+			return nil
+		})
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
 	f.BoolVar(&o.version, "version", false, "print the version")

@@ -57,9 +57,11 @@ func TestRun(t *testing.T) {
 	huge := strings.Repeat("x", prmeta.MaxSize+1)
 	checkRuns(t, []runCase{
 		{name: "nothing"},
-		{name: "files and stdin", args: "a.txt - a.txt", stdin: "<b> & c", stdout: `{"title":"A"}` + "\n" + `{"what":"<b> & c"}` + "\n" + `{"title":"A"}` + "\n"},
+		{name: "files and stdin", args: "a.txt - a.txt", stdin: "<b> & c",
+			stdout: `{"title":"A"}` + "\n" + `{"what":"<b> & c"}` + "\n" + `{"title":"A"}` + "\n"},
 		{name: "pretty", args: "-pretty a.txt", stdout: "{\n  \"title\": \"A\"\n}\n"},
-		{name: "terminal controls", stdin: "é\x1b\x7f\u009b\u202ea", stdout: `{"title":"é\u001b\u007f\u009b\u202ea"}` + "\n"},
+		{name: "terminal controls", stdin: "é\x1b\x7f\u009b\u202ea",
+			stdout: `{"title":"é\u001b\u007f\u009b\u202ea"}` + "\n"},
 		{name: "title", args: "-title T", stdin: "W (#1a)", stdout: `{"title":"T","what":"W (#1a)"}` + "\n"},
 		{name: "template", args: "-title= -template template.md", stdin: "Say. W", stdout: `{"what":"W"}` + "\n"},
 		{name: "no template", args: "-template none.md", status: 2, stderr: "none.md"},
@@ -67,7 +69,8 @@ func TestRun(t *testing.T) {
 			name: "trackers", args: "-title= -trackers OPS,A", stdin: "a-1",
 			stdout: `{"what":"a-1","tickets":[{"key":"A-1","span":{"start":0,"end":3,"line":1}}]}` + "\n",
 		},
-		{name: "comment", args: "-title= -author ada", stdin: "/cc", stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
+		{name: "comment", args: "-title= -author ada", stdin: "/cc",
+			stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
 		{
 			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "!1 https://h.io/c/d/-/issues/2",
 			stdout: `{"title":"!1 https://h.io/c/d/-/issues/2","links":[{"ref":"a/b!1","span":{"start":0,"end":2,"line":1}},` +
@@ -76,7 +79,8 @@ func TestRun(t *testing.T) {
 
 		{name: "clean", args: "-check a.txt"},
 		{name: "problem", args: "-check", stdin: "T\n/kind", status: 1, stdout: "<stdin>:2" + noKind + "\n"},
-		{name: "problem in a commit", args: "-check", stdin: gitEntry, status: 1, stdout: "<stdin>:3" + noKind + " (in commit abcdef1)\n"},
+		{name: "problem in a commit", args: "-check", stdin: gitEntry, status: 1,
+			stdout: "<stdin>:3" + noKind + " (in commit abcdef1)\n"},
 		{
 			name: "problems in a dump", args: "-check", stdin: banner + "/kind\n" + banner + "/kind\n", status: 1,
 			stdout: "<stdin>:3" + noKind + " (in message 1)\n<stdin>:3" + noKind + " (in message 2)\n",
@@ -85,11 +89,13 @@ func TestRun(t *testing.T) {
 			name: "problem in the title", args: "-check -title Fixes#1", status: 1,
 			stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title)` + "\n",
 		},
-		{name: "an error outranks a problem", args: "-check", stdin: huge + "\n" + banner + "/kind", status: 2, stdout: "<stdin>:3" + noKind + " (in message 2)\n", stderr: "too large"},
+		{name: "an error outranks a problem", args: "-check", stdin: huge + "\n" + banner + "/kind",
+			status: 2, stdout: "<stdin>:3" + noKind + " (in message 2)\n", stderr: "too large"},
 
 		{name: "missing file", args: "b\x1b.txt a.txt", status: 2, stdout: `{"title":"A"}` + "\n", stderr: `b\x1b.txt`},
 		{name: "folder", args: ".", status: 2, stderr: "prmeta: .: reading message 1"},
-		{name: "large message", stdin: huge + "\x00A", status: 2, stdout: `{"title":"A"}` + "\n", stderr: "<stdin>: message too large"},
+		{name: "large message", stdin: huge + "\x00A", status: 2, stdout: `{"title":"A"}` + "\n",
+			stderr: "<stdin>: message too large"},
 		{name: "large body", args: "-title T", stdin: huge, status: 2, stderr: "too large"},
 		{name: "two bodies", args: "-title T a.txt a.txt", status: 2, stderr: "one body"},
 		{name: "two kinds of input", args: "-json -edit", status: 2, stderr: "only one of"},
@@ -115,7 +121,8 @@ func TestControlIsEscapedAtAnyOffset(t *testing.T) {
 func TestHelpAndVersion(t *testing.T) {
 	for arg, want := range map[string]string{"-h": "git log | prmeta", "-help": "-forge name", "-version": "prmeta "} {
 		var stdout, stderr strings.Builder
-		if status := run([]string{arg}, nil, &stdout, &stderr); status != 0 || !strings.Contains(stdout.String(), want) {
+		if status := run([]string{arg}, nil, &stdout, &stderr); status != 0 ||
+			!strings.Contains(stdout.String(), want) {
 			t.Errorf("%s gives status %d and %q", arg, status, &stdout)
 		}
 	}
@@ -129,7 +136,8 @@ func TestWriteErrorStopsReading(t *testing.T) {
 	for _, args := range [][]string{nil, {"-check"}} {
 		var stderr strings.Builder
 		log := strings.NewReader(strings.Repeat("/kind\x00", 100_000))
-		if status := run(args, log, fullDisk{}, &stderr); status != 2 || stderr.String() != "prmeta: disk full\n" || log.Len() == 0 {
+		if status := run(args, log, fullDisk{}, &stderr); status != 2 ||
+			stderr.String() != "prmeta: disk full\n" || log.Len() == 0 {
 			t.Errorf("%s: status %d, stderr %q, %d bytes unread", args, status, &stderr, log.Len())
 		}
 	}

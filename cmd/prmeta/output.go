@@ -52,7 +52,8 @@ func (o *output) fail(file string, err error) {
 	if file != "" {
 		message = file + ": " + message
 	}
-	_, _ = fmt.Fprintf(o.stderr, "prmeta: %s\n", printable(message)) // there is nowhere left to report to
+	// There is nowhere left to report a failure to.
+	_, _ = fmt.Fprintf(o.stderr, "prmeta: %s\n", printable(message))
 }
 
 func (o *output) finish() int {
@@ -166,7 +167,8 @@ func (o *output) name(pr *prmeta.PR, place int) string {
 
 // printable quotes s if a terminal might obey some of it.
 func printable(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	isHidden := func(r rune) bool { return !unicode.IsGraphic(r) }
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, isHidden) {
 		return s
 	}
 	return strconv.Quote(s)
