@@ -127,6 +127,8 @@ var shapes = []shape{
 	{"fenced quotes", "", ">>>\n/label ~a\n"},
 	{"nested teams", "@", "a/"},
 	{"notes among footers", "a\n\n", "Notes: #1\n\n"},
+	{"indented breaking changes", "feat: a\n\n", " BREAKING CHANGE: a\n"},
+	{"underlines in open code", "", "--a<pre>\n"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 

@@ -107,9 +107,9 @@ type headingRule struct {
 // Lists of words start with white space, so that they can be joined.
 const (
 	plainWords = ` a an the this these that your my our its of for in to on by with from is are was
-		were be been being has have do does did it i you we s ve any there here one please pr prs pull
-		request requests mr patch commit brief short long detailed general main key proposed made
-		following optional required applicable if`
+		were be been being has have do does did it i you we s m ve any there here one please pr prs pull
+		request requests mr patch commit brief short long detailed general main key proposed make made
+		following optional mandatory required applicable if`
 
 	aiWords      = " ai llm llms genai generative"
 	changeWords  = " change changes changed"
@@ -117,13 +117,13 @@ const (
 	logWords     = " changelog changelogs relnotes"
 	noteWords    = " note notes"
 	reviewWords  = " reviewer reviewers review reviews reviewing"
-	summaryWords = " summary description describe overview explanation explain"
+	summaryWords = " summary summarize summarise description describe overview explanation explain"
 	testWords    = " test tests testing tested qa"
 	verifyWords  = ` verify verified verifying verification verifications validate validated validating
 		validation`
 	testCompanions = ` plan plans steps manual manually automated unit integration performed done run
 		added new instructions results result cases coverage scenarios strategy evidence local locally
-		details information related regression notes summary` + changeWords
+		details information related output acceptance areas regression notes summary` + changeWords
 )
 
 const maxHeadingWords = 24
@@ -176,7 +176,7 @@ var headingRules = [...]headingRule{
 	{
 		topic: common(SectionBreaking),
 		first: "breaking incompatible",
-		also:  "backward backwards" + changeWords,
+		also:  "backward backwards bc api" + changeWords,
 	},
 	{
 		topic: common(SectionReleaseNote), spare: 2,
@@ -189,7 +189,7 @@ var headingRules = [...]headingRule{
 		first: logWords,
 		also:  "entry entries user facing suggested message update needed" + summaryWords,
 	},
-	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry"},
+	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry entries"},
 	{
 		topic: topic{SectionReleaseNote, rankCommon, true}, spare: 1,
 		first:  "user users customer",
@@ -202,19 +202,19 @@ var headingRules = [...]headingRule{
 	},
 	{
 		topic: common(SectionScreenshots),
-		first: "recording recordings video videos showcase demo demos visuals images pictures",
+		first: "recording recordings video videos showcase demo demos visuals media images pictures",
 		also:  "screen ui visual",
 	},
 	{
-		topic: common(SectionReviewerNotes), spare: 1,
+		topic: common(SectionReviewerNotes), spare: 2,
 		first:  reviewWords,
-		second: `instructions guide guidance how focus tips hints attention information` + noteWords,
+		second: `instructions guide guidance how focus tips hints attention start information` + noteWords,
 		also:   "special additional",
 	},
 
 	{
 		topic: common(SectionTesting), spare: 5,
-		first:  "how",
+		first:  "how what",
 		second: "checked" + testWords + verifyWords,
 	},
 	{topic: common(SectionTesting), spare: 1, first: testWords, also: testCompanions},
@@ -246,39 +246,42 @@ var headingRules = [...]headingRule{
 		second: `related linked link links relevant fix fixes fixed close closes closed resolves
 			resolved reference references referenced associated applicable target tracking
 			number which addressed url`,
-		also: "github what other",
+		also: "github what other parent",
 	},
+	{topic: common(SectionIssues), first: "asana trello linear notion", also: "task card story link"},
+	{topic: common(SectionIssues), spare: 1, first: "work", second: "item items"},
 	{topic: common(SectionIssues), first: "issues ticket tickets jira", also: "github"},
 	{
 		topic: weak(SectionIssues),
 		first: "issue fixes closes resolves related relates reference references refs",
 		also:  "work links",
 	},
+	{topic: weak(SectionDocs), spare: 3, first: "documentation docs", second: "require requires need needs"},
 	{
 		topic: weak(SectionDocs),
-		first: "documentation docs doc documented",
+		first: "documentation documentations docs doc documented",
 		also:  "update updates updated added additional needed impact sync user" + changeWords,
 	},
 
 	{topic: weak(SectionWhy), first: "what", second: "solves solving"},
-	{topic: common(SectionWhy), first: "context", also: "background business" + changeWords},
+	{topic: common(SectionWhy), first: "context", also: "background business want provide" + changeWords},
 	{
 		topic: weak(SectionWhy),
 		first: `problem problems background purpose objective objectives goal goals aim reason
 			reasons reasoning intent cause symptom symptoms bug broken wrong`,
-		also: `what root statement analysis solve solves solved solving address addresses
+		also: `what which root statement analysis solve solves solved solving address addresses
 			addressed fix fixes trying` + summaryWords + changeWords,
 	},
 
 	{
 		topic: common(SectionWhat), spare: 1,
 		first: "tldr abstract introduction" + summaryWords,
-		also:  "what fixed high level" + changeWords,
+		also:  "what how fixed fixes work approach solution implementation high level" + changeWords,
 	},
 	{
 		topic: common(SectionWhat),
 		first: "what about",
-		also: `doing done new included include introduced implement implements implemented add
+		also: `feature doing done new included include introduced implement implements implemented add
 			adds added fix fixes fixed accomplish code` + changeWords,
 	},
 	{

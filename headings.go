@@ -143,19 +143,19 @@ func (d *document) opensField(r roles, i int) bool {
 
 // underline returns the level that a line of "=" or "-" below it gives line i, or 0.
 func (d *document) underline(r roles, i int) style {
-	if i+1 == len(d.lines) || d.lines[i+1].initial != '=' && d.lines[i+1].initial != '-' {
+	if i+1 == len(d.lines) {
 		return 0
 	}
 	below := &d.lines[i+1]
-	end := runEnd(d.live, below.inner)
-	switch {
-	case !d.adjacent(i+1) || d.joined(r, i) || below.item || below.quoted || below.generated,
-		end-below.inner < 3 || end < below.end && !blank.all(d.live[end:below.end]):
+	marks := below.content().of(d.live)
+	level := strings.IndexByte("=-", byteAt(marks, 0)) + 1
+	if level == 0 || !d.adjacent(i+1) || d.joined(r, i) || below.item || below.quoted || below.generated {
 		return 0
-	case below.initial == '=':
-		return 1
 	}
-	return 2
+	if end := runEnd(marks, 0); end < 3 || !blank.all(marks[end:]) {
+		return 0
+	}
+	return style(level)
 }
 
 // parseUnderlined reads line i as an underlined heading. Authors and GitHub's squash also

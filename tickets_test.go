@@ -20,7 +20,7 @@ func TestTickets(t *testing.T) {
 	const jira = "https://acme.example.com/browse/"
 	checkTickets(t, prmeta.Parser{}, map[string]string{
 		"[ui][SHOP-1][OPS-2] Drop SHOP-3":              "SHOP-1: OPS-2:|",
-		"WIP: SHOP-1. Retry":                           "SHOP-1:|",
+		"WIP: (SHOP-1) Retry":                          "SHOP-1:|",
 		"T\n\nFixes SHOP-1, SHOP-2 and #3":             "SHOP-1:fixes SHOP-2:fixes|#3",
 		"T\n\nJira: SHOP-1, SHOP-2\n\nLike SHOP-3":     "SHOP-1: SHOP-2:|",
 		"T\n\nSee [SHOP-1](" + jira + "SHOP-2)":        "SHOP-2:related|",

@@ -115,6 +115,8 @@ func (t *title) cutPrefix(text string, cfg *config) string {
 	switch {
 	case end > 0:
 		t.draft = t.draft || end == draftEnd(text)
+	case mark == '(' && cfg.keyEnd(text[1:]) > 0:
+		end = strings.IndexByte(text, ')') + 1
 	case mark == '[':
 		end = strings.IndexByte(text, ']') + 1
 	case mark >= utf8.RuneSelf && mark != utf8.RuneError && isPunctuation(mark) &&
@@ -406,7 +408,8 @@ func (cr *changeReader) readFooter(i, pos int) {
 func (cr *changeReader) endsBreaking(i int) bool {
 	l := &cr.lines[i]
 	text := l.content().of(cr.live)
-	if _, end := cr.entryAt(i, false); end > i || releasePleaseMarker(text) != "" {
+	_, isAnother := cutBreaking(text)
+	if _, end := cr.entryAt(i, false); end > i || isAnother && !l.item || releasePleaseMarker(text) != "" {
 		return true
 	}
 	if !l.item {

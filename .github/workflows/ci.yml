@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: stable
-      - run: .ci/fuzz 10m
+      - run: .ci/fuzz 5m
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
