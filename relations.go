@@ -522,7 +522,10 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 		if oneOf(word, "a") {
 			word = before.next()
 		}
-		return oneOf(word, "", "is", "bug", "adds", "add", "contains", "includes", "provides",
+		if oneOf(word, "is") {
+			return !oneOf(before.next(), "there")
+		}
+		return oneOf(word, "", "bug", "adds", "add", "contains", "includes", "provides",
 			"implements")
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !oneOf(word, "the", "a", "now", "already", "previously", "supersedes", "no",

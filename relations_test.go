@@ -71,6 +71,7 @@ func TestNoClaim(t *testing.T) {
 		"When merged, this will close #1":                 "#1:fixes!",
 		"Fixes #1's typo. Drop a link to closed issue #2": "#1! #2",
 		"Closing #1 requires more":                        "#1",
+		"Off until there is a fix for #1":                 "#1",
 		"A fix for PR #1":                                 "#1:related",
 		"[Fixes #1](" + issueURL + "1)":                   "acme/web#1:fixes",
 		"- [ ] Close issue #1, #2":                        "#1:related #2:related",

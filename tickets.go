@@ -26,7 +26,7 @@ var standards = newWordSet(
 	"ipv http tls ssl sha md crc aes des rsa hmac ecdsa base mpeg usb utc gmt covid",
 	"x86 arm aarch risc win fp bf int top avx sse sm cuda llvm gcc clang python gpt glm llama",
 	"cve cwe ghsa rustsec pysec go osv gpl lgpl agpl bsd mpl epl cc",
-	"pep kep gep jep jsr kip flip pip eip erc bip adr gh gl pr issue")
+	"jsr flip spip erc osc adr gh gl pr issue")
 
 const maxProject = 32 // bytes of a key before its hyphen
 
@@ -44,7 +44,9 @@ func (c *config) tracks(name string) bool {
 }
 
 func looksLikeProject(name string) bool {
-	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name) && !standards.has(name)
+	isProposal := len(name) == 3 && oneOf(name[1:], "IP", "EP") // like KIP-1 and PEP-8
+	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name) &&
+		!isProposal && !standards.has(name)
 }
 
 // keyEnd returns the end of the key or the likes of "GH-1" that text starts with, or 0.
@@ -110,17 +112,14 @@ func isLaunchpadFooter(before string) bool {
 
 // keyInURL returns the key of a ticket's page in Jira or Linear, or "".
 func (c *config) keyInURL(url string) string {
-	if !strings.Contains(url, "-") {
-		return ""
-	}
 	_, key, found := strings.Cut(url, "/browse/")
 	if !found && strings.Contains(url, "://linear.app/") {
 		_, key, _ = strings.Cut(url, "/issue/")
 	}
-	name := wordChar.skip(key, 0)
-	number, end := scanNumber(key, name+1)
-	if number == 0 || key[name] != '-' || wordChar.at(key, end) ||
-		!c.tracks(strings.ToUpper(key[:name])) {
+	mark := wordChar.skip(key, 0)
+	number, end := scanNumber(key, mark+1)
+	if number == 0 || key[mark] != '-' || wordChar.at(key, end) || !isProject(key[:mark]) ||
+		c.trackers != nil && !c.tracks(key[:mark]) {
 		return ""
 	}
 	return key[:end]

@@ -19,16 +19,16 @@ func checkTickets(t *testing.T, p prmeta.Parser, table map[string]string) {
 func TestTickets(t *testing.T) {
 	const jira = "https://acme.example.com/browse/"
 	checkTickets(t, prmeta.Parser{}, map[string]string{
-		"[ui][SHOP-1][OPS-2] Drop SHOP-3":              "SHOP-1: OPS-2:|",
-		"WIP: (SHOP-1) Retry":                          "SHOP-1:|",
-		"T\n\nFixes SHOP-1, SHOP-2 and #3":             "SHOP-1:fixes SHOP-2:fixes|#3",
-		"T\n\nJira: SHOP-1, SHOP-2\n\nLike SHOP-3":     "SHOP-1: SHOP-2:|",
-		"T\n\nSee [SHOP-1](" + jira + "SHOP-2)":        "SHOP-2:related|",
-		"T\n\nFixes [SHOP-1](https://example.com/t)":   "SHOP-1:fixes|",
-		"T\n\nFixes AB#1; LP: #2":                      "AB#1:fixes LP#2:|",
-		"T\n\nCloses-Bug: #1, #2\nRelated-Bug: 3":      "LP#1:fixes LP#2:fixes LP#3:related|",
-		"SHA-256: fix shop-1, fix X-1, fix SHOP-1.2":   "|",
-		"T\n\nFixes `SHOP-1` <!-- SHOP-2 --> a/SHOP-3": "|",
+		"[ui][SHOP-1][OPS-2] Drop SHOP-3":                     "SHOP-1: OPS-2:|",
+		"WIP: (SHOP-1) Retry":                                 "SHOP-1:|",
+		"T\n\nFixes SHOP-1, SHOP-2 and #3":                    "SHOP-1:fixes SHOP-2:fixes|#3",
+		"T\n\nJira: SHOP-1, SHOP-2\n\nLike SHOP-3":            "SHOP-1: SHOP-2:|",
+		"T\n\nSee [SHOP-1](" + jira + "SHOP-2)":               "SHOP-2:related|",
+		"T\n\nFixes [SHOP-1](https://example.com/t)":          "SHOP-1:fixes|",
+		"T\n\nFixes AB#1; LP: #2":                             "AB#1:fixes LP#2:|",
+		"T\n\nCloses-Bug: #1, #2\nRelated-Bug: 3":             "LP#1:fixes LP#2:fixes LP#3:related|",
+		"[CIP-14] SHA-256: fix shop-1, fix X-1, fix SHOP-1.2": "|",
+		"T\n\nFixes `SHOP-1` <!-- SHOP-2 --> a/SHOP-3":        "|",
 	})
 	checkTickets(t, prmeta.Parser{Trackers: []string{" shop"}}, map[string]string{
 		"OPS-1: from ann/shop-2-retry, " + jira + "OPS-3, AB#4": "SHOP-2: AB#4:|",
