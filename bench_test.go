@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"cmp"
+	_ "embed"
 	"os"
 	"regexp"
 	"slices"
@@ -35,41 +36,21 @@ var baseline = struct {
 
 // runBaseline gives each expression the text that Prow gives it: only labels
 // are matched without comments, and only one job without code blocks.
-func runBaseline(text string) int {
+func runBaseline(text string) (found int) {
 	b := &baseline
-	return match(text, b.comment.ReplaceAllString(text, ""), b.code.ReplaceAllString(text, ""), text)
-}
-
-// runStripFirst is the baseline at its best: stripping once, for all the
-// others, leaves them the least text to search.
-func runStripFirst(text string) int {
-	stripped := baseline.code.ReplaceAllString(baseline.comment.ReplaceAllString(text, ""), "")
-	return match(text, stripped, stripped, stripped)
-}
-
-func match(forNote, forLabels, forCloses, forOthers string) (found int) {
-	b := &baseline
+	uncommented := b.comment.ReplaceAllString(text, "")
 	for _, re := range [...]*regexp.Regexp{b.label, b.removeLabel, b.customLabel} {
-		found += len(re.FindAllStringSubmatch(forLabels, -1))
+		found += len(re.FindAllStringSubmatch(uncommented, -1))
 	}
 	for _, re := range [...]*regexp.Regexp{b.assign, b.cc, b.hold} {
-		found += len(re.FindAllStringSubmatch(forOthers, -1))
+		found += len(re.FindAllStringSubmatch(text, -1))
 	}
-	return found + len(b.note.FindStringSubmatch(forNote)) + len(b.milestone.FindStringSubmatch(forOthers)) +
-		len(b.closes.FindAllStringSubmatch(forCloses, -1))
+	return found + len(b.note.FindStringSubmatch(text)) + len(b.milestone.FindStringSubmatch(text)) +
+		len(b.closes.FindAllStringSubmatch(b.code.ReplaceAllString(text, ""), -1))
 }
 
 // taggedNote starts with a literal, which lets the regexp package skip ahead.
 var taggedNote = regexp.MustCompile("(?s)```release-note(.*?)```")
-
-var floorMarks = [256]uint8{'\n': 1, '#': 1, '@': 1, '`': 1, '<': 1, '/': 1}
-
-func runFloor(text string) (found int) {
-	for i := range len(text) {
-		found += int(floorMarks[text[i]])
-	}
-	return found
-}
 
 // A sample is a message, also as bytes so that goldmark is not charged for a copy.
 type sample struct {
@@ -83,19 +64,21 @@ var contenders = []struct {
 	name string
 	run  func(sample) int
 }{
-	{"Parse", func(s sample) int {
-		pr, err := prmeta.Parse(s.text)
-		if err != nil {
-			panic(err)
-		}
-		return len(pr.Links)
-	}},
+	{"Parse", func(s sample) int { return countLinks(prmeta.Parse(s.text)) }},
+	{"template", func(s sample) int { return countLinks(prmeta.Parser{Template: unfilled}.Parse(s.text)) }},
 	{"goldmark", func(s sample) int { return gfm.Parse(s.bytes).Pos() }},
 	{"regexps", func(s sample) int { return runBaseline(s.text) }},
-	{"stripFirst", func(s sample) int { return runStripFirst(s.text) }},
-	{"noteRegexp", func(s sample) int { return len(baseline.note.FindStringSubmatch(s.text)) }},
-	{"taggedNote", func(s sample) int { return len(taggedNote.FindStringSubmatch(s.text)) }},
-	{"floor", func(s sample) int { return runFloor(s.text) }},
+	{"noteRegexp", func(s sample) int { return len(taggedNote.FindStringSubmatch(s.text)) }},
+}
+
+//go:embed testdata/bodies/template-unfilled.txt
+var unfilled string
+
+func countLinks(pr *prmeta.PR, err error) int {
+	if err != nil {
+		panic(err)
+	}
+	return len(pr.Links)
 }
 
 func benchmarkSets() []string {
@@ -167,11 +150,11 @@ func TestBaselineMatches(t *testing.T) {
 		"```release-note\nx\n```", "**Release note**:\n```\nx\n```", "/kind bug", "/remove-sig apps", "/label x",
 		"/assign @ada\r", "/cc @acme/db", "/hold cancel", "/milestone v1", "Fixes: acme/web#7",
 	} {
-		if runBaseline(text) == 0 || runStripFirst(text) == 0 {
+		if runBaseline(text) == 0 {
 			t.Errorf("the baseline finds nothing in %q", text)
 		}
 	}
-	if text := "<!--\n/kind bug\n-->\n```\nFixes #1\n```"; runBaseline(text)+runStripFirst(text) != 0 {
+	if text := "<!--\n/kind bug\n-->\n```\nFixes #1\n```"; runBaseline(text) != 0 {
 		t.Errorf("the baseline finds something in %q", text)
 	}
 }

@@ -621,16 +621,16 @@ func scanNames(text string) (named, saysMore bool) {
 
 // isName reports whether a field of text is a reference, a mention or an unfilled "#".
 func isName(field string) bool {
+	if !strings.ContainsAny(field, "#@-/!") {
+		return false
+	}
 	field, _, _ = strings.Cut(field, "](")
 	field = strings.Trim(field, "*_()[]<>,.;:")
 	if _, number, ok := strings.Cut(field, "#"); ok && !strings.Contains(field, "://") {
 		return !letter.at(number, 0)
 	}
-	if strings.HasPrefix(field, "@") || digit.find(field, 0) == len(field) {
-		return strings.HasPrefix(field, "@")
-	}
 	_, isRef := parseRef(field)
-	return isRef
+	return isRef || strings.HasPrefix(field, "@")
 }
 
 // startsClause reports whether text makes the reference before it the subject of
