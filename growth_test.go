@@ -129,6 +129,8 @@ var shapes = []shape{
 	{"notes among footers", "a\n\n", "Notes: #1\n\n"},
 	{"indented breaking changes", "feat: a\n\n", " BREAKING CHANGE: a\n"},
 	{"underlines in open code", "", "--a<pre>\n"},
+	{"nearly plain items", "", "- a\n b\n\n  c\n"},
+	{"plain item with a late tag", "- a\n…<b>", "b\n"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 

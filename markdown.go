@@ -11,9 +11,10 @@ import (
 
 // This file finds the blocks of the Markdown, and is the one that knows goldmark.
 //
-// A block that holds only text is told by its first line. The hard part is where
-// lists, quotes and indented code end, and goldmark decides that: it is given
-// the text from such a block on, and is stopped at the first line outside them.
+// A block that holds only text is told by its first line, and so is a list item that is
+// one plain paragraph. The hard part is where other lists, quotes and indented code end,
+// and goldmark decides that: it is given the text from such a block on, and is stopped
+// at the first line outside them.
 
 // maxDepth caps the nesting of quotes and lists. Goldmark's time for a line
 // grows with the depth, and real messages nest 2 deep.
@@ -32,6 +33,7 @@ const (
 	blockRule
 	blockFence
 	blockContainer // a list or a quote
+	blockItem      // the paragraph of a plain item
 )
 
 // blockOf returns the block that line, which has no indentation, would open.
@@ -119,8 +121,12 @@ func readBlocks(b *lineBuilder, pos int) {
 			}
 		case next == blockNone:
 			open = blockNone
-		case open == blockParagraph && (indented || !next.interrupts(line)):
+		case open == blockItem && next == blockParagraph,
+			open == blockParagraph && (indented || !next.interrupts(line)):
 			b.addText(e, kindProse, true)
+		case next == blockContainer && e.start == pos && isPlainItem(b.text, e):
+			b.addText(extent{e.start + len(listMarker(line)) + len(" "), e.end}, kindProse, false)
+			open = blockItem
 		case next == blockContainer || indented:
 			if end := readNested(b, pos); end > pos {
 				pos, open = end, blockNone
@@ -134,6 +140,34 @@ func readBlocks(b *lineBuilder, pos int) {
 		}
 		pos = max(e.end, b.hiddenUntil) + 1
 	}
+}
+
+// isPlainItem reports whether the line e, in column 0, opens a list item that is one
+// paragraph and no more. Nearly all are, and goldmark has nothing to decide about them.
+func isPlainItem(text string, e extent) bool {
+	marker := listMarker(e.of(text))
+	e.start += len(marker) + len(" ")
+	if marker == "" || e.empty() || text[e.start-1] != ' ' || blank.at(text, e.start) {
+		return false
+	}
+	for isPlainText(e.of(text)) {
+		below := nextLine(text, e.end)
+		adjacent := blank.skipBack(text, below.start) == e.end+1
+		inColumn0 := byteAt(text, below.start-1) == '\n'
+		if below.empty() || inColumn0 && (!adjacent || blockOf(below.of(text)) != blockParagraph) {
+			return true
+		}
+		if e = below; !adjacent {
+			break
+		}
+	}
+	return false
+}
+
+// isPlainText reports whether line is text in which nothing can run on past its end.
+func isPlainText(line string) bool {
+	return blockOf(line) == blockParagraph && !strings.Contains(line, "<") &&
+		!strings.Contains(line, "``") && (line[0] != '[' || !strings.Contains(line, "]:"))
 }
 
 // The priorities are CommonMark's. No node keeps any inline text, so goldmark's
