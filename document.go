@@ -37,9 +37,6 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	*b = lineBuilder{}
 	b.source, b.buf, b.lines, b.fences = src, buf, buf.lines[:0], buf.fences[:0]
 	b.inline.src, b.inline.found, b.inline.brackets = src.text, buf.hidden[:0], buf.brackets[:0]
-	if len(src.text) > 64<<10 { // growing step by step would take five times the room
-		b.lines = make([]line, 0, strings.Count(src.text, "\n")+1)
-	}
 	b.inline.defines = strings.Contains(src.text, "]:")
 	// A title that is known to be one is kept out of the Markdown.
 	title, known := findTitle(&src, env, cfg)
@@ -319,7 +316,7 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 	if n := len(b.lines); n > 0 && b.lines[n-1].html {
 		l.html = l.start == b.lines[n-1].end+1 || !hasBlankLine(b.text[b.lines[n-1].end:l.start])
 	}
-	b.lines = append(b.lines, l)
+	b.lines = append(roomy(b.lines), l)
 	return &b.lines[len(b.lines)-1]
 }
 

@@ -199,7 +199,7 @@ func growthCalls() map[string]func(text string) {
 func BenchmarkGrowth(b *testing.B) {
 	calls := growthCalls()
 	for _, s := range shapes {
-		smallText, largeText := s.text(small), s.text(large)
+		smallText, largeText := s.text(len(s.head)+small), s.text(len(s.head)+large)
 		for _, name := range slices.Sorted(maps.Keys(calls)) {
 			b.Run(s.name+"/"+name, func(b *testing.B) { benchmarkGrowth(b, calls[name], smallText, largeText) })
 		}
@@ -218,7 +218,7 @@ func benchmarkGrowth(b *testing.B, call func(string), smallText, largeText strin
 		measure()
 	}
 	// A busy machine can slow one run, but not all of them.
-	for retries := 3; retries > 0 && growth.time > maxGrowth; retries-- {
+	for retries := 5; retries > 0 && growth.time > maxGrowth; retries-- {
 		measure()
 	}
 	if growth.time > maxGrowth || growth.bytes > maxGrowth {

@@ -271,7 +271,7 @@ func (sc *refScanner) visit(i int) {
 }
 
 func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	sc.links = append(sc.links, link{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
+	sc.links = append(roomy(sc.links), link{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
 	sc.floor = e.end
 }
 

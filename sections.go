@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -55,7 +56,7 @@ type description struct {
 // readSections reads the lines that have no role as prose.
 func readSections(d *document, r roles, o outline) description {
 	sr := sectionReader{d, r, o}
-	ds := description{sections: d.buf.sections[:0]}
+	ds := description{sections: slices.Grow(d.buf.sections[:0], len(o))}
 	for i := range o {
 		ds.sections = append(ds.sections, sr.section(i))
 	}

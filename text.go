@@ -550,6 +550,15 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 	return out
 }
 
+// roomy returns list with room for one more. It doubles a full one, since append's smaller
+// steps allocate five times a long list's size in all.
+func roomy[S ~[]T, T any](list S) S {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
+}
+
 // An opening is a hash of the first three bytes of a line, whatever their case.
 type opening uint16
 
