@@ -16,13 +16,30 @@
 //
 // # Which function to call
 //
+// To read:
+//
 //   - [ParsePR] for a title and body, or a comment, from a forge's API or webhook.
 //   - [ParseCommit] for one commit message.
 //   - [ParseLog] for many messages, such as the output of "git log".
 //   - [Parse] for one text that may be either a merge message or a body.
+//   - [Mask] to search a body for a bot's own syntax.
 //
-// A [Parser] has the same four as methods, and knows the home repository, the
-// forge and the author. [SetReleaseNote] edits a body.
+// A [Parser] has the first four as methods, and knows the project: its repository,
+// forge, template and trackers.
+//
+// To write:
+//
+//   - [SetReleaseNote] and [AddFixes] to fill in a body.
+//   - [SetRegion] and [Region] to keep a part of a body that belongs to a bot.
+//   - [StripComments] to drop a template's hints.
+//   - [Defuse] to post a stranger's text so that it does nothing.
+//
+// # Edits
+//
+// SetReleaseNote, AddFixes, SetRegion and StripComments keep every other byte of the
+// body, and write its kind of line end. Each parses its result, and returns an error
+// that names the line rather than change what any other text says, as an unclosed fence
+// could make it do. An edit made twice changes nothing the second time.
 //
 // # Trust
 //
@@ -35,7 +52,7 @@
 //
 // A message may have up to [MaxSize] bytes, and quotes and lists are read 16
 // deep. Within those limits time and memory grow in proportion to the text,
-// whatever it holds. An error means a message that is too large, a malformed
+// whatever it holds. Parsing fails only for a message that is too large, a malformed
 // [Parser] field or a failed read; any other text gives a result.
 //
 // The package uses no network, files or logging, so it cannot know whether an
