@@ -231,7 +231,8 @@ func parseMarker(comment string) (m marker, ok bool) {
 	}
 	edge := letter.skipBack(text, len(text))
 	name := strings.TrimRight(text[:edge], ":_- ")
-	if !oneOf(text[edge:], "start", "end") || name == "" || space.find(name, 0) < len(name) {
+	if !oneOf(text[edge:], "start", "begin", "end") || name == "" ||
+		space.find(name, 0) < len(name) {
 		return m, false
 	}
 	return marker{name: strings.ToLower(name), closes: oneOf(text[edge:], "end")}, true

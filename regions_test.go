@@ -21,6 +21,16 @@ func TestUpdateBotsQuoteOtherProjects(t *testing.T) {
 	check(t, "a person's details", words(parseBody(t, "Bumps the limit.\n<details>\nFixes #1\n</details>").Fixes), "#1")
 }
 
+func TestMarkedRegions(t *testing.T) {
+	for opener, closer := range map[string]string{
+		"bot:start": "bot:end", "BOT_START": "bot_end", "review-badge-begin": "review-badge-end",
+	} {
+		text := "Adds a flag.\n<!-- " + opener + " -->\n\n---\n\nOpen the review."
+		check(t, text, parseBody(t, text+"\n<!-- "+closer+" -->").What, "Adds a flag.")
+		check(t, text, parseBody(t, text).What, "Adds a flag.\n\n---\n\nOpen the review.")
+	}
+}
+
 func TestUnmarkedGeneratedText(t *testing.T) {
 	for _, added := range []string{
 		"🤖 Generated with [Tool](https://example.com)",
