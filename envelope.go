@@ -176,6 +176,38 @@ func (e *envelope) readBitcoinLists() bool {
 	return e.number > 0
 }
 
+var (
+	scyllaHeader = newPatterns(
+		"Merge '{title...}' from {_name}",
+		"Merge '{title...}' from {_name} {_name}",
+		"Merge '{title...}' from {_name} {_name} {_name}",
+		"Merge '{title...}' from {_name} {_name} {_name} {_name}",
+	)
+	scyllaFooter  = newPatterns("Closes {refs}")
+	scyllaCommits = newPatterns("* {_remote...}:")
+)
+
+// readScyllaFooter takes the number from the last "Closes" line, since those above it are
+// the author's, and reads the commits below it. Without one, a person wrote the header.
+func (e *envelope) readScyllaFooter() bool {
+	inCommits := false
+	for l := range e.linesFrom(e.rest) {
+		f, _ := scyllaFooter.match(e.text, l)
+		_, opensCommits := scyllaCommits.match(e.text, l)
+		switch ref, ok := parseRef(f.refs.of(e.text)); {
+		case inCommits && blank.at(e.text, l.start-1):
+			e.lines = append(e.lines, envelopeLine{l, l})
+		case ok:
+			e.number, e.lines, inCommits = ref.Number, []envelopeLine{{extent: l}}, false
+		case opensCommits && len(e.lines) == 1:
+			e.lines, inCommits = append(e.lines, envelopeLine{extent: l}), true
+		default:
+			inCommits = false
+		}
+	}
+	return e.number > 0
+}
+
 // A merge is what the tool that merged a pull request says of it.
 type merge struct {
 	number int
@@ -300,6 +332,7 @@ const (
 	ToolHomu            Tool = "homu"
 	ToolMergify         Tool = "mergify"
 	ToolBitcoinCore     Tool = "bitcoin-core" // its merge script
+	ToolScylla          Tool = "scylla"       // ScyllaDB's merge script, and those like it
 	ToolApache          Tool = "apache"       // its projects' merge scripts
 	ToolNode            Tool = "node"         // the "PR-URL:" of Node.js
 	ToolShipIt          Tool = "shipit"       // Meta's, and ghstack
@@ -372,6 +405,7 @@ var dialects = []dialect{
 	},
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
 	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*envelope).readBitcoinLists},
+	{tool: ToolScylla, header: scyllaHeader, finish: (*envelope).readScyllaFooter},
 	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 

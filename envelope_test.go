@@ -27,6 +27,8 @@ func TestEnvelopes(t *testing.T) {
 		"Merge branch 'a' into 'b'\n\nT\n\nCloses gaps\n\nSee merge request a/b!7":                                        `gitlab 7 [] "T" "Closes gaps"`,
 		"Merge branch 'a' into 'b'\n\nT\n\n```\nW\n\nSee merge request !7":                                                "gitlab 7 [] \"T\" \"```\\nW\"",
 		"Merge pull request '<!-- T' (!7) from a into b\n\nW -->":                                                         `gitea 7 [] "<!-- T" "W -->"`,
+		"Merge 'main' from upstream\n\nW":                                                                                 ` 0 [] "Merge 'main' from upstream" "W"`,
+		"Merge 'T' from A B C\n\nW\n\nReviewed-by: A\n\nCloses #7":                                                        `scylla 7 [] "T" "W"`,
 		"Merge #7 #8\n\n7: T\n8: U\n\n9: W":                                                                               `bors 0 [7 8] "T" ""`,
 		"Auto merge of #7 - a, r=b\n\nRollup of 2 pull requests\n\n- Successful merges: #1, #2\n- Failed merges: #3\n\nW": `homu 7 [1 2] "Rollup of 2 pull requests" "W"`,
 	} {

@@ -303,20 +303,23 @@ func (rl *relater) unclaimSelf(links []link, number int, cfg *config) {
 		if l.relation != RelFixes && !l.closes {
 			continue
 		}
-		l.self = cfg.isSelf(l, number, rl.text) || rl.roles.at(rl.document, l.start).has(roleMerge)
+		role := rl.roles.at(rl.document, l.start)
+		namesPull := role.has(roleEnvelope) || strings.Contains(l.of(rl.text), "/pull")
+		l.self = role.has(roleMerge) || cfg.isSelf(l.ref, number, namesPull)
 		if l.self && l.relation == RelFixes {
 			l.relation = RelMention
 		}
 	}
 }
 
-// isSelf reports whether l names the pull request with that number.
-func (c *config) isSelf(l *link, number int, text string) bool {
-	if l.ref.Number != number || l.ref.Host != "" || c.forge.name == "" ||
-		l.ref.MergeRequest != (c.forge.bang == bangMergeRequest) {
+// isSelf reports whether r is the pull request with that number. Where the home repository
+// is unknown, any will do if the text shows that r names a pull request.
+func (c *config) isSelf(r Ref, number int, namesPull bool) bool {
+	if r.Number != number || r.Host != "" || c.forge.name == "" ||
+		r.MergeRequest != (c.forge.bang == bangMergeRequest) {
 		return false
 	}
-	return l.ref.Repo == c.repo || c.repo == "" && strings.Contains(l.of(text), "/pull")
+	return r.Repo == c.repo || c.repo == "" && namesPull
 }
 
 // relationPhrases are the words before a reference that relate it.

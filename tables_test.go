@@ -37,6 +37,9 @@ func TestEveryDialectFires(t *testing.T) {
 		if d.lines != nil {
 			below = convert(d.lines.forms, (*pattern).sample)
 		}
+		if d.tool == ToolScylla {
+			below = []string{"Closes #7"}
+		}
 		for _, header := range d.header.forms {
 			text := header.sample() + "\n\n" + strings.Join(below, "\n\n")
 			if pr := mustParse(t, modeCommit, text); pr.Merge == nil || pr.Merge.Tool != d.tool || pr.What != "" {
