@@ -312,13 +312,13 @@ func (h *heading) isPlainLabel(title, rest string) bool {
 	first, _ := cutField(title)
 	answered := len(rest) > 1
 	switch {
-	case h.kind == SectionOther, h.kind == SectionBreaking &&
-		answered, strings.Count(title, " ") >= maxWords:
+	case h.kind == SectionOther, h.kind == SectionBreaking && answered,
+		strings.Count(title, " ") >= maxWords:
 		return false
 	case h.rank == rankTemplate && h.kind != SectionReleaseNote: // the caller's own
 		return true
-	case oneOf(first, "this", "these", "it", "i", "we", "in", "for", "with", "the", "a", "added",
-		"add"):
+	case oneOf(first,
+		"this", "these", "it", "i", "we", "in", "for", "with", "the", "a", "added", "add"):
 		return false
 	case h.kind == SectionIssues:
 		return h.rank == rankCommon && !answered

@@ -96,9 +96,8 @@ func isNone(text string) bool {
 		return false
 	}
 	return oneOf(strings.TrimRightFunc(text, isPunctuation), "none", "no", "n/a", "na",
-		"release-note-none",
-		"no release note", "no release notes", "no changelog", "not applicable", "not needed",
-		"not required")
+		"release-note-none", "no release note", "no release notes", "no changelog",
+		"not applicable", "not needed", "not required")
 }
 
 // readNotes finds the notes in all their forms and sums them up.

@@ -329,9 +329,9 @@ var relationPhrases = phraseTable(map[Relation][]string{
 		"resolve", "resolves", "resolved", "resolving", "solves",
 	},
 	RelRelated: {
-		"ref", "refs", "xref", "xrefs", "reference", "references", "refer to", "refers to", "see",
-		"see also",
-		"related", "related to", "relates to", "updates", "informs", "address", "addresses",
+		"ref", "refs", "xref", "xrefs", "reference", "references", "refer to", "refers to",
+		"see", "see also", "related", "related to", "relates to", "updates", "informs",
+		"address", "addresses",
 	},
 	RelPartOf: {
 		"part of", "parent", "towards", "toward", "contributes to", "tracking", "umbrella",
@@ -384,10 +384,8 @@ var (
 	}
 	linking = []string{
 		"fully", "completely", "entirely", "really", "actually", "quite", "yet", "directly",
-		"necessarily", "itself",
-		"also", "to", "of", "be", "is", "will", "would", "should", "meant", "intended", "going",
-		"supposed", "a", "or",
-		"fix", "close", "resolve",
+		"necessarily", "itself", "also", "to", "of", "be", "is", "will", "would", "should",
+		"meant", "intended", "going", "supposed", "a", "or", "fix", "close", "resolve",
 	}
 	// fillers may stand between a phrase and its reference.
 	fillers = []string{
@@ -642,6 +640,5 @@ func startsClause(text string) bool {
 	start := blank.skip(text, 0)
 	return oneOf(text[start:letter.skip(text, start)],
 		"is", "isn", "was", "will", "has", "needs", "remains", "stays", "should", "can", "does",
-		"still", "tracks",
-		"requires", "would", "means", "takes")
+		"still", "tracks", "requires", "would", "means", "takes")
 }

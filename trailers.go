@@ -248,8 +248,8 @@ func cutFooter(line string) (key, value string, ok bool) {
 var toolKeys = []string{
 	"Reviewed By", "Pulled By", "Approved by", "Differential Revision", "Pull Request resolved",
 	"Original commit changeset", "Original Phabricator Diff", "Oncall Short Name",
-	"Reviewers", "Subscribers",
-	"Release justification", "Epic", "COPYBARA_INTEGRATE_REVIEW", "FUTURE_COPYBARA_INTEGRATE_REVIEW",
+	"Reviewers", "Subscribers", "Release justification", "Epic",
+	"COPYBARA_INTEGRATE_REVIEW", "FUTURE_COPYBARA_INTEGRATE_REVIEW",
 	"NO_CHANGELOG", "Kubernetes-commit", "Reviewed-on", "Made-with",
 }
 
