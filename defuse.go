@@ -13,7 +13,7 @@ import (
 //
 // It fails only for a body over [MaxSize].
 func Mask(body string) (string, error) {
-	d, err := readBody(body, modePR)
+	d, err := readBody(body)
 	if err != nil {
 		return "", err
 	}
@@ -122,19 +122,33 @@ const zeroWidthSpace = "\u200b"
 // mention in a code span stays, and a command in a code block is indented by a space.
 // Defusing twice changes nothing. It fails only if text or the result is over [MaxSize].
 func Defuse(text string) (string, error) {
-	body, err := readBody(text, modePR)
+	body, err := readBody(text)
 	if err != nil {
 		return "", err
 	}
-	commit, _ := readBody(text, modeCommit)
-	edits := slices.Concat(defuseCommands(body), defuseMentions(body, commit),
-		defuseKeywords(body.text), defuseKeywords(body.live), defuseKeywords(commit.live))
+	readings := append(readAsCommit(text), body)
+	edits := slices.Concat(defuseCommands(body), defuseMentions(body.text, readings),
+		defuseKeywords(body.text))
+	for _, d := range readings {
+		edits = append(edits, defuseKeywords(d.live)...)
+	}
 	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
 	text = body.splice(text, slices.Compact(edits))
 	if err := checkSize(len(text)); err != nil {
 		return "", err
 	}
 	return text, nil
+}
+
+// readAsCommit reads text without its envelope, which defusing may break, and with it.
+// Each has its own title, and no code span or comment runs on from a title.
+func readAsCommit(text string) []*document {
+	src, cfg := readSource(input{mode: modeCommit, body: text}, nil), config{forge: &gitHub}
+	readings := []*document{readDocument(src, &envelope{}, &cfg, new(buffers))}
+	if env := readEnvelope(&src); env.tool != "" {
+		readings = append(readings, readDocument(src, &env, &cfg, new(buffers)))
+	}
+	return readings
 }
 
 func breakAt(pos int) edit { return edit{extent{pos, pos}, zeroWidthSpace} }
@@ -167,10 +181,9 @@ func mayBeCommand(text string) bool {
 		})
 }
 
-// defuseMentions takes the text as a body and as a commit, which may differ in their code.
-func defuseMentions(body, commit *document) (edits []edit) {
+// defuseMentions leaves a mention only if it is code in every reading of text.
+func defuseMentions(text string, readings []*document) (edits []edit) {
 	var at, scheme finder
-	text := body.text
 	for pos := 0; at.next(text, "@", pos) < len(text); {
 		mark := at.next(text, "@", pos)
 		if colon := scheme.next(text, "://", pos); colon < mark {
@@ -178,8 +191,8 @@ func defuseMentions(body, commit *document) (edits []edit) {
 			pos = url.end
 			continue
 		}
-		inCode := body.inCodeSpan(mark) && commit.inCodeSpan(mark)
-		if pos = mark + 1; alnum.at(text, pos) && !alnum.at(text, mark-1) && !inCode {
+		live := slices.ContainsFunc(readings, func(d *document) bool { return !d.inCodeSpan(mark) })
+		if pos = mark + 1; alnum.at(text, pos) && !alnum.at(text, mark-1) && live {
 			edits = append(edits, breakAt(pos))
 		}
 	}

@@ -45,6 +45,7 @@ func TestDefuse(t *testing.T) {
 		"F·ixes <!-- a --> #1 `f·ix #2`",
 		"@·ann @·acme/db `@bo` a@example.com https://example.com/@cy",
 		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\n```\n␣/approve\n@·ann\n```",
+		"Merge pull request #1 from a/b\n\nAn open `\nmark ` and ` @·ann ` here",
 		"It fixes a leak; see #1 and prefix #2. Fixes UTF-8.",
 	} {
 		text := strings.NewReplacer("·", "", "␣", "").Replace(want)

@@ -67,14 +67,13 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	return &b.document
 }
 
-// readBody returns the document of a text that has no envelope.
-func readBody(text string, m mode) (*document, error) {
+// readBody returns the document of a body, which has no title or envelope.
+func readBody(text string) (*document, error) {
 	if err := checkSize(len(text)); err != nil {
 		return nil, err
 	}
-	cfg := config{forge: &gitHub}
-	return readDocument(readSource(input{mode: m, body: text}, nil), &envelope{}, &cfg, new(buffers)),
-		nil
+	src := readSource(input{mode: modePR, body: text}, nil)
+	return readDocument(src, &envelope{}, &config{forge: &gitHub}, new(buffers)), nil
 }
 
 // A line is a line of prose, or a whole code block. Blank lines and lines
