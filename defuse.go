@@ -127,10 +127,13 @@ func Defuse(text string) (string, error) {
 		return "", err
 	}
 	readings := append(readAsCommit(text), body)
-	edits := slices.Concat(defuseCommands(body), defuseMentions(body.text, readings),
-		defuseKeywords(body.text))
+	edits := append(defuseCommands(body), defuseMentions(body.text, readings)...)
+	views := []string{body.text}
 	for _, d := range readings {
-		edits = append(edits, defuseKeywords(d.live)...)
+		views = append(views, d.live)
+	}
+	for _, view := range slices.Compact(views) { // the readings mostly agree
+		edits = append(edits, defuseKeywords(view)...)
 	}
 	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
 	text = body.splice(text, slices.Compact(edits))
