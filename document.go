@@ -315,7 +315,7 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 	if n := len(b.lines); n > 0 && b.lines[n-1].html {
 		l.html = l.start == b.lines[n-1].end+1 || !hasBlankLine(b.text[b.lines[n-1].end:l.start])
 	}
-	b.lines = append(roomy(b.lines), l)
+	b.lines = append(roomy(b.lines, 1), l)
 	return &b.lines[len(b.lines)-1]
 }
 

@@ -121,7 +121,7 @@ func (ed *editor) factsOutside(ranges []extent) []fact {
 	var facts []fact
 	ed.eachFact(func(pos int, says any) {
 		if rest := endingAfter(ranges, pos); len(rest) == 0 || pos < rest[0].start {
-			facts = append(roomy(facts), fact{pos, pos - dropped[len(ranges)-len(rest)], says})
+			facts = append(roomy(facts, 1), fact{pos, pos - dropped[len(ranges)-len(rest)], says})
 		}
 	})
 	return facts

@@ -89,7 +89,7 @@ func readHeadings(d *document, r roles, cfg *config) outline {
 		}
 		if h, ok := cfg.parseHeading(d, r, i); ok && h.startsSection(o) {
 			r.give(roleHeading, i, h.below)
-			o = append(roomy(o), h)
+			o = append(roomy(o, 1), h)
 		}
 	}
 	return o

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 	"time"
 
@@ -327,10 +326,7 @@ func (l *lineReader) peek(from int, delim byte) string {
 			return string(l.unread[from:end])
 		}
 		more := l.read()
-		if len(more) > cap(l.unread)-len(l.unread) { // append alone would copy it five times
-			l.unread = slices.Grow(l.unread, len(l.unread))
-		}
-		l.unread = append(l.unread, more...)
+		l.unread = append(roomy(l.unread, len(more)), more...)
 	}
 }
 

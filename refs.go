@@ -271,7 +271,8 @@ func (sc *refScanner) visit(i int) {
 }
 
 func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	sc.links = append(roomy(sc.links), link{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
+	l := link{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
+	sc.links = append(roomy(sc.links, 1), l)
 	sc.floor = e.end
 }
 

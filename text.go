@@ -550,10 +550,10 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 	return out
 }
 
-// roomy returns list with room for one more. It doubles a full one, since append's smaller
-// steps allocate five times a long list's size in all.
-func roomy[S ~[]T, T any](list S) S {
-	if len(list) < cap(list) {
+// roomy returns list, ready for n more to be appended. It doubles one that lacks the room,
+// since append's smaller steps allocate five times a long list's size in all.
+func roomy[S ~[]T, T any](list S, n int) S {
+	if n <= cap(list)-len(list) {
 		return list
 	}
 	return slices.Grow(list, len(list))
