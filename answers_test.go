@@ -64,6 +64,7 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 				c.Scope, c.Breaking}
 		}),
 		"tickets":       each(pr.Tickets, func(t prmeta.Ticket) []any { return []any{t.Key, t.Relation} }),
+		"ticket_keys":   distinct(each(pr.Tickets, func(t prmeta.Ticket) string { return t.Key })),
 		"task_headings": each(pr.Tasks, func(t prmeta.Task) string { return t.Heading }),
 		"footers":       each(pr.Footers, func(t prmeta.Trailer) [2]string { return [2]string{t.Key, t.Value} }),
 		"sigs":          pr.SIGs, "labels": pr.Labels, "assignees": pr.Assignees, "cc": pr.CC,

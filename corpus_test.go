@@ -57,15 +57,17 @@ func (r *record) parse(call string) (*prmeta.PR, error) {
 var corpusSets = []struct {
 	name  string
 	calls []string // none: each record names its own
+	real  bool
 }{
-	{"labelled", []string{"Parse"}},
-	{"cases", nil},
-	{"submit-queue", []string{"Parse"}},
-	{"pr-bodies", []string{"Parse", "ParsePR"}},
-	{"merges", []string{"ParseCommit"}},
-	{"projects", nil},
-	{"headings", nil},
-	{"faults", nil},
+	{"labelled", []string{"Parse"}, true},
+	{"cases", nil, false},
+	{"submit-queue", []string{"Parse"}, true},
+	{"pr-bodies", []string{"Parse", "ParsePR"}, true},
+	{"merges", []string{"ParseCommit"}, true},
+	{"projects", nil, true},
+	{"headings", nil, true},
+	{"faults", nil, false},
+	{"misreads", nil, false},
 }
 
 // knownMisses returns the records, each as "SET ID", that the parser gets wrong.
@@ -149,7 +151,7 @@ func TestCorpusProperties(t *testing.T) {
 				}
 			}
 			for name, n := range refused {
-				if isReal := set.name != "cases" && set.name != "faults"; isReal && n*100 >= len(records) {
+				if set.real && n*100 >= len(records) {
 					t.Errorf("%s refuses %d of %d", name, n, len(records))
 				}
 			}
