@@ -23,7 +23,7 @@ func TestWhatIsACommand(t *testing.T) {
 		"/unhold\n/remove-hold\n/hold Cancel\n/hold cancelled\n/milestone clear": "-unhold -remove-hold -hold hold -milestone",
 		"/usr/bin/go\n/ x\n/1\n /hold\nuse /hold\n/hold!\n- /hold":               "",
 		"```\n/a\n```\n~~~\n/b\n~~~\n<!--\n/c\n\n/d\n-->/e\n`x\n/f\ny`":          "",
-		"text <!--\n\n/a\n\n```\n-->\n/b":                                        "b",
+		"<!--\n\n/a\n\n```\n-->\n/b":                                             "b",
 		"> /a\n\n<blockquote>\n/b\n</blockquote>\n\n~~x\n/c\ny~~":                "",
 		"> x\n/a\n- y\n/b\n<img src=x>\n/c\n---\n<details>\n/d":                  "a b c d",
 		"`<!--` opens one\n/a\n`-->`":                                            "a",

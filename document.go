@@ -276,6 +276,7 @@ type lineBuilder struct {
 	// hiddenUntil is the end of the last line of text, which a comment or a stray
 	// note fence may have carried on over the lines below.
 	hiddenUntil int
+	htmlUntil   int // the end of the last HTML block
 
 	inline inlineScanner
 	// undecided is the end of a construct that is one only if the open paragraph
@@ -294,11 +295,29 @@ func (b *lineBuilder) finish() {
 			b.comments = append(b.comments, h.extent)
 		}
 	}
+	b.joinCommentedLines()
 	if f := b.swallowingFence(); f != nil {
 		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
 			"this fence is never closed, so the rest of the text is code; "+
 				"close it with a line of "+quote(f.opener.of(b.text)))
 	}
+}
+
+// joinCommentedLines joins each line that starts inside a comment to the one above. A
+// comment that opens in a paragraph is known to be one only at the paragraph's end.
+func (b *lineBuilder) joinCommentedLines() {
+	kept := b.lines[:0]
+	for _, l := range b.lines {
+		if l.continues && covers(b.comments, l.start-1) {
+			kept[len(kept)-1].end = l.end
+			continue
+		}
+		if l.kind == kindFence {
+			b.fences[l.fence].line = len(kept)
+		}
+		kept = append(kept, l)
+	}
+	b.lines = kept
 }
 
 // add appends a line whose text, after any markers, is e.
@@ -312,9 +331,7 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 			l.item = true
 		}
 	}
-	if n := len(b.lines); n > 0 && b.lines[n-1].html {
-		l.html = l.start == b.lines[n-1].end+1 || !hasBlankLine(b.text[b.lines[n-1].end:l.start])
-	}
+	l.html = l.start < b.htmlUntil
 	b.lines = append(roomy(b.lines, 1), l)
 	return &b.lines[len(b.lines)-1]
 }
@@ -379,9 +396,10 @@ func (b *lineBuilder) addEnvelopeLine(tool envelopeLine) {
 	switch {
 	case !l.envelope || l.end != tool.end:
 	case tool.author.empty():
-		l.inner = l.end
+		l.startAt(b.text, l.end)
 	case tool.author.start >= l.inner:
-		l.inner, l.end = tool.author.start, tool.author.end
+		l.end = tool.author.end
+		l.startAt(b.text, tool.author.start)
 	}
 }
 
@@ -446,7 +464,9 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 		b.lines, b.hiddenUntil = b.lines[:i], b.inline.pos
 		return
 	}
-	l.html = l.html || l.initial == '<' && opensHTMLBlock(e.of(b.text), continues)
+	if !l.html && l.initial == '<' && opensHTMLBlock(e.of(b.text), continues) {
+		l.html, b.htmlUntil = true, nextBlankLine(b.text, e.end)
+	}
 	tail := e.start
 	if b.angle.next(b.text, "<", max(e.start, b.undecided)) < e.end {
 		tail = b.scanLine(l)
@@ -467,7 +487,7 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 // the end of the last comment or run-on.
 func (b *lineBuilder) scanLine(l *line) (tail int) {
 	for tail = l.inner; ; {
-		r := reach{paragraph: b.gap.next(b.text, "\n\n", l.end), runOn: len(b.text), lineStart: l.inner}
+		r := reach{paragraph: b.gap.next(b.text, "\n\n", l.end), runOn: len(b.text), lineStart: l.inner, inHTML: l.html}
 		c, ok := b.inline.next(l.end, r)
 		if !ok {
 			return tail

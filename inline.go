@@ -56,8 +56,9 @@ type construct struct {
 // A reach says how far a construct may go.
 type reach struct {
 	paragraph int
-	runOn     int // for one that runs on
-	lineStart int // where the line's own text starts; a construct there is an HTML block
+	runOn     int  // for one that runs on
+	lineStart int  // where the line's own text starts; a construct there is an HTML block
+	inHTML    bool // the line is in an HTML block, where only a browser reads comments
 }
 
 // next returns the first construct that starts before stop, without taking it.
@@ -218,14 +219,14 @@ func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
 	// A comment's own hyphens can close it, as in "<!-->".
 	end := s.closers[i].next(s.src, form.shut, start+len("<!")) + len(form.shut)
 	c := whole(extent{start, end}, form.kind)
-	c.runsOn = start == r.lineStart || form.open == commentOpen
+	c.runsOn = start == r.lineStart || r.inHTML && form.open == commentOpen
 	switch {
 	case c.runsOn && end <= r.runOn:
 	case start == r.lineStart:
 		c.end, c.next, c.lacks = len(s.src), len(s.src), form.shut
 	case end > r.paragraph:
 		return c, false
-	default: // a browser ends it sooner, which spares the prose between two type parameters
+	case form.open != commentOpen: // a browser ends it sooner, which spares the prose between two type parameters
 		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
 		c.next = c.end
 	}

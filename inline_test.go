@@ -124,3 +124,19 @@ func TestFiringAgreesWithRenderer(t *testing.T) {
 		}
 	}
 }
+
+// A forge shows a "<!--" that its paragraph does not close.
+func TestCommentInParagraphEndsWithIt(t *testing.T) {
+	const body = "It choked on <!-- in prose.\n\nFixes #12\n\n<!-- hint -->\nRan it."
+	check(t, body, links(parseBody(t, body)), "#12:fixes!")
+	stripped, err := prmeta.StripComments(body)
+	check(t, body, []any{stripped, err}, []any{"It choked on <!-- in prose.\n\nFixes #12\n\nRan it.", nil})
+	check(t, "a list", links(parseBody(t, "a <!-- b\n- Fixes #1\n-->")), "#1:fixes!")
+	check(t, "one paragraph", parseBody(t, "a <!-- b\nFixes #1\n--> c").What, "a  c")
+	check(t, "an HTML block", links(parseBody(t, "<p>a <!-- b\n\nFixes #1\n\n-->")), "")
+}
+
+func TestEnvelopeLineHasNoTextOfItsOwn(t *testing.T) {
+	pr := parse(t, "Merge #1: T\n\nACKs for top commit:\n  This")
+	check(t, "the ACKs", []any{pr.Number, pr.What}, []any{1, ""})
+}

@@ -82,7 +82,7 @@ func TestSetReleaseNoteRefuses(t *testing.T) {
 		"a\n'''release-note\nb":         "line 2: the fence",
 		"a\n<blockquote>\nb":            "line 2: the quote",
 		"a\n\n<!-- b":                   "line 3: the comment",
-		"a <!-- b\nc":                   "line 2: the text around",
+		"<p>a <!-- b\nc":                "line 2: the text around",
 	} {
 		got, err := prmeta.SetReleaseNote(ticks(body), "N -->")
 		if err == nil || got != "" || !strings.Contains(err.Error(), want) {

@@ -119,15 +119,17 @@ func endsLine(s string, pos int) bool {
 	return end == len(s) || s[end] == '\n'
 }
 
-// hasBlankLine reports whether a blank line stands between two line ends of s.
-func hasBlankLine(s string) bool {
-	for end := lineEnd(s, 0); end < len(s); end = lineEnd(s, end+1) {
-		if byteAt(s, blank.skip(s, end+1)) == '\n' {
-			return true
-		}
+// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
+func nextBlankLine(s string, pos int) int {
+	end := lineEnd(s, pos)
+	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
+		end = lineEnd(s, end+1)
 	}
-	return false
+	return end
 }
+
+// hasBlankLine reports whether a blank line stands between two line ends of s.
+func hasBlankLine(s string) bool { return nextBlankLine(s, 0) < len(s) }
 
 // A finder remembers where a string next occurs, so that repeated searches
 // from rising positions read the text once. The zero value has not looked yet.
