@@ -21,7 +21,8 @@ type document struct {
 
 	definitions []definition // those that a link uses
 	asides      []extent     // quoted or struck-out text
-	generated   []extent     // what a bot or tool added
+	regions     []extent     // the text between a pair of markers, and the markers
+	generated   []extent     // those, and whatever else a bot or tool added
 	summaries   []extent     // the parts of that which sum the change up
 	boilerplate []extent     // what the template supplied
 
@@ -57,7 +58,12 @@ func readDocument(src source, env *envelope, cfg *config, buf *buffers) *documen
 	}
 	asides, botDetails := findAsides(&b.document, cfg)
 	b.markAsides(asides)
-	b.markGenerated(findGenerated(&b.document, botDetails))
+	regions, unclosed, summaries := markedRegions(&b.document)
+	b.regions = regions
+	for i := range b.lines {
+		b.lines[i].inRegion = covers(regions, b.lines[i].inner)
+	}
+	b.markGenerated(findGenerated(&b.document, slices.Concat(regions, unclosed, botDetails), summaries))
 	b.boilerplate = cfg.template.find(&b.document)
 	if slices.ContainsFunc(b.fences, func(f fence) bool { return !f.closed() }) {
 		for e := range b.gitTrailers(env) {
@@ -96,6 +102,7 @@ type line struct {
 	quoted    bool // it starts in an aside
 	html      bool // it is in what a forge takes for an HTML block
 	generated bool // it starts in generated text
+	inRegion  bool // that text is between a pair of markers
 	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 

@@ -260,7 +260,7 @@ func readMerge(d *document, r roles, env *envelope, cfg *config) (m merge) {
 	var needs [len(mergeFooters)]finder
 	for i := len(d.lines) - 1; i >= 0 && d.mode != modePR; i-- {
 		l := &d.lines[i]
-		if !mergeFooterOpenings[l.opening] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start {
+		if !mergeFooterOpenings[l.opening] || r[i] != roleNone || !l.isOwnProse() || l.inner > l.start || l.inRegion {
 			continue
 		}
 		for j, row := range mergeFooters {
@@ -310,7 +310,7 @@ func (c *config) readPullNumber(text string, f *fields) bool {
 func markSquashedCommits(d *document, r roles, first int) {
 	for i := first; i < len(d.lines) && !r[i].has(roleMerge); i++ {
 		text := d.lines[i].whole().of(d.live)
-		if r[i] == roleNone && (leadingHash(text) != "" || onlyNames(text)) {
+		if r[i] == roleNone && !d.lines[i].inRegion && (leadingHash(text) != "" || onlyNames(text)) {
 			r[i] = roleTrailer
 		}
 	}

@@ -273,6 +273,7 @@ var headingRules = [...]headingRule{
 			addressed fix fixes trying` + summaryWords + changeWords,
 	},
 
+	{topic: weak(SectionWhat), first: "explanation"},
 	{
 		topic: common(SectionWhat), spare: 1,
 		first: "tldr abstract introduction" + summaryWords,

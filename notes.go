@@ -106,7 +106,7 @@ func readNotes(d *document, r roles, o outline, cs *commands) notes {
 	nr.findTaggedNotes()
 	nr.findUntaggedNotes()
 	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })
-	nr.findNoteLines()
+	nr.findNoteLines(fenced)
 	if !fenced { // beside a fence, the prose under the heading is a remark about it
 		nr.findPlainNotes()
 	}

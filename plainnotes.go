@@ -36,7 +36,9 @@ func endsPlainNote(d *document, i int) bool {
 	text := l.content().of(d.live)
 	_, isTask := parseCheckbox(text)
 	// A line that carries on a sentence starts in lower case, or with the reference.
-	opens := !l.continues || isCapitalised(text) || hasPrefixFold(text, "cc")
+	first := text[:letter.skip(text, 0)]
+	opens := !l.continues || isCapitalised(text) || oneOf(first, "cc", "r") ||
+		oneOf(first, closingKeywords...)
 	return l.kind == kindProse &&
 		(l.item && isTask || !l.item && isBoldLabel(text) || isToolTrailer(text) ||
 			opens && onlyNames(text))
@@ -101,7 +103,7 @@ func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bo
 	content = nr.unwrapCodeSpan(content)
 	text := content.of(nr.text)
 	tag, rest := cutChangeTags(text)
-	none := saysNone(dropComments(text)) || oneOf(tag, "internal", "none") || isLog && isInternal(text)
+	none := meansNone(dropComments(text), isLog)
 	switch {
 	case none:
 	case isPointer(content.of(nr.text)), isLog && tag == "" && nr.updatesDependency():
@@ -126,6 +128,13 @@ func saysNone(text string) bool {
 	mark, _ := utf8.DecodeRuneInString(text[blank.skip(text, end):])
 	isCompound := byteAt(text, end) == '-' && letter.at(text, end+1)
 	return isNone(text[:end]) && !isCompound && strings.ContainsRune("(.,;:-–—\n", mark)
+}
+
+// meansNone reports whether a note without a fence says that there is none, in words or
+// with a tag.
+func meansNone(text string, isLog bool) bool {
+	tag, _ := cutChangeTags(text)
+	return saysNone(text) || oneOf(tag, "internal", "none") || isLog && isInternal(text)
 }
 
 // isInternal reports whether a changelog's entry is Meta's word for none.
@@ -300,7 +309,7 @@ func (n *noteLine) cutType(rest string) string {
 }
 
 // findNoteLines reads the notes that run on from their label.
-func (nr *noteReader) findNoteLines() {
+func (nr *noteReader) findNoteLines(fenced bool) {
 	for i := 0; i < len(nr.lines); i++ {
 		l := &nr.lines[i]
 		if !noteLineOpenings[l.opening] || !l.isOwnProse() || l.generated ||
@@ -312,8 +321,11 @@ func (nr *noteReader) findNoteLines() {
 		if !ok || nr.isWrapped(nr.roles, i) && !isCapitalised(text) {
 			continue
 		}
+		if i == 0 && fenced && n.form.isLog { // the title of a commit that was read as a body
+			continue
+		}
 		end := i + 1
-		runsOn := !n.form.none && !saysNone(n.text)
+		runsOn := !n.form.none && !meansNone(n.text, n.form.isLog)
 		for runsOn && end < len(nr.lines) && nr.continuesNoteLine(end, n) {
 			end++
 		}
@@ -348,12 +360,14 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 // last paragraph of a commit that has no sections, with text or "*" bullets.
 func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 	if nr.mode != modeCommit || len(nr.outline) > 0 || nr.lines[first].continues ||
+		nr.lines[first].initial != 'N' ||
 		blank.all(n.text) && (end == first+1 || nr.text[nr.lines[first+1].start] != '*') {
 		return false
 	}
 	for i := end; i < len(nr.lines); i++ {
-		if l := &nr.lines[i]; nr.roles[i] == roleNone && l.kind != kindRule ||
-			l.opening == nr.lines[first].opening {
+		l := &nr.lines[i]
+		if other, ok := parseNoteLine(l.content().of(nr.live)); ok && other.form.inProse ||
+			nr.roles[i] == roleNone && l.kind != kindRule {
 			return false
 		}
 	}

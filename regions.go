@@ -253,9 +253,8 @@ func (d *document) markers() iter.Seq[marker] {
 
 // findGenerated returns the text that bots and tools have added, in order and joined
 // where it overlaps, and the summaries in it.
-func findGenerated(d *document, botDetails []extent) (generated, summaries []extent) {
-	marked, summaries := markedRegions(d)
-	marked = mergeExtents(append(marked, botDetails...))
+func findGenerated(d *document, marked, summaries []extent) (generated, _ []extent) {
+	marked = mergeExtents(marked)
 	byMergify := strings.Contains(d.text, "Mergify")
 	for i := 0; i < len(d.lines); i++ {
 		l := &d.lines[i]
@@ -278,32 +277,38 @@ func findGenerated(d *document, botDetails []extent) (generated, summaries []ext
 // endless is the end of a region that would take in anything added to the text.
 const endless = math.MaxInt
 
-// markedRegions returns the regions between markers, and those that are summaries.
-func markedRegions(d *document) (regions, summaries []extent) {
-	var opened map[string]marker
-	add := func(opener marker, end int) {
-		regions = append(regions, extent{opener.start, end})
+// markedRegions returns the regions between markers, those that have no closer, and the
+// summaries among both.
+func markedRegions(d *document) (regions, unclosed, summaries []extent) {
+	opened := map[string]marker{}
+	add := func(list *[]extent, opener marker, end int) {
+		*list = append(*list, extent{opener.start, end})
 		if containsAny(opener.name, summaryNames) {
 			summaries = append(summaries, extent{opener.start, end})
 		}
 	}
+	var open []marker
 	for m := range d.markers() {
 		switch opener, isOpen := opened[m.name]; {
-		case opened == nil && !m.closes:
-			opened = map[string]marker{m.name: m}
-		case !m.closes && (!isOpen || !opener.open):
+		case m.open && !m.closes:
+			open = append(open, m)
+			if !isOpen {
+				opened[m.name] = m
+			}
+		case !m.closes:
 			opened[m.name] = m
-		case m.closes && isOpen:
-			add(opener, m.end)
+		case isOpen:
+			add(&regions, opener, m.end)
 			delete(opened, m.name)
 		}
 	}
-	for _, opener := range opened {
-		if opener.open {
-			add(opener, endless)
+	regions = mergeExtents(regions)
+	for _, opener := range open {
+		if !covers(regions, opener.start) { // nothing in a region reaches out of it
+			add(&unclosed, opener, endless)
 		}
 	}
-	return regions, summaries
+	return regions, unclosed, summaries
 }
 
 // summaryNames are parts of the names of regions that hold a summary.
@@ -361,6 +366,9 @@ func (d *document) signatureEnd(i int) (end int, isSummary bool) {
 			return end, false
 		}
 	}
+	if end := d.conflictsEnd(i); end > i {
+		return end, false
+	}
 	if last := d.text[l.end-1]; (last == ':' || last == '-') && isCopybaraLine(l.content().of(d.text)) {
 		return i + 1, false
 	}
@@ -403,7 +411,7 @@ func (d *document) signatureStart(l *line) int {
 // spanEnd returns the line after the span that starts at line i.
 func (d *document) spanEnd(i int, span signatureSpan) int {
 	end := i + 1
-	for ; end < len(d.lines) && !isToolTrailer(d.lines[end].whole().of(d.live)); end++ {
+	for ; end < len(d.lines) && !isToolTrailer(d.lines[end].whole().of(d.live)) && !d.lines[end].inRegion; end++ {
 		switch l := &d.lines[end]; {
 		case span == toSectionEnd && (l.kind != kindHeading ||
 			runEnd(d.text, l.inner)-l.inner > runEnd(d.text, d.lines[i].inner)-d.lines[i].inner):
@@ -416,9 +424,29 @@ func (d *document) spanEnd(i int, span signatureSpan) int {
 	return end
 }
 
-// smallPrintWords mark a last paragraph under a rule as a licence or a tool's signature.
-var smallPrintWords = []string{
-	"licens", "licenc", "contribution", "generated", "created by", "automatically",
+// conflictsEnd returns the line after git's commented list of conflicts at line i, or i.
+func (d *document) conflictsEnd(i int) int {
+	if strings.TrimSpace(d.lines[i].whole().of(d.text)) != "# Conflicts:" {
+		return i
+	}
+	end := i + 1
+	for end < len(d.lines) && strings.HasPrefix(d.lines[end].whole().of(d.text), "#\t") {
+		end++
+	}
+	if end == i+1 {
+		return i
+	}
+	return end
+}
+
+// isNotice reports whether a paragraph in lower case grants a licence or names the tool that
+// wrote the text, as opposed to the author's remark about generated files.
+func isNotice(text string) bool {
+	if containsAny(text, []string{"licens", "licenc"}) {
+		return containsAny(text, []string{"contribution", "i license", "i agree", "i confirm"})
+	}
+	return containsAny(text, []string{"generated", "created by", "automatically"}) &&
+		containsAny(text, []string{"](", "<a ", "this pr", "this pull request", "this description"})
 }
 
 // isSmallPrintAt reports whether the lines from first up to end are the last words of
@@ -434,7 +462,7 @@ func (d *document) isSmallPrintAt(first, end int) bool {
 		!isToolTrailer(d.lines[below].whole().of(d.live)) {
 		return false
 	}
-	return containsAny(strings.ToLower(text), smallPrintWords)
+	return isNotice(strings.ToLower(unfold(text)))
 }
 
 var copybaraCommit = newPatterns("{_hash} by {_name...} <{_address}>:")

@@ -527,7 +527,7 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 			return !oneOf(before.next(), "there")
 		}
 		return oneOf(word, "", "bug", "adds", "add", "contains", "includes", "provides",
-			"implements")
+			"implements", "as")
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !oneOf(word, "the", "a", "now", "already", "previously", "supersedes", "no",
 			"of", "from", "to", "in", "on", "for", "with") &&

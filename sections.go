@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A Section is the text under a heading, a bold label or a plain label of a known
@@ -246,7 +245,6 @@ type proseWriter struct {
 	mayHoldCommand bool
 	copied         []byte // the prose before run
 	run            extent // the rest of it
-	first          int    // where it starts in the text
 	solid          int    // its length without the rules at its end
 }
 
@@ -303,7 +301,7 @@ func (w *proseWriter) writePart(e extent) {
 	}
 	switch gap := w.text[w.run.end:e.start]; {
 	case w.solid == 0:
-		w.first, w.run = e.start, extent{e.start, e.start}
+		w.run = extent{e.start, e.start}
 	case !space.all(gap):
 		w.restartAt(e.start)
 		w.copied = append(w.copied, lineBreak(gap)...)
@@ -343,11 +341,10 @@ func (w *proseWriter) finish() string {
 		text = string(append(w.copied, text...))
 	}
 	text = text[:w.solid]
-	if blank.at(text, 0) && w.lines[w.lineAt(w.first)].kind == kindCode { // by its indentation
-		text = strings.TrimRightFunc(text, unicode.IsSpace)
-	} else {
-		text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t") { // so that its lines stay aligned
+		text = dedent(text)
 	}
+	text = strings.TrimSpace(text)
 	if w.mayHoldCommand || len(w.copied) > 0 || byteAt(text, 0) == '/' {
 		return indentCommands(text)
 	}

@@ -26,7 +26,8 @@ func TestProseMakesNoCommand(t *testing.T) {
 		"<!-- x -->/approve":           " /approve",
 		"a\n/app<!-- x -->rove":        "a\n /approve",
 		"**What**: /approve":           " /approve",
-		"    /approve\n\na":            "    /approve\n\na",
+		"    /approve\n\na":            " /approve\n\na",
+		"    a\n\n    b":               "a\n\nb",
 		"a <!-- x -->\n/etc/hosts too": "a \n/etc/hosts too",
 	} {
 		check(t, body, parseBody(t, body).What, want)

@@ -147,7 +147,7 @@ func readTrailers(d *document, r roles, env *envelope, number int) []trailer {
 	for e := range d.gitTrailers(env) {
 		first := d.lineAt(e.start)
 		text, onLine := e.of(d.text), first < len(d.lines) && d.lines[first].start < e.end
-		if onLine && r[first].has(roleTitle|roleEnvelope) {
+		if onLine && r[first].has(roleTitle|roleEnvelope) || covers(d.regions, e.start) {
 			continue
 		}
 		if !d.followsGit(env) {
@@ -256,14 +256,28 @@ var toolKeys = []string{
 // isToolFooter reports whether a line with that key and value is a footer wherever it
 // stands, unlike "kubelet: fix a leak".
 func isToolFooter(key, value string) bool {
-	if hasSuffixFold(key, "-by") && !strings.Contains(key, " ") || oneOf(key, toolKeys...) {
+	if oneOf(key, toolKeys...) {
 		return true
+	}
+	if hasSuffixFold(key, "-by") && !strings.Contains(key, " ") {
+		return creditsSomeone(key, value)
 	}
 	word, more := cutField(strings.TrimSpace(value))
 	if word == "" || more != "" || !strings.Contains(key, "-") || strings.Contains(key, " ") {
 		return false
 	}
 	return isCapitalised(key) && !letter.all(strings.TrimRight(word, ".")) || hasSuffixFold(key, "-id")
+}
+
+// creditsSomeone tells "Reviewed-by: the storage team" and "Patch-by: Ann Lee" from
+// "Drive-by: rename the helper".
+func creditsSomeone(key, value string) bool {
+	key = strings.ToLower(key)
+	isParticiple := strings.Contains(key, "ed-") || strings.Contains(key, "en-")
+	names := strings.Fields(value)
+	isWord := func(name string) bool { return name == strings.ToLower(name) }
+	return isParticiple || strings.Contains(value, "@") || len(names) < 2 ||
+		!slices.ContainsFunc(names, isWord)
 }
 
 // isToolTrailer reports whether text opens with a tool's footer.
@@ -357,7 +371,7 @@ func (d *document) standsApart(r roles, i int) bool {
 // URL onto the next line.
 func (d *document) footerAt(r roles, i int) (t trailer, ok bool) {
 	l := &d.lines[i]
-	if !l.isOwnProse() || r[i].has(roleTitle|roleEnvelope) {
+	if !l.isOwnProse() || l.inRegion || r[i].has(roleTitle|roleEnvelope) {
 		return t, false
 	}
 	e := l.content()
@@ -413,7 +427,7 @@ var originLines = newPatterns(revertPrefix, pickPrefix)
 func readOrigins(d *document, r roles) (o origins) {
 	for i := range d.lines {
 		l := &d.lines[i]
-		if !originLines.openings[l.opening] || l.kind != kindProse || l.quoted {
+		if !originLines.openings[l.opening] || l.kind != kindProse || l.quoted || l.inRegion {
 			continue
 		}
 		if hash := hashAfter(d.live[l.inner:], revertPrefix); hash != "" {
@@ -452,15 +466,15 @@ func leadingHash(s string) string {
 // raw text. A body's are those that a reader sees.
 func (d *document) followsGit(env *envelope) bool { return d.mode == modeCommit || env.tool != "" }
 
-// trailerText returns the text that git's rule is applied to. A template may end in many
-// lines of comments, which are passed over at once.
+// trailerText returns the text that git's rule is applied to. In a body, the comments and
+// regions that end it are passed over.
 func (d *document) trailerText(env *envelope) string {
 	if d.followsGit(env) {
 		return d.text
 	}
-	end := len(d.live)
-	for i := len(d.comments) - 1; i >= 0 && space.all(d.live[d.comments[i].end:end]); i-- {
-		end = d.comments[i].start
+	end := space.skipBack(d.live, len(d.live))
+	for i := len(d.regions) - 1; i >= 0 && d.regions[i].end >= end; i-- {
+		end = space.skipBack(d.live, min(end, d.regions[i].start))
 	}
 	return d.live[:end]
 }
