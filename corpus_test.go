@@ -143,8 +143,7 @@ func TestCorpusProperties(t *testing.T) {
 				}
 				for _, name := range checkWriting(t, r.Text) {
 					refused[name]++
-					_, err := textCalls[name](r.Text)
-					t.Logf("%s: %v", r.ID, err)
+					t.Logf("%s: %s is refused", r.ID, name)
 				}
 				if t.Failed() {
 					t.Fatalf("in %s", r.ID)

@@ -63,7 +63,7 @@ func StripComments(body string) (string, error) {
 // line end stand between them.
 func (ed *editor) strippable() (list []extent) {
 	for _, c := range ed.comments {
-		if overlaps(ed.definitions, c) || ed.marksText(c) {
+		if overlaps(ed.definitions, c) || ed.isInFilledRegion(c) || ed.marksText(c) {
 			continue
 		}
 		if n := len(list); n > 0 && isTight(ed.text[list[n-1].end:c.start]) {
@@ -73,6 +73,17 @@ func (ed *editor) strippable() (list []extent) {
 		}
 	}
 	return list
+}
+
+// isInFilledRegion reports whether the comment at e is in, or a marker of, a region that
+// holds more than its two markers.
+func (ed *editor) isInFilledRegion(e extent) bool {
+	region := endingAfter(ed.regions, e.start)
+	if len(region) == 0 || region[0].start > e.start {
+		return false
+	}
+	markers := endingAfter(ed.comments, region[0].start)
+	return markers[1].end < region[0].end || !space.all(ed.text[markers[0].end:markers[1].start])
 }
 
 func isTight(gap string) bool { return space.all(gap) && strings.Count(gap, "\n") <= 1 }

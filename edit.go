@@ -2,8 +2,8 @@ package prmeta
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -43,8 +43,12 @@ func newEditor(body, job string, cfg config) (*editor, error) {
 	return &editor{a.doc, a, body, job}, nil
 }
 
+// ErrUnsafeEdit is wrapped by the error of an edit that would change or lose other text,
+// as an unclosed fence could make it do. Test for it with [errors.Is].
+var ErrUnsafeEdit = errors.New("prmeta: unsafe edit")
+
 func (ed *editor) refuse(pos int, reason string) error {
-	return fmt.Errorf("prmeta: cannot %s: line %d: %s", ed.job, ed.lineNumber(pos), reason)
+	return fmt.Errorf("%w: cannot %s: line %d: %s", ErrUnsafeEdit, ed.job, ed.lineNumber(pos), reason)
 }
 
 // apply makes the edits, which are in order. It refuses unless they do their job,
@@ -69,8 +73,8 @@ func (ed *editor) apply(edits []edit, done func(after *editor) bool) (string, er
 		shift += len(e.text) - (e.end - e.start)
 	}
 	was, is := ed.factsOutside(cut), after.factsOutside(added)
-	if pos, differs := firstDifference(was, is, edits[0].start); differs {
-		return "", ed.refuse(pos, "the edit would change the meaning of other text")
+	if changed, differs := firstDifference(was, is, edits[0].start); differs {
+		return "", ed.refuse(changed.pos, "the edit would change "+changed.kind+" in other text")
 	}
 	return after.written, nil
 }
@@ -104,100 +108,12 @@ func lastLineEnd(text, otherwise string) string {
 	return "\n"
 }
 
-// A fact is one thing that the text says, at its first byte.
-type fact struct {
-	pos  int // -1 if it is about the whole message
-	kept int // its offset among the bytes that the edits keep
-	says any // comparable
-}
-
-// factsOutside returns the facts that do not start in one of the ranges. Problems are
-// not facts, since an edit may well cure one.
-func (ed *editor) factsOutside(ranges []extent) []fact {
-	dropped := make([]int, len(ranges)+1) // by the ranges before each
-	for i, r := range ranges {
-		dropped[i+1] = dropped[i] + r.end - r.start
-	}
-	var facts []fact
-	ed.eachFact(func(pos int, says any) {
-		if rest := endingAfter(ranges, pos); len(rest) == 0 || pos < rest[0].start {
-			facts = append(roomy(facts, 1), fact{pos, pos - dropped[len(ranges)-len(rest)], says})
-		}
-	})
-	return facts
-}
-
-// eachFact calls add with all that a PR is made from.
-func (ed *editor) eachFact(add func(pos int, says any)) {
-	add(-1, fmt.Sprint(ed.title.text, ed.merge.number, ed.env.batch, ed.merge.header, ed.origins))
-	for i := range ed.lines {
-		add(ed.lines[i].inner, ed.lineFact(i))
-	}
-	for _, h := range ed.hidden {
-		add(h.start, h.of(ed.text))
-	}
-	for _, t := range slices.Concat(ed.trailers, ed.footers) {
-		add(t.start, [...]string{t.key, t.value})
-	}
-	for _, c := range ed.commands.list {
-		add(c.start, [...]string{c.name, c.text})
-	}
-	for _, s := range ed.description.sections {
-		add(s.start, [...]string{string(s.kind), s.heading})
-	}
-	for _, n := range ed.notes.list {
-		if !n.empty() {
-			add(n.start, [...]string{n.typ, n.text})
-		}
-	}
-	for _, t := range ed.tasks.list {
-		add(t.start, task{text: t.text, done: t.done})
-	}
-	for _, l := range slices.Concat(ed.links.list, ed.links.tickets) {
-		add(l.start, link{ref: l.ref, key: l.key, relation: l.relation, closes: l.closes})
-	}
-	for _, m := range ed.links.mentions {
-		add(m.start, m.of(ed.text))
-	}
-}
-
-// A lineFact is what a line is, and for prose which field it goes to.
-type lineFact struct {
-	kind                         lineKind
-	role                         role
-	quoted, generated, inSection bool
-}
-
-func (ed *editor) lineFact(i int) lineFact {
-	l := &ed.lines[i]
-	f := lineFact{kind: l.kind, role: ed.roles[i], quoted: l.quoted, generated: l.generated}
-	if f.role.has(roleHeading) {
-		f.role = roleHeading // a note may move from its line to a block below
-	}
-	if f.role == roleNone && !l.generated {
-		below := endingAfter(ed.description.sections, l.inner)
-		f.inSection = len(below) > 0 && below[0].start <= l.inner
-	}
-	return f
-}
-
-// firstDifference reports whether a fact was gained or lost, and where. One that has
-// no place in the old text is put at pos.
-func firstDifference(before, after []fact, pos int) (int, bool) {
-	for i, f := range before {
-		if i == len(after) || f.kept != after[i].kept || f.says != after[i].says {
-			if f.pos >= 0 && (i == len(after) || f.kept <= after[i].kept) {
-				pos = f.pos
-			}
-			return pos, true
-		}
-	}
-	return pos, len(after) > len(before)
-}
-
 // insertParagraph plans to add text, which has no final LF, as a paragraph of its own
 // at pos, which is the start of a line or the end of the body.
 func (ed *editor) insertParagraph(pos int, text string) (edit, error) {
+	if region := endingAfter(ed.regions, pos); len(region) > 0 && region[0].start < pos {
+		pos = lineStart(ed.text, region[0].start) // its next update would delete the text
+	}
 	if err := ed.checkOpenAt(pos); err != nil {
 		return edit{}, err
 	}
@@ -226,13 +142,7 @@ func (ed *editor) insert(pos int, text string, done func(after *editor) bool) (s
 // endOfProse returns the place for a new last paragraph, which is above the trailers
 // and whatever else a tool has ended the text with.
 func (ed *editor) endOfProse() int {
-	pos := len(ed.text)
-	if len(ed.trailers) > 0 {
-		pos = trailerParagraph(ed.trailerText(&ed.env)).start
-		if ed.titled && pos < ed.lines[0].end {
-			pos = ed.trailers[0].start
-		}
-	}
+	pos := ed.startOfTrailers()
 	below := ed.lineAt(pos)
 	if below < len(ed.lines) && ed.lines[below].start < pos { // trailers to git, but inside a block
 		return len(ed.text)
@@ -249,10 +159,25 @@ func (ed *editor) endOfProse() int {
 	return pos
 }
 
+// startOfTrailers returns the start of their paragraph, or else the end of the text.
+func (ed *editor) startOfTrailers() int {
+	if len(ed.trailers) == 0 {
+		return len(ed.text)
+	}
+	pos := trailerParagraph(ed.trailerText(&ed.env)).start
+	if ed.titled && pos < ed.lines[0].end {
+		return ed.trailers[0].start
+	}
+	return pos
+}
+
 // isToolsLine reports whether line i is a footer, a rule or unmarked generated text, some
 // of which is known by standing last.
 func (ed *editor) isToolsLine(i int) bool {
 	l := &ed.lines[i]
+	if l.inRegion {
+		return false
+	}
 	if l.generated {
 		region := endingAfter(ed.generated, l.inner)[0]
 		return ed.text[region.start] != '<' && ed.live[region.start] != ' '

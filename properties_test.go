@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"regexp"
 	"slices"
@@ -26,12 +27,16 @@ func checkProperties(t *testing.T, call, title, text string) {
 	parse := func(text string) *prmeta.PR { return parseWith(t, prmeta.Parser{}, call, title, text) }
 	pr := parse(text)
 	checkSpans(t, pr, title, text)
+	checkNothingIsLost(t, pr, call, title, text)
 	checkRoundTrips(t, pr, utf8.ValidString(title) && utf8.ValidString(text))
 	if size := len(toJSON(pr)); size > 100*(len(title)+len(text))+1024 {
 		t.Errorf("%s: %q gives %d bytes of JSON", call, text, size)
 	}
 	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }),
 		pr.What, pr.Intro) {
+		if trimmed := strings.TrimSpace(prose); prose != trimmed && (trimmed == "" || trimmed[0] != '/') {
+			t.Errorf("%s: %q gives the prose %q, which is not trimmed", call, text, prose)
+		}
 		if strings.Contains(prose, "/") && len(parseBody(t, prose).Commands) > 0 {
 			t.Errorf("%s: %q gives the prose %q, which has a command", call, text, prose)
 		}
@@ -50,6 +55,27 @@ func checkProperties(t *testing.T, call, title, text string) {
 		t.Errorf("%s: %q acts from inside a fence: %s", call, text, toJSON(fenced))
 	}
 }
+
+// checkNothingIsLost checks that every word is in a prose field, or is left out for a reason
+// that the code names.
+func checkNothingIsLost(t *testing.T, pr *prmeta.PR, call, title, text string) {
+	t.Helper()
+	rest := []byte(text)
+	for _, o := range prmeta.Omissions(call, title, text) {
+		copy(rest[o.Span.Start:], strings.Repeat("\n", o.Span.End-o.Span.Start))
+	}
+	fields := pr.What + "\n" + pr.Intro
+	for _, s := range pr.Sections {
+		fields += "\n" + s.Text
+	}
+	for _, word := range plainWord.FindAllString(string(rest), -1) {
+		if !strings.Contains(fields, word) {
+			t.Fatalf("%s: %q loses %q", call, text, word)
+		}
+	}
+}
+
+var plainWord = regexp.MustCompile(`\pL+`)
 
 // checkSame is check for the hot paths, where a diff is made only on failure.
 func checkSame(t *testing.T, input string, got, want *prmeta.PR) {
@@ -197,7 +223,51 @@ func checkEdit(t *testing.T, body, note string) bool {
 	if len(before.ReleaseNote.Blocks) == 0 && !isInsertion(body, edited) {
 		t.Errorf("SetReleaseNote(%q, %q) = %q, which changes other bytes", body, note, edited)
 	}
-	check(t, body+" -> "+edited, factsBesideNotes(after), factsBesideNotes(before))
+	for _, ref := range before.Closes {
+		if !slices.Contains(after.Closes, ref) && !strings.Contains(body, "Merge ") { // GitLab closes in a fence
+			t.Errorf("SetReleaseNote(%q, %q) = %q, which no longer closes %s", body, note, edited, ref)
+		}
+	}
+	// What stays of a plain note is prose, so the edited text may have more.
+	kept := factsBesideNotes(after)
+	for _, fact := range factsBesideNotes(before) {
+		i := slices.Index(kept, fact)
+		if i < 0 {
+			t.Fatalf("SetReleaseNote(%q, %q) = %q, which loses %s", body, note, edited, fact)
+		}
+		kept = slices.Delete(kept, i, i+1)
+	}
+	if len(kept) > 0 && len(before.ReleaseNote.Blocks) == 0 {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, which gains %s", body, note, edited, kept)
+	}
+	return true
+}
+
+// checkEditsAroundRegion puts text into a region of body, makes the other edits, and updates
+// the region. It reports whether none of them refused.
+func checkEditsAroundRegion(t *testing.T, body, text string) bool {
+	t.Helper()
+	edited, err := prmeta.SetRegion(body, "box", text)
+	inside, _ := prmeta.Region(edited, "box")
+	for _, name := range []string{"AddFixes", "SetReleaseNote", "StripComments"} {
+		if err != nil {
+			return false
+		}
+		edited, err = textCalls[name](edited)
+		if got, _ := prmeta.Region(edited, "box"); err == nil && got != inside {
+			t.Errorf("%s changes the region %q of %q to %q", name, inside, body, got)
+		}
+	}
+	if err == nil {
+		edited, err = prmeta.SetRegion(edited, "box", "New.")
+	}
+	if err != nil {
+		return false
+	}
+	pr := parseAsEdited(t, edited)
+	if !slices.Contains(pr.Closes, someFixes[0]) || pr.ReleaseNote.Text != "A note." {
+		t.Errorf("%q with the region %q ends as %q, which has lost an edit", body, text, edited)
+	}
 	return true
 }
 
@@ -207,8 +277,8 @@ func checkTwice(t *testing.T, body string, edit func(string) (string, error)) (e
 	t.Helper()
 	edited, err := edit(body)
 	if err != nil {
-		if !strings.Contains(err.Error(), "line ") {
-			t.Errorf("%q: %v names no line", body, err)
+		if !errors.Is(err, prmeta.ErrUnsafeEdit) || !strings.Contains(err.Error(), "line ") {
+			t.Errorf("%q: %v is no refusal that names a line", body, err)
 		}
 		return "", false
 	}
@@ -293,6 +363,7 @@ func checkWriting(t *testing.T, body string) (refused []string) {
 		"AddFixes":       checkAddFixes(t, body),
 		"SetRegion":      checkRegion(t, body, "# Report\n- all passed"),
 		"StripComments":  checkStrip(t, body),
+		"a sequence":     checkEditsAroundRegion(t, "Body.\n", body),
 	} {
 		if !edited {
 			refused = append(refused, name)

@@ -16,8 +16,11 @@ import (
 // there is none it adds one: under the release-note heading if there is one, or
 // else at the end, above any trailers. An empty body gives the block alone.
 //
-// The fence is longer than any in the note, so the note cannot break out of it. A
-// note that is not in a proper fence is replaced whole by one that is. [Parse]
+// It deletes only what is surely the old note: a fence's content, or the first paragraph
+// or list of a note that has no fence. The rest of such a note stays as prose, and so do
+// its closing references, and a first line like "Changelog: text", which may be a title.
+//
+// The fence is longer than any in the note, so the note cannot break out of it. [Parse]
 // gives the note back, trimmed and without comments: "NONE" gives [NoteNone] and
 // "" gives [NoteEmpty].
 //
@@ -36,7 +39,21 @@ func SetReleaseNote(body, note string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return ed.apply(edits, func(after *editor) bool { return after.hasOnlyNote(cleanNote(note)) })
+	return ed.apply(edits, func(after *editor) bool {
+		return after.hasOnlyNote(cleanNote(note)) && len(after.notClosed(ed.closedByProse())) == 0
+	})
+}
+
+// closedByProse returns what the body closes outside its regions and the fences of its notes.
+func (ed *editor) closedByProse() (refs []Ref) {
+	for _, l := range ed.links.list {
+		i := ed.lineAt(l.start)
+		inNoteFence := i < len(ed.lines) && ed.lines[i].kind == kindFence && ed.roles[i].has(roleNote)
+		if l.closes && !inNoteFence && !covers(ed.regions, l.start) {
+			refs = append(refs, l.ref)
+		}
+	}
+	return refs
 }
 
 // noteContent returns note as the lines of a fence.
@@ -75,29 +92,90 @@ func (ed *editor) hasOnlyNote(text string) bool {
 // planNote returns the edits that make content the one user-facing note.
 func (ed *editor) planNote(content string) (edits []edit, err error) {
 	notes := ed.userNotes()
+	if len(notes) > 0 && ed.mayBeTitle(&notes[0]) {
+		// Beside the new fence it is no note, so its lines change their meaning.
+		edits, notes = []edit{{notes[0].whole, notes[0].whole.of(ed.text)}}, notes[1:]
+	}
 	if len(notes) == 0 {
 		e, err := ed.insertParagraph(ed.placeForNote(), renderNote(content))
-		return []edit{e}, err
+		return append(edits, e), err
 	}
-	for i, n := range notes {
+	for _, n := range notes {
 		if last := ed.lineAt(n.whole.end - 1); last < len(ed.lines) {
-			err = ed.checkClosed(last)
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case i > 0:
-			edits = append(edits, ed.planRemove(n.whole))
-		case n.fence != nil:
-			edits, err = ed.planRefill(n.fence, content)
-		default:
-			edits = append(edits, ed.planReplace(n.whole, content))
-		}
-		if err != nil {
-			return nil, err
+			if err := ed.checkClosed(last); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return edits, nil
+	first, err := ed.planFirstNote(&notes[0], content)
+	edits = append(edits, first...)
+	for _, n := range notes[1:] {
+		edits = append(edits, ed.planRemove(n.whole, ed.remains(&n)))
+	}
+	return edits, err
+}
+
+// mayBeTitle reports whether n is a first line like "CHANGELOG: update for 1.2", which in
+// a commit message is the title.
+func (ed *editor) mayBeTitle(n *note) bool {
+	l, isLine := parseNoteLine(ed.lines[0].content().of(ed.live))
+	return isLine && l.form.isLog && !n.none && n.whole.start == ed.lines[0].start
+}
+
+// planFirstNote puts content in the place of n, or as near as it can be.
+func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
+	if n.fence != nil {
+		return ed.planRefill(n.fence, content)
+	}
+	block := renderNote(content)
+	if rest := ed.remains(n); rest != "" {
+		block += "\n\n" + rest
+	}
+	if len(ed.trailers) == 0 || ed.trailers[0].start >= n.whole.start {
+		return []edit{ed.planReplace(n.whole, block)}, nil
+	}
+	// A fence among the trailers would cut off those above it.
+	above, err := ed.insertParagraph(ed.startOfTrailers(), block)
+	return []edit{above, ed.planRemove(n.whole, "")}, err
+}
+
+// remains returns what must stay of n as prose: what its first paragraph or list closes, and
+// all below that.
+func (ed *editor) remains(n *note) string {
+	first := ed.lineAt(n.start)
+	if n.empty() || ed.lines[first].kind == kindFence {
+		return ""
+	}
+	last := first
+	for last+1 < len(ed.lines) && ed.lines[last+1].start < n.whole.end && ed.inSameBlock(first, last+1) {
+		last++
+	}
+	sure := extent{n.start, min(ed.lines[last].end, n.whole.end)}
+	var kept []string
+	for _, l := range endingAfter(ed.links.list, sure.start) {
+		switch fixes := l.relation == RelFixes; {
+		case l.start >= sure.end:
+			return joinRemains(kept, ed.text[sure.end:n.whole.end])
+		case l.closes && fixes:
+			kept = append(kept, "Fixes "+l.of(ed.text))
+		case l.closes || fixes: // only its own sentence says the same
+			return ed.text[n.start:n.whole.end]
+		}
+	}
+	return joinRemains(kept, ed.text[sure.end:n.whole.end])
+}
+
+func joinRemains(closers []string, below string) string {
+	return strings.Trim(strings.Join(closers, "\n")+"\n\n"+asLines(below), "\n")
+}
+
+// inSameBlock reports whether line i carries on the paragraph or list that line first opens.
+func (ed *editor) inSameBlock(first, i int) bool {
+	l := &ed.lines[i]
+	if ed.lines[first].item {
+		return l.item || l.continues || l.inner > l.start
+	}
+	return l.continues
 }
 
 // placeForNote returns where a first note goes.
@@ -170,9 +248,9 @@ func (ed *editor) outOfHTML(pos int) string {
 	return ""
 }
 
-// planReplace puts a new block, on lines of its own, in the place of e.
-func (ed *editor) planReplace(e extent, content string) edit {
-	block := ed.outOfHTML(e.start) + renderNote(content)
+// planReplace puts block, on lines of its own, in the place of e.
+func (ed *editor) planReplace(e extent, block string) edit {
+	block = ed.outOfHTML(e.start) + block
 	if e.start > lineStart(ed.text, e.start) {
 		e.start, block = blank.skipBack(ed.text, e.start), "\n"+block
 	}
@@ -185,7 +263,11 @@ func (ed *editor) planReplace(e extent, content string) edit {
 	return edit{e, block}
 }
 
-func (ed *editor) planRemove(e extent) edit {
+// planRemove removes the note at e, but for its remains.
+func (ed *editor) planRemove(e extent, remains string) edit {
+	if remains != "" {
+		return ed.planReplace(e, "\n"+remains)
+	}
 	if end := blank.skip(ed.text, e.end); e.start == lineStart(ed.text, e.start) &&
 		byteAt(ed.text, end) == '\n' {
 		e.end = end + 1
@@ -263,8 +345,10 @@ func closableRefs(refs []Ref) (checked []Ref, cfg config, err error) {
 // notClosed returns those of refs that the body does not close, each once.
 func (ed *editor) notClosed(refs []Ref) (open []Ref) {
 	seen := map[Ref]bool{}
-	for _, r := range ed.links.closes {
-		seen[r] = true
+	for _, l := range ed.links.list {
+		if l.closes && !covers(ed.regions, l.start) { // a region's next update may drop it
+			seen[l.ref] = true
+		}
 	}
 	for _, r := range refs {
 		if !seen[r] {
@@ -287,7 +371,7 @@ func (ed *editor) unfilledFix() extent {
 		}
 		words, rest, found := strings.Cut(e.of(ed.live), "#")
 		isUnfilled := strings.Trim(rest, " \t.") == "" || strings.HasPrefix(rest, " (")
-		if found && isUnfilled && oneOf(strings.TrimRight(words, ": "), closingKeywords...) {
+		if found && isUnfilled && !overlaps(ed.regions, l.whole()) && oneOf(strings.TrimRight(words, ": "), closingKeywords...) {
 			return extent{e.start + len(words), e.start + len(words) + 1}
 		}
 	}

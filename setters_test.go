@@ -175,3 +175,36 @@ func TestSetRegion(t *testing.T) {
 		t.Errorf("a marker in code gives %q", text)
 	}
 }
+
+func TestSetReleaseNoteDeletesOnlyTheNote(t *testing.T) {
+	const block = "```release-note\nN\n```"
+	for body, want := range map[string]string{
+		"## Changelog\n- Fix b\n\n- c\n\nPlease review commit 2 first.\n": "## Changelog\n" + block + "\n\nPlease review commit 2 first.\n",
+		"T\n\nchangelog: Remove bar\nfixes #52":                           "T\n\n" + block + "\nfixes #52",
+		"## Changelog\n- Fix b (fixes #4)\n":                              "## Changelog\n" + block + "\n\nFixes #4\n",
+		"## Changelog\n- Fix b (fixes #4, #5)\n":                          "## Changelog\n" + block + "\n\n- Fix b (fixes #4, #5)\n",
+		"T\n\nchangelog: Remove bar\nr? @bo-r":                            "T\n\n" + block + "\nr? @bo-r",
+		"CHANGELOG: update for 1.2 (#54)\n":                               "CHANGELOG: update for 1.2 (#54)\n\n" + block + "\n",
+		"changelog: none\n":                                               block + "\n",
+		"Fix it\n\nfixes: #78\nchangelog: Fix x":                          "Fix it\n\n" + block + "\n\nfixes: #78\n",
+		block + "\n\nRelease note (ui): a\n\nb c\n":                       block + "\n\n\nb c\n",
+	} {
+		got, err := prmeta.SetReleaseNote(body, "N")
+		check(t, body, []any{got, err}, []any{want, nil})
+		checkEdit(t, body, "N")
+	}
+}
+
+func TestRegionIsAClosedBox(t *testing.T) {
+	for _, text := range []string{
+		"Coverage: 81%", "Signed-off-by: A <a@example.com>", "This reverts commit 1a2b3c4d.",
+		"(cherry picked from commit 1a2b3c4d)", "Fixes #\n\n## Release notes\n<!-- state -->", "<!-- state -->",
+		"Fixes #2147483001", "<!-- START COPILOT TIPS -->", "PR-URL: https://github.com/a/b/pull/1",
+	} {
+		for _, body := range []string{"", "Body.\n", "Body.\n\nAcked-by: B\n", "## Issues\n", "Merge pull request #1 from a/b\n\nT\n"} {
+			if !checkEditsAroundRegion(t, body, text) {
+				t.Errorf("%q with the region %q is refused", body, text)
+			}
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package prmeta
+
+// An Omission is text that the prose fields leave out, and why.
+type Omission struct {
+	Span   Span
+	Reason string
+}
+
+// Omissions returns all that the entry point with that name may leave out of the prose.
+func Omissions(call, title, text string) (list []Omission) {
+	modes := map[string]mode{"ParsePR": modePR, "ParseCommit": modeCommit}
+	in := input{mode: modes[call], body: text}
+	if in.mode == modePR {
+		in.title = title
+	}
+	a := analyse(in, new(config), new(buffers))
+	d, at := a.doc, &locator{source: &a.doc.source}
+	add := func(reason string, e extent) {
+		if e.end = min(e.end, len(d.text)); e.start >= d.body && !e.empty() {
+			list = append(list, Omission{at.span(e), reason})
+		}
+	}
+	add("the envelope", extent{d.body, a.env.rest})
+	for _, l := range a.env.lines {
+		add("the envelope", l.extent)
+	}
+	for _, e := range d.comments {
+		add("a comment", e)
+	}
+	for _, e := range d.generated {
+		add("generated text", e)
+	}
+	for _, t := range a.footers {
+		add("a footer", t.extent)
+	}
+	for i := range d.lines {
+		switch l := &d.lines[i]; {
+		case a.roles[i] != roleNone:
+			add("a role", extent{l.start, lineEnd(d.text, l.end)})
+		case d.isSeparator(l):
+			add("a separator", l.whole())
+		case d.isPledge(l):
+			add("a pledge", extent{l.start, d.lines[d.paragraphEnd(a.roles, i)-1].end})
+		}
+	}
+	return list
+}

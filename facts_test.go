@@ -1,0 +1,39 @@
+package prmeta
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+// Each edit puts text in the place of "|", and so changes one kind of fact outside itself.
+func TestEveryKindOfFactIsGuarded(t *testing.T) {
+	const merge = "Merge pull request #1"
+	for _, tt := range []struct{ kind, body, text string }{
+		{"the title", merge + " from a/b\n\nT|", "x"},
+		{"the merge", merge + "| from a/b\n\nT", "2"},
+		{"a reverted or picked commit", "This reverts commit 1a2b3c4|", "d"},
+		{"a trailer", "a\n\nKey: v|", "w"},
+		{"a footer", "Acked-by: A|\n\na", "B"},
+		{"a command", "/sig a|", "b"},
+		{"a note", "```release-note\na|\n```", "b"},
+		{"a section", "# a|", "b"},
+		{"a task", "- [ ] a|", "b"},
+		{"a reference", "a |#1", "fixes "},
+		{"a ticket", "see AB#1|", "2"},
+		{"a mention", "a |@ann", "b"},
+		{"a mention", "a b|@ann", " "},
+		{"code or a comment", "`a|`", "b"},
+		{"the meaning of a line", "a\n\n|b", "> "},
+	} {
+		pos := strings.IndexByte(tt.body, '|')
+		ed, err := newEditor(strings.Replace(tt.body, "|", "", 1), "test", config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = ed.apply([]edit{{extent{pos, pos}, tt.text}}, func(*editor) bool { return true })
+		if !errors.Is(err, ErrUnsafeEdit) || !strings.Contains(err.Error(), "change "+tt.kind+" in") {
+			t.Errorf("%q with %q gives %v; want a refusal about %s", tt.body, tt.text, err, tt.kind)
+		}
+	}
+}
