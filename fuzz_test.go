@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -20,25 +21,30 @@ func seeds(f *testing.F) []string {
 // maxFuzzed keeps the properties' own quadratic checks fast.
 const maxFuzzed = 8 << 10
 
-func fuzzText(f *testing.F, call string) {
-	f.Helper()
-	for _, text := range seeds(f) {
-		f.Add(text)
+func shorten(text string) string { return text[:min(len(text), maxFuzzed)] }
+
+// FuzzGenerated mutates the choices of the generator, and so whole tokens.
+func FuzzGenerated(f *testing.F) {
+	g, random := newGenerator(f), rand.NewChaCha8([32]byte{})
+	for range 50 {
+		choices := make([]byte, 128)
+		_, _ = random.Read(choices) // it cannot fail
+		f.Add(choices)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		checkProperties(t, call, "", text[:min(len(text), maxFuzzed)])
+	f.Fuzz(func(t *testing.T, choices []byte) {
+		checkText(t, g.text(chooseFrom(choices)))
 	})
 }
 
-func FuzzParse(f *testing.F)       { fuzzText(f, "Parse") }
-func FuzzParseCommit(f *testing.F) { fuzzText(f, "ParseCommit") }
-
-func FuzzParsePR(f *testing.F) {
+// FuzzParse checks Parse, ParseCommit and ParsePR, which alone takes the title.
+func FuzzParse(f *testing.F) {
 	for i, text := range seeds(f) {
 		f.Add([]string{"", "fix(db)!: close `rows`, fixes #1 <!--", `Revert "Add it (#2)" @ada`}[i%3], text)
 	}
 	f.Fuzz(func(t *testing.T, title, body string) {
-		title, body = title[:min(len(title), maxFuzzed)], body[:min(len(body), maxFuzzed)]
+		title, body = shorten(title), shorten(body)
+		checkProperties(t, "Parse", "", body)
+		checkProperties(t, "ParseCommit", "", body)
 		checkProperties(t, "ParsePR", title, body)
 		for _, forge := range []prmeta.Forge{prmeta.ForgeGitLab, prmeta.ForgeGitea} {
 			pr := parseWith(t, prmeta.Parser{
@@ -60,7 +66,7 @@ func FuzzParseLog(f *testing.F) {
 	f.Add(gitEntry("a", "One\n") + gitEntry("b", "Two\n"))
 	f.Add("\xff\xfeA\x00\x00\xd8\x00\x00")
 	f.Fuzz(func(t *testing.T, text string) {
-		text = text[:min(len(text), maxFuzzed)]
+		text = shorten(text)
 		whole, wholeErr := collect(prmeta.ParseLog(strings.NewReader(text)))
 		bytewise, bytewiseErr := collect(prmeta.ParseLog(iotest.OneByteReader(strings.NewReader(text))))
 		if toJSON(whole) != toJSON(bytewise) || len(wholeErr) != len(bytewiseErr) {
@@ -119,38 +125,22 @@ func FuzzParseRef(f *testing.F) {
 	})
 }
 
-func FuzzSetReleaseNote(f *testing.F) {
-	for i, text := range seeds(f) {
-		f.Add(text, []string{"NONE", "", "a\r\n```\n/lgtm\nFixes #1 <!-- b -->", "  a\n\nSigned-off-by: b\n~~~"}[i%4])
-	}
-	f.Fuzz(func(t *testing.T, body, note string) {
-		body, note = body[:min(len(body), maxFuzzed)], note[:min(len(note), maxFuzzed)]
-		checkEdit(t, body, note)
-		if _, err := prmeta.SetReleaseNote(body, note); errors.Is(err, prmeta.ErrTooLarge) {
-			t.Errorf("SetReleaseNote(%q, %q): %v", body, note, err)
-		}
-	})
-}
-
+// FuzzEdits checks every function that writes. The text is a note and a region's.
 func FuzzEdits(f *testing.F) {
-	for i, text := range seeds(f) {
-		f.Add(text, []string{"", "# a\r\n- b", "```\n<!-- bot:end -->\n```", "Acked-by: a <!--"}[i%4])
+	texts := []string{
+		"", "NONE", "a\r\n```\n/lgtm\nFixes #1 <!-- b -->", "  a\n\nSigned-off-by: b\n~~~",
+		"# a\r\n- b", "```\n<!-- bot:end -->\n```", "Acked-by: a <!--",
+	}
+	for i, body := range seeds(f) {
+		f.Add(body, texts[i%len(texts)])
 	}
 	f.Fuzz(func(t *testing.T, body, text string) {
-		body, text = body[:min(len(body), maxFuzzed)], text[:min(len(text), maxFuzzed)]
-		checkAddFixes(t, body)
+		body, text = shorten(body), shorten(text)
+		checkWriting(t, body)
 		checkRegion(t, body, text)
-		checkStrip(t, body)
-	})
-}
-
-func FuzzDefuse(f *testing.F) {
-	for _, text := range seeds(f) {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		text = text[:min(len(text), maxFuzzed)]
-		checkMask(t, text)
-		checkDefuse(t, text)
+		checkEdit(t, body, text)
+		if _, err := prmeta.SetReleaseNote(body, text); errors.Is(err, prmeta.ErrTooLarge) {
+			t.Errorf("SetReleaseNote(%q, %q): %v", body, text, err)
+		}
 	})
 }

@@ -18,7 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # the API is compared with the released commit
+          fetch-depth: 0 # the API is compared with the released commits
       - uses: actions/setup-go@v5
         with:
           go-version: stable
@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: stable
-      - run: .ci/fuzz 5m
+      - run: .ci/fuzz 10m
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
