@@ -3,7 +3,10 @@ package prmeta_test
 import (
 	"fmt"
 	"maps"
+	"math"
+	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -151,30 +154,77 @@ func (s shape) text(size int) string {
 	return b.String() + tail
 }
 
-// Sixteen times the input costs 16 times as much if the work is linear, and 256
-// times if it is quadratic. Caches and the collector do not reach maxGrowth.
-const small, large, maxGrowth = 16 << 10, 256 << 10, 64
+// openers start something that a reader may search the rest of the text to end, and
+// each has the closer that ends it.
+var openers = []struct{ opener, closer string }{
+	{"a<?", "?>"},
+	{"a<!--", "-->"},
+	{"a<![CDATA[", "]]>"},
+	{"a<!A", ">"},
+	{"a<b c='", "'>"},
+	{"a<code>", "</code>"},
+	{"a`", "`"},
+	{"a[", "](b)"},
+	{"[a](b '", "')"},
+	{"[a]: b '", "'"},
+	{"~~a", "b~~"},
+	{"<p>\n", "</p>"},
+	{"<pre>\n", "</pre>"},
+	{"<details><blockquote>\n\n", "</blockquote></details>"},
+	{"<!-- bot:start -->\n", "<!-- bot:end -->"},
+	{"```release-note\n", "```"},
+	{"> - a\n", "\n==="},
+	{"|a|\n|-|\n", "\nb"},
+	{"## Release notes\n", "## B"},
+	{"Merge #1: T\n\nACKs for top commit:\n", "\nAcked-by: A"},
+}
 
-// A cost is the least time that one call has taken, and the bytes it allocated.
-type cost struct{ time, bytes float64 }
+// repeatedLines go between an opener and its closer.
+var repeatedLines = []string{
+	"\nb", "b\n\n", "  b\n", "> b\n", "- b\n", "K: v\n", "#1 @a\n", "/a\n",
+	"<??>\n", "<!---->\n", "b<?\n", "b<!--\n", "<b>\n", "`b`\n", "[b]\n",
+}
 
-// measure works through the same number of bytes at either size, so that both pay
-// for collections, on a heap that has already grown to fit.
-func (c *cost) measure(call func(string), text string) {
-	var before, after runtime.MemStats
-	repeats := max(1, large/len(text))
-	call(text)
-	runtime.ReadMemStats(&before)
-	start := time.Now()
-	for range repeats {
-		call(text)
+// crossedShapes returns each opener with each repeated line, closed and left open.
+func crossedShapes() (crossed []shape) {
+	for _, o := range openers {
+		for _, line := range repeatedLines {
+			for _, closer := range []string{"", o.closer} {
+				name := fmt.Sprintf("%q+%q+%q", o.opener, line, closer)
+				crossed = append(crossed, shape{name, o.opener + "…" + closer, line})
+			}
+		}
 	}
-	elapsed := time.Since(start).Seconds() / float64(repeats)
-	runtime.ReadMemStats(&after)
-	if c.time == 0 || elapsed < c.time {
-		// The text itself is counted, as a call may allocate next to nothing.
-		*c = cost{elapsed, float64(after.TotalAlloc-before.TotalAlloc)/float64(repeats) + float64(len(text))}
-	}
+	return crossed
+}
+
+// templateShapes pair a Parser.Template with a body, and both grow.
+var templateShapes = []struct{ template, body shape }{
+	{shape{"many sentences", "", "Say %d.\n"}, shape{unit: "Say %d it.\n"}},
+	{shape{"many sentences, all found", "", "Say %d.\n"}, shape{unit: "Say %d.\n"}},
+	{shape{"many sentences in code", "", "Say %d.\n"}, shape{head: "```\n", unit: "Say %d.\n"}},
+	{shape{"many sentences in a note", "", "Say %d.\n"}, shape{head: "```release-note\n", unit: "Say %d it.\n"}},
+	{shape{"sentences on one line", "", "A. "}, shape{unit: "A. "}},
+	{shape{"one sentence over and over", "", "Say\n"}, shape{unit: "Say it\n"}},
+	{shape{"long sentence, nearly found", "…b", "a\n"}, shape{unit: "a\n"}},
+	{shape{"long gap in a sentence", "a…b", " "}, shape{unit: "a\n"}},
+	{shape{"long run of marks", "a", ">"}, shape{unit: "a b\n"}},
+	{shape{"long comment in the body", "", "Say %d.\n"}, shape{head: "a <!--\n…-->", unit: "b\n"}},
+}
+
+// logShapes are awkward for ParseLog alone.
+var logShapes = []shape{
+	{"entries", "", gitEntry("a", "T\n")},
+	{"one long entry", gitEntry("a", "T\n"), "    a\n"},
+	{"blank lines in an entry", gitEntry("a", "T\n") + "…    a\n", "\n"},
+	{"headers", "commit " + strings.Repeat("a", 40) + "\n", "Author: A\n"},
+	{"bare commit lines", "", "commit " + strings.Repeat("a", 40) + "\n"},
+	{"patch", gitEntry("a", "T\n"), "diff --git a/a b/a\n@@ -1 +1 @@\n-a\n+b\n"},
+	{"one-line entries", "", "abcdef%d T\n"},
+	{"records", "", "T\n\x00"},
+	{"empty records", "T", "\x00"},
+	{"banners", "", "Merge pull request #%d from a/b\n\nAutomatic merge from submit-queue\n\nT\n"},
+	{"UTF-16", "\xff\xfe", "a\x00\n\x00"},
 }
 
 // growthCalls may refuse a text, and must be quick about that too.
@@ -184,6 +234,7 @@ func growthCalls() map[string]func(text string) {
 		// One reads the first line as Markdown, the other as a header or a title.
 		"ParsePR":     func(text string) { _, _ = prmeta.ParsePR("", text) },
 		"ParseCommit": func(text string) { _, _ = prmeta.ParseCommit(text) },
+		"ParseLog":    func(text string) { collect(prmeta.ParseLog(strings.NewReader(text))) },
 		"Parser":      func(text string) { _, _ = withTemplate.ParsePR("", text) },
 		"Region":      func(text string) { prmeta.Region(text, "a") },
 	}
@@ -193,60 +244,172 @@ func growthCalls() map[string]func(text string) {
 	return calls
 }
 
-// BenchmarkGrowth runs each call on each shape at two sizes by turns. It reports
-// the cost of the larger and its ratio to that of the smaller, and fails on a ratio
-// that only superlinear work reaches.
-func BenchmarkGrowth(b *testing.B) {
-	// A small heap hands its pages back between calls, and then only the larger
-	// text, whose lists need long runs of them, pays to get them again.
-	ballast := make([]byte, 32<<20)
-	defer runtime.KeepAlive(ballast)
+const (
+	// With scale times the input, a byte costs the same if the work is linear and
+	// scale times as much if it is quadratic. maxGrowth is a factor of 8 from both.
+	scale, maxGrowth = 64, 8
 
-	calls := growthCalls()
-	for _, s := range shapes {
-		smallText, largeText := s.text(len(s.head)+small), s.text(len(s.head)+large)
-		for _, name := range slices.Sorted(maps.Keys(calls)) {
-			b.Run(s.name+"/"+name, func(b *testing.B) { benchmarkGrowth(b, calls[name], smallText, largeText) })
+	// A body of GitHub's greatest size may cost ParsePR maxSlowdown times what as
+	// many bytes of real bodies do.
+	bodySize, maxSlowdown = 64 << 10, 200
+
+	// Every measurement is the least of this many runs, whatever they show.
+	runs = 3
+)
+
+// A job makes the input of a given size, and returns the work to be measured.
+type job func(size int) (work func())
+
+func (s shape) job(call func(string)) job {
+	return func(size int) func() {
+		text := s.text(len(s.head) + size)
+		return func() { call(text) }
+	}
+}
+
+// A cost is CPU time and bytes allocated.
+type cost struct {
+	time  time.Duration
+	bytes uint64
+}
+
+// leastCosts does the works by turns, so that a busy machine slows them alike, and
+// returns the least that each has cost. Garbage is collected only between runs:
+// where a collection falls is chance, and can cost more than the work.
+func leastCosts(works ...func()) []cost {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	least := slices.Repeat([]cost{{math.MaxInt64, math.MaxUint64}}, len(works))
+	for range runs {
+		runtime.GC()
+		for i, work := range works {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			start := cpuTime()
+			work()
+			least[i].time = min(least[i].time, cpuTime()-start)
+			runtime.ReadMemStats(&after)
+			least[i].bytes = min(least[i].bytes, after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+	return least
+}
+
+func repeat(n int, work func()) func() {
+	return func() {
+		for range n {
+			work()
 		}
 	}
 }
 
-func benchmarkGrowth(b *testing.B, call func(string), smallText, largeText string) {
+// checkGrowth fails if a byte of input costs much more at size than at size/scale.
+// It reports the cost at size, and both ratios.
+func checkGrowth(b *testing.B, size int, j job) {
 	b.Helper()
-	var smallCost, largeCost, growth cost
-	measure := func() {
-		smallCost.measure(call, smallText)
-		largeCost.measure(call, largeText)
-		growth = cost{largeCost.time / smallCost.time, largeCost.bytes / smallCost.bytes}
-	}
+	const repeats = 8 // of the small input, to make it long enough to time
+	var costs []cost
 	for b.Loop() {
-		measure()
+		costs = leastCosts(repeat(repeats, j(size/scale)), j(size))
 	}
-	// A busy machine can slow one run, but not all of them.
-	for retries := 20; retries > 0 && growth.time > maxGrowth; retries-- {
-		measure()
+	// A call may cost next to nothing, above all where pooled buffers fit its input,
+	// and a ratio to that is noise. So every byte of input has a flat charge too.
+	const flatNanoseconds, flatBytes = 10, 64
+	perByte := func(c cost, size int) (time, bytes float64) {
+		return float64(c.time)/float64(size) + flatNanoseconds, float64(c.bytes)/float64(size) + flatBytes
 	}
-	if growth.time > maxGrowth || growth.bytes > maxGrowth {
-		b.Errorf("%d times the input takes %.0f times the time and %.0f times the bytes",
-			large/small, growth.time, growth.bytes)
+	smallTime, smallBytes := perByte(costs[0], repeats*size/scale)
+	largeTime, largeBytes := perByte(costs[1], size)
+	timeGrowth, bytesGrowth := largeTime/smallTime, largeBytes/smallBytes
+	if max(timeGrowth, bytesGrowth) > maxGrowth {
+		b.Errorf("%d KiB takes %v: byte for byte, %.1f times the time and %.1f times the memory of %d KiB",
+			size>>10, costs[1].time, timeGrowth, bytesGrowth, size/scale>>10)
 	}
-	const perMiB = 1 << 20 / large
+	perMiB := 1 << 20 / float64(size)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(largeCost.time*1000*perMiB, "ms/MiB")
-	b.ReportMetric(largeCost.bytes/1e6*perMiB, "MB/MiB")
-	b.ReportMetric(growth.time, "x-time")
-	b.ReportMetric(growth.bytes, "x-memory")
+	b.ReportMetric(costs[1].time.Seconds()*1000*perMiB, "ms/MiB")
+	b.ReportMetric(float64(costs[1].bytes)/1e6*perMiB, "MB/MiB")
+	b.ReportMetric(timeGrowth, "x-time")
+	b.ReportMetric(bytesGrowth, "x-memory")
+}
+
+// checkSlowdown fails if work takes over maxSlowdown times as long as usual.
+func checkSlowdown(b *testing.B, work, usual func()) {
+	b.Helper()
+	var costs []cost
+	for b.Loop() {
+		costs = leastCosts(work, usual)
+	}
+	slowdown := float64(costs[0].time) / float64(costs[1].time)
+	if slowdown > maxSlowdown {
+		b.Errorf("%d KiB takes %v, %.0f times as long as real bodies", bodySize>>10, costs[0].time, slowdown)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(slowdown, "x-real")
+}
+
+// realBodies returns the work of parsing bodySize bytes of real bodies, each alone.
+func realBodies(b *testing.B, parse func(string)) func() {
+	b.Helper()
+	names, err := filepath.Glob(filepath.Join("testdata", "bodies", "*.txt"))
+	if err != nil || len(names) == 0 {
+		b.Fatalf("no real bodies: %v", err)
+	}
+	var bodies []string
+	for left := bodySize; left > 0; {
+		body := readFile(b, names[len(bodies)%len(names)])
+		bodies = append(bodies, body[:min(len(body), left)])
+		left -= len(body)
+	}
+	return func() {
+		for _, body := range bodies {
+			parse(body)
+		}
+	}
+}
+
+// BenchmarkGrowth fails on work that is superlinear, or linear and far too slow.
+// Run it with -benchtime 1x.
+func BenchmarkGrowth(b *testing.B) {
+	const size = 2 * bodySize
+	calls := growthCalls()
+	names := slices.Sorted(maps.Keys(calls))
+	grow := func(name string, size int, j job) {
+		b.Run(name, func(b *testing.B) { checkGrowth(b, size, j) })
+	}
+	for _, s := range shapes {
+		for _, name := range names {
+			grow("named/"+s.name+"/"+name, size, s.job(calls[name]))
+		}
+	}
+	// These are too many for every call, so the calls take turns. All of them parse.
+	for i, s := range crossedShapes() {
+		name := names[i%len(names)]
+		grow("crossed/"+s.name+"/"+name, bodySize, s.job(calls[name]))
+	}
+	for _, s := range logShapes {
+		grow("log/"+s.name, size, s.job(calls["ParseLog"]))
+	}
+	for _, s := range templateShapes {
+		grow("template/"+s.template.name, size, func(size int) func() {
+			p, body := prmeta.Parser{Template: s.template.text(size)}, s.body.text(size)
+			return func() { _, _ = p.ParsePR("", body) }
+		})
+	}
+	usual := realBodies(b, calls["ParsePR"])
+	for _, s := range slices.Concat(shapes, crossedShapes()) {
+		b.Run("slowdown/"+s.name, func(b *testing.B) {
+			text := s.text(bodySize)
+			checkSlowdown(b, func() { calls["ParsePR"](text) }, usual)
+		})
+	}
 }
 
 // Time is left to the benchmark, but every shape must parse and edit at all.
 func TestShapes(t *testing.T) {
 	for _, s := range shapes {
-		t.Run(s.name, func(t *testing.T) {
-			text := s.text(len(s.head) + 2<<10)
-			for _, call := range entryPoints {
-				checkProperties(t, call, "", text)
-			}
-			checkWriting(t, text)
-		})
+		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+2<<10)) })
+	}
+	for _, s := range crossedShapes() {
+		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+16)) })
 	}
 }
