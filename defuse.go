@@ -1,150 +1,250 @@
 package prmeta
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
+
+// This file finds what could act in a text. It does not ask the parser, since one
+// misreading there would be a way past it: each rule looks at the characters alone, and
+// what it is not sure of is live.
 
 // zeroWidthSpace breaks a forge's patterns, and does not show.
 const zeroWidthSpace = "\u200b"
 
 // Defuse returns text in a form that reads the same and does nothing. It closes no issue,
-// notifies nobody and fires no command: as a body, a comment or a commit message, on any
-// [Forge], and to Prow, which ignores fences. References and links still work.
+// notifies nobody, fires no command and skips no CI run: as a body, a comment or a commit
+// message, on any [Forge], and to Prow, which ignores fences.
 //
 // It puts a zero-width space into each closing keyword before a reference, after the "@"
-// of each mention, and before each command. Code changes only where it would act: a
-// mention in a code span stays, and a command in a code block is indented by a space.
+// of each mention, before each command, and into "[skip ci]" and its kin. A command in a
+// fence is indented by a space instead. Defuse sees through entities, backslash escapes,
+// emphasis, comments, tags and Unicode case folding, and takes what is in doubt for live:
+// a mention stays only between single backticks on one line that are code on any reading.
+//
+// References and links still work. The exception is a URL that holds a mention and may
+// not be shown as a link, such as a bare one in an HTML block. A package's scope in a
+// link's target, as in "[p](/packages/@acme/pkg)", is never taken for a team.
+//
 // Defusing twice changes nothing. It fails only if text or the result is over [MaxSize].
 func Defuse(text string) (string, error) {
-	body, err := readBody(text)
-	if err != nil {
+	if err := checkSize(len(text)); err != nil {
 		return "", err
 	}
-	readings := append(readAsCommit(text), body)
-	edits := append(defuseCommands(body), defuseMentions(body.text, readings)...)
-	views := []string{body.text}
-	for _, d := range readings {
-		views = append(views, d.live)
-	}
-	for _, view := range slices.Compact(views) { // the readings mostly agree
-		edits = append(edits, defuseKeywords(view)...)
-	}
-	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
-	text = body.splice(text, slices.Compact(edits))
+	text = defuseWith(text, keywordBreaks, mentionBreaks, commandBreaks, skipMarkerBreaks)
 	if err := checkSize(len(text)); err != nil {
 		return "", err
 	}
 	return text, nil
 }
 
-// readAsCommit reads text without its envelope, which defusing may break, and with it.
-// Each has its own title, and no code span or comment runs on from a title.
-func readAsCommit(text string) []*document {
-	src, cfg := readSource(input{mode: modeCommit, body: text}, nil), config{forge: &gitHub}
-	readings := []*document{readDocument(src, &envelope{}, &cfg, new(buffers))}
-	if env := readEnvelope(&src); env.tool != "" {
-		readings = append(readings, readDocument(src, &env, &cfg, new(buffers)))
+// A defuser returns the insertions that disarm one kind of thing in a text with LF line ends.
+type defuser func(text string) []edit
+
+// defuseWith returns text with the insertions of each defuser, and its own line ends.
+func defuseWith(text string, defusers ...defuser) string {
+	src := readSource(input{body: text}, nil)
+	var edits []edit
+	for _, find := range defusers {
+		edits = append(edits, find(src.text)...)
 	}
-	return readings
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	return src.splice(text, slices.Compact(edits))
 }
 
-func breakAt(pos int) edit { return edit{extent{pos, pos}, zeroWidthSpace} }
+func insertAt(pos int, text string) edit { return edit{extent{pos, pos}, text} }
+func breakAt(pos int) edit               { return insertAt(pos, zeroWidthSpace) }
 
-func defuseCommands(d *document) (edits []edit) {
-	var slashes finder
-	for pos := slashes.next(d.text, "/", 0); pos < len(d.text); pos = slashes.next(d.text, "/", pos+1) {
-		// Prow drops comments before it looks for labels.
-		opensLine := pos == 0 || d.text[pos-1] == '\n'
-		if !opensLine && !strings.HasSuffix(d.text[:pos], commentClose) || !mayBeCommand(d.text[pos:]) {
-			continue
+// liveKeywords are those that any forge acts on. The last three are Gitea's.
+var liveKeywords = slices.Concat(gitLab.keywords, []string{"reopen", "reopens", "reopened"})
+
+// keywordBreaks is the defuser of closing keywords.
+func keywordBreaks(text string) (edits []edit) {
+	inAddress := false // the word so far may be a URL, which must stay whole
+	afterTag := false  // markup may have ended here, and a keyword begun before it
+	for c := range glyphs(text) {
+		if c.startsWord && isLatin(c.r) {
+			if e, found := breakKeyword(text, c, inAddress, afterTag); found {
+				edits = append(edits, e)
+			}
 		}
-		i := d.lineAt(pos)
-		if opensLine && i < len(d.lines) && d.lines[i].start < pos && d.lines[i].kind == kindFence {
-			edits = append(edits, edit{extent{pos, pos}, " "})
-		} else {
-			edits = append(edits, breakAt(pos))
+		mark := text[c.start]
+		afterTag = mark == '>' || afterTag && isEmphasis(mark)
+		if strings.IndexByte(" \t\n<>", mark) >= 0 {
+			inAddress = false
+		} else if strings.ContainsRune("/.@", c.r) {
+			inAddress = true
 		}
 	}
 	return edits
 }
 
-// mayBeCommand reports whether any bot would take text, which starts with a slash, for a
-// command. Prow takes "/kindly" for "/kind ly".
-func mayBeCommand(text string) bool {
-	name := text[1:(wordChar|hyphen).skip(text, 1)]
-	return commandName(text) != "" || strings.HasPrefix(text[1+len(name):], commentOpen) ||
-		slices.ContainsFunc(labelCommands, func(label string) bool {
-			return strings.HasPrefix(strings.TrimPrefix(name, "remove-"), label)
-		})
+// breakKeyword disarms the closing keyword, if any, that starts with first.
+func breakKeyword(text string, first glyph, inAddress, afterTag bool) (e edit, found bool) {
+	word, end := shownWord(text, first.start)
+	spells := func(keyword string) bool {
+		return keyword == word || afterTag && strings.HasSuffix(keyword, word)
+	}
+	if !slices.ContainsFunc(liveKeywords, spells) {
+		return edit{}, false
+	}
+	target, found := referenceAfter(text, end)
+	if !found || !inAddress {
+		return breakAt(first.end), found
+	}
+	e = breakAt(target)
+	if space.find(text[:target], end) == target { // the URL would take the break in
+		e.text = " " + e.text
+	}
+	if bareURLStart.MatchString(text[target:]) { // it is a link only after a space
+		e.text += " "
+	}
+	return e, true
 }
 
-// defuseMentions leaves a mention only if it is code in every reading of text.
-func defuseMentions(text string, readings []*document) (edits []edit) {
-	var at, scheme finder
-	for pos := 0; at.next(text, "@", pos) < len(text); {
-		mark := at.next(text, "@", pos)
-		if colon := scheme.next(text, "://", pos); colon < mark {
-			url, _ := scanURL(text, colon)
-			pos = url.end
-			continue
-		}
-		live := slices.ContainsFunc(readings, func(d *document) bool { return !d.inCodeSpan(mark) })
-		if pos = mark + 1; alnum.at(text, pos) && !alnum.at(text, mark-1) && live {
-			edits = append(edits, breakAt(pos))
+var (
+	bareURLStart    = regexp.MustCompile(`^(?:[a-z]+://|www\.)`)
+	linkStart       = regexp.MustCompile(`^(?i:!?\[|<a[\s/>]|<[a-z]+://)`)
+	definitionStart = regexp.MustCompile(`^\[[^\[\]]*\]:`)
+	// "#1", "ann#1", "group/app!1", "#[1](url)", "GH-1", a tracker's key or a URL.
+	referenceStart = regexp.MustCompile(
+		`^(?i:[\w./-]*(?:[#!]\d|[#!]?\[)|g[hl]-\d|(?-i:[A-Z][A-Z\d]+)-\d|[a-z]+://|www\.)`)
+	referencePart = regexp.MustCompile(`^[\w./#!:-]*$`)
+	// GitLab allows "Closes issues #1 and #2".
+	listFiller = regexp.MustCompile(`^(?i:issues?|and)?,*$`)
+)
+
+// referenceAfter reports whether a forge might find a reference after the keyword that
+// ends at pos, and where it starts.
+func referenceAfter(text string, pos int) (start int, found bool) {
+	spaced, wrapped := false, false
+	for ; pos < len(text); pos = shownAt(text, pos).end {
+		switch c := shownAt(text, pos); {
+		case spaced && linkStart.MatchString(text[pos:]): // its target may be an issue
+			return pos, !wrapped || !definitionStart.MatchString(text[pos:])
+		case c.r == unsure: // only a commit closes across lines, and it has no markup
+			return pos, !wrapped
+		case unicode.IsSpace(c.r):
+			spaced, wrapped = true, wrapped || text[pos] == '\n'
+		case c.r != ':' && c.r != unseen:
+			return pos, spaced && startsReference(text, pos)
 		}
 	}
-	return edits
+	return pos, false
 }
 
-// inCodeSpan reports whether pos is in a short code span on one line, which hides a
-// mention in a commit too.
-func (d *document) inCodeSpan(pos int) bool {
-	const longest = 1000
-	rest := endingAfter(d.hidden, pos)
-	return len(rest) > 0 && rest[0].start < pos && d.text[rest[0].start] == '`' &&
-		rest[0].end-rest[0].start <= longest && !strings.Contains(rest[0].of(d.text), "\n")
-}
-
-var anyKeyword = newWordSet(append([]string{"reopen reopens reopened"}, gitLab.keywords...)...)
-
-// defuseKeywords breaks each keyword that any forge would act on.
-func defuseKeywords(text string) (edits []edit) {
-	for start, end := letter.find(text, 0), 0; start < len(text); start = letter.find(text, end) {
-		end = letter.skip(text, start)
-		if !anyKeyword.has(text[start:end]) {
-			continue
-		}
-		gap := min(colon.skip(text, end), end+1)
-		target := space.skip(text, gap)
-		if target == gap || !mayBeReference(text[target:]) {
-			continue
-		}
-		if (slash|hyphen|dot).at(text, start-1) && !space.at(text, start-2) { // it may end a URL
-			edits = append(edits, breakAt(target))
-		} else {
-			edits = append(edits, breakAt(start+1))
-		}
-	}
-	return edits
-}
-
-// mayBeReference reports whether text starts with something that a forge might close.
-func mayBeReference(text string) bool {
-	field, rest := cutField(text)
-	if oneOf(field, "issue", "issues") {
-		field, _ = cutField(rest)
-	}
-	if strings.HasPrefix(field, zeroWidthSpace) {
-		return false
-	}
-	if byteAt(field, 0) == '[' || equalFold(field, "<a") {
-		return true
-	}
-	for i := 1; i < len(field); i++ {
-		if digit.at(field, i) && (field[i-1] == '#' || field[i-1] == '!') {
+// startsReference reports whether a reference, or a list of them, may be shown at pos.
+func startsReference(text string, pos int) bool {
+	for pos < len(text) {
+		field, next := shownField(text, pos)
+		if referenceStart.MatchString(field) {
 			return true
 		}
+		if next.r == unsure {
+			return referencePart.MatchString(field)
+		}
+		if !listFiller.MatchString(field) {
+			return false
+		}
+		pos = next.end
 	}
-	return strings.Contains(field, "://") || new(config).keyEnd(field) > 0
+	return false
+}
+
+// mentionBreaks is the defuser of mentions.
+func mentionBreaks(text string) (edits []edit) {
+	havens := mentionHavens(text)
+	for c := range glyphs(text) {
+		if c.r != '@' || !c.startsWord {
+			continue
+		}
+		for len(havens) > 0 && havens[0].end <= c.start {
+			havens = havens[1:]
+		}
+		if len(havens) > 0 && havens[0].start <= c.start {
+			continue
+		}
+		if next := nextShown(text, c.end); isLatinOrDigit(next.r) || next.r == unsure {
+			edits = append(edits, breakAt(c.end))
+		}
+	}
+	return edits
+}
+
+var (
+	// Prow drops comments before it looks for labels, and takes "/kindly" for "/kind ly".
+	labelCommandStart = regexp.MustCompile(
+		`^/(?:<!--|(?i:(?:remove-)?(?:` + strings.Join(labelCommands, "|") + `)))`)
+	commandWord = regexp.MustCompile(`^/(?i:[a-z][a-z\d_-]*)`)
+	fenceMark   = regexp.MustCompile("^ {0,3}(```+|~~~+)")
+)
+
+// commandBreaks is the defuser of slash commands.
+func commandBreaks(text string) (edits []edit) {
+	fence, above := "", ""
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		end = lineEnd(text, start)
+		line := text[start:end]
+		// A plain space keeps code runnable, and a link's target whole. Elsewhere it
+		// might be trimmed.
+		isVerbatim := fence != "" || strings.HasSuffix(above, "](") || strings.HasSuffix(above, "]:")
+		if isCommand := mayBeCommand(line); isCommand && isVerbatim {
+			edits = append(edits, insertAt(start, " "))
+		} else if isCommand {
+			edits = append(edits, breakAt(start))
+		}
+		for _, rest, ok := strings.Cut(line, "-->"); ok; _, rest, ok = strings.Cut(rest, "-->") {
+			if mayBeCommand(rest) {
+				edits = append(edits, breakAt(end-len(rest)))
+			}
+		}
+		fence, above = fenceAfter(line, fence), strings.TrimSpace(line)
+	}
+	return edits
+}
+
+// mayBeCommand reports whether any bot might find a command at the start of line.
+func mayBeCommand(line string) bool {
+	if byteAt(line, 0) != '/' {
+		return false
+	}
+	word := commandWord.FindString(line)
+	isPath := (slash | dot).at(line, len(word))
+	return word != "" && !isPath || labelCommandStart.MatchString(line)
+}
+
+// fenceAfter guesses the mark of the fence that is open after line, given the one before.
+func fenceAfter(line, open string) string {
+	switch m := fenceMark.FindStringSubmatch(line); {
+	case m == nil:
+		return open
+	case open == "":
+		return m[1]
+	case strings.HasPrefix(m[1], open):
+		return ""
+	}
+	return open
+}
+
+// skipMarker matches the markers of GitHub, GitLab and Azure. A tool that wraps text may
+// change the white space in one.
+var skipMarker = func() *regexp.Regexp {
+	const gap, service = `[\s_-]+`, `(?:ci|actions|azp|azpipelines|azurepipelines)`
+	return regexp.MustCompile(`(?im)\[(?:skip` + gap + service + `|` + service + gap + `skip|no` +
+		gap + `ci)\]|\*\*\*NO_CI|^[ \t]*skip-checks\s*:\s*true`)
+}()
+
+// skipMarkerBreaks is the defuser of the markers that skip CI. They act only in a commit,
+// which is raw text.
+func skipMarkerBreaks(text string) (edits []edit) {
+	for _, m := range skipMarker.FindAllStringIndex(text, -1) {
+		first := m[0] + strings.IndexFunc(text[m[0]:], unicode.IsLetter)
+		_, size := utf8.DecodeRuneInString(text[first:])
+		edits = append(edits, breakAt(first+size))
+	}
+	return edits
 }

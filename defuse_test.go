@@ -2,26 +2,127 @@ package prmeta_test
 
 import (
 	"errors"
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+	"unicode/utf8"
 
 	"github.com/org/prmeta"
 )
 
+// In these results "·" is a zero-width space, "␣" an added space and "ˋ" a backtick.
+var defusedTexts = map[string][]string{
+	"keywords": {
+		"F·ixes #1, c·loses: a/b#2; i·mplements issue GL-3, r·eopens !4, f·ixes SHOP-5",
+		"R·esolves\r\nhttps://example.com/a/b/issues/1 and hot-f·ix #2",
+		"F·ixes\n\n \n#1", "F·ixes ann#7", "F·ixes #[7](u)",
+		"F·ixes : #7", `F·ixes \#7`, "F·ixes issues, and #1",
+		"_F·ixes GH-1_", "F·ixes &num;1", `F·ixes\: #1`, `C·loses GH\-1`, "**F·ixes** ~~#1~~",
+		"&#70;·ixes&nbsp;#&#49;", "<div>&nbspf·ix &#35&#49", "C·loſes #1", "F·i<!-- -->x·es <b>#1</b>",
+		"F·ixes <!-- a --> #1 ˋf·ix #2ˋ", "ˋ<!--ˋ F·ixes &num;1 ˋ-->ˋ",
+		"F·ixes <!-- > --> #1", `Fi<x y="<">x·es #1`, "> F·ixes <b\n> >#1",
+		"F·ixes [it](u), f·ixes <a href=u>it</a>, f·ixes <https://a.io/b/c/issues/1>",
+		"It fixes a leak; see #1 and prefix #2. <b>Fixes</b> it <!-- a -->\nif i<n {",
+	},
+	"mentions": {
+		"@·ann @·acme/db a/@·bo _@·cy_ a@example.com acme/web@1a2b3c4 @ @@",
+		"&#64;·ann &commat;·ann @·&#97;nn &#x40;·ann", "<div>&#64·ann &#32@·bo", `a\@·ann`,
+		"@·<!-- -->ann", "x://y,@·ann", "https://a.io/b,@·ann",
+	},
+	"code": {
+		"ˋ@annˋ and (ˋ@boˋ), [a](b) <b> ˋ@cyˋ</b>\n| ˋ@diˋ |",
+		"<!-- a -->\nˋ@annˋ", "<div>\n\nˋ@annˋ", "ˋ\n\nˋ@annˋ",
+		"<div>\nˋ@·annˋ", "- <div>ˋ@·annˋ", "<!--\n\n--> ˋ@·annˋ", "<?\n\n?> ˋ@·annˋ",
+		"a | b\n-|-\nˋ | @·annˋ", "\\ˋ@·annˋ", "ˋa\nˋ @·ann ˋbˋ", "ˋˋ@·annˋˋ", "ˋˋˋ\n@·ann\nˋˋˋ",
+		"a <b c='ˋ'>@·annˋ", "[a](ˋ) @·annˋ", "[a](b 'ˋ') @·annˋ", "www.a.io/ˋ @·annˋ",
+		"[a][ˋ] @·annˋ\n\n[ˋ]: b",
+		"Merge pull request #1 from a/b\n\nAn open ˋ\nmark ˋ and ˋ @·ann ˋ here",
+	},
+	"links": {
+		"https://example.com/@cy www.npmjs.com/@acme/pkg [p](/packages/@acme/pkg)",
+		"<https://a.io/@b> [@·c](https://a.io/?q=@c 'd')\n\n[e]: https://a.io/@e\n[f]: /@g/h",
+		`<li><a href="https://a.io/@b/c@1...@b/c@2">d</a> <img src="/@e/f.png">`,
+		"https://a.io/fix ·#1", "www.a.io/?b=fix\n·␣https://a.io/b/c/issues/1",
+		"[a]: https://a.io/fix\n[b]: https://a.io/b", "[a](\n␣/b)",
+		// None of these is a link on every reading.
+		"<div>https://a.io/@·ann", "[ https://a.io/@·ann", "[a](@·ann)", "[a](/@·ann)",
+		"](/@·acme/db)", "[[a](b)](/@·acme/db)", "a\n[b]: /@·acme/db",
+	},
+	"commands": {
+		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\nˋˋˋ\n␣/approve\nˋˋˋ\n·/lgtm",
+		"·/cloſe", "·/ſkip\r·/Kind", "·/kindly/x", "·/<!-- -->kind a", "\uFEFF·/hold", "a /hold\n/ b",
+	},
+	"skip markers": {
+		"[s·kip ci] [C·I SKIP] [n·o ci] [s·kip actions] [a·ctions skip] [c·i-skip] [ſ·kip_ci]",
+		"***N·O_CI***N·O_CI*** [s·kip azp] [a·zpipelines skip] [s·kip\nazurepipelines]",
+		"a\n\n\ns·kip-checks: true", "S·kip-checks:true", "skip ci [skip it] skip-checks: false",
+	},
+}
+
 func TestDefuse(t *testing.T) {
-	for _, want := range []string{
-		"F·ixes #1, c·loses: a/b#2; i·mplements issue GL-3",
-		"R·esolves\r\nhttps://example.com/a/b/issues/1 and hot-fix ·#2",
-		"F·ixes <!-- a --> #1 `f·ix #2`",
-		"@·ann @·acme/db `@bo` a@example.com https://example.com/@cy",
-		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\n```\n␣/approve\n@·ann\n```",
-		"Merge pull request #1 from a/b\n\nAn open `\nmark ` and ` @·ann ` here",
-		"It fixes a leak; see #1 and prefix #2. Fixes UTF-8.",
+	before := strings.NewReplacer("·", "", "␣", "", "ˋ", "`")
+	after := strings.NewReplacer("·", "\u200b", "␣", " ", "ˋ", "`")
+	for name, results := range defusedTexts {
+		t.Run(name, func(t *testing.T) {
+			for _, want := range results {
+				text := before.Replace(want)
+				got, err := prmeta.Defuse(text)
+				check(t, text, []any{got, err}, []any{after.Replace(want), nil})
+				checkDefuse(t, text)
+			}
+		})
+	}
+}
+
+var defuseTokens = slices.Concat(
+	strings.Fields(`Fixes fix cloſe Fi xes &#70;ix implements issue and #1 # 1 !2 GH-1 GH\-1 a/b#1
+		ann#1 &num; \# : \: , . / - = @ @ann @acme/db &#64; &commat; &#97; ann &nbsp; &#32 & ; é
+		* ** _ ~~ \ | > < <!-- --> <? ?> <![CDATA[ ]]> <b> </b> <div> <pre> </pre> <a </a> href=" " '
+		[ ] ( ) ]( ![ [a] [a]: [a](b) https://a.io/ https://github.com/a/b/issues/1 www.a.io/ x://y
+		/hold /kind /cloſe [skip ci] ***NO_CI*** skip-checks: true`),
+	[]string{"`", "`", "`", "``", "`@ann`", "\n```\n", "\n-|-\n", "\n- ", "\n> ", "\n    ", "\u200b"},
+	[]string{"\n", "\n", "\n", "\n\n", "\r\n", "\r", "\t", "Fixes ", "[skip ci]", `<a href="`, `">`},
+	slices.Repeat([]string{" "}, 16),
+)
+
+func TestDefuseTokenSoup(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := 0; i < 5000 && !t.Failed(); i++ {
+		var text strings.Builder
+		for range 2 + random.IntN(14) {
+			text.WriteString(defuseTokens[random.IntN(len(defuseTokens))])
+		}
+		checkDefuse(t, text.String())
+	}
+}
+
+// A link may give way where it could be a mention, but no real one should have to.
+func TestCorpusDefuse(t *testing.T) {
+	for _, set := range corpusSets {
+		for _, r := range readCorpus(t, set.name) {
+			defused := checkDefuse(t, r.Text)
+			check(t, r.ID, linkTargets(t, defused), linkTargets(t, r.Text))
+		}
+	}
+}
+
+// Each of these takes well under a second if Defuse is linear, and minutes if it is not.
+func TestDefuseIsLinear(t *testing.T) {
+	const size, limit = 256 << 10, 10 * time.Second
+	for _, unit := range []string{
+		"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
+		"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
+		"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
 	} {
-		text := strings.NewReplacer("·", "", "␣", "").Replace(want)
-		got, err := prmeta.Defuse(text)
-		check(t, text, []any{got, err}, []any{strings.NewReplacer("·", "\u200b", "␣", " ").Replace(want), nil})
-		checkDefuse(t, text)
+		text := "fix " + strings.Repeat(unit, size/len(unit)) + "--> @a"
+		start := time.Now()
+		if _, err := prmeta.Defuse(text); err != nil || time.Since(start) > limit {
+			t.Errorf("repeating %q takes %v and gives %v", unit, time.Since(start), err)
+		}
 	}
 }
 
@@ -35,4 +136,131 @@ func TestOversizeText(t *testing.T) {
 	if _, err := prmeta.Defuse(strings.Repeat("@a ", prmeta.MaxSize/3)); !errors.Is(err, prmeta.ErrTooLarge) {
 		t.Errorf("an oversize result gives %v", err)
 	}
+}
+
+// checkDefuse checks that text, once defused, reads the same and does nothing. It returns
+// the defused text.
+func checkDefuse(t *testing.T, text string) string {
+	t.Helper()
+	defused, ok := checkTwice(t, text, prmeta.Defuse)
+	visible := strings.NewReplacer("\u200b", "", " ", "").Replace
+	if !ok || visible(defused) != visible(text) && utf8.ValidString(text) {
+		t.Fatalf("Defuse(%q) = %q, which reads differently", text, defused)
+	}
+	for _, forge := range []prmeta.Forge{"github", prmeta.ForgeGitLab, prmeta.ForgeGitea} {
+		for _, call := range []string{"ParsePR", "ParseCommit"} {
+			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, call, "", defused)
+			if len(pr.Closes)+len(pr.Mentions)+len(pr.Commands) > 0 {
+				t.Errorf("Defuse(%q) = %q, which acts: %s on %s gives %s", text, defused, call, forge, toJSON(pr))
+			}
+		}
+	}
+	b, uncommented := &baseline, baseline.comment.ReplaceAllString(defused, "")
+	for _, re := range []*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.milestone} {
+		if re.MatchString(defused) || re.MatchString(uncommented) {
+			t.Errorf("Defuse(%q) = %q, which matches %s", text, defused, re)
+		}
+	}
+	if live := liveParts(t, defused); len(live) > 0 {
+		t.Errorf("Defuse(%q) = %q, in which %q is live", text, defused, live)
+	}
+	kept := linkTargets(t, defused)
+	for _, target := range linkTargets(t, text) {
+		survives := func(after string) bool {
+			return after == target || strings.HasPrefix(after, target) && oracle.mayAct.MatchString(after)
+		}
+		if !slices.ContainsFunc(kept, survives) && !oracle.mayAct.MatchString(target) {
+			t.Errorf("Defuse(%q) = %q, which breaks the link to %q", text, defused, target)
+		}
+	}
+	return defused
+}
+
+const (
+	keywordPattern = `(?i)(?:^|[^a-z0-9])` +
+		`(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?|reopen(?:s|ed)?)`
+	referencePattern = `(?:issues? +)?(?:[\w./-]*\\?[#!]\d|g[hl]-\d|https?://)`
+)
+
+// The oracle knows the forges' rules as plain expressions, and nothing of this package.
+var oracle = struct {
+	rawCloser, shownCloser, mention, command, skip *regexp.Regexp
+	codeOrURL, scope, markup, target, mayAct       *regexp.Regexp
+}{
+	rawCloser:   regexp.MustCompile(keywordPattern + `[\s:]*\s` + referencePattern),
+	shownCloser: regexp.MustCompile(keywordPattern + `[ \t\xa0:]*[ \t\xa0]` + referencePattern),
+	mention:     regexp.MustCompile(`(?:^|[^a-zA-Z0-9])@[a-zA-Z0-9]`),
+	command:     regexp.MustCompile(`(?im)^/(?:[a-z][\w-]*(?:\s|$)|(?:remove-)?(?:area|kind|sig))`),
+	skip: regexp.MustCompile(`(?im)\[(?:no ci|skip[ _-]` + skippedPattern + `|` + skippedPattern +
+		`[ _-]skip)\]|\*\*\*NO_CI\*\*\*|^skip-checks: ?true`),
+	codeOrURL: regexp.MustCompile("`[^`\n]*`|(?:https?://|www\\.)[\\w.-]+[/?#:][^\\s<>,`]*"),
+	scope:     regexp.MustCompile(`(?:\]\(|\]:|href=|src=)\s*[^\s<>]*/@[\w.-]+(?:/|%2[fF])`),
+	markup: regexp.MustCompile(`(?s)<!--(?:-?>|.*?-->)|<[!?][^>]*>|` +
+		`</?([a-zA-Z][^\s/>]*)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>`),
+	target: regexp.MustCompile(`<(?:a href|img src)="([^"<>\s]*)"`),
+	// Safety comes first where a target is also a mention, a marker or the like.
+	mayAct: regexp.MustCompile(`(?i)@|&|%5B|\[|NO_CI|%20|%3C|%3E|%0A`),
+}
+
+const skippedPattern = `(?:ci|actions|azp|azpipelines|azurepipelines)`
+
+func render(t *testing.T, text string) string {
+	t.Helper()
+	source := []byte(toLF.Replace(strings.TrimLeft(text, "\uFEFF")))
+	var page strings.Builder
+	if err := gfmRenderer.Render(&page, source, gfm.Parse(source)); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+// shownText returns the text of a page, and the same without each "@" that is inside code
+// or a link, where it mentions nobody.
+func shownText(page string) (all, prose string) {
+	var inert string // the open element
+	add := func(text string) {
+		text = html.UnescapeString(text)
+		if all += text; inert != "" && text != "" {
+			text = " " + strings.ReplaceAll(text, "@", " ")
+		}
+		prose += text
+	}
+	pos := 0
+	for _, m := range oracle.markup.FindAllStringSubmatchIndex(page, -1) {
+		add(page[pos:m[0]])
+		if pos = m[1]; m[2] < 0 {
+			continue
+		}
+		switch name, closing := page[m[2]:m[3]], page[m[0]+1] == '/'; {
+		case closing && name == inert:
+			inert = ""
+		case !closing && inert == "" && slices.Contains([]string{"a", "code", "pre"}, name):
+			inert = name
+		}
+	}
+	add(page[pos:])
+	return all, prose
+}
+
+// liveParts returns what acts in text, as a commit or to Prow, or once it is rendered.
+func liveParts(t *testing.T, text string) (live []string) {
+	t.Helper()
+	raw := toLF.Replace(text)
+	plain := oracle.scope.ReplaceAllString(oracle.codeOrURL.ReplaceAllString(raw, "="), "=")
+	shown, prose := shownText(render(t, text))
+	return slices.Concat(
+		oracle.rawCloser.FindAllString(raw, -1),
+		oracle.shownCloser.FindAllString(shown, -1),
+		oracle.mention.FindAllString(plain, -1),
+		oracle.mention.FindAllString(prose, -1),
+		oracle.command.FindAllString(raw, -1),
+		oracle.command.FindAllString(baseline.comment.ReplaceAllString(raw, ""), -1),
+		oracle.skip.FindAllString(raw, -1),
+	)
+}
+
+func linkTargets(t *testing.T, text string) []string {
+	t.Helper()
+	return each(oracle.target.FindAllStringSubmatch(render(t, text), -1),
+		func(m []string) string { return m[1] })
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -449,29 +448,6 @@ func checkMask(t *testing.T, body string) {
 	for _, c := range parseBody(t, body).Commands {
 		if mask[c.Span.Start] != '/' {
 			t.Errorf("Mask(%q) = %q, which hides /%s", body, mask, c.Name)
-		}
-	}
-}
-
-func checkDefuse(t *testing.T, text string) {
-	t.Helper()
-	defused, ok := checkTwice(t, text, prmeta.Defuse)
-	visible := strings.NewReplacer("\u200b", "", " ", "").Replace
-	if !ok || visible(defused) != visible(text) && utf8.ValidString(text) {
-		t.Fatalf("Defuse(%q) = %q, which reads differently", text, defused)
-	}
-	for _, forge := range []prmeta.Forge{"github", prmeta.ForgeGitLab, prmeta.ForgeGitea} {
-		for _, call := range []string{"ParsePR", "ParseCommit"} {
-			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, call, "", defused)
-			if len(pr.Closes)+len(pr.Mentions)+len(pr.Commands) > 0 {
-				t.Errorf("Defuse(%q) = %q, which acts: %s on %s gives %s", text, defused, call, forge, toJSON(pr))
-			}
-		}
-	}
-	b, uncommented := &baseline, baseline.comment.ReplaceAllString(defused, "")
-	for _, re := range []*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.milestone} {
-		if re.MatchString(defused) || re.MatchString(uncommented) {
-			t.Errorf("Defuse(%q) = %q, which matches %s", text, defused, re)
 		}
 	}
 }
