@@ -14,11 +14,19 @@ import (
 	"github.com/org/prmeta"
 )
 
+// maxItem is the most JSON that one item may take. It has room for a body of
+// [prmeta.MaxSize] in which every byte is escaped, as in "\u003c".
+const maxItem = 8 * prmeta.MaxSize
+
+var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
+	prmeta.ErrTooLarge, maxItem)
+
 // parseJSON parses each pull request or comment in a series of JSON objects and
-// arrays of objects. Only an error in the JSON's syntax ends the sequence early.
+// arrays of objects. Only an error in the JSON's syntax, or an item over maxItem,
+// ends the sequence early.
 func parseJSON(p prmeta.Parser, in io.Reader) iter.Seq2[*prmeta.PR, error] {
 	return func(yield func(*prmeta.PR, error) bool) {
-		items := itemReader{Decoder: json.NewDecoder(in)}
+		items := newItemReader(in)
 		for place := 1; ; place++ {
 			var obj object
 			var pr *prmeta.PR
@@ -48,11 +56,34 @@ func parseJSON(p prmeta.Parser, in io.Reader) iter.Seq2[*prmeta.PR, error] {
 // An itemReader decodes a series of values, and an array one element at a time.
 type itemReader struct {
 	*json.Decoder
+	input   *boundedReader
 	inArray bool
+}
+
+func newItemReader(in io.Reader) *itemReader {
+	input := &boundedReader{in: in}
+	return &itemReader{Decoder: json.NewDecoder(input), input: input}
+}
+
+// A boundedReader fails rather than read past an offset. A decoder holds all of a
+// value before it decodes any, so only its reader can refuse a large one in time.
+type boundedReader struct {
+	in            io.Reader
+	offset, bound int64
+}
+
+func (r *boundedReader) Read(p []byte) (int, error) {
+	if r.offset >= r.bound {
+		return 0, errItemTooLarge
+	}
+	n, err := r.in.Read(p[:min(int64(len(p)), r.bound-r.offset)])
+	r.offset += int64(n)
+	return n, err
 }
 
 // next decodes the next item into v. It returns io.EOF only after a whole value.
 func (r *itemReader) next(v any) error {
+	r.input.bound = r.InputOffset() + maxItem
 	for !r.More() || !r.inArray && r.atArray() {
 		if _, err := r.Token(); err != nil {
 			return r.unexpected(err)

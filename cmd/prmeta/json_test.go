@@ -136,6 +136,34 @@ func TestJSONStreams(t *testing.T) {
 	}
 }
 
+func TestJSONItemLimit(t *testing.T) {
+	const a = `{"title":"A"}`
+	padded := func(size int) string {
+		const head, tail = `{"title":"A","pad":"`, `"}`
+		return head + strings.Repeat("x", size-len(head)-len(tail)) + tail
+	}
+	checkRuns(t, []runCase{
+		{name: "at the limit", args: "-json", stdin: padded(maxItem), stdout: a + "\n"},
+		{name: "over it", args: "-json", stdin: padded(maxItem + 1), status: 2,
+			stderr: "item 1: message too large: over the limit of 16777216 bytes of JSON"},
+		{name: "long array", args: "-json", stdout: strings.Repeat(a+"\n", 21),
+			stdin: "[" + strings.Repeat(padded(maxItem/16)+",", 20) + a + "]"},
+	})
+	filler := strings.Repeat("1", 2*maxItem)
+	for _, head := range []string{a + `{"body":"`, "[" + a + `,{"`, a + `"`, a + `{"id":[`} {
+		var stdout, stderr strings.Builder
+		in := strings.NewReader(head + filler)
+		status := run([]string{"-json"}, in, &stdout, &stderr)
+		got := fmt.Sprint(status, " ", stdout.String(), stderr.String())
+		if want := "2 " + a + "\nprmeta: <stdin>: JSON item 2: message too large"; !strings.HasPrefix(got, want) {
+			t.Errorf("%s... gives %q, want %q", head, got, want)
+		}
+		if read := int(in.Size()) - in.Len(); read > maxItem+1<<20 {
+			t.Errorf("%s... is read for %d bytes", head, read)
+		}
+	}
+}
+
 func TestJSONNeedsItsFlag(t *testing.T) {
 	checkRuns(t, []runCase{
 		{name: "long", stdin: "[" + strings.Repeat(`{"title":"A"},`, 10_000) + "{}]", status: 2, stderr: "-json"},
