@@ -1,9 +1,6 @@
 package prmeta
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // banners are the lines that the Kubernetes merge queue put above the title.
 var banners = newPatterns(
@@ -15,16 +12,10 @@ var banners = newPatterns(
 // matchBanner reports whether the line e of text is a banner, and returns its
 // list of pull requests.
 func matchBanner(text string, e extent) (list string, ok bool) {
-	if !banners.openings.has(e.of(text)) {
-		return "", false
-	}
 	first, advice, _ := strings.Cut(e.of(text), ".")
-	if advice = advice[(dot|blank).skip(advice, 0):]; advice != "" &&
-		!hasPrefixFold(advice, "If you want to cherry-pick") {
-		return "", false
-	}
 	f, ok := banners.match(text, extent{e.start, e.start + len(first)})
-	return f.refs.of(text), ok
+	advice = (dot | blank).trimLeft(advice)
+	return f.refs.of(text), ok && (advice == "" || hasPrefixFold(advice, "If you want to cherry-pick"))
 }
 
 func (e *envelope) readBanner() {
@@ -41,8 +32,6 @@ func (e *envelope) readBannerBelow() bool {
 	return true
 }
 
-func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, clean bool) {
@@ -54,8 +43,6 @@ func parseNumbers(list string) (numbers []int, clean bool) {
 		n, end := scanNumber(list, i)
 		if i = (blank | comma).find(list, end); n == 0 || i > end {
 			clean = false
-		} else if numbers == nil {
-			numbers = append(make([]int, 0, 5), n) // a usual batch
 		} else {
 			numbers = append(numbers, n)
 		}
@@ -81,7 +68,7 @@ func (e *envelope) readBorsMembers() bool {
 		unseen[n] = true
 	}
 	first := nextLine(e.text, e.rest)
-	for l := range e.linesFrom(e.rest) {
+	for l := range linesFrom(e.text, e.rest) {
 		f, ok := borsMember.match(e.text, l)
 		if !ok || !unseen[f.number] {
 			continue
@@ -116,25 +103,26 @@ var (
 // the batch.
 func (e *envelope) readRollup() bool {
 	title := nextLine(e.text, e.rest)
-	if _, ok := rollupTitle.match(e.text, title); !ok {
+	if !rollupTitle.matches(title.of(e.text)) {
 		return true
 	}
 	merged := false
-	for l := range e.linesFrom(title.end) {
-		inner := envelopeLine{extent: l}
-		if f, ok := rollupMerged.match(e.text, l); ok {
-			numbers, _ := parseNumbers(f.refs.of(e.text))
+	for l := range linesFrom(e.text, title.end) {
+		list, opensMerged := rollupMerged.match(e.text, l)
+		number, memberTitle := e.matchRollupMember(l)
+		switch {
+		case opensMerged:
+			numbers, _ := parseNumbers(list.refs.of(e.text))
 			e.batch, merged = append(e.batch, numbers...), true
-		} else if _, ok := rollupFailed.match(e.text, l); ok {
+			e.addLine(l)
+		case rollupFailed.matches(l.of(e.text)):
 			merged = false
-		} else if number, title := e.matchRollupMember(l); number > 0 {
-			if merged {
-				e.batch, inner.author = append(e.batch, number), title
-			}
-		} else if _, ok := rollupFooter.match(e.text, l); !ok {
-			continue
+			e.addLine(l)
+		case number > 0 && merged:
+			e.batch, e.lines = append(e.batch, number), append(e.lines, envelopeLine{l, memberTitle})
+		case number > 0, rollupFooter.matches(l.of(e.text)):
+			e.addLine(l)
 		}
-		e.lines = append(e.lines, inner)
 	}
 	return true
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // A Command is a line that starts in column 0 with "/name", outside code,
@@ -33,79 +31,6 @@ type Removed struct {
 	CC        []string `json:"cc,omitempty"`        // by /uncc
 }
 
-// A subject is the list that a command's arguments go to.
-type subject uint8
-
-const (
-	subjectNone subject = iota
-	subjectLabels
-	subjectAssignees
-	subjectCC
-)
-
-// A commandRule is what a known command does.
-type commandRule struct {
-	subject subject
-	prefix  string // of its labels
-	undo    bool
-	undoArg string // the first argument that makes it an undo
-	anyArg  bool   // that argument may stand anywhere
-	quick   bool   // its arguments are a list as GitLab's quick actions have it
-	example string // of its argument, if it needs one
-}
-
-func (rule *commandRule) isUndoneBy(args []string) bool {
-	if !rule.anyArg {
-		args = args[:min(len(args), 1)]
-	}
-	return slices.ContainsFunc(args, func(arg string) bool { return equalFold(arg, rule.undoArg) })
-}
-
-var commandRules = withLabelCommands(map[string]commandRule{
-	"assign":       {subject: subjectAssignees},
-	"unassign":     {subject: subjectAssignees, undo: true},
-	"cc":           {subject: subjectCC},
-	"uncc":         {subject: subjectCC, undo: true},
-	"label":        {subject: subjectLabels, example: "name"},
-	"remove-label": {subject: subjectLabels, example: "name"},
-	"unlabel":      {subject: subjectLabels, example: "name", undo: true},
-	"hold":         {undoArg: "cancel"},
-	"unhold":       {undo: true},
-	"lgtm":         {undoArg: "cancel"},
-	"approve":      {undoArg: "cancel", anyArg: true},
-	"milestone":    {undoArg: "clear", example: "v1.2"},
-	"cherrypick":   {example: "branch"},
-	"cherry-pick":  {example: "branch"},
-
-	"release-note-none":            {},
-	"release-note-action-required": {},
-}, labelCommands)
-
-// labelCommands are those that Prow turns into a label with their name for its prefix.
-var labelCommands = []string{
-	"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg",
-}
-
-func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
-	for _, name := range names {
-		rules[name] = commandRule{subject: subjectLabels, prefix: name + "/", example: "name"}
-		rules["remove-"+name] = rules[name]
-	}
-	return rules
-}
-
-// commandName returns the name of the command that line is, or "".
-func commandName(line string) string {
-	if byteAt(line, 0) != '/' || !letter.at(line, 1) {
-		return ""
-	}
-	end := (wordChar | hyphen).skip(line, 1)
-	if next, _ := utf8.DecodeRuneInString(line[end:]); end < len(line) && !unicode.IsSpace(next) {
-		return ""
-	}
-	return line[1:end]
-}
-
 // A command is a Command at an extent.
 type command struct {
 	extent
@@ -114,11 +39,13 @@ type command struct {
 	undo       bool
 }
 
+// lists are the values that commands add, or those that they remove.
+type lists struct{ labels, assignees, cc []string }
+
 // commands are the slash commands of a message, and what they come to.
 type commands struct {
 	list           []command
-	added, removed Removed // which is just the three lists
-	problems       problems
+	added, removed lists
 }
 
 // find returns the place of the first command with the name, which is empty if
@@ -133,76 +60,56 @@ func (cs *commands) find(name string) extent {
 }
 
 type commandReader struct {
-	commands
-	*config
-	changes []change
+	*reading
+	found   commands
+	effects []effect
 }
 
-func readCommands(d *document, r roles, cfg *config) commands {
-	cr := commandReader{commands{list: d.buf.commands[:0]}, cfg, d.buf.changes[:0]}
-	for i := range d.lines {
-		l := &d.lines[i]
-		if l.initial != '/' || r[i] != roleNone || !l.isOwnProse() || l.html && cfg.forge.strictHTML {
-			continue
-		}
-		// A comment neither ends a name nor is part of one.
-		if name := commandName(l.whole().of(d.live)); name != "" &&
-			name == commandName(d.withoutComments(l.whole())) {
-			r[i] = roleCommand
-			cr.add(d, l, name)
+func readCommands(r *reading) commands {
+	cr := commandReader{reading: r}
+	for i := range r.lines {
+		if name := r.commandAt(i); name != "" {
+			r.roles[i] = roleCommand
+			cr.add(&r.lines[i], name)
 		}
 	}
 	cr.sumUp()
-	return cr.commands
+	return cr.found
 }
 
-// indentCommands puts a space before each command of prose, which had none before
-// it was trimmed and lost its comments. A bot may post prose under its own name.
-func indentCommands(prose string) string {
-	if !hasSlashLine(prose) {
-		return prose
+// commandAt returns the name of the command on line i, or "".
+func (r *reading) commandAt(i int) string {
+	l := &r.lines[i]
+	isInert := l.html && r.forge.strictHTML
+	if !l.is(formCommand) || !r.mayBeToolsLine(i) || isInert {
+		return ""
 	}
-	buf := bufferPool.Get().(*buffers)
-	defer bufferPool.Put(buf)
-	cfg := config{forge: &gitHub}
-	d := readDocument(source{mode: modePR, text: prose}, &envelope{}, &cfg, buf)
-	var edits []edit
-	for _, c := range readCommands(d, newRoles(d), &cfg).list {
-		edits = append(edits, edit{extent{c.start, c.start}, " "})
+	// A comment neither ends a name nor is part of one.
+	if name := commandName(r.liveText(l)); name == commandName(r.withoutComments(l.whole())) {
+		return name
 	}
-	return d.splice(prose, edits)
+	return ""
 }
 
-// hasSlashLine reports whether a line of text looks like a command.
-func hasSlashLine(text string) bool {
-	var slashLine finder
-	for pos := 0; pos < len(text); pos = slashLine.next(text, "\n/", pos) + 1 {
-		if commandName(text[pos:]) != "" {
-			return true
-		}
-	}
-	return false
-}
-
-func (cr *commandReader) add(d *document, l *line, name string) {
+func (cr *commandReader) add(l *line, name string) {
 	rest := extent{l.start + len("/") + len(name), l.end}
 	c := command{
-		extent: l.whole().trim(d.live),
-		name:   strings.ToLower(d.text[l.start+len("/") : rest.start]),
-		text:   strings.TrimSpace(d.withoutComments(rest)),
+		extent: l.whole().trim(cr.live),
+		name:   strings.ToLower(name),
+		text:   strings.TrimSpace(cr.withoutComments(rest)),
 	}
 	if c.text != "" {
 		c.args = strings.Fields(c.text)
 	}
 	rule, isOwn := cr.forge.commands[c.name]
 	if !isOwn {
-		rule = commandRules[c.name]
+		rule = prowCommands[c.name]
 	}
-	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || rule.isUndoneBy(c.args)
-	cr.list = append(cr.list, c)
+	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || c.hasUndoArg(&rule)
+	cr.found.list = append(cr.found.list, c)
 	switch {
 	case c.text == "" && rule.example != "":
-		if rest.trim(d.text).empty() { // a comment there is a template's prompt
+		if rest.trim(cr.text).empty() { // a comment there is a template's prompt
 			cr.reportCommand(&c, "has no argument", rule.example)
 		}
 	case rule.quick && rule.subject == subjectLabels:
@@ -216,17 +123,29 @@ func (cr *commandReader) add(d *document, l *line, name string) {
 	}
 }
 
+func (c *command) hasUndoArg(rule *commandRule) bool {
+	args := c.args
+	if !rule.anyArg {
+		args = args[:min(len(args), 1)]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool { return equalFold(arg, rule.undoArg) })
+}
+
 func (cr *commandReader) reportCommand(c *command, fault, example string) {
-	cr.problems.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
+	cr.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
 		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+
 		" on a line of its own")
 }
 
-// A change is one value that a command adds to a list or removes from it.
-type change struct {
+// An effect is one value that a command adds to a list or removes from it.
+type effect struct {
 	subject subject
 	value   string
 	undo    bool
+}
+
+func (cr *commandReader) apply(c *command, to subject, value string) {
+	cr.effects = append(cr.effects, effect{to, value, c.undo})
 }
 
 // leadingValues returns the values that c's arguments start with, and reports
@@ -261,7 +180,7 @@ func (cr *commandReader) applyLabels(c *command, prefix string) {
 		names, clean = names[:0], false
 	}
 	for _, name := range names {
-		cr.changes = append(cr.changes, change{subjectLabels, prefix + strings.ToLower(name), c.undo})
+		cr.apply(c, subjectLabels, prefix+strings.ToLower(name))
 	}
 	if !clean {
 		cr.reportCommand(c, "has more than label names after it", example(names, ""))
@@ -280,7 +199,7 @@ func parseLabelName(word string) (string, bool) {
 func (cr *commandReader) applyNames(c *command, to subject) {
 	if c.text == "" {
 		if cr.author != "" {
-			cr.changes = append(cr.changes, change{to, cr.author, c.undo})
+			cr.apply(c, to, cr.author)
 		}
 		return
 	}
@@ -289,13 +208,16 @@ func (cr *commandReader) applyNames(c *command, to subject) {
 	names, clean := leadingValues(c, func(word string) (string, bool) {
 		name, hasAt := strings.CutPrefix(word, "@")
 		isTeam := strings.Contains(name, "/") // which can review, but not be assigned
-		return name, (hasAt || !needsAt) && cr.forge.isName(name) && (!isTeam || to == subjectCC)
+		if needsAt && !hasAt {
+			return "", false
+		}
+		return name, cr.forge.isLogin(name) && (!isTeam || to == subjectCC)
 	})
 	if !needsAt && readsAsProse(c, len(names), clean) {
 		names, clean = names[:0], false
 	}
 	for _, name := range names {
-		cr.changes = append(cr.changes, change{to, name, c.undo})
+		cr.apply(c, to, name)
 	}
 	if !clean {
 		cr.reportCommand(c, "has more than names after it", example(names, "@"))
@@ -315,7 +237,7 @@ func (cr *commandReader) applyQuickLabels(c *command) {
 			}
 		}
 		if name = strings.Trim(name, "~, "); name != "" {
-			cr.changes = append(cr.changes, change{subjectLabels, strings.ToLower(name), c.undo})
+			cr.apply(c, subjectLabels, strings.ToLower(name))
 		}
 	}
 }
@@ -331,25 +253,20 @@ func (cr *commandReader) applyQuickNames(c *command, to subject) {
 		if word == "and" || word == "me" && name == "" {
 			continue
 		}
-		if !cr.forge.isName(name) || word != "me" && oneOf(word, proseWords...) {
+		if !cr.forge.isLogin(name) || word != "me" && requestWords.has(word) {
 			cr.reportCommand(c, "has more than names after it", example(names, "@"))
 			return
 		}
-		names, cr.changes = append(names, name), append(cr.changes, change{to, name, c.undo})
+		names = append(names, name)
+		cr.apply(c, to, name)
 	}
-}
-
-// proseWords give away a sentence whose every word would pass for a login.
-var proseWords = []string{
-	"please", "ptal", "for", "to", "the", "this", "and", "when", "if", "me", "review", "someone",
-	"anyone",
 }
 
 // readsAsProse reports whether the arguments of c, which start with n possible
 // logins but no "@", are a sentence.
 func readsAsProse(c *command, n int, clean bool) bool {
-	return !clean && n < len(c.args) && !strings.Contains(c.text, ",") ||
-		slices.ContainsFunc(c.args, func(word string) bool { return oneOf(word, proseWords...) })
+	breaksOff := !clean && n < len(c.args) && !strings.Contains(c.text, ",")
+	return breaksOff || slices.ContainsFunc(c.args, requestWords.has)
 }
 
 // example returns the first few values as a command's arguments.
@@ -360,34 +277,30 @@ func example(values []string, sigil string) string {
 	return sigil + strings.Join(values[:min(len(values), 4)], " "+sigil)
 }
 
-// sumUp turns the changes into lists. A value keeps its first place and spelling,
-// and the last change to it wins.
+// sumUp turns the effects into lists. A value keeps its first place and spelling,
+// and the last effect on it wins.
 func (cr *commandReader) sumUp() {
-	type key struct {
-		subject subject
-		value   string
-	}
-	seen := index[key]{most: len(cr.changes)}
-	kept := cr.changes[:0]
-	for _, c := range cr.changes {
-		if i, isNew := seen.add(key{c.subject, strings.ToLower(c.value)}); isNew {
-			kept = append(kept, c)
+	places, kept := map[effect]int{}, cr.effects[:0]
+	for _, e := range cr.effects {
+		key := effect{subject: e.subject, value: strings.ToLower(e.value)}
+		if i, seen := places[key]; seen {
+			kept[i].undo = e.undo
 		} else {
-			kept[i].undo = c.undo
+			places[key], kept = len(kept), append(kept, e)
 		}
 	}
-	for _, c := range kept {
-		lists := &cr.added
-		if c.undo {
-			lists = &cr.removed
+	for _, e := range kept {
+		to := &cr.found.added
+		if e.undo {
+			to = &cr.found.removed
 		}
-		switch c.subject {
+		switch e.subject {
 		case subjectLabels:
-			lists.Labels = append(lists.Labels, c.value)
+			to.labels = append(to.labels, e.value)
 		case subjectAssignees:
-			lists.Assignees = append(lists.Assignees, c.value)
+			to.assignees = append(to.assignees, e.value)
 		default:
-			lists.CC = append(lists.CC, c.value)
+			to.cc = append(to.cc, e.value)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,20 +46,17 @@ type defuser func(text string) []edit
 
 // defuseWith returns text with the insertions of each defuser, and its own line ends.
 func defuseWith(text string, defusers ...defuser) string {
-	src := readSource(input{body: text}, nil)
+	src := readSource(input{body: text})
 	var edits []edit
 	for _, find := range defusers {
 		edits = append(edits, find(src.text)...)
 	}
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	sortByStart(edits)
 	return src.splice(text, slices.Compact(edits))
 }
 
 func insertAt(pos int, text string) edit { return edit{extent{pos, pos}, text} }
 func breakAt(pos int) edit               { return insertAt(pos, zeroWidthSpace) }
-
-// liveKeywords are those that any forge acts on. The last three are Gitea's.
-var liveKeywords = slices.Concat(gitLab.keywords, []string{"reopen", "reopens", "reopened"})
 
 // keywordBreaks is the defuser of closing keywords.
 func keywordBreaks(text string) (edits []edit) {

@@ -13,15 +13,16 @@ func Omissions(call, title, text string) (list []Omission) {
 	if in.mode == modePR {
 		in.title = title
 	}
-	a := analyse(in, new(config), new(buffers))
-	d, at := a.doc, &locator{source: &a.doc.source}
+	a := new(analysis)
+	a.analyse(in, settings{})
+	d, env, at := &a.reading, readEnvelope(&a.source), &locator{source: &a.source}
 	add := func(reason string, e extent) {
 		if e.end = min(e.end, len(d.text)); e.start >= d.body && !e.empty() {
 			list = append(list, Omission{at.span(e), reason})
 		}
 	}
-	add("the envelope", extent{d.body, a.env.rest})
-	for _, l := range a.env.lines {
+	add("the envelope", extent{d.body, env.rest})
+	for _, l := range env.lines {
 		add("the envelope", l.extent)
 	}
 	for _, e := range d.comments {
@@ -40,7 +41,7 @@ func Omissions(call, title, text string) (list []Omission) {
 		case d.isSeparator(l):
 			add("a separator", l.whole())
 		case d.isPledge(l):
-			add("a pledge", extent{l.start, d.lines[d.paragraphEnd(a.roles, i)-1].end})
+			add("a pledge", extent{l.start, d.lines[d.paragraphEnd(i)-1].end})
 		}
 	}
 	return list

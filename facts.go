@@ -34,7 +34,7 @@ func (a *analysis) factsOutside(ranges []extent) []fact {
 // that make the clearest error come first.
 func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
 	add("the title", -1, a.title.text)
-	add("the merge", -1, fmt.Sprint(a.merge.number, a.env.batch, a.merge.header))
+	add("the merge", -1, fmt.Sprint(a.merge.number, a.merge.batch, a.merge.header))
 	add("a reverted or picked commit", -1, fmt.Sprint(a.origins))
 	for _, t := range a.trailers {
 		add("a trailer", t.start, [...]string{t.key, t.value})
@@ -50,10 +50,10 @@ func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
 			add("a note", n.start, [...]string{n.typ, n.text})
 		}
 	}
-	for _, s := range a.description.sections {
+	for _, s := range a.sections {
 		add("a section", s.start, [...]string{string(s.kind), s.heading})
 	}
-	for _, t := range a.tasks.list {
+	for _, t := range a.tasks {
 		add("a task", t.start, task{text: t.text, done: t.done})
 	}
 	for _, l := range a.links.list {
@@ -63,13 +63,13 @@ func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
 		add("a ticket", l.start, link{key: l.key, relation: l.relation})
 	}
 	for _, m := range a.links.mentions {
-		add("a mention", m.start, m.of(a.doc.text))
+		add("a mention", m.start, m.of(a.text))
 	}
-	for _, h := range a.doc.hidden {
-		add("code or a comment", h.start, h.of(a.doc.text))
+	for _, h := range a.hidden {
+		add("code or a comment", h.start, h.of(a.text))
 	}
-	for i := range a.doc.lines {
-		add("the meaning of a line", a.doc.lines[i].inner, a.lineFact(i))
+	for i := range a.lines {
+		add("the meaning of a line", a.lines[i].inner, a.lineFact(i))
 	}
 }
 
@@ -81,13 +81,13 @@ type lineFact struct {
 }
 
 func (a *analysis) lineFact(i int) lineFact {
-	l := &a.doc.lines[i]
+	l := &a.lines[i]
 	f := lineFact{kind: l.kind, role: a.roles[i], quoted: l.quoted, generated: l.generated}
 	if f.role.has(roleHeading) {
 		f.role = roleHeading // a note may move from its line to a block below
 	}
 	if f.role == roleNone && !l.generated {
-		below := endingAfter(a.description.sections, l.inner)
+		below := endingAfter(a.sections, l.inner)
 		f.inSection = len(below) > 0 && below[0].start <= l.inner
 	}
 	return f

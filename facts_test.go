@@ -27,7 +27,7 @@ func TestEveryKindOfFactIsGuarded(t *testing.T) {
 		{"the meaning of a line", "a\n\n|b", "> "},
 	} {
 		pos := strings.IndexByte(tt.body, '|')
-		ed, err := newEditor(strings.Replace(tt.body, "|", "", 1), "test", config{})
+		ed, err := newEditor(strings.Replace(tt.body, "|", "", 1), "test", settings{})
 		if err != nil {
 			t.Fatal(err)
 		}

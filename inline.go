@@ -8,11 +8,6 @@ import (
 // This file finds the text inside a paragraph that a reader does not see, or sees
 // as code. Goldmark's inline parsers are not linear, so it is done here.
 
-const (
-	commentOpen  = "<!--"
-	commentClose = "-->"
-)
-
 // A hidden is text that fires nothing.
 type hidden struct {
 	extent
@@ -40,7 +35,7 @@ type inlineScanner struct {
 	runs                    map[int][]int          // the offsets of the runs of backticks, by length
 
 	defines     bool                  // src may hold a link definition
-	definitions map[string]definition // by labelKey
+	definitions map[string]definition // by linkLabelKey
 	references  []reference
 }
 
@@ -132,15 +127,8 @@ func (s *inlineScanner) takeCodeSpans(e extent) {
 	s.pos = e.end
 }
 
-func isEscaped(s string, i int) bool {
-	if byteAt(s, i-1) != '\\' {
-		return false
-	}
-	backslashes := i - len(strings.TrimRight(s[:i], `\`))
-	return backslashes%2 == 1
-}
-
-func whole(e extent, kind hiddenKind) construct {
+// hiding returns a construct that hides all of itself.
+func hiding(e extent, kind hiddenKind) construct {
 	return construct{hidden: hidden{e, kind}, next: e.end}
 }
 
@@ -151,7 +139,7 @@ func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
 	if !closer.empty() && closer.end-closer.start != length {
 		closer = s.runOf(length, from)
 	}
-	return whole(extent{start, closer.end}, hiddenCode), !closer.empty() && closer.end <= limit
+	return hiding(extent{start, closer.end}, hiddenCode), !closer.empty() && closer.end <= limit
 }
 
 // runOf returns the first run of exactly that many backticks from pos on, if any.
@@ -169,36 +157,9 @@ func (s *inlineScanner) runOf(length, pos int) extent {
 	return extent{}
 }
 
-// rawForms are the kinds of HTML that end at a fixed closer.
-var rawForms = [...]struct {
-	open, shut string
-	kind       hiddenKind
-}{
-	{commentOpen, commentClose, hiddenComment},
-	{"<?", "?>", hiddenComment},
-	{"<![CDATA[", "]]>", hiddenMarkup},
-	{"<!", ">", hiddenMarkup},
-}
-
-// rawForm returns the index in rawForms of the one that s opens, or -1.
-func rawForm(s string) int {
-	if c := byteAt(s, 1); c != '!' && c != '?' || strings.HasPrefix(s, "<?>") {
-		return -1
-	}
-	for i := range rawForms {
-		if open := rawForms[i].open; strings.HasPrefix(s, open) &&
-			(open != "<!" || letter.at(s, len(open))) {
-			return i
-		}
-	}
-	return -1
-}
-
-var codeElements = [...]string{"pre", "code", "tt"}
-
 // html reads the construct, if any, whose "<" is at start.
 func (s *inlineScanner) html(start int, r reach) (construct, bool) {
-	if form := rawForm(s.src[start:]); form >= 0 {
+	if form := rawFormOf(s.src[start:]); form >= 0 {
 		return s.raw(form, start, r)
 	}
 	t, ok := parseTag(s.src[:r.paragraph], start)
@@ -218,7 +179,10 @@ func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
 	form := &rawForms[i]
 	// A comment's own hyphens can close it, as in "<!-->".
 	end := s.closers[i].next(s.src, form.shut, start+len("<!")) + len(form.shut)
-	c := whole(extent{start, end}, form.kind)
+	c := hiding(extent{start, end}, hiddenMarkup)
+	if form.isComment {
+		c.kind = hiddenComment
+	}
 	c.runsOn = start == r.lineStart || r.inHTML && form.open == commentOpen
 	switch {
 	case c.runsOn && end <= r.runOn:
@@ -241,7 +205,7 @@ func (s *inlineScanner) codeElement(i int, open extent, r reach) construct {
 	if s.unclosed[i] < r.runOn {
 		end = s.elementEnd(codeElements[i], open.end, r.runOn)
 	}
-	c := whole(extent{open.start, end}, hiddenCode)
+	c := hiding(extent{open.start, end}, hiddenCode)
 	if c.runsOn = end > 0; c.runsOn {
 		return c
 	}
@@ -276,100 +240,9 @@ func (s *inlineScanner) elementEnd(name string, pos, limit int) (end int) {
 	return end
 }
 
-// A tag is an HTML tag, as CommonMark has it.
-type tag struct {
-	extent
-	name       string
-	closing    bool
-	attributes extent // after the white space that ends the name
-}
-
-// parseTag parses the tag whose "<" is at start. Searches from one "<" after
-// another stay linear, because a "<" outside quotes ends each.
-func parseTag(s string, start int) (t tag, ok bool) {
-	name := start + 1
-	if t.closing = byteAt(s, name) == '/'; t.closing {
-		name++
-	}
-	if !letter.at(s, name) {
-		return t, false
-	}
-	pos := (alnum | hyphen).skip(s, name)
-	t.name, t.attributes.start = s[name:pos], pos+1
-	for !t.closing && space.at(s, pos) {
-		_, _, end := parseAttribute(s, pos)
-		if end == 0 {
-			break
-		}
-		pos = end
-	}
-	t.attributes.end = pos
-	if pos = space.skip(s, pos); byteAt(s, pos) == '/' {
-		pos++
-	}
-	t.extent = extent{start, pos + 1}
-	return t, byteAt(s, pos) == '>' && !hasBlankLine(t.of(s))
-}
-
-// parseAttribute parses the attribute after the white space at pos. The end is 0 if
-// there is none.
-func parseAttribute(s string, pos int) (name string, value extent, end int) {
-	start := space.skip(s, pos)
-	if !(letter | underscore | colon).at(s, start) {
-		return "", value, 0
-	}
-	end = (wordChar | hyphen | dot | colon).skip(s, start)
-	name, pos = s[start:end], space.skip(s, end)
-	if byteAt(s, pos) != '=' {
-		return name, value, end
-	}
-	pos = space.skip(s, pos+1)
-	if c := byteAt(s, pos); c == '"' || c == '\'' {
-		length := strings.IndexByte(s[pos+1:], c)
-		if length < 0 {
-			return "", value, 0
-		}
-		return name, extent{pos + 1, pos + 1 + length}, pos + length + 2
-	}
-	length := strings.IndexAny(s[pos:], " \t\n\"'=<>`")
-	if length <= 0 {
-		return "", value, 0
-	}
-	return name, extent{pos, pos + length}, pos + length
-}
-
-// attribute returns the value of t's attribute with that name, if any.
-func (t *tag) attribute(s, wanted string) extent {
-	for pos := t.attributes.start - 1; pos > 0 && pos < t.attributes.end; {
-		name, value, end := parseAttribute(s, pos)
-		if equalFold(name, wanted) {
-			return value
-		}
-		pos = end
-	}
-	return extent{}
-}
-
-// blockTags open an HTML block whatever follows them.
-var blockTags = newWordSet("details summary div p blockquote table thead tbody tr td th",
-	"ul ol li dl dt dd hr h1 h2 h3 h4 h5 h6 center section")
-
-// opensHTMLBlock reports whether a forge takes line, and those down to a blank one,
-// for HTML.
-func opensHTMLBlock(line string, inParagraph bool) bool {
-	t, whole := parseTag(line, 0)
-	return blockTags.has(t.name) || whole && !inParagraph && endsLine(line, t.end)
-}
-
 // A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image
 // only if its label is defined somewhere.
 type reference struct{ label, hides extent }
-
-// A definition is a link definition.
-type definition struct {
-	extent
-	label, url extent
-}
 
 // closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
 func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
@@ -378,13 +251,14 @@ func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 	}
 	open := s.brackets[len(s.brackets)-1]
 	isImage := byteAt(s.src, open-1) == '!' && !isEscaped(s.src, open-1)
-	if target, end := parseLinkTarget(s.src[:limit], pos+1); end > 0 && isImage {
-		return whole(extent{open - 1, end}, hiddenMarkup), true
-	} else if end > 0 {
+	switch target, end := parseLinkTarget(s.src[:limit], pos+1); {
+	case end > 0 && isImage:
+		return hiding(extent{open - 1, end}, hiddenMarkup), true
+	case end > 0:
 		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
 	}
 	if s.brackets = s.brackets[:len(s.brackets)-1]; s.defines {
-		s.addReference(open, pos, isImage, parseLabel(s.src[:limit], pos+1))
+		s.addReference(open, pos, isImage, parseLinkLabel(s.src[:limit], pos+1))
 	}
 	return construct{}, false
 }
@@ -392,112 +266,12 @@ func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 func (s *inlineScanner) addReference(open, shut int, isImage bool, label extent) {
 	ref := reference{label: label, hides: label}
 	if label.empty() {
-		ref.label = parseLabel(s.src[:shut+1], open)
+		ref.label = parseLinkLabel(s.src[:shut+1], open)
 	}
 	if isImage {
 		ref.hides = extent{open - 1, max(shut, label.end) + 1}
 	}
 	s.references = append(s.references, ref)
-}
-
-// parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
-// parentheses. The end is 0 if there is none.
-func parseLinkTarget(s string, pos int) (inside extent, end int) {
-	if byteAt(s, pos) != '(' {
-		return inside, 0
-	}
-	inside.start = space.skip(s, pos+1)
-	inside.end = destinationEnd(s, inside.start)
-	if title := space.skip(s, inside.end); title > inside.end {
-		inside.end = max(inside.end, linkTitleEnd(s, title))
-	}
-	if end = space.skip(s, inside.end); byteAt(s, end) != ')' {
-		return inside, 0
-	}
-	return inside, end + 1
-}
-
-// destinationEnd returns the end of the link's URL at start, or start.
-func destinationEnd(s string, start int) int {
-	if byteAt(s, start) == '<' {
-		if n := strings.IndexAny(s[start+1:], "<>\n"); n >= 0 && s[start+1+n] == '>' {
-			return start + n + 2
-		}
-		return start
-	}
-	const maxParens = 32 // as in GitHub's parser, which keeps the search linear
-	pos, parens := start, 0
-	for ; pos < len(s) && s[pos] > ' ' && parens <= maxParens; pos++ {
-		switch c := s[pos]; {
-		case c == '\\' && isGraphic(byteAt(s, pos+1)):
-			pos++
-		case c == '(':
-			parens++
-		case c == ')' && parens == 0:
-			return pos
-		case c == ')':
-			parens--
-		}
-	}
-	if parens > 0 {
-		return start
-	}
-	return pos
-}
-
-// linkTitleEnd returns the end of the title in quotes or parentheses at start, or 0.
-func linkTitleEnd(s string, start int) int {
-	kind := strings.IndexByte(`"'(`, byteAt(s, start))
-	for pos := start + 1; kind >= 0 && pos < len(s); pos++ {
-		switch c := s[pos]; {
-		case c == '\\' && isGraphic(byteAt(s, pos+1)):
-			pos++
-		case c == `"')`[kind]:
-			return pos + 1
-		case c == s[start], c == '\n' && endsLine(s, pos+1):
-			return 0
-		}
-	}
-	return 0
-}
-
-const maxLabel = 999 // CommonMark's
-
-// parseLabel returns the inside of the link's "[label]" at pos, if any.
-func parseLabel(s string, pos int) extent {
-	for end := pos + 1; byteAt(s, pos) == '[' && end < min(len(s), pos+maxLabel+2); end++ {
-		switch s[end] {
-		case '\\':
-			end++
-		case '[':
-			return extent{}
-		case ']':
-			return extent{pos + 1, end}
-		}
-	}
-	return extent{}
-}
-
-// parseDefinition parses a link definition, `[label]: url "title"`, at start. It
-// ends with its last line. "[^1]: text" is a footnote.
-func parseDefinition(s string, start int) (d definition, ok bool) {
-	label := parseLabel(s, start)
-	if label.empty() || byteAt(s, label.end+1) != ':' || s[label.start] == '^' ||
-		space.all(label.of(s)) {
-		return d, false
-	}
-	url := space.skip(s, label.end+len("]:"))
-	end := destinationEnd(s, url)
-	if d.label, d.url = label, (extent{url, end}); end == url || hasBlankLine(s[start:url]) {
-		return d, false
-	}
-	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
-		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
-			end = titleEnd
-		}
-	}
-	d.extent = extent{start, blank.skip(s, end)}
-	return d, endsLine(s, end)
 }
 
 // takeDefinition takes the link definition, if any, at start.
@@ -509,27 +283,25 @@ func (s *inlineScanner) takeDefinition(start int) bool {
 	if s.definitions == nil {
 		s.definitions = map[string]definition{}
 	}
-	if key := labelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first counts
+	if key := linkLabelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first counts
 		s.definitions[key] = d
 	}
 	s.found, s.pos = append(s.found, hidden{d.extent, hiddenComment}), d.end
 	return true
 }
 
-func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
-
 // finish returns all the hidden text and the definitions that links use, in order.
 func (s *inlineScanner) finish() (list []hidden, used []definition) {
 	for _, ref := range s.references {
-		if d, ok := s.definitions[labelKey(ref.label.of(s.src))]; ok {
+		if d, ok := s.definitions[linkLabelKey(ref.label.of(s.src))]; ok {
 			s.found, used = append(s.found, hidden{ref.hides, hiddenMarkup}), append(used, d)
 		}
 	}
 	if len(used) == 0 {
 		return s.found, nil
 	}
-	slices.SortFunc(used, func(a, b definition) int { return a.start - b.start })
-	slices.SortStableFunc(s.found, func(a, b hidden) int { return a.start - b.start })
+	sortByStart(used)
+	sortByStart(s.found)
 	list, end := s.found[:0], 0
 	for _, h := range s.found {
 		if h.start = max(h.start, end); !h.empty() {

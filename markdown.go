@@ -20,90 +20,6 @@ import (
 // grows with the depth, and real messages nest 2 deep.
 const maxDepth = 16
 
-// A block is what a line opens, going by CommonMark. Underlined headings are
-// left to readHeadings, because "/sig node" above a rule is still a command, and
-// HTML blocks are paragraphs, or they would hide every line up to a blank one.
-type block uint8
-
-const (
-	blockNone block = iota
-	blockParagraph
-	blockRaw // a comment, <pre> or the like, which ends a paragraph or list above it
-	blockHeading
-	blockRule
-	blockFence
-	blockContainer // a list or a quote
-	blockItem      // the paragraph of a plain item
-)
-
-// blockOf returns the block that line, which has no indentation, would open.
-func blockOf(line string) block {
-	switch c := byteAt(line, 0); {
-	case line == "":
-		return blockNone
-	case letter.at(line, 0):
-		return blockParagraph
-	case c == '#':
-		if run := runEnd(line, 0); run <= 6 && (run == len(line) || blank.at(line, run)) {
-			return blockHeading
-		}
-	case c == '`' || c == '~':
-		if run := runEnd(line, 0); run >= 3 && (c == '~' || !strings.Contains(line[run:], "`")) {
-			return blockFence
-		}
-	case c == '<':
-		if name, closing := scanTag(line, 0); rawForm(line) >= 0 || equalFold(name, "pre") && !closing {
-			return blockRaw
-		}
-	case isRule(line):
-		return blockRule
-	case c == '>' || listMarker(line) != "":
-		return blockContainer
-	}
-	return blockParagraph
-}
-
-func isRule(line string) bool {
-	mark, count := line[0], 0
-	if mark != '-' && mark != '*' && mark != '_' {
-		return false
-	}
-	for i := 0; i < len(line); i = blank.skip(line, i+1) {
-		if line[i] != mark {
-			return false
-		}
-		count++
-	}
-	return count >= 3
-}
-
-// listMarker returns the bullet or the "1." that line starts with, or "".
-func listMarker(line string) string {
-	const maxDigits = 9
-	digits := digit.skip(line, 0)
-	marks := "-+*"
-	if digits > 0 {
-		marks = ".)"
-	}
-	end := digits + 1
-	if digits > maxDigits || strings.IndexByte(marks, byteAt(line, digits)) < 0 ||
-		end < len(line) && !blank.at(line, end) {
-		return ""
-	}
-	return line[:end]
-}
-
-// interrupts reports whether line, which would open b, ends a paragraph above it.
-// A list does only if it starts with a bullet or at 1, and not with an empty item.
-func (b block) interrupts(line string) bool {
-	if b != blockContainer || line[0] == '>' {
-		return b != blockParagraph
-	}
-	marker := listMarker(line)
-	number := marker[:len(marker)-1]
-	return !blank.all(line[len(marker):]) && (number == "" || strings.TrimLeft(number, "0") == "1")
-}
-
 // readBlocks reports the blocks of b's text, from pos on, to b.
 func readBlocks(b *lineBuilder, pos int) {
 	for open := blockNone; pos < len(b.text); {
@@ -140,34 +56,6 @@ func readBlocks(b *lineBuilder, pos int) {
 		}
 		pos = max(e.end, b.hiddenUntil) + 1
 	}
-}
-
-// isPlainItem reports whether the line e, in column 0, opens a list item that is one
-// paragraph and no more. Nearly all are, and goldmark has nothing to decide about them.
-func isPlainItem(text string, e extent) bool {
-	marker := listMarker(e.of(text))
-	e.start += len(marker) + len(" ")
-	if marker == "" || e.empty() || text[e.start-1] != ' ' || blank.at(text, e.start) {
-		return false
-	}
-	for isPlainText(e.of(text)) {
-		below := nextLine(text, e.end)
-		adjacent := blank.skipBack(text, below.start) == e.end+1
-		inColumn0 := byteAt(text, below.start-1) == '\n'
-		if below.empty() || inColumn0 && (!adjacent || blockOf(below.of(text)) != blockParagraph) {
-			return true
-		}
-		if e = below; !adjacent {
-			break
-		}
-	}
-	return false
-}
-
-// isPlainText reports whether line is text in which nothing can run on past its end.
-func isPlainText(line string) bool {
-	return blockOf(line) == blockParagraph && !strings.Contains(line, "<") &&
-		!strings.Contains(line, "``") && (line[0] != '[' || !strings.Contains(line, "]:"))
 }
 
 // The priorities are CommonMark's. No node keeps any inline text, so goldmark's

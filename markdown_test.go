@@ -56,7 +56,7 @@ func stockLines(text string, n ast.Node) (lines []string) {
 // text may hold one of the other departures. It reports whether it compared them.
 func checkLineKinds(t *testing.T, text string) bool {
 	t.Helper()
-	doc := analyse(input{mode: modePR, body: text}, new(config), new(buffers)).doc
+	doc := readBody(text)
 	text = doc.text
 	hidesLines := strings.Contains(text, "<") || strings.Contains(text, "]:")
 	mendedNote := slices.ContainsFunc(doc.fences, func(f fence) bool { return f.stray || f.glued })
@@ -66,7 +66,7 @@ func checkLineKinds(t *testing.T, text string) bool {
 		return false
 	}
 	text += "\n" // without which goldmark misreads the end of a fence's opening line
-	doc = analyse(input{mode: modePR, body: text}, new(config), new(buffers)).doc
+	doc = readBody(text)
 	got := convert(doc.lines, func(l *line) string { return describeLine(text, l.start, l.kind, l.continues) })
 	if want := stockLines(text, stockParser.Parse([]byte(text))); !slices.Equal(got, want) {
 		t.Errorf("%q:\n got %q\nwant %q", text, got, want)

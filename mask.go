@@ -6,10 +6,10 @@ package prmeta
 //
 // It fails only for a body over [MaxSize].
 func Mask(body string) (string, error) {
-	d, err := readBody(body)
-	if err != nil {
+	if err := checkSize(len(body)); err != nil {
 		return "", err
 	}
+	d := readBody(body)
 	mask := []byte(body)
 	for i := d.bom; i < len(mask); i++ {
 		if mask[i] != '\n' && mask[i] != '\r' {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -90,129 +89,93 @@ func (p Parser) ParseCommit(message string) (*PR, error) {
 	return p.parse(input{mode: modeCommit, body: message})
 }
 
-// A mode is the entry point that a message came through.
-type mode uint8
-
-const (
-	modeMessage mode = iota
-	modePR
-	modeCommit
-)
-
-// An input is what one parse is given.
-type input struct {
-	mode        mode
-	title, body string
-	single      bool // a log has shown that it is one message
-}
-
 func (p Parser) parse(in input) (*PR, error) {
-	c, err := p.config()
+	cfg, err := newSettings(p)
 	if err != nil {
 		return nil, err
 	}
-	return c.parse(in)
+	return cfg.parse(in)
 }
 
-func (c config) parse(in input) (*PR, error) {
+func (s settings) parse(in input) (*PR, error) {
 	if err := checkSize(len(in.title) + len(in.body)); err != nil {
 		return nil, err
 	}
-	buf := bufferPool.Get().(*buffers)
-	defer bufferPool.Put(buf)
-	return analyse(in, &c, buf).result(), nil
+	a := analyses.Get().(*analysis)
+	a.analyse(in, s)
+	pr := a.result()
+	if len(a.text) <= largestReused {
+		analyses.Put(a)
+	}
+	return pr, nil
 }
 
-// buffers give the stages' lists room for an ordinary message, and a longer list
-// moves to the heap. The next parse reuses them, so no PR may point into them.
-type buffers struct {
-	builder  lineBuilder
-	analysis analysis
-	crs      [256]int
-	lines    [128]line
-	roles    [128]role
-	fences   [8]fence
-	hidden   [64]hidden
-	comments [32]extent
-	brackets [8]int
-	trailers [8]trailer
-	footers  [8]trailer
-	commands [8]command
-	changes  [16]change
-	headings [16]heading
-	notes    [4]note
-	sections [16]section
-	tasks    [16]task
-	links    [16]link
-	mentions [16]extent
-	prose    [4096]byte
-}
+// analyses lets a parse reuse the memory of an earlier one, so no PR may point into a
+// document's lists.
+var analyses = sync.Pool{New: func() any { return new(analysis) }}
 
-var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+const largestReused = 64 << 10 // bytes of text
 
 // An analysis is what the stages have found, at extents of the normalised text.
 type analysis struct {
-	env         envelope
-	cfg         config
-	doc         *document
-	roles       roles
-	title       title
-	merge       merge
-	trailers    []trailer
-	footers     []trailer
-	origins     origins
-	commands    commands
-	outline     outline
-	notes       notes
-	changes     conventionals
-	description description
-	tasks       tasks
-	links       links
-	logProblems problems
+	reading
+	title    title
+	merge    merge
+	trailers []trailer
+	footers  []trailer
+	origins  origins
+	commands commands
+	outline  outline
+	notes    notes
+	changes  changes
+	tasks    []task
+	links    links
+	sections sections
+	answers  answers
 }
 
-// analyse is the pipeline. A stage sees only what it is given, and changes nothing
-// but roles: the lines to which it gives one are not prose to the stages below.
-func analyse(in input, caller *config, buf *buffers) *analysis {
-	buf.analysis = analysis{}
-	a, src := &buf.analysis, readSource(in, buf.crs[:0])
-	a.env = readEnvelope(&src)
-	a.cfg = caller.withForge(a.env.forge, &src)
-	cfg := &a.cfg
-	doc := readDocument(src, &a.env, cfg, buf)
-	roles := newRoles(doc)
-	a.doc, a.roles = doc, roles
+// analyse is the pipeline. A stage sees the reading and the results that it is given. The
+// lines to which it gives a role are not prose to the stages below.
+func (a *analysis) analyse(in input, cfg settings) {
+	src := readSource(in)
+	env := readEnvelope(&src)
+	r := &a.reading
+	r.read(src, env, cfg.settled(env.forge, &src))
 
-	a.title = readTitle(doc, cfg)
-	a.merge = readMerge(doc, roles, &a.env, cfg)
-	a.trailers = readTrailers(doc, roles, &a.env, a.merge.number)
-	a.footers = readFooters(doc, roles, a.trailers)
-	a.origins = readOrigins(doc, roles)
-	a.commands = readCommands(doc, roles, cfg)
-	a.outline = readHeadings(doc, roles, cfg)
-	a.notes = readNotes(doc, roles, a.outline, &a.commands)
-	a.changes = readConventionals(doc, roles, &a.title)
-	a.description = readSections(doc, roles, a.outline)
-	a.tasks = readTasks(doc, roles, a.outline)
-	a.links = readLinks(doc, roles, linkContext{&a.title, a.merge.number, a.outline, a.tasks.list}, cfg)
+	a.title = readTitle(r)
+	a.merge = readMerge(r, env)
+	a.trailers = readTrailers(r, a.merge.number)
+	a.footers = readFooters(r, a.trailers)
+	a.origins = readOrigins(r)
+	a.commands = readCommands(r)
+	a.outline = readHeadings(r)
+	a.notes = readNotes(r, a.outline, &a.commands)
+	a.changes = readChanges(r, &a.title)
+	a.tasks = readTasks(r, a.outline)
+	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks})
+
+	var outside string
+	a.sections, outside = readSections(r, a.outline)
+	a.answers = chooseAnswers(r, a.sections, outside)
+
+	src.checkEncoding(&r.problems)
 	if in.mode != modePR && !in.single {
-		a.logProblems = checkSingleMessage(doc)
+		checkSingleMessage(r)
 	}
-	return a
 }
 
 // result puts the findings together, with their places in the caller's bytes.
 func (a *analysis) result() *PR {
 	pr := new(PR)
-	pr.Number, pr.Merge, pr.Batch = a.merge.number, a.merge.header, a.env.batch
+	pr.Number, pr.Merge, pr.Batch = a.merge.number, a.merge.header, a.merge.batch
 	pr.Title, pr.Draft, pr.Fixup = a.title.text, a.title.draft, a.title.fixup
-	pr.Conventional, pr.Changes = a.changes.title, a.changes.changes
-	pr.What, pr.Why = a.description.what, a.description.why
-	pr.Intro, pr.ReviewerNotes = a.description.intro, a.description.reviewerNotes
+	pr.Conventional, pr.Changes = a.changes.title, a.changes.list
+	pr.What, pr.Why = a.answers.what, a.answers.why
+	pr.Intro, pr.ReviewerNotes = a.answers.intro, a.answers.reviewerNotes
 	pr.Fixes, pr.Closes, pr.ReleaseNote = a.links.fixes, a.links.closes, a.notes.sum
-	pr.SIGs, pr.Labels = sigsOf(a.commands.added.Labels), a.commands.added.Labels
-	pr.Assignees, pr.CC = a.commands.added.Assignees, a.commands.added.CC
-	pr.Removed = a.commands.removed
+	pr.SIGs, pr.Labels = sigsOf(a.commands.added.labels), a.commands.added.labels
+	pr.Assignees, pr.CC = a.commands.added.assignees, a.commands.added.cc
+	pr.Removed = Removed{a.commands.removed.labels, a.commands.removed.assignees, a.commands.removed.cc}
 	pr.RevertedCommits, pr.PickedCommits = a.origins.reverted, a.origins.picked
 	a.placeLists(pr)
 	return pr
@@ -220,11 +183,11 @@ func (a *analysis) result() *PR {
 
 // placeLists fills the lists whose items have a Span.
 func (a *analysis) placeLists(pr *PR) {
-	at := &locator{source: &a.doc.source}
-	pr.Sections = convert(a.description.sections, func(s *section) Section {
+	at := &locator{source: &a.source}
+	pr.Sections = convert(a.sections, func(s *section) Section {
 		return Section{Kind: s.kind, Heading: s.heading, Text: s.text, Span: at.span(s.extent)}
 	})
-	pr.Tasks = convert(a.tasks.list, func(t *task) Task {
+	pr.Tasks = convert(a.tasks, func(t *task) Task {
 		return Task{Text: t.text, Done: t.done, Heading: t.heading, Span: at.span(t.extent)}
 	})
 	pr.Links = convert(a.links.list, func(l *link) Link {
@@ -240,107 +203,28 @@ func (a *analysis) placeLists(pr *PR) {
 		return Command{Name: c.name, Args: c.args, Text: c.text, Undo: c.undo, Span: at.span(c.extent)}
 	})
 	pr.Mentions = convert(a.links.mentions, func(m *extent) Mention {
-		return Mention{Name: m.of(a.doc.text)[len("@"):], Span: at.span(*m)}
+		return Mention{Name: m.of(a.text)[len("@"):], Span: at.span(*m)}
 	})
 	toTrailer := func(t *trailer) Trailer {
 		return Trailer{Key: t.key, Value: t.value, Span: at.span(t.extent)}
 	}
 	pr.Trailers, pr.Footers = convert(a.trailers, toTrailer), convert(a.footers, toTrailer)
-	pr.Problems = convert(a.problems(), func(p *problem) Problem {
+	slices.SortFunc(a.problems, func(a, b problem) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
+	})
+	pr.Problems = convert(a.problems, func(p *problem) Problem {
 		return Problem{Code: p.code, Message: p.message, Span: at.span(p.extent)}
 	})
 }
 
-// problems returns those of every stage, in the order of the text.
-func (a *analysis) problems() problems {
-	var all problems
-	for _, found := range [...]problems{
-		a.doc.problems, a.title.problems, a.commands.problems, a.notes.problems, a.changes.problems,
-		a.tasks.problems, a.links.problems, a.logProblems,
-		checkStranded(a.trailers, a.footers), checkEncoding(&a.doc.source),
-	} {
-		if found != nil {
-			all = append(all, found...)
-		}
+// convert returns f of each item, or nil for an empty list.
+func convert[T, U any](list []T, f func(*T) U) []U {
+	if len(list) == 0 {
+		return nil
 	}
-	if len(all) > 1 {
-		slices.SortFunc(all, func(a, b problem) int {
-			return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
-		})
+	out := make([]U, len(list))
+	for i := range list {
+		out[i] = f(&list[i])
 	}
-	return all
-}
-
-// A config is a Parser's fields, checked and in canonical form.
-type config struct {
-	repo, host, author string
-	forge              *forge                 // nil until it is settled, unless the caller chose
-	headings           map[string]SectionKind // by appendHeadingKey
-	template           templateText
-	trackers           []string
-}
-
-func (p Parser) config() (c config, err error) {
-	repo, host := strings.TrimSpace(p.Repo), strings.TrimSpace(p.Host)
-	name := Forge(strings.ToLower(strings.TrimSpace(string(p.Forge))))
-	c.author = strings.TrimPrefix(strings.TrimSpace(p.Author), "@")
-	if name != "" {
-		c.forge = forges[name]
-	}
-	switch {
-	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
-		return c, fieldError("Repo", p.Repo, `"owner/name"`)
-	case host != "" && !isHost(host), len(host) > maxHost:
-		return c, fieldError("Host", p.Host, `a host name like "git.example.com"`)
-	case name != "" && c.forge == nil:
-		return c, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
-	case len(p.Template) > MaxSize:
-		return c, fmt.Errorf("prmeta: Parser.Template has over %d bytes", MaxSize)
-	case c.author != "" && !gitLab.isName(c.author): // the most lenient of the forges
-		return c, fieldError("Author", p.Author, "a login")
-	}
-	c.repo, c.host = strings.ToLower(repo), canonicalHost(host)
-	for _, name := range p.Trackers {
-		if name = strings.TrimSpace(name); !isProject(name) {
-			return c, fieldError("Trackers", name, `project keys like "SHOP"`)
-		}
-		c.trackers = append(c.trackers, name)
-	}
-	c.template = readTemplate(p.Template)
-	c.headings, err = headingKeys(p.Headings)
-	return c, err
-}
-
-func fieldError(field, value, want string) error {
-	return fmt.Errorf("prmeta: Parser.%s is %s; want %s", field, quote(value), want)
-}
-
-func headingKeys(headings map[string]SectionKind) (map[string]SectionKind, error) {
-	if len(headings) == 0 {
-		return nil, nil
-	}
-	keys := make(map[string]SectionKind, len(headings))
-	for heading, kind := range headings {
-		key := string(appendHeadingKey(nil, heading))
-		if key == "" {
-			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
-				"to match", quote(heading))
-		}
-		if other, ok := keys[key]; ok && other != kind {
-			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
-				quote(heading))
-		}
-		keys[key] = kind
-	}
-	return keys, nil
-}
-
-// withForge returns c with its forge and host filled in, from what the message implies
-// if the caller has not chosen.
-func (c config) withForge(implied *forge, src *source) config {
-	c.forge = cmp.Or(c.forge, implied, &gitHub)
-	if c.host == "" {
-		c.host = cmp.Or(c.forge.siteHost(src), c.forge.host)
-	}
-	return c
+	return out
 }

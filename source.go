@@ -8,6 +8,22 @@ import (
 
 const bom = "\uFEFF"
 
+// A mode is the entry point that a message came through.
+type mode uint8
+
+const (
+	modeMessage mode = iota
+	modePR
+	modeCommit
+)
+
+// An input is what one parse is given.
+type input struct {
+	mode        mode
+	title, body string
+	single      bool // a log has shown that it is one message
+}
+
 // A source is the caller's text in the one form that the stages read, with
 // LF line ends and no byte order mark, and the way back to the caller's bytes.
 type source struct {
@@ -19,7 +35,7 @@ type source struct {
 }
 
 // readSource normalises the body and puts the title, if any, in a paragraph above it.
-func readSource(in input, crs []int) source {
+func readSource(in input) source {
 	body := strings.TrimLeft(in.body, bom)
 	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body)}
 	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
@@ -32,7 +48,7 @@ func readSource(in input, crs []int) source {
 		text.WriteString("\n\n")
 	}
 	s.body = text.Len()
-	s.crs = writeWithLF(&text, body, crs)
+	s.crs = writeWithLF(&text, body)
 	s.text = text.String()
 	return s
 }
@@ -40,40 +56,45 @@ func readSource(in input, crs []int) source {
 // titleBreaks keeps a title on one line and its offsets unchanged.
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
-// writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
-func writeWithLF(text *strings.Builder, body string, crs []int) []int {
+// writeWithLF writes body with LF line ends, and returns where it dropped a CR.
+func writeWithLF(text *strings.Builder, body string) (crs []int) {
+	crs = make([]int, 0, strings.Count(body, "\r"))
 	for {
-		i := strings.IndexByte(body, '\r')
-		if i < 0 {
-			text.WriteString(body)
+		line, rest, found := strings.Cut(body, "\r")
+		text.WriteString(line)
+		switch body = rest; {
+		case !found:
 			return crs
-		}
-		text.WriteString(body[:i])
-		if body = body[i+1:]; byteAt(body, 0) != '\n' {
+		case strings.HasPrefix(rest, "\n"):
+			crs = append(crs, text.Len())
+		default:
 			text.WriteByte('\n')
-			continue
-		}
-		crs = append(crs, text.Len())
-		if strings.HasPrefix(body, "\n\r\n") { // a blank line is not worth a search
-			text.WriteByte('\n')
-			body, crs = body[len("\n\r"):], append(crs, text.Len())
 		}
 	}
 }
 
+// asLines returns text as whole lines that end in LF, without blank ones at its ends.
+func asLines(text string) string {
+	text = readSource(input{body: text}).text
+	e := extent{0, len(text)}.trim(text)
+	if e.empty() {
+		return ""
+	}
+	return text[blank.skipBack(text, e.start):e.end] + "\n"
+}
+
 // checkEncoding reports the first byte that is not UTF-8.
-func checkEncoding(s *source) (found problems) {
+func (s *source) checkEncoding(found *problems) {
 	if utf8.ValidString(s.text) {
-		return nil
+		return
 	}
 	for i, r := range s.text {
 		if r == utf8.RuneError && !strings.HasPrefix(s.text[i:], string(utf8.RuneError)) {
 			found.report(ProblemNotUTF8, extent{i, i + 1},
 				"this is not UTF-8, so some characters will be wrong; convert the text to UTF-8")
-			break
+			return
 		}
 	}
-	return found
 }
 
 // offset converts an offset in the body of s.text to the caller's.
@@ -104,13 +125,40 @@ func (l *locator) span(e extent) Span {
 	}
 	l.line += strings.Count(l.text[l.pos:e.start], "\n")
 	l.pos = e.start
-	dropped := min(l.line-1, len(l.crs)) // unless the line ends are mixed
-	if dropped > 0 && l.crs[dropped-1] >= e.start {
-		dropped, _ = slices.BinarySearch(l.crs, e.start)
+	return Span{Start: l.offset(e.start), End: l.offset(e.end), Line: l.line}
+}
+
+// An edit replaces an extent with text whose lines end in LF.
+type edit struct {
+	extent
+	text string
+}
+
+// splice makes the edits, which are in order, to the caller's own bytes.
+func (s *source) splice(written string, edits []edit) string {
+	var b strings.Builder
+	kept, lineEnd := 0, lastLineEnd(written[:strings.IndexByte(written, '\n')+1], "")
+	if lineEnd == "" {
+		lineEnd = lastLineEnd(written, "\n")
 	}
-	start := e.start + l.bom - l.body + dropped
-	for dropped < len(l.crs) && l.crs[dropped] < e.end {
-		dropped++
+	for _, e := range edits {
+		start := max(kept, s.offset(e.start))
+		// A merge message has LF in its header and may have CRLF in its body.
+		lineEnd = lastLineEnd(written[kept:start], lineEnd)
+		b.WriteString(written[kept:start])
+		b.WriteString(strings.ReplaceAll(e.text, "\n", lineEnd))
+		kept = max(start, s.offset(e.end))
 	}
-	return Span{Start: start, End: e.end + l.bom - l.body + dropped, Line: l.line}
+	return b.String() + written[kept:]
+}
+
+// lastLineEnd returns the line end to write below text, or otherwise if it has none.
+func lastLineEnd(text, otherwise string) string {
+	switch i := strings.LastIndexAny(text, "\r\n"); {
+	case i < 0:
+		return otherwise
+	case text[i] == '\r' || byteAt(text, i-1) == '\r':
+		return "\r\n"
+	}
+	return "\n"
 }

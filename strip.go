@@ -10,11 +10,11 @@ import "strings"
 // become the author's. A comment that is never closed is an error. See the package's
 // overview for what every edit promises.
 func StripComments(body string) (string, error) {
-	ed, err := newEditor(body, "strip the comments", config{})
+	ed, err := newEditor(body, "strip the comments", settings{})
 	if err != nil {
 		return "", err
 	}
-	for _, p := range ed.document.problems {
+	for _, p := range ed.problems {
 		if p.code == ProblemUnclosedComment {
 			return "", ed.checkOpenAt(len(ed.text))
 		}
@@ -45,22 +45,22 @@ func (ed *editor) strippable() (list []extent) {
 // isInFilledRegion reports whether the comment at e is in, or a marker of, a region that
 // holds more than its two markers.
 func (ed *editor) isInFilledRegion(e extent) bool {
-	region := endingAfter(ed.regions, e.start)
-	if len(region) == 0 || region[0].start > e.start {
+	region := covering(ed.regions, e.start)
+	if region.empty() {
 		return false
 	}
-	markers := endingAfter(ed.comments, region[0].start)
-	return markers[1].end < region[0].end || !space.all(ed.text[markers[0].end:markers[1].start])
+	inside := within(ed.comments, region)
+	return len(inside) > 2 || !space.all(ed.text[inside[0].end:inside[1].start])
 }
 
 func isTight(gap string) bool { return space.all(gap) && strings.Count(gap, "\n") <= 1 }
 
 // marksText reports whether the comment at e is a marker of generated text.
 func (ed *editor) marksText(e extent) bool {
-	if _, isMarker := parseMarker(e.of(ed.text)); !isMarker || !covers(ed.generated, e.start) {
+	region := covering(ed.generated, e.start)
+	if region.empty() || !overlaps(ed.markers, e) {
 		return false
 	}
-	region := endingAfter(ed.generated, e.start)[0]
 	i := ed.lineAt(region.start)
 	return i < len(ed.lines) && ed.lines[i].start < region.end
 }
@@ -69,7 +69,7 @@ func (ed *editor) marksText(e extent) bool {
 func (ed *editor) planStrip(e extent) edit {
 	text := ed.text
 	start, end := blank.skipBack(text, e.start), blank.skip(text, e.end)
-	opensLine := start == 0 || text[start-1] == '\n'
+	opensLine, isGlued := inColumn0(text, start), start == e.start && end == e.end
 	switch {
 	case opensLine && endsLine(text, end):
 		belowText := start > 0 && !blank.all(lineBefore(text, start).of(text))
@@ -81,8 +81,7 @@ func (ed *editor) planStrip(e extent) edit {
 		return edit{extent{start, end}, " "}
 	case opensLine:
 		return edit{extent{e.start, end}, ""}
-	case start == e.start && end == e.end && (strings.ContainsAny(text[start-1:start], "@#") ||
-		byteAt(text, end) == '#' || byteAt(text, end) == '@'):
+	case isGlued && (isAnyAt("@#", text, start-1) || isAnyAt("@#", text, end)):
 		return edit{e, " "}
 	}
 	return edit{e, ""}

@@ -1,13 +1,14 @@
 package prmeta
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 )
 
 // These tests make a message from each row of each table, so a row that an earlier
-// one shadows, or that a shortcut skips, fails.
+// one shadows fails.
 
 func mustParse(t *testing.T, m mode, text string) *PR {
 	t.Helper()
@@ -35,19 +36,19 @@ func TestEveryDialectFires(t *testing.T) {
 	for _, d := range dialects {
 		var below []string
 		if d.lines != nil {
-			below = convert(d.lines.forms, (*pattern).sample)
+			below = convert(d.lines, (*pattern).sample)
 		}
 		if d.tool == ToolScylla {
 			below = []string{"Closes #7"}
 		}
-		for _, header := range d.header.forms {
+		for _, header := range d.header {
 			text := header.sample() + "\n\n" + strings.Join(below, "\n\n")
 			if pr := mustParse(t, modeCommit, text); pr.Merge == nil || pr.Merge.Tool != d.tool || pr.What != "" {
 				t.Errorf("%q gives %+v and the prose %q; want %s and none", text, pr.Merge, pr.What, d.tool)
 			}
 		}
 	}
-	for _, banner := range banners.forms {
+	for _, banner := range banners {
 		text := banner.sample()
 		if pr := mustParse(t, modeMessage, text); pr.Merge == nil || pr.Merge.Tool != ToolSubmitQueue {
 			t.Errorf("%q is no banner", text)
@@ -85,53 +86,177 @@ func TestUnknownPlaceholder(t *testing.T) {
 }
 
 func TestEveryHeadingFires(t *testing.T) {
-	for heading, want := range exactHeadings {
-		if pr := mustParse(t, modePR, "## "+heading); len(pr.Sections) != 1 || pr.Sections[0].Kind != want.kind {
-			t.Errorf("%q gives %+v; want %q", heading, pr.Sections, want.kind)
-		}
-	}
-}
-
-func TestEveryNoteFormFires(t *testing.T) {
-	var texts []string
-	for _, form := range noteLines {
-		text := "T\n\n" + form.label + ": Adds a flag."
-		if !form.none {
-			texts = append(texts, text)
-		} else if got := mustParse(t, modeCommit, text).ReleaseNote.Status; got != NoteNone {
-			t.Errorf("%q gives %q", text, got)
-		}
-	}
-	for _, tag := range noteTags {
-		texts = append(texts, "```"+tag.word+"\nAdds a flag.\n```")
-	}
-	for _, category := range gardenerCategories {
-		for _, audience := range gardenerAudiences {
-			texts = append(texts, "```"+category+" "+audience+"\nAdds a flag.\n```")
-		}
-	}
-	for _, text := range texts {
-		if got := mustParse(t, modeCommit, text).ReleaseNote.Blocks; len(got) != 1 || got[0].Text != "Adds a flag." {
-			t.Errorf("%q gives %+v", text, got)
+	for want, headings := range exactHeadings {
+		for _, heading := range headings {
+			if pr := mustParse(t, modePR, "## "+heading); len(pr.Sections) != 1 || pr.Sections[0].Kind != want.kind {
+				t.Errorf("%q gives %+v; want %q", heading, pr.Sections, want.kind)
+			}
 		}
 	}
 }
 
 func TestEveryPhraseFires(t *testing.T) {
-	for _, phrases := range relationPhrases {
-		for _, p := range phrases {
-			words := slices.Clone(p.words)
-			slices.Reverse(words)
-			text := strings.Join(words, " ") + " #1"
-			if got := mustParse(t, modePR, text).Links[0].Relation; got != p.relation {
-				t.Errorf("%q gives %q; want %q", text, got, p.relation)
+	for _, phrase := range relationPhrases.phrases {
+		want, _ := relationPhrases.lookUp(phrase)
+		if got := mustParse(t, modePR, phrase+" #1").Links[0].Relation; got != want {
+			t.Errorf("%q gives %q; want %q", phrase, got, want)
+		}
+	}
+}
+
+func TestEveryNoteLabelFires(t *testing.T) {
+	for _, label := range noteLabels.phrases {
+		want := NotePresent
+		if row, _ := noteLabels.lookUp(label); row.none {
+			want = NoteNone
+		}
+		if got := mustParse(t, modeCommit, "T\n\n"+label+": Adds a flag.").ReleaseNote.Status; got != want {
+			t.Errorf("%q gives %q; want %q", label, got, want)
+		}
+	}
+}
+
+// An effectOnPR is what a word does in a text, as its JSON shows.
+type effectOnPR struct {
+	words      []string
+	text       string // with "§" for the word
+	has, lacks string
+}
+
+// TestEveryWordHasItsEffect puts each word of each list into a text. The same text with a
+// word that is in no list must not have the effect.
+func TestEveryWordHasItsEffect(t *testing.T) {
+	const fixes, note, ticket = `"fixes":["#1"]`, `"status":"present"`, `"key":"SHOP-1"`
+	for name, tt := range map[string]effectOnPR{
+		"closing keywords": {words: closingKeywords.phrases, text: "§ #1", has: `"closes":["#1"]`},
+		"fillers":          {words: phrasesOf("issue, issues, bug, ticket"), text: "closes § #1", has: fixes},
+		"pull nouns":       {words: pullNouns.phrases, text: "fixes § #1", has: `"relation":"related"`},
+		"list words":       {words: listWords.phrases, text: "fixes #2 § #1", has: `"#2","#1"`},
+		"pick verbs":       {words: pickVerbs.phrases, text: "§ 1a2b3c4 from #1", has: "cherry-picks"},
+		"glued leads":      {words: gluedLeads.phrases, text: "§#1", has: `"ref":"#1"`},
+		"negations":        {words: negations.phrases, text: "it § fix #1", lacks: fixes},
+		"partials":         {words: partials.phrases, text: "it § fix #1", has: "part-of"},
+		"hedges":           {words: hedges.phrases, text: "it § fix #1", has: "related"},
+		"linking words":    {words: linkingWords.phrases, text: "not § fix #1", lacks: fixes},
+		"own gerunds":      {words: beforeOwnGerund.phrases, text: "a § fixing #1", has: fixes},
+		"own fixes":        {words: beforeOwnFix.phrases, text: "it § a fix for #1", has: fixes},
+		"adjectives":       {words: beforeAdjective.phrases, text: "x § closed #1", lacks: fixes},
+		"people":           {words: people.phrases, text: "once § fix #1", lacks: fixes},
+		"conditions":       {words: conditions.phrases, text: "§ we fix #1", lacks: fixes},
+		"later changes":    {words: laterChanges.phrases, text: "a § change will fix #1", lacks: fixes},
+		"relative words":   {words: relativeWords.phrases, text: "#2, § closed #1", lacks: fixes},
+		"afterthoughts":    {words: partialAfterthoughts.phrases, text: "fixes #1 (§)", has: "part-of"},
+		"clause verbs":     {words: clauseVerbs.phrases, text: "fixes #1, #2 § next", has: fixes},
+		"issue paths":      {words: issuePathWords.phrases, text: "https://a.io/b/c/§/1", has: "a.io:b/c"},
+		"aliases":          {words: gitHubAliases.phrases, text: "https://§/b/c/pull/1", has: `"b/c#1"`},
+		"colours":          {words: colourWords, text: "§: #123", lacks: `"ref"`},
+		"standards":        {words: upper(standards.phrases), text: "See §-1", lacks: "tickets"},
+		"tracker words":    {words: trackerWords.phrases, text: "a §: SHOP-1", has: ticket},
+		"Launchpad keys":   {words: launchpadKeys.phrases, text: "§: #1", has: "LP#1"},
+		"request words":    {words: requestWords.phrases, text: "/cc ann §", has: "malformed-command"},
+
+		"note tags":       {words: noteTags.phrases, text: "```§\na\n```", has: `"blocks"`},
+		"categories":      {words: gardenerCategories.phrases, text: "```§ user\na\n```", has: note},
+		"audiences":       {words: gardenerAudiences.phrases, text: "```fix §\na\n```", has: note},
+		"HashiCorp types": {words: hashiCorpTypes.phrases, text: "```release-note: §\na\n```", has: `"type"`},
+		"action types":    {words: actionTypes.phrases, text: "```release-note:§\na\n```", has: "action_required"},
+		"plain text tags": {words: plainTextTags.phrases, text: "# Release note\n```§\na\n```", has: `"text":"a"`},
+		"nones":           {words: nones.phrases, text: "```release-note\n§\n```", has: `"status":"none"`},
+		"loose nones":     {words: looseNones.phrases, text: "T\n\nChangelog: §", has: `"status":"none"`},
+		"none tags":       {words: noneTags.phrases, text: "T\n\nChangelog: [§] a", has: `"status":"none"`},
+		"change kinds":    {words: changeKinds.phrases, text: "T\n\nChangelog: [§] a", has: `"text":"a"`},
+		"update verbs":    {words: updateVerbs.phrases, text: "§ a to 1.2\n\nChangelog: b", lacks: note},
+		"denials":         {words: actionDenials.phrases, text: "RELNOTES: § action required", lacks: "action_required"},
+		"their adjectives": {
+			words: actionAdjectives.phrases, text: "RELNOTES: no § action required", lacks: "action_required",
+		},
+
+		"common types": {words: commonTypes.phrases, text: "T\n\n§: a b", has: `"changes"`},
+		"draft marks":  {words: draftMarks.phrases, text: "[§] a", has: `"draft"`},
+		"fixup marks":  {words: fixupMarks.phrases, text: "§ a", has: `"fixup"`},
+		"tool keys":    {words: toolKeys.phrases, text: "T\n\n§: a b\n\nc", has: `"what":"c"`},
+		"credit keys":  {words: creditKeys.phrases, text: "T\n\n§: a@b\n\nc", has: "stranded-trailer"},
+		"remark keys":  {words: remarkKeys.phrases, text: "T\n\na\n\n§: 12", lacks: `"what":"a"`},
+
+		"block tags":       {words: blockTags.phrases, text: "T\n\n<§>a <!--\n\n#1\n-->", lacks: `"ref"`},
+		"strike tags":      {words: strikeTags.phrases, text: "T\n\n<§>fixes #1</§>", lacks: fixes},
+		"separator tags":   {words: separatorTags.phrases, text: "T\n\na\n\n<§>", has: `"what":"a"`},
+		"code elements":    {words: codeElements[:], text: "T\n\n<§>#1</§>", lacks: `"ref"`},
+		"marker edges":     {words: phrasesOf("start, begin"), text: "T\n\n<!-- a:§ -->b<!-- a:end -->", lacks: `"what"`},
+		"summary names":    {words: summaryNames, text: "T\n\n<!-- §:start -->b<!-- §:end -->", has: `"what":"b"`},
+		"update bot marks": {words: updateBotMarks, text: "T\n\n<details>\nfixes #1\n</details>\n\n§", lacks: fixes},
+		"lone labels":      {words: titled(loneLabels.phrases), text: "T\n\n§\nb", has: "sections"},
+	} {
+		for _, word := range tt.words {
+			if !tt.showsWith(t, word) {
+				t.Errorf("%s: %q has no effect in %q", name, word, tt.text)
+			}
+		}
+		if tt.showsWith(t, "ZORK") {
+			t.Errorf("%s: any word has the effect in %q", name, tt.text)
+		}
+	}
+}
+
+func (e effectOnPR) showsWith(t *testing.T, word string) bool {
+	t.Helper()
+	data, err := json.Marshal(mustParse(t, modeMessage, strings.ReplaceAll(e.text, "§", word)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e.lacks != "" {
+		return !strings.Contains(string(data), e.lacks)
+	}
+	return strings.Contains(string(data), e.has)
+}
+
+func upper(list []string) []string {
+	return convert(list, func(s *string) string { return strings.ToUpper(*s) })
+}
+
+func titled(list []string) []string {
+	return convert(list, func(s *string) string { return strings.ToUpper((*s)[:1]) + (*s)[1:] })
+}
+
+func TestEveryBotMarkerFires(t *testing.T) {
+	openers, closers := map[string]string{}, map[string]string{}
+	for _, phrase := range botMarkers.phrases {
+		if m, _ := botMarkers.lookUp(phrase); m.closes {
+			closers[m.name] = "<!-- " + phrase + " -->\nc"
+		} else {
+			openers[phrase] = m.name
+		}
+	}
+	for phrase, name := range openers {
+		text, want := "a\n\n<!-- "+phrase+" -->\nb\n"+closers[name], "a"
+		if closers[name] != "" {
+			want = "a\n\nc"
+		}
+		if got := mustParse(t, modePR, text).What; got != want {
+			t.Errorf("%q gives %q; want %q", text, got, want)
+		}
+		delete(closers, name)
+	}
+	if len(closers) > 0 {
+		t.Errorf("no marker opens %v", closers)
+	}
+}
+
+func TestHashesOfEveryLength(t *testing.T) {
+	for _, length := range []int{7, 40, 64} { // abbreviated, SHA-1 and SHA-256
+		hash := strings.Repeat("a1", 32)[:length]
+		message := "T\n\nThis reverts commit " + hash + ".\n\n(cherry picked from commit " + hash + ")\n"
+		for pr, err := range ParseLog(strings.NewReader(hash + "\n" + message + "\x00")) {
+			got := slices.Concat([]string{pr.Commit}, pr.RevertedCommits, pr.PickedCommits)
+			if err != nil || !slices.Equal(got, []string{hash, hash, hash}) {
+				t.Errorf("%d digits give %q, %v", length, got, err)
 			}
 		}
 	}
 }
 
 func TestEveryCommandFires(t *testing.T) {
-	for name, rule := range commandRules {
+	for name, rule := range prowCommands {
 		pr := mustParse(t, modePR, "/"+name+" x")
 		values := slices.Concat(pr.Labels, pr.Assignees, pr.CC, pr.Removed.Labels, pr.Removed.Assignees, pr.Removed.CC)
 		if len(pr.Commands) != 1 || slices.Contains(values, rule.prefix+"x") != (rule.subject != subjectNone) {
@@ -141,11 +266,13 @@ func TestEveryCommandFires(t *testing.T) {
 }
 
 func TestEveryHeadingRuleFires(t *testing.T) {
-	for _, rule := range headingRules {
-		for first := range strings.FieldsSeq(rule.first) {
-			second, _ := cutField(strings.TrimSpace(rule.second))
-			if got := new(config).topicOf(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
-				t.Errorf("%q gives %+v; want %+v", first+" "+second, got, rule.topic)
+	for _, l := range languages {
+		for _, rule := range l.headings {
+			for first := range strings.FieldsSeq(rule.first) {
+				second, _ := cutField(strings.TrimSpace(rule.second))
+				if got := topics(nil).of(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
+					t.Errorf("%s: %q gives %+v; want %+v", l.name, first+" "+second, got, rule.topic)
+				}
 			}
 		}
 	}
@@ -155,7 +282,7 @@ func TestEveryMergeFooterFires(t *testing.T) {
 	fill := strings.NewReplacer("https://7", "https://github.com/a/b/pull/7", "from 7", "from a/b",
 		": 7", ": a/b#7", "=7", "=a/b#7", "PR 7", "PR a/b#7")
 	for _, row := range mergeFooters {
-		for _, p := range row.lines.forms {
+		for _, p := range row.lines {
 			text := "T\n\n" + fill.Replace(p.sample()) + row.needs
 			if pr := mustParse(t, modeCommit, text); pr.Number != 7 || row.tool != "" && pr.Merge.Tool != row.tool {
 				t.Errorf("%q gives %d and %+v", text, pr.Number, pr.Merge)
@@ -165,10 +292,10 @@ func TestEveryMergeFooterFires(t *testing.T) {
 }
 
 func TestEverySignatureFires(t *testing.T) {
-	for _, s := range signatures {
-		text := "a\n\n" + s.words + " b"
-		if s.span == toSectionEnd {
-			text = "a\n\n# " + s.words + " b"
+	for _, phrase := range signatures.phrases {
+		text := "a\n\n" + phrase + " b"
+		if reach, _ := signatures.lookUp(phrase); reach == toSectionEnd {
+			text = "a\n\n# " + phrase + " b"
 		}
 		if pr := mustParse(t, modePR, text); pr.What != "a" || len(pr.Sections) > 0 {
 			t.Errorf("%q gives %q and %+v", text, pr.What, pr.Sections)

@@ -2,11 +2,12 @@ package prmeta
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
+
+// This file splits what git prints into its commits.
 
 // splitGit splits plain "git log". Git indents every line of a message, so none
 // can pass for the "commit" line that opens an entry.
@@ -21,7 +22,7 @@ func (s *splitter) splitGit() bool {
 			if diff.holds(line, s.in.atNUL) {
 				continue
 			}
-			if hash := entryHash(line); hash != "" && (s.in.afterNUL || !nulSeparated) {
+			if hash := entryHash(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
 				e = entry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
 				e.coloured, diff = bytes.IndexByte(line, escape) >= 0, patch{}
 				continue
@@ -91,8 +92,8 @@ func (s *splitter) readHeaderLine(e *entry, line string) bool {
 	if line == "" || !e.raw && blank.all(line) {
 		e.part = inMessage
 	}
-	key, value := cutField(strings.TrimRight(line, " \t"))
-	if key != "author" && !oneOf(key, "Author:", "Date:", "AuthorDate:") {
+	key, value := cutField(blank.trimRight(line))
+	if key != "author" && !logHeaderKeys.has(key) {
 		return true
 	}
 	more := s.confirm(e)
@@ -119,13 +120,6 @@ func (s *splitter) writeMessageLine(e *entry, text []byte) {
 	}
 	s.rec.write(text, s.in.dropped)
 	s.rec.write(lf, 0)
-}
-
-func trimLineEnd(line []byte) []byte {
-	for len(line) > 0 && (endsInSeparator(line) || line[len(line)-1] == '\r') {
-		line = line[:len(line)-1]
-	}
-	return line
 }
 
 // gitDateLayouts are those of --date=default, iso, iso-strict and rfc.
@@ -162,47 +156,14 @@ func ifEncodable(t time.Time) time.Time {
 	return t
 }
 
-// entryHash returns the hash of a line that opens an entry of plain "git log", or
-// "". That is "commit", any mark such as "<" or "=", and a hash. Git's options add
-// much else after it.
-func entryHash[Line string | []byte](line Line) string {
-	if len(line) == 0 || line[0] != 'c' && line[0] != escape && line[0] != bom[0] {
-		return ""
-	}
-	rest, ok := strings.CutPrefix(withoutColour(strings.TrimPrefix(string(line), bom)), "commit ")
-	if !ok {
-		return ""
-	}
-	hash, _ := cutHash(rest[alnum.find(rest, 0):])
-	return strings.Clone(hash)
-}
-
-// opensGitLog reports whether text opens with an entry of plain "git log", whose
-// header always names the author.
-func opensGitLog(text string) bool {
-	if entryHash(text[:lineEnd(text, 0)]) == "" {
-		return false
-	}
-	for line := range strings.Lines(text) {
-		key, value := cutField(withoutGraph(withoutColour(line)))
-		if oneOf(key, "Author:") || key == "author" && strings.Contains(value, "> ") {
-			return true
-		}
-		if line == "\n" || line == "\r\n" {
-			break
-		}
-	}
-	return false
-}
-
 // continuesGitLog reports whether a NUL, with the text before it and the line after
 // it, is part of plain "git log". Otherwise it ends a message that looks like one.
 func continuesGitLog(before, after string) bool {
 	// With -z, NULs end the names of files too.
 	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
 	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
-	return endsWithNames || entryHash(last) != "" || strings.HasPrefix(last, patchOpener) ||
-		strings.Contains(withoutColour(before), "\n"+patchOpener)
+	hasPatch := strings.HasPrefix(last, patchOpener) || strings.Contains(withoutColour(before), "\n"+patchOpener)
+	return endsWithNames || hasPatch || entryHash(last) != ""
 }
 
 // A patch follows the output of -p, to tell a file's content from git's own lines.
@@ -223,10 +184,11 @@ func (p *patch) holds(line []byte, atNUL bool) bool {
 	case p.midLine:
 	case p.left > 0:
 		p.left--
-	case len(line) > 0 && (line[0] == 'd' || line[0] == '@' || line[0] == escape):
+	default:
 		p.readHeader(withoutColour(string(line)))
 	}
-	p.midLine = p.open && atNUL && (content || len(line) > 0)
+	hasBegun := content || len(line) > 0
+	p.midLine = p.open && atNUL && hasBegun
 	return content
 }
 
@@ -273,16 +235,25 @@ type gap struct {
 // a record, and the log's hashes may be full ones.
 func (g *gap) read(in *lineReader, opens, full bool) string {
 	line := trimLineEnd(in.line)
-	g.listing = g.listing || opens && (len(line) == 0 || string(line) == "---")
-	g.prose = !g.listing && !opens && (g.prose || len(line) == 0)
-	if g.prose || g.listing && (g.diff.holds(line, in.atNUL) || len(line) == 0 || line[0] == ' ') {
+	if opens {
+		g.listing, g.prose = g.listing || len(line) == 0 || string(line) == "---", false
+	} else {
+		g.prose = !g.listing && (g.prose || len(line) == 0)
+	}
+	if g.prose || g.listing && g.isListed(line, in.atNUL) {
 		return ""
 	}
 	hash := hashLine(string(line))
-	if !isFullHash(hash) && (full || g.listing && in.atNUL) { // it may be a file's name
+	mayBeFileName := g.listing && in.atNUL
+	if !isFullHash(hash) && (full || mayBeFileName) {
 		return ""
 	}
 	return hash
+}
+
+// isListed takes the next line of a listing, and reports whether it is surely no hash.
+func (g *gap) isListed(line []byte, atNUL bool) bool {
+	return g.diff.holds(line, atNUL) || len(line) == 0 || line[0] == ' '
 }
 
 // firstHash returns the hash on the line above the log's first message, or "". A
@@ -291,7 +262,8 @@ func (g *gap) read(in *lineReader, opens, full bool) string {
 func (s *splitter) firstHash(first string, hasNUL bool) string {
 	const usualLength = 7
 	hash, textBelow := cutHashLine(withoutSignature(first))
-	if hash == "" || isFullHash(hash) || textBelow && len(hash) >= usualLength {
+	isUsual := textBelow && len(hash) >= usualLength
+	if hash == "" || isFullHash(hash) || isUsual {
 		return hash
 	}
 	if hasNUL {
@@ -301,117 +273,4 @@ func (s *splitter) firstHash(first string, hasNUL bool) string {
 		}
 	}
 	return ""
-}
-
-// cutHashLine returns the hash that is all of the first line of text, or "", and
-// reports whether the second line has text.
-func cutHashLine(text string) (hash string, textBelow bool) {
-	line, rest, _ := strings.Cut(text, "\n")
-	return hashLine(line), strings.Trim(rest[:lineEnd(rest, 0)], " \t\r\x00") != ""
-}
-
-// signatureOpeners start what git prints above a custom format, for --show-signature
-// with each kind of key, and for --log-size.
-var signatureOpeners = []string{
-	"gpg: ", "gpgsm: ", `Good "git" signature`, "No signature", "Could not verify signature",
-	"merged tag '", "parent #", "log size ",
-}
-
-// withoutSignature returns text from its first hash line on, if a report about a
-// signature stands directly above that.
-func withoutSignature(text string) string {
-	first := withoutColour(text[:lineEnd(text, 0)])
-	opens := func(words string) bool { return strings.HasPrefix(first, words) }
-	if !slices.ContainsFunc(signatureOpeners, opens) {
-		return text
-	}
-	for rest := text; rest != ""; {
-		line, below, _ := strings.Cut(rest, "\n")
-		if hashLine(line) != "" {
-			return rest
-		}
-		if rest = below; strings.TrimSpace(line) == "" {
-			break
-		}
-	}
-	return text
-}
-
-// secondHashLine returns the second of two lines that start with hashes in the same
-// way, as from --oneline or "%H%n%B", if the other opens the text.
-func secondHashLine(text string) extent {
-	const shortest = 6 // "bf16" is a word
-	line := nextLine(text, len(text)-len(withoutSignature(text)))
-	first, firstRest := cutHash(withoutGraph(withoutColour(line.of(text))))
-	for len(first) >= shortest && !line.empty() {
-		line = nextLine(text, line.end)
-		hash, rest := cutHash(withoutGraph(withoutColour(line.of(text))))
-		alike := len(hash) >= shortest && isFullHash(hash) == isFullHash(first) &&
-			(rest == "") == (firstRest == "")
-		if alike && hash != first && (cannotBeProse(first) || cannotBeProse(hash)) {
-			return line
-		}
-	}
-	return extent{}
-}
-
-// opensPatchMail reports whether line is the first of --pretty=email or format-patch.
-func opensPatchMail(line string) bool {
-	rest, ok := strings.CutPrefix(line, "From ")
-	_, date := cutHash(rest)
-	return ok && date == "Mon Sep 17 00:00:00 2001"
-}
-
-// cutHash splits s after a first word that git could have written as a hash, and
-// trims the rest. Without one, both results are "".
-func cutHash(s string) (hash, rest string) {
-	const shortest, longest = 4, 64
-	end := hexDigit.skip(s, 0)
-	if end < shortest || end > longest || byteAt(s, end) > ' ' {
-		return "", ""
-	}
-	return s[:end], strings.TrimSpace(s[end:])
-}
-
-// hashLine returns the hash that is all of line, or "".
-func hashLine(line string) string {
-	hash, rest := cutHash(strings.TrimSpace(withoutColour(strings.TrimPrefix(line, bom))))
-	if rest != "" {
-		return ""
-	}
-	return hash
-}
-
-// isFullHash reports whether hash has the length of a SHA-1 or SHA-256.
-func isFullHash(hash string) bool { return len(hash) == 40 || len(hash) == 64 }
-
-// cannotBeProse reports whether hash is more than a word or number like "decade" or "202401".
-func cannotBeProse(hash string) bool {
-	return isFullHash(hash) || !digit.all(hash) && !letter.all(hash)
-}
-
-// withoutGraph removes the drawing that --graph and its marks put before a line.
-func withoutGraph(line string) string {
-	if alnum.at(line, 0) {
-		return line
-	}
-	return strings.TrimLeft(line, `*|\/<>=+ `)
-}
-
-const escape = '\x1b'
-
-// withoutColour removes the terminal's colour codes from s.
-func withoutColour(s string) string {
-	if strings.IndexByte(s, escape) < 0 {
-		return s
-	}
-	var b strings.Builder
-	for {
-		before, code, found := strings.Cut(s, "\x1b[")
-		b.WriteString(before)
-		if !found {
-			return b.String()
-		}
-		s = strings.TrimPrefix(strings.TrimLeft(code, "0123456789;:"), "m")
-	}
 }

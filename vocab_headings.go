@@ -1,25 +1,17 @@
 package prmeta
 
-import (
-	"math"
-	"math/bits"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
-
-// This file tells what a heading is about. Two in five real headings are worded as no
-// other template words them, so it goes by their words.
+// This file holds what headings mean, and the English ones. Two in five real headings are
+// worded as no other template words them, so most are known by their words.
 
 // A rank says how surely a heading is a section of its own when it stands
 // inside another.
 type rank uint8
 
 const (
-	rankUnknown  rank = iota
-	rankWeak          // as often a subheading, like "Changes"
-	rankCommon        // it starts a section in any of another kind that is prose
-	rankTemplate      // it always starts a section
+	rankUnknown rank = iota
+	rankWeak         // as often a subheading, like "Changes"
+	rankCommon       // it starts a section in any of another kind that is prose
+	rankAlways       // it always starts a section
 )
 
 // A topic is what a heading's words tell.
@@ -31,9 +23,9 @@ type topic struct {
 	asks bool
 }
 
-func weak(kind SectionKind) topic     { return topic{kind: kind, rank: rankWeak} }
-func common(kind SectionKind) topic   { return topic{kind: kind, rank: rankCommon} }
-func template(kind SectionKind) topic { return topic{kind: kind, rank: rankTemplate} }
+func weak(kind SectionKind) topic   { return topic{kind: kind, rank: rankWeak} }
+func common(kind SectionKind) topic { return topic{kind: kind, rank: rankCommon} }
+func always(kind SectionKind) topic { return topic{kind: kind, rank: rankAlways} }
 
 // These have no kind, but are known not to head the description.
 var (
@@ -46,58 +38,44 @@ func (t topic) known() bool { return t.kind != SectionOther || t == topicFormali
 
 // exactHeadings are the questions of the best-known templates, and the headings
 // whose words mislead.
-var exactHeadings = headingTable(map[topic][]string{
-	template(SectionWhat): {
+var exactHeadings = map[topic][]string{
+	always(SectionWhat): {
 		"What this PR does / why we need it", "What this PR does and why we need it",
 		"What does this PR do and why", "What does this MR do and why",
 		"What changes were proposed in this pull request", "What is changed and how it works",
 	},
 	common(SectionWhat): {"Commit message"},
 	weak(SectionWhat):   {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
-	template(SectionWhy): {
+	always(SectionWhy): {
 		"Why are the changes needed", "Why we need it", "Why do we need it",
 		"What problem does this PR solve",
 	},
-	template(SectionReviewerNotes): {
+	always(SectionReviewerNotes): {
 		"Special notes for your reviewer", "Special notes for your reviewers",
 		"Special notes for reviewers", "Special notes for reviewer", "Special notes for the reviewer",
 	},
 	common(SectionReviewerNotes): {"Special notes", "For reviewers", "For the reviewer"},
-	template(SectionIssues): {
+	always(SectionIssues): {
 		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue does this PR close",
 		"Which issue(s) this PR is related to", "Which issues this PR is related to",
 	},
-	template(SectionType):        {"What type of PR is this"},
-	common(SectionType):          {"This is a", "This PR is a", "My PR is a", "This change is a"},
-	common(SectionTesting):       {"How do we know it works"},
-	template(SectionReleaseNote): {"Release note(s)", "Release notes"},
-	{SectionReleaseNote, rankTemplate, true}: {
+	always(SectionType):        {"What type of PR is this"},
+	common(SectionType):        {"This is a", "This PR is a", "My PR is a", "This change is a"},
+	common(SectionTesting):     {"How do we know it works"},
+	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
+	{SectionReleaseNote, rankAlways, true}: {
 		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
 		"Does this introduce a user-facing change", "Any user-facing change",
 	},
-	template(SectionDocs): {
+	always(SectionDocs): {
 		"Additional documentation e.g., KEPs (Kubernetes Enhancement Proposals), usage docs, etc.",
 		"Additional documentation",
 	},
-})
-
-func headingTable(rows map[topic][]string) map[string]topic {
-	table := map[string]topic{}
-	for t, headings := range rows {
-		for _, h := range headings {
-			// The usual spellings are there too, to be found without making a key.
-			key, singular := string(appendHeadingKey(nil, h)), strings.ReplaceAll(h, "(s)", "")
-			for _, spelling := range []string{key, h, h + ":", h + "?", singular, singular + ":"} {
-				table[spelling] = t
-			}
-		}
-	}
-	return table
 }
 
 // A headingRule fits a heading that has one word of first and one of second, if that
-// is not empty, and at most spare words that are neither those, its also words nor
-// plainWords.
+// is not empty, and at most spare words that are neither those, its also words nor its
+// language's plain words. Its lists are single words, with white space between them.
 type headingRule struct {
 	topic
 	first, second, also string
@@ -128,8 +106,8 @@ const (
 
 const maxHeadingWords = 24
 
-// headingRules are tried in order, so the narrower come first. There is room for 64.
-var headingRules = [...]headingRule{
+// englishHeadings are tried in order, so the narrower come first.
+var englishHeadings = []headingRule{
 	{
 		topic: topicFormality, spare: maxHeadingWords,
 		first: aiWords,
@@ -276,7 +254,7 @@ var headingRules = [...]headingRule{
 	{topic: weak(SectionWhat), first: "explanation"},
 	{
 		topic: common(SectionWhat), spare: 1,
-		first: "tldr abstract introduction" + summaryWords,
+		first: "tldr tl;dr abstract introduction" + summaryWords,
 		also:  "what how fixed fixes work approach solution implementation high level" + changeWords,
 	},
 	{
@@ -302,160 +280,12 @@ var headingRules = [...]headingRule{
 	},
 }
 
-// A wordUse says what a word is to headingRules. Each field has a bit for each rule.
-type wordUse struct{ first, second, expected uint64 }
-
-var headingWords = func() map[string]wordUse {
-	table := map[string]wordUse{}
-	add := func(words string, use wordUse) {
-		for word := range strings.FieldsSeq(words) {
-			old := table[word]
-			table[word] = wordUse{old.first | use.first, old.second | use.second,
-				old.expected | use.expected}
-		}
-	}
-	for i, r := range headingRules {
-		add(r.first, wordUse{first: 1 << i, expected: 1 << i})
-		add(r.second, wordUse{second: 1 << i, expected: 1 << i})
-		add(r.also, wordUse{expected: 1 << i})
-	}
-	add(plainWords, wordUse{expected: math.MaxUint64})
-	return table
-}()
-
-// labelOpenings are those of the words that a plain label may start with.
-var labelOpenings = func() (set openings) {
-	for word := range headingWords {
-		set[openingOf(word)] = true
-	}
-	return set
-}()
-
-// A headingPart is the words of a heading between two conjunctions.
-type headingPart []wordUse
-
-// topic returns that of the first rule that fits p with at most maxSpare other words.
-func (p headingPart) topic(maxSpare int) topic {
-	var first, second uint64
-	for _, word := range p {
-		first, second = first|word.first, second|word.second
-	}
-	for ; first != 0; first &= first - 1 {
-		i, spare := bits.TrailingZeros64(first), 0
-		for _, word := range p {
-			spare += int(^word.expected >> i & 1)
-		}
-		if r := &headingRules[i]; (r.second == "" || second>>i&1 != 0) &&
-			spare <= min(r.spare, maxSpare) {
-			return r.topic
-		}
-	}
-	return topic{}
-}
-
-// topicOfWords returns the topic of the first part of heading that has one, as in
-// "Screenshots or notes", unless a later part says that it is the description.
-func topicOfWords(heading string, maxSpare int) (t topic) {
-	var buf [maxHeadingWords]wordUse
-	part := headingPart(buf[:0])
-	for pos := 0; pos <= len(heading); {
-		var word string
-		if word, pos = nextHeadingWord(heading, pos); word != "" && !oneOf(word, "and", "or") {
-			if len(part) == len(buf) {
-				return t
-			}
-			part = append(part, lookUp(headingWords, word))
-			continue
-		}
-		if len(part) == 0 {
-			continue
-		}
-		switch next := part.topic(maxSpare); {
-		case !t.known() && next.rank > rankUnknown, next == topicFormality:
-			t = next
-		case t.kind == SectionWhy && next.kind == SectionWhat:
-			t = common(SectionWhat)
-		}
-		part, maxSpare = part[:0], min(maxSpare, 2)
-	}
-	t.asks = t.asks || t.kind == SectionReleaseNote && strings.Contains(heading, "?")
-	return t
-}
-
-// nextHeadingWord returns the next word from pos and its end, or "" where a part ends.
-// It passes over emoji, numbering, remarks in brackets and a translation in a script
-// that has no letter case.
-func nextHeadingWord(s string, pos int) (word string, end int) {
-	for ; pos < len(s); pos = end {
-		if pos = blank.skip(s, pos); letter.at(s, pos) {
-			if end = alnum.skip(s, pos); byteAt(s, end) == ';' && hasPrefixFold(s[pos:], "tl;dr") {
-				return "tldr", pos + len("tl;dr")
-			}
-			return s[pos:end], end
-		}
-		r, size := utf8.DecodeRuneInString(s[pos:])
-		switch end = pos + size; {
-		case r == '`' || unicode.IsUpper(r) || unicode.IsLower(r):
-			end = alnum.skip(s, runEnd(s, end-1))
-			return s[pos:end], end
-		case r == '(' || r == '[' && hasPrefixFold(s[end:], "optional"):
-			for end < len(s) && s[end-1] != ')' && s[end-1] != ']' {
-				end++
-			}
-		case r == ':' && shortcodeEnd(s, pos) > pos:
-			end = shortcodeEnd(s, pos)
-		case r == '—', r == '–', r < utf8.RuneSelf && strings.IndexByte("/&,?+|:", byte(r)) >= 0,
-			r == '-' && blank.at(s, end):
-			return "", end
-		}
-	}
-	return "", len(s) + 1
-}
-
-// shortcodeEnd returns the end of the likes of ":bug:" at pos, or pos.
-func shortcodeEnd(s string, pos int) int {
-	if byteAt(s, pos) == ':' {
-		if end := (wordChar | hyphen).skip(s, pos+1); end > pos+1 && byteAt(s, end) == ':' {
-			return end + 1
-		}
-	}
-	return pos
-}
-
-// appendHeadingKey appends the letters and digits of heading, in lower case, less
-// shortcodes and anything in parentheses: "(s)" and "(optional)" change nothing.
-func appendHeadingKey(key []byte, heading string) []byte {
-	inParens, from := false, 0
-	for i, r := range heading {
-		switch {
-		case r == '(' || r == ')':
-			inParens = r == '('
-		case inParens || i < from:
-		case r == ':':
-			from = shortcodeEnd(heading, i)
-		case r < utf8.RuneSelf:
-			if classOf[r]&alnum != 0 {
-				key = append(key, lower(byte(r)))
-			}
-		case !isPunctuation(r):
-			key = utf8.AppendRune(key, unicode.ToLower(r))
-		}
-	}
-	return key
-}
-
-// topicOf returns the topic of a heading that may have maxSpare unexpected words.
-func (c *config) topicOf(heading string, maxSpare int) topic {
-	if t, ok := exactHeadings[heading]; ok && c.headings == nil {
-		return t
-	}
-	var buf [96]byte
-	key := appendHeadingKey(buf[:0], heading)
-	if kind, ok := c.headings[string(key)]; ok {
-		return template(kind)
-	}
-	if t, ok := exactHeadings[string(key)]; ok {
-		return t
-	}
-	return topicOfWords(heading, maxSpare)
-}
+// Words that tell a plain label like "Test plan:" from other lines.
+var (
+	// sentenceOpeners start a sentence, as in "These are the changes:".
+	sentenceOpeners = words("this, these, it, i, we, in, for, with, the, a, and, added, add")
+	// loneLabels are the weak ones that count without a colon.
+	loneLabels = words("problem, solution, background, changes")
+	// entryKeys open a changelog's entry or a footer, as in "Docs: fix a typo".
+	entryKeys = words(commonTypeList, "bug, type, kind, doc")
+)

@@ -1,0 +1,199 @@
+package prmeta
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
+// "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an
+// emoji, a ticket key or a draft mark.
+//
+// The specification allows any type, so the title "kubelet: fix a leak" has one.
+type Conventional struct {
+	// Type is one word in lower case, never empty.
+	Type string `json:"type,omitempty"`
+	// Scope is as written, or "" if there is none.
+	Scope string `json:"scope,omitempty"`
+	// Description is the rest of the entry, never empty.
+	Description string `json:"description,omitempty"`
+	// Breaking reports a "!" or a BREAKING CHANGE footer.
+	Breaking bool `json:"breaking,omitempty"`
+	// BreakingText is the text of those footers, joined by a blank line, or
+	// "" if there are none.
+	BreakingText string `json:"breaking_text,omitempty"`
+}
+
+// changes are what a message says as a Conventional Commit.
+type changes struct {
+	title *Conventional
+	list  []Conventional
+}
+
+func readChanges(r *reading, t *title) (c changes) {
+	cr := changeReader{reading: r}
+	entry, isEntry := parseConventional(t.entry)
+	if isEntry {
+		cr.add(entry)
+	} else {
+		checkNearConventional(r, t)
+	}
+	if c.list = cr.readBody(); isEntry {
+		whole := entry.withFooters(cr.footers)
+		c.title = &whole
+	}
+	return c
+}
+
+func checkNearConventional(r *reading, t *title) {
+	typ := (alnum | hyphen).prefix(t.entry)
+	if !commonTypes.has(typ) || !isNearConventional(t.entry[len(typ):]) {
+		return
+	}
+	typ = strings.ToLower(typ)
+	r.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(t.entry)+
+		` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+
+		typ+`(scope)!: text"`)
+}
+
+// withFooters returns c with the texts of its BREAKING CHANGE footers.
+func (c Conventional) withFooters(texts []string) Conventional {
+	if len(texts) > 0 {
+		filled := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" })
+		c.Breaking, c.BreakingText = true, strings.Join(filled, "\n\n")
+	}
+	return c
+}
+
+// A changeReader collects the entries for a changelog.
+type changeReader struct {
+	*reading
+	list    []Conventional
+	footers []string // every BREAKING CHANGE footer's text
+	owned   int      // how many of them stand above the last entry
+}
+
+// add ends the last entry, and starts the next.
+func (cr *changeReader) add(next Conventional) {
+	cr.endEntry()
+	cr.list = append(cr.list, next)
+}
+
+func (cr *changeReader) endEntry() {
+	if n := len(cr.list); n > 0 && cr.owned < len(cr.footers) {
+		cr.list[n-1] = cr.list[n-1].withFooters(cr.footers[cr.owned:])
+	}
+	cr.owned = len(cr.footers)
+}
+
+// readBody reads the lines below the title, and returns all the entries.
+func (cr *changeReader) readBody() []Conventional {
+	var override []Conventional
+	inOverride, belowEntry := false, -1
+	for i := range cr.lines {
+		l := &cr.lines[i]
+		if l.kind != kindProse || l.isForeign() || cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
+			continue
+		}
+		switch marker := cr.markerAt(i); {
+		case l.is(formBreaking) && !l.item:
+			cr.readFooter(i)
+		case marker != "":
+			cr.roles[i] |= roleMarker
+			if cr.endEntry(); marker == overrideBegin && override == nil {
+				cr.list, inOverride = nil, true
+			} else if marker == overrideEnd && inOverride {
+				override, inOverride = cr.list, false
+			}
+		default:
+			if c, end := cr.entryAt(i, i == belowEntry); end > i {
+				cr.add(c)
+				belowEntry = end
+			}
+		}
+	}
+	if cr.endEntry(); override != nil {
+		return slices.Clip(override)
+	}
+	return cr.list
+}
+
+// markerAt returns the marker of release-please's that line i is, or "".
+func (cr *changeReader) markerAt(i int) string {
+	switch line := strings.TrimSpace(cr.liveText(&cr.lines[i])); line {
+	case overrideBegin, overrideEnd, nestedBegin, nestedEnd:
+		return line
+	}
+	return ""
+}
+
+// entryAt reads the entry, if any, that line i opens, and returns the line after it.
+func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int) {
+	if !cr.mayOpenEntry(i, belowEntry) {
+		return c, i
+	}
+	for end = i + 1; end < len(cr.lines) && cr.carriesOn(end); {
+		end++
+	}
+	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
+	if c, ok := parseConventional(unfold(text)); ok && !onlyNames(c.Description) {
+		return c, end
+	}
+	return c, i
+}
+
+// mayOpenEntry reports whether line i starts with a type where an entry may: first in one
+// of release-please's blocks, a "*" item or a paragraph, or below another entry.
+func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
+	l := &cr.lines[i]
+	text := cr.liveText(l)
+	typ := letter.prefix(text)
+	switch {
+	case !isAnyAt(":(!", text, len(typ)):
+		return false
+	case i > 0 && strings.HasPrefix(cr.markerAt(i-1), "BEGIN"):
+		return true
+	case !commonTypes.has(typ):
+		return false
+	case l.item:
+		return cr.text[l.start] == '*'
+	case isCapitalised(typ) && text[len(typ)] == ':': // a template's field, like "Test: by hand"
+		return false
+	}
+	return belowEntry || !cr.joined(i)
+}
+
+// carriesOn reports whether line i is the wrapped rest of an entry.
+func (cr *changeReader) carriesOn(i int) bool {
+	l := &cr.lines[i]
+	if !cr.isWrapped(i) || l.is(formNames) {
+		return false
+	}
+	_, isEntry := parseConventional(cr.liveText(l))
+	return !isEntry && !isCapitalised(cr.liveText(l))
+}
+
+// readFooter reads the BREAKING CHANGE footer that line i opens.
+func (cr *changeReader) readFooter(i int) {
+	rest, _ := cutBreaking(cr.liveText(&cr.lines[i]))
+	start := cr.lines[i].end - len(rest)
+	for i+1 < len(cr.lines) && cr.continuesFooter(i+1) && !cr.endsBreaking(i+1) {
+		i++
+	}
+	text := cr.withoutComments(extent{start, cr.lines[i].end})
+	cr.footers = append(cr.footers, strings.TrimSpace(text))
+}
+
+// endsBreaking reports whether line i opens another entry, commit or footer.
+func (cr *changeReader) endsBreaking(i int) bool {
+	l := &cr.lines[i]
+	switch _, end := cr.entryAt(i, false); {
+	case end > i, cr.markerAt(i) != "":
+		return true
+	case l.item:
+		return cr.opensSquashedCommit(i)
+	case l.is(formNames):
+		return letter.has(cr.firstByte(l)) && !cr.isWrapped(i)
+	}
+	return l.is(formBreaking)
+}

@@ -1,0 +1,215 @@
+package prmeta
+
+// This file holds the merge commits of each forge and bot: a row, and beside it a function
+// for what patterns cannot say. Those that merge in batches have theirs in batch.go.
+
+var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
+
+var dialects = []dialect{
+	{tool: ToolGitHub, header: gitHubHeader, finish: (*envelope).readBannerBelow},
+	{
+		tool: ToolGitLab, forge: &gitLab, finish: (*envelope).readGitLabFooter,
+		header: newPatterns("Merge branch '{src}' into '{dst}'"),
+	},
+	{
+		tool: ToolGitea, forge: &gitea,
+		header: newPatterns(
+			"Merge pull request '{title...}' (#{n}) from {src} into {dst}",
+			"Merge pull request '{title...}' (!{n}) from {src} into {dst}",
+		),
+	},
+	{
+		tool: ToolBitbucketCloud, forge: &bitbucket,
+		header: newPatterns("Merged in {src...} (pull request #{n})"),
+	},
+	{
+		tool: ToolBitbucketServer, forge: &bitbucket,
+		header: newPatterns(
+			"Merge pull request #{n} in {_repo} from {src} to {dst}",
+			"Pull request #{n}: {title...}",
+			"Pull request {n}: {title...}",
+			"Pull request: {title...}",
+		),
+		lines: newPatterns(
+			"Merge in {_repo} from {src} to {dst}",
+			"* commit '{_hash}':",
+			"* commit '{_hash}': ({_count} commits)",
+			"Squashed commit of the following:",
+			"commit {_hash}",
+			"Merge: {_hash} {_hash}",
+			"Author: {_name...} <{_address}>",
+			"Date: {_weekday} {_month} {_day} {_time} {_year} {_zone}",
+			"... and {_count} more commits",
+		),
+		// Without either, "Pull request: title" is prose.
+		finish: func(e *envelope) bool { return e.number != 0 || e.source != "" },
+	},
+	{
+		tool: ToolAzureDevOps, forge: &azureDevOps,
+		header: newPatterns("Merged PR {n}: {title...}"),
+		lines:  newPatterns("Related work items: #{_items...}"),
+	},
+	{
+		tool: ToolHomu, finish: (*envelope).readRollup,
+		header: newPatterns(
+			"Auto merge of #{n} - {src}, r={who...}",
+			"Rollup merge of #{n} - {src}, r={who...}",
+		),
+	},
+	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
+	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*envelope).readBitcoinLists},
+	{tool: ToolScylla, header: scyllaHeader, finish: (*envelope).readScyllaFooter},
+	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
+}
+
+// readEnvelope reads the envelope that the text starts with. In a body from a forge
+// the author could have typed one, so there none is read.
+func readEnvelope(src *source) *envelope {
+	e := new(envelope)
+	if src.mode == modePR {
+		return e
+	}
+	blankEnvelope := envelope{text: src.text, header: nextLine(src.text, 0)}
+	*e = blankEnvelope
+	if e.readBanner(); e.tool != "" {
+		return e
+	}
+	for i := range dialects {
+		if f, ok := dialects[i].header.match(e.text, e.header); ok {
+			if e.readDialect(&dialects[i], f) {
+				return e
+			}
+			*e = blankEnvelope
+		}
+	}
+	return e
+}
+
+var (
+	gitLabFooter = newPatterns("See merge request {refs}")
+	gitLabCloses = newPatterns("Closes {refs...}")
+)
+
+// readGitLabFooter takes the number from the last footer, since the description
+// above it may quote others, and the "Closes" line that GitLab puts before it.
+func (e *envelope) readGitLabFooter() bool {
+	var previous, above, footer extent
+	for l := range linesFrom(e.text, e.rest) {
+		if f, ok := gitLabFooter.match(e.text, l); ok {
+			if ref, ok := parseRef(f.refs.of(e.text)); ok && ref.MergeRequest {
+				e.number, above, footer = ref.Number, previous, l
+			}
+		}
+		previous = l
+	}
+	isTitle := above == nextLine(e.text, e.rest)
+	if f, ok := gitLabCloses.match(e.text, above); ok && !isTitle && isRefList(f.refs.of(e.text)) {
+		e.lines = append(e.lines, envelopeLine{above, above})
+	}
+	if !footer.empty() {
+		e.addLine(footer)
+	}
+	return true
+}
+
+var (
+	bitcoinHeader      = newPatterns("Merge #{n}: {title...}", "Merge {refs}: {title...}")
+	bitcoinDescription = newPatterns("Pull request description:")
+	bitcoinACKs        = newPatterns("ACKs for top commit:", "ACKs for commit {_hash}:",
+		"Top commit has no ACKs.")
+)
+
+// readBitcoinLists reads the commits above the description and the ACKs below it. The
+// description is indented, so none of its lines can pass for one of the script's.
+func (e *envelope) readBitcoinLists() bool {
+	if f, _ := bitcoinHeader.match(e.text, e.header); e.number == 0 {
+		ref, _ := parseRef(f.refs.of(e.text))
+		e.number = ref.Number
+	}
+	inACKs := false
+	for l := range linesFrom(e.text, e.rest) {
+		if line := l.of(e.text); inColumn0(e.text, l.start) {
+			inACKs = bitcoinACKs.matches(line)
+			if bitcoinDescription.matches(line) || leadingHash(line) != "" {
+				e.addLine(l)
+			}
+		}
+		if inACKs {
+			e.addLine(l)
+		}
+	}
+	return e.number > 0
+}
+
+var (
+	scyllaHeader = newPatterns(
+		"Merge '{title...}' from {_name}",
+		"Merge '{title...}' from {_name} {_name}",
+		"Merge '{title...}' from {_name} {_name} {_name}",
+		"Merge '{title...}' from {_name} {_name} {_name} {_name}",
+	)
+	scyllaFooter  = newPatterns("Closes {refs}")
+	scyllaCommits = newPatterns("* {_remote...}:")
+)
+
+// readScyllaFooter takes the number from the last "Closes" line, since those above it are
+// the author's, and reads the commits below it. Without one, a person wrote the header.
+func (e *envelope) readScyllaFooter() bool {
+	inCommits := false
+	for l := range linesFrom(e.text, e.rest) {
+		f, _ := scyllaFooter.match(e.text, l)
+		switch ref, ok := parseRef(f.refs.of(e.text)); {
+		case inCommits && blank.at(e.text, l.start-1):
+			e.lines = append(e.lines, envelopeLine{l, l})
+		case ok:
+			e.number, e.lines, inCommits = ref.Number, []envelopeLine{{extent: l}}, false
+		case scyllaCommits.matches(l.of(e.text)) && len(e.lines) == 1:
+			e.lines, inCommits = append(e.lines, envelopeLine{extent: l}), true
+		default:
+			inCommits = false
+		}
+	}
+	return e.number > 0
+}
+
+// A mergeFooter is a line that names the merged pull request, where no header does.
+type mergeFooter struct {
+	tool  Tool
+	lines patterns
+	needs string // text without which the line is the author's own
+}
+
+var mergeFooters = [...]mergeFooter{
+	{tool: ToolApache, lines: newPatterns(
+		"Closes #{n} from {src}.", "Closes #{n} from {src}",
+		"Closes #{n} from {src} and squashes the following commits:",
+	)},
+	{tool: ToolNode, lines: newPatterns("PR-URL: {refs}")},
+	{tool: ToolShipIt, lines: newPatterns(
+		"Pull Request resolved: {refs}", "Summary: Pull Request resolved: {refs}",
+		"Pull-Request: {refs}", "Pull-Request-resolved: {refs}",
+	)},
+	{tool: ToolShipIt, needs: "\nDifferential Revision:", lines: newPatterns(
+		"Closes https://{refs}", "Summary: Closes https://{refs}",
+	)},
+	{tool: ToolCopybara, lines: newPatterns(
+		"COPYBARA_INTEGRATE_REVIEW={refs} from {src} {_hash}",
+		"COPYBARA_INTEGRATE_REVIEW={refs} from {src}",
+		"Imported from GitHub PR {refs}", "Merging this change closes #{n}",
+	)},
+	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:",
+		lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
+	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
+}
+
+// headerWords and mergeFooterWords open the lines of the tables here.
+var headerWords, mergeFooterWords = func() (headers, footers *wordSet) {
+	headers, footers = words(banners.firstWords()), words()
+	for _, d := range dialects {
+		headers.addAll(d.header.firstWords(), struct{}{})
+	}
+	for _, f := range mergeFooters {
+		footers.addAll(f.lines.firstWords(), struct{}{})
+	}
+	return headers, footers
+}()

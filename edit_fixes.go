@@ -1,0 +1,106 @@
+package prmeta
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// AddFixes returns body with a line like "Fixes #1" for each of refs that it does not
+// close yet. It fills in a template's "Fixes #" if there is one, and otherwise writes in
+// the issues section, or else at the end, above any trailers.
+//
+// It does not know the home repository, so to it "#1" and "acme/web#1" differ. A merge
+// request, or a reference with a Host, cannot be closed and is an error. See the
+// package's overview for what every edit promises.
+func AddFixes(body string, refs ...Ref) (string, error) {
+	refs, cfg, err := closableRefs(refs)
+	if err != nil {
+		return "", err
+	}
+	ed, err := newEditor(body, "add the fixes", cfg)
+	if err != nil {
+		return "", err
+	}
+	if refs = ed.notClosed(refs); len(refs) == 0 {
+		return body, nil
+	}
+	const keyword = "Fixes "
+	lines := keyword + strings.Join(convert(refs, (*Ref).String), "\n"+keyword)
+	done := func(after *editor) bool { return len(after.notClosed(refs)) == 0 }
+	// Each place is passed over if the fixes would change the meaning of what is there.
+	if mark := ed.unfilledFix(); !mark.empty() {
+		if edited, err := ed.apply(ed.planFill(mark, lines[len(keyword):]), done); err == nil {
+			return edited, nil
+		}
+	}
+	if ed.mode != modePR && !ed.titled && !slices.Contains(ed.roles, roleNone) {
+		lines = "<!-- no title -->\n" + lines // a merge message's first line would become one
+	}
+	if edited, err := ed.insert(ed.endOfIssues(), lines, done); err == nil {
+		return edited, nil
+	}
+	return ed.insert(ed.endOfProse(), lines, done)
+}
+
+// closableRefs returns refs in canonical form, and the settings that read them.
+func closableRefs(refs []Ref) (checked []Ref, cfg settings, err error) {
+	for _, r := range refs {
+		canonical, err := ParseRef(r.String())
+		switch {
+		case r == Ref{}:
+			return nil, cfg, errors.New("prmeta: cannot add a fix for the zero Ref")
+		case err != nil:
+			return nil, cfg, err
+		case canonical.Host != "" || canonical.MergeRequest || canonical.Number != r.Number:
+			return nil, cfg, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes",
+				quote(r.String()))
+		case strings.Count(r.Repo, "/") > 1:
+			cfg.forge = &gitLab
+		}
+		checked = append(checked, canonical)
+	}
+	return checked, cfg, nil
+}
+
+// unfilledFix returns the "#" of the first line like "Fixes #" or "Closes # (issue)".
+func (ed *editor) unfilledFix() extent {
+	for i := range ed.lines {
+		l := &ed.lines[i]
+		if l.kind != kindProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
+			continue
+		}
+		e := l.content()
+		if h := ed.outline.at(i); h != nil && h.line == i {
+			e = h.textOnLine(&ed.document)
+		}
+		words, rest, found := strings.Cut(e.of(ed.live), "#")
+		isUnfilled := strings.Trim(rest, " \t.") == "" || strings.HasPrefix(rest, " (")
+		if found && isUnfilled && closingKeywords.has(strings.TrimRight(words, ": ")) {
+			return extent{e.start + len(words), e.start + len(words) + 1}
+		}
+	}
+	return extent{}
+}
+
+// planFill puts the first line of text in the place of mark, and any others below its line.
+func (ed *editor) planFill(mark extent, text string) []edit {
+	first, end := lineEnd(text, 0), ed.lines[ed.lineAt(mark.start)].end
+	return []edit{{mark, text[:first]}, {extent{end, end}, text[first:]}}
+}
+
+// endOfIssues returns the place for a last paragraph of the issues section, or else of
+// the prose.
+func (ed *editor) endOfIssues() int {
+	i := slices.IndexFunc(ed.outline, func(h heading) bool { return h.kind == SectionIssues })
+	if i < 0 {
+		return ed.endOfProse()
+	}
+	end := ed.outline[i].below
+	for end < ed.outline.end(&ed.document, i) && ed.lines[end].kind != kindRule &&
+		!ed.lines[end].generated {
+		end++
+	}
+	return ed.aboveLine(end)
+}

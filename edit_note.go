@@ -1,0 +1,271 @@
+package prmeta
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// SetReleaseNote returns body with note as its one user-facing release note.
+//
+// It replaces the content of the first such block and removes any others. Where
+// there is none it adds one: under the release-note heading if there is one, or
+// else at the end, above any trailers. An empty body gives the block alone.
+//
+// It deletes only what is surely the old note: a fence's content, or the first paragraph
+// or list of a note that has no fence. The rest of such a note stays as prose, and so do
+// its closing references, and a first line like "Changelog: text", which may be a title.
+//
+// The fence is longer than any in the note, so the note cannot break out of it. [Parse]
+// gives the note back, trimmed and without comments: "NONE" gives [NoteNone] and
+// "" gives [NoteEmpty].
+//
+// A /release-note-none command stays, like everything else outside the note. A real
+// note outranks it, and Parse then reports [ProblemConflictingNotes].
+//
+// Tools that ignore fences, as Prow's commands do, still see the note's text. See
+// the package's overview for what every edit promises.
+func SetReleaseNote(body, note string) (string, error) {
+	ed, err := newEditor(body, "set the release note", settings{})
+	if err = cmp.Or(err, checkSize(len(note))); err != nil {
+		return "", err
+	}
+	note = noteContent(note)
+	edits, err := ed.planNote(note)
+	if err != nil {
+		return "", err
+	}
+	return ed.apply(edits, func(after *editor) bool {
+		return after.hasOnlyNote(cleanNote(note)) && len(after.notClosed(ed.closedByProse())) == 0
+	})
+}
+
+// closedByProse returns what the body closes outside its regions and the fences of its notes.
+func (ed *editor) closedByProse() (refs []Ref) {
+	for _, l := range ed.links.list {
+		i := ed.lineAt(l.start)
+		inNoteFence := i < len(ed.lines) && ed.lines[i].kind == kindFence && ed.roles[i].has(roleNote)
+		if l.closes && !inNoteFence && !covers(ed.regions, l.start) {
+			refs = append(refs, l.ref)
+		}
+	}
+	return refs
+}
+
+// noteContent returns note as the lines of a fence.
+func noteContent(note string) string {
+	note = asLines(note)
+	// Git finds these in a fence too, but not when they are indented.
+	for line := range strings.Lines(note) {
+		if isGitsOwn(line) || line == scissors+"\n" {
+			return indentLines(note, " ")
+		}
+	}
+	return note
+}
+
+func (ed *editor) userNotes() []note {
+	return slices.DeleteFunc(slices.Clone(ed.notes.list),
+		func(n note) bool { return !n.isUserFacing() })
+}
+
+func (ed *editor) hasOnlyNote(text string) bool {
+	notes := ed.userNotes()
+	if len(notes) != 1 || notes[0].fence == nil {
+		return false
+	}
+	return notes[0].text == text && notes[0].fence.closed()
+}
+
+// planNote returns the edits that make content the one user-facing note.
+func (ed *editor) planNote(content string) (edits []edit, err error) {
+	notes := ed.userNotes()
+	if len(notes) > 0 && ed.mayBeTitle(&notes[0]) {
+		// Beside the new fence it is no note, so its lines change their meaning.
+		edits, notes = []edit{{notes[0].whole, notes[0].whole.of(ed.text)}}, notes[1:]
+	}
+	if len(notes) == 0 {
+		e, err := ed.insertParagraph(ed.placeForNote(), renderNote(content))
+		return append(edits, e), err
+	}
+	for _, n := range notes {
+		if last := ed.lineAt(n.whole.end - 1); last < len(ed.lines) {
+			if err := ed.checkClosed(last); err != nil {
+				return nil, err
+			}
+		}
+	}
+	first, err := ed.planFirstNote(&notes[0], content)
+	edits = append(edits, first...)
+	for _, n := range notes[1:] {
+		edits = append(edits, ed.planRemove(n.whole, ed.remains(&n)))
+	}
+	return edits, err
+}
+
+// mayBeTitle reports whether n is a first line like "CHANGELOG: update for 1.2", which in
+// a commit message is the title.
+func (ed *editor) mayBeTitle(n *note) bool {
+	if n.none || n.whole.start != ed.lines[0].start {
+		return false
+	}
+	l, isLine := parseNoteLine(ed.liveText(&ed.lines[0]))
+	return isLine && l.isLog
+}
+
+// planFirstNote puts content in the place of n, or as near as it can be.
+func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
+	if n.fence != nil {
+		return ed.planRefill(n.fence, content)
+	}
+	block := renderNote(content)
+	if rest := ed.remains(n); rest != "" {
+		block += "\n\n" + rest
+	}
+	if len(ed.trailers) == 0 || ed.trailers[0].start >= n.whole.start {
+		return []edit{ed.planReplace(n.whole, block)}, nil
+	}
+	// A fence among the trailers would cut off those above it.
+	above, err := ed.insertParagraph(ed.startOfTrailers(), block)
+	return []edit{above, ed.planRemove(n.whole, "")}, err
+}
+
+// remains returns what must stay of n as prose: what its first paragraph or list closes, and
+// all below that.
+func (ed *editor) remains(n *note) string {
+	first := ed.lineAt(n.start)
+	if n.empty() || ed.lines[first].kind == kindFence {
+		return ""
+	}
+	last := first
+	for last+1 < len(ed.lines) && ed.lines[last+1].start < n.whole.end && ed.inSameBlock(first, last+1) {
+		last++
+	}
+	sure := extent{n.start, min(ed.lines[last].end, n.whole.end)}
+	var kept []string
+	for _, l := range endingAfter(ed.links.list, sure.start) {
+		switch fixes := l.relation == RelFixes; {
+		case l.start >= sure.end:
+			return joinRemains(kept, ed.text[sure.end:n.whole.end])
+		case l.closes && fixes:
+			kept = append(kept, "Fixes "+l.of(ed.text))
+		case l.closes || fixes: // only its own sentence says the same
+			return ed.text[n.start:n.whole.end]
+		}
+	}
+	return joinRemains(kept, ed.text[sure.end:n.whole.end])
+}
+
+func joinRemains(closers []string, below string) string {
+	return strings.Trim(strings.Join(closers, "\n")+"\n\n"+asLines(below), "\n")
+}
+
+// inSameBlock reports whether line i carries on the paragraph or list that line first opens.
+func (ed *editor) inSameBlock(first, i int) bool {
+	l := &ed.lines[i]
+	if ed.lines[first].item {
+		return l.item || l.continues || l.inner > l.start
+	}
+	return l.continues
+}
+
+// placeForNote returns where a first note goes.
+func (ed *editor) placeForNote() int {
+	for i := range ed.outline {
+		if ed.outline[i].kind != SectionReleaseNote {
+			continue
+		}
+		_, below := noteReach(&ed.reading, ed.outline, i)
+		for j := below; ed.outline[i].asks && j < ed.outline.end(&ed.document, i); j++ {
+			if ed.roles[j] == roleNone && !ed.lines[j].generated { // more of the answer
+				below = j + 1
+			}
+		}
+		return ed.aboveLine(below)
+	}
+	return ed.endOfProse()
+}
+
+// fenceLength returns the length of a fence of c, at least shortest, that
+// nothing in content can close.
+func fenceLength(content string, c byte, shortest int) int {
+	for run := nextRun(content, 0, c); !run.empty(); run = nextRun(content, run.end, c) {
+		shortest = max(shortest, run.end-run.start+1)
+	}
+	return shortest
+}
+
+// renderNote returns a whole block, without a final LF.
+func renderNote(content string) string {
+	fence := strings.Repeat("`", fenceLength(content, '`', 3))
+	return fence + "release-note\n" + content + fence
+}
+
+// planRefill replaces the content of f, and lengthens its fences as needed.
+func (ed *editor) planRefill(f *fence, content string) ([]edit, error) {
+	l, opener, closer := ed.lineHolding(f.opener.start), f.opener.of(ed.text), f.closer.of(ed.text)
+	length := fenceLength(content, opener[0], len(opener))
+	// In a list, the content lines up with the fence.
+	indent := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, ed.text[l.start:f.opener.start])
+	indented := strings.Count(content, "\n") - strings.Count(content, "\n\n")
+	indented = min(indented, MaxSize/max(len(indent), 1)+1) // so that the product cannot overflow
+	if err := checkSize(len(content) + indented*len(indent)); err != nil {
+		return nil, err
+	}
+	fill := edit{extent{f.content.start, lineStart(ed.text, f.closer.start)},
+		indentLines(content, indent)}
+	if f.glued {
+		fill.end, fill.text = f.closer.start, fill.text+indent
+	}
+	info := edit{extent{f.opener.end, f.opener.end}, strings.Repeat(opener[:1], length-len(opener))}
+	if !f.isNote && isSample(content) { // its heading alone would no longer mark it
+		info.end, info.text = f.info.end, info.text+"release-note"
+	}
+	return []edit{
+		{extent{l.start, l.start}, ed.outOfHTML(l.start)},
+		info,
+		fill,
+		{extent{f.closer.end, f.closer.end}, strings.Repeat(opener[:1], max(0, length-len(closer)))},
+	}, nil
+}
+
+// outOfHTML returns the blank line that a fence at pos needs if it is in an HTML
+// block, where a forge would show it as prose.
+func (ed *editor) outOfHTML(pos int) string {
+	if i := ed.lineAt(pos); i < len(ed.lines) && ed.lines[i].html {
+		return "\n"
+	}
+	return ""
+}
+
+// planReplace puts block, on lines of its own, in the place of e.
+func (ed *editor) planReplace(e extent, block string) edit {
+	block = ed.outOfHTML(e.start) + block
+	if e.start > lineStart(ed.text, e.start) {
+		e.start, block = blank.skipBack(ed.text, e.start), "\n"+block
+	}
+	if !endsLine(ed.text, e.end) {
+		block += "\n" // a comment follows on the same line
+	} else if below := endingAfter(ed.trailers, e.end); len(below) > 0 &&
+		below[0].start == lineEnd(ed.text, e.end)+1 {
+		block += "\n" // trailers need a paragraph of their own
+	}
+	return edit{e, block}
+}
+
+// planRemove removes the note at e, but for its remains.
+func (ed *editor) planRemove(e extent, remains string) edit {
+	if remains != "" {
+		return ed.planReplace(e, "\n"+remains)
+	}
+	if end := blank.skip(ed.text, e.end); e.start == lineStart(ed.text, e.start) &&
+		byteAt(ed.text, end) == '\n' {
+		e.end = end + 1
+	}
+	return edit{extent: e}
+}

@@ -1,0 +1,170 @@
+package prmeta
+
+import "strings"
+
+// This file reads the lines that may head a section.
+
+// A style is how a heading is written. The values 1 to 6 are that many "#", and an
+// underlined heading is 1 or 2.
+type style uint8
+
+const (
+	styleColonOutside style = iota + 7 // **X**:
+	styleColonInside                   // **X:**
+	styleBare                          // **X**
+	stylePlain                         // Summary:
+)
+
+func (s style) isLabel() bool { return s >= styleColonOutside }
+
+// A label is a heading, or a word or two that may serve as one.
+type label struct {
+	topic
+	style style
+	title extent // its words
+	body  int    // where the text after it starts, on the same line
+}
+
+// parseHashHeading reads the "#" heading at e. A known one may be followed by its
+// answer, as in "## Why: reads were slow".
+func (own topics) parseHashHeading(text string, e extent) label {
+	start := runEnd(text, e.start)
+	h := label{style: style(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
+	if title := strings.TrimRight(h.title.of(text), "#"); title == "" || blank.at(title, len(title)-1) {
+		h.title.end = h.title.start + len(title)
+	}
+	title := h.title.of(text)
+	if h.topic = own.of(title, maxHeadingWords); h.rank == rankAlways {
+		return h
+	}
+	if end := questionEnd(title); end < len(title) && own.of(title[end:], 0).rank == rankUnknown {
+		if t := own.of(title[:end], 0); t.known() {
+			h.topic, h.title.end = t, h.title.start+end
+			h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
+		}
+	}
+	return h
+}
+
+// questionEnd returns the end of the first ":" or "?" of a heading that has words after
+// it, or else the heading's end.
+func questionEnd(heading string) int {
+	for i := 0; i < len(heading) && heading[i] != '('; i++ {
+		switch {
+		case shortcodeEnd(heading, i) > i:
+			i = shortcodeEnd(heading, i) - 1
+		case !isAnyAt(":?", heading, i):
+		case hasWords(heading[i+1:]) || strings.Contains(heading[i:], "#"):
+			return i + 1
+		default:
+			return len(heading)
+		}
+	}
+	return len(heading)
+}
+
+// parseLabel reads the label, with emphasis or without, that the line e of text starts with.
+func (own topics) parseLabel(text string, e extent) (label, bool) {
+	if !e.empty() && emphasis.at(text, e.start) {
+		return own.parseEmphasisedLabel(text, e)
+	}
+	return own.parsePlainLabel(text, e)
+}
+
+// parseEmphasisedLabel reads a label like "**X**:", "**X:**", "**X**" or "_X_:".
+func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool) {
+	line := e.of(text)
+	marks := line[:min(runEnd(line, 0), len("**"))]
+	title, rest, closed := strings.Cut(line[len(marks):], marks)
+	if !closed || title == "" {
+		return h, false
+	}
+	start, isBold := e.start+len(marks), len(marks) == len("**")
+	h = label{style: styleBare, title: extent{start, start + len(title)}}
+	rest, hasColon := strings.CutPrefix(withoutHint(rest), ":")
+	if hasColon {
+		h.style = styleColonOutside
+	} else if strings.HasSuffix(strings.TrimSpace(title), ":") {
+		h.style = styleColonInside
+	}
+	h.body = e.end - len(rest)
+
+	// A label that opens a paragraph is as often its subject, so it may have no other words.
+	// Nor may a sentence in bold.
+	alone, isQuestion, maxSpare := blank.all(rest), strings.HasSuffix(title, "?"), 0
+	isHeading := isBold && alone && !strings.HasSuffix(title, ".")
+	if isQuestion || isHeading {
+		maxSpare = maxHeadingWords
+	}
+	h.topic = own.of(title, maxSpare)
+
+	// "**Testing** is slow" is a sentence, but no sentence starts with a template's question.
+	isQuestion = isQuestion || h.rank == rankAlways && h.kind != SectionReleaseNote
+	opensSentence := h.style == styleBare && !alone && !isQuestion
+	return h, !opensSentence && (isBold || h.known())
+}
+
+// withoutHint skips the white space and the template's "*(optional, ...)*" that
+// may follow a label.
+func withoutHint(s string) string {
+	s = blank.trimLeft(strings.TrimPrefix(s, "*"))
+	if emphasis.at(s, 0) && byteAt(s, 1) == '(' {
+		if _, after, ok := strings.Cut(s, ")"+s[:1]); ok {
+			return blank.trimLeft(after)
+		}
+	}
+	return s
+}
+
+// parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
+// "Motivation", or a template's question that has lost its marks by being copied.
+func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
+	const longestLabel, longestQuestion = 32, 100 // in bytes
+	line := blank.trimRight(e.of(text))
+	if !isCapitalised(line) {
+		return h, false
+	}
+	h = label{style: stylePlain, title: e, body: e.end}
+	if isAnyAt(":?", line, len(line)-1) && len(line) <= longestQuestion && strings.Count(line, " ") >= 4 {
+		if h.topic, _ = own.exact(line); h.rank == rankAlways {
+			return h, true
+		}
+	}
+	title := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longestLabel)])
+	rest := line[len(title):]
+	if mark, _ := cutField(rest); mark != ":" && rest != "" && rest != "?" {
+		return h, false
+	}
+	h.title.end, h.body = e.start+len(title), e.start+min(len(title)+1, len(line))
+	h.topic = own.of(title, 0)
+	return h, h.isPlainLabel(title, rest)
+}
+
+// isPlainLabel tells a label with that title from the start of a sentence, an entry
+// for a changelog, a note and a footer. The rest of its line includes the colon.
+func (h *label) isPlainLabel(title, rest string) bool {
+	const maxWords = 4
+	first, _ := cutField(title)
+	answered := len(rest) > 1
+	switch {
+	case h.kind == SectionOther, strings.Count(title, " ") >= maxWords:
+		return false
+	case h.kind == SectionBreaking && answered:
+		return false
+	case h.rank == rankAlways && h.kind != SectionReleaseNote: // the caller's own
+		return true
+	case sentenceOpeners.has(first):
+		return false
+	case h.kind == SectionIssues:
+		return h.rank == rankCommon && !answered
+	case h.kind == SectionReleaseNote:
+		return !answered
+	case rest != "":
+		return !answered || !entryKeys.has(title)
+	}
+	if h.rank != rankCommon {
+		return loneLabels.has(title)
+	}
+	isTestPlan := h.kind == SectionTesting && hasSuffixFold(title, "plan")
+	return first == title || isTestPlan
+}

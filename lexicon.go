@@ -1,0 +1,188 @@
+package prmeta
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A lexicon is a table of words and phrases, each with a value. It is the one way that
+// this package matches words.
+//
+// It ignores case in any script, but no other letter passes for an ASCII one. A space in a
+// phrase stands for any white space, hyphens and emphasis, so "part of" matches "Part-of"
+// and may be wrapped. A match never ends inside a word, except in scripts that put no
+// spaces between words. The zero value is empty.
+type lexicon[V any] struct {
+	root    lexiconNode[V]
+	phrases []string // as they were added
+	longest int      // in bytes
+}
+
+// A lexiconNode stands for the phrases that start alike.
+type lexiconNode[V any] struct {
+	runes    []rune
+	children []*lexiconNode[V] // one for each of runes
+	isPhrase bool
+	value    V
+}
+
+// A wordSet is a lexicon with no values.
+type wordSet = lexicon[struct{}]
+
+// words returns the set of the phrases in lists, which have commas between them.
+func words(lists ...string) *wordSet {
+	set := new(wordSet)
+	for _, list := range lists {
+		set.addAll(list, struct{}{})
+	}
+	return set
+}
+
+// newLexicon returns the lexicon that gives each value to its list of phrases.
+func newLexicon[V comparable](rows map[V]string) *lexicon[V] {
+	l := new(lexicon[V])
+	for value, list := range rows {
+		l.addAll(list, value)
+	}
+	return l
+}
+
+// phrasesOf splits a list at its commas.
+func phrasesOf(list string) (phrases []string) {
+	for phrase := range strings.SplitSeq(list, ",") {
+		if phrase = strings.TrimSpace(phrase); phrase != "" {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases
+}
+
+func (l *lexicon[V]) addAll(list string, value V) {
+	for _, phrase := range phrasesOf(list) {
+		*l.add(phrase) = value
+	}
+}
+
+// add adds phrase if it is new, and returns the place of its value.
+func (l *lexicon[V]) add(phrase string) *V {
+	phrase = strings.Join(strings.Fields(phrase), " ")
+	n := &l.root
+	for _, r := range phrase {
+		child := n.child(foldCase(r))
+		if child == nil {
+			child = new(lexiconNode[V])
+			n.runes, n.children = append(n.runes, foldCase(r)), append(n.children, child)
+		}
+		n = child
+	}
+	if !n.isPhrase {
+		n.isPhrase, l.phrases, l.longest = true, append(l.phrases, phrase), max(l.longest, len(phrase))
+	}
+	return &n.value
+}
+
+func (n *lexiconNode[V]) child(r rune) *lexiconNode[V] {
+	if i := slices.Index(n.runes, r); i >= 0 {
+		return n.children[i]
+	}
+	return nil
+}
+
+func foldCase(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return rune(lower(byte(r)))
+	case r == '’':
+		return '\''
+	case unicode.ToLower(r) < utf8.RuneSelf: // the Kelvin sign
+		return r
+	}
+	return unicode.ToLower(r)
+}
+
+// prefix returns the value and the end of the longest phrase that s starts with. The end
+// is 0 if there is none.
+func (l *lexicon[V]) prefix(s string) (value V, end int) {
+	const joiners = space | hyphen | emphasis
+	for n, pos := &l.root, 0; pos < len(s); {
+		r, size := utf8.DecodeRuneInString(s[pos:])
+		next := n.child(foldCase(r))
+		if joiners.at(s, pos) && (next == nil || r == ' ') {
+			if next = n.child(' '); next != nil {
+				size = joiners.skip(s, pos) - pos
+			}
+		}
+		if n, pos = next, pos+size; n == nil {
+			break
+		}
+		if n.isPhrase && !splitsWord(r, s[pos:]) {
+			value, end = n.value, pos
+		}
+	}
+	return value, end
+}
+
+// splitsWord reports whether last and the start of rest are parts of one word.
+func splitsWord(last rune, rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	return continuesWord(last) && continuesWord(next)
+}
+
+// lookUp returns the value of the phrase that is the whole of s.
+func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
+	if v, end := l.prefix(s); end > 0 && end == len(s) {
+		return v, true
+	}
+	return value, false
+}
+
+// suffix returns the value and the start of the longest phrase that s ends with.
+func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
+	const indentation = 16 // of a phrase that is wrapped
+	for start = max(0, len(s)-l.longest-indentation); start < len(s); start++ {
+		if mayStartPhrase(s, start) {
+			if value, ok = l.lookUp(s[start:]); ok {
+				return value, start, true
+			}
+		}
+	}
+	return value, len(s), false
+}
+
+func mayStartPhrase(s string, pos int) bool {
+	if alnum.at(s, pos) {
+		return !alnum.at(s, pos-1) && startsWord(s, pos)
+	}
+	first, _ := utf8.DecodeRuneInString(s[pos:])
+	return first != utf8.RuneError && (!continuesWord(first) || startsWord(s, pos))
+}
+
+// has reports whether the whole of s is a phrase.
+func (l *lexicon[V]) has(s string) bool {
+	_, ok := l.lookUp(s)
+	return ok
+}
+
+// opens reports whether s starts with a phrase.
+func (l *lexicon[V]) opens(s string) bool {
+	_, end := l.prefix(s)
+	return end > 0
+}
+
+// ends reports whether s ends with a phrase.
+func (l *lexicon[V]) ends(s string) bool {
+	_, _, ok := l.suffix(s)
+	return ok
+}
+
+// occursIn reports whether s has a phrase anywhere.
+func (l *lexicon[V]) occursIn(s string) bool {
+	for pos := range s {
+		if mayStartPhrase(s, pos) && l.opens(s[pos:]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,84 @@
+package prmeta
+
+import "strings"
+
+// This file holds what the readers of each form of note share.
+
+// A note is a NoteBlock at an extent, with what it takes to rewrite it.
+type note struct {
+	extent
+	typ, text string
+	none      bool   // it says that no note is needed
+	whole     extent // the block with its fences or label
+	fence     *fence // nil unless the fences can stay around other content
+}
+
+func (n *note) isUserFacing() bool { return n.typ != devType }
+
+// notes are the release notes of a message, and what they come to.
+type notes struct {
+	list []note
+	sum  ReleaseNote // without its Blocks
+}
+
+type noteReader struct {
+	*reading
+	outline outline
+	found   notes
+}
+
+func (nr *noteReader) add(typ string, content, whole extent) *note {
+	text := cleanNote(nr.withoutTemplate(content))
+	n := note{extent: content.trim(nr.text), typ: typ, text: text, whole: whole}
+	n.none = isNone(text) || text == "" && typ == "none"
+	nr.found.list = append(nr.found.list, n)
+	return &nr.found.list[len(nr.found.list)-1]
+}
+
+// cleanNote returns the Text of a block with this content.
+func cleanNote(content string) string {
+	return strings.TrimSpace(dedent(dropComments(content)))
+}
+
+// holdsNote reports whether a note has been found under the i'th heading.
+func (nr *noteReader) holdsNote(i int) bool {
+	for j := nr.outline[i].line + 1; j < nr.outline.end(&nr.document, i); j++ {
+		if nr.roles[j].has(roleNote) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteReach returns the lines below the i'th heading that may be its note:
+// those up to the next heading or line of another purpose.
+func noteReach(r *reading, o outline, i int) (first, end int) {
+	first = o[i].below
+	for end = first; end < o.end(&r.document, i) && !r.endsPlainNote(end); end++ {
+		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
+		isNote := end == first && r.roles[end] == roleTrailer && !isGitsOwn(r.lines[end].whole().of(r.text))
+		if r.roles[end] != roleNone && !isNote {
+			break
+		}
+	}
+	return first, end
+}
+
+// endsPlainNote reports whether line i is no part of a note above it, whatever its role.
+func (r *reading) endsPlainNote(i int) bool {
+	l := &r.lines[i]
+	switch {
+	case l.kind == kindHeading, l.kind == kindRule, l.generated:
+		return true
+	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // a region with nothing visible
+		return true
+	case l.isTask(), l.is(formToolFooter):
+		return true
+	case l.is(formNames):
+		// A line that carries on a sentence starts in lower case, or with the reference.
+		text := r.liveText(l)
+		return !l.continues || isCapitalised(text) || lineLeads.has(letter.prefix(text))
+	}
+	own := r.labelOf(l)
+	return own != nil && own.style != stylePlain
+}

@@ -1,0 +1,117 @@
+package prmeta
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// settings are a Parser's fields, checked and in canonical form.
+type settings struct {
+	repo, host, author string
+	forge              *forge // nil until it is settled, unless the caller chose
+	headings           topics
+	template           templateText
+	trackers           *wordSet // nil if the caller names none
+}
+
+func newSettings(p Parser) (s settings, err error) {
+	repo, host := strings.TrimSpace(p.Repo), strings.TrimSpace(p.Host)
+	name := Forge(strings.ToLower(strings.TrimSpace(string(p.Forge))))
+	s.author = strings.TrimPrefix(strings.TrimSpace(p.Author), "@")
+	if name != "" {
+		s.forge = forges[name]
+	}
+	switch {
+	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
+		return s, fieldError("Repo", p.Repo, `"owner/name"`)
+	case host != "" && !isHost(host), len(host) > maxHost:
+		return s, fieldError("Host", p.Host, `a host name like "git.example.com"`)
+	case name != "" && s.forge == nil:
+		return s, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
+	case len(p.Template) > MaxSize:
+		return s, fmt.Errorf("prmeta: Parser.Template has over %d bytes", MaxSize)
+	case s.author != "" && !gitLab.isLogin(s.author): // the most lenient of the forges
+		return s, fieldError("Author", p.Author, "a login")
+	}
+	s.repo, s.host = strings.ToLower(repo), canonicalHost(host)
+	s.template = readTemplate(p.Template)
+	if s.trackers, err = newTrackers(p.Trackers); err != nil {
+		return s, err
+	}
+	s.headings, err = newTopics(p.Headings)
+	return s, err
+}
+
+func fieldError(field, value, want string) error {
+	return fmt.Errorf("prmeta: Parser.%s is %s; want %s", field, quote(value), want)
+}
+
+func newTrackers(names []string) (*wordSet, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	set := new(wordSet)
+	for _, name := range names {
+		if name = strings.TrimSpace(name); !isProject(name) {
+			return nil, fieldError("Trackers", name, `project keys like "SHOP"`)
+		}
+		set.add(name)
+	}
+	return set, nil
+}
+
+func newTopics(headings map[string]SectionKind) (topics, error) {
+	if len(headings) == 0 {
+		return nil, nil
+	}
+	own := make(topics, len(headings))
+	for heading, kind := range headings {
+		key := headingKey(heading)
+		if key == "" {
+			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
+				"to match", quote(heading))
+		}
+		if other, ok := own[key]; ok && other != kind {
+			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
+				quote(heading))
+		}
+		own[key] = kind
+	}
+	return own, nil
+}
+
+// settled returns s with its forge and host filled in, from what the message implies
+// if the caller has not chosen.
+func (s settings) settled(implied *forge, src *source) settings {
+	s.forge = cmp.Or(s.forge, implied, &gitHub)
+	if s.host == "" {
+		s.host = cmp.Or(siteHost(s.forge, src), s.forge.host)
+	}
+	return s
+}
+
+// siteHost returns the host in the last footer with which f links to the pull request of
+// a merge commit, or "".
+func siteHost(f *forge, src *source) string {
+	if f.hostFooter == "" || src.mode == modePR {
+		return ""
+	}
+	footer := strings.LastIndex(src.text, "\n"+f.hostFooter)
+	if footer < 0 {
+		return ""
+	}
+	url, _ := cutField(src.text[footer+len("\n")+len(f.hostFooter):])
+	if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
+		return ref.Host
+	}
+	return ""
+}
+
+// tracks reports whether the keys of a project with that name may be tickets.
+func (s *settings) tracks(project string) bool {
+	if s.trackers != nil {
+		return s.trackers.has(project)
+	}
+	return looksLikeProject(project)
+}

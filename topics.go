@@ -1,0 +1,223 @@
+package prmeta
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file tells what a heading is about.
+
+// topics are a project's own headings, by headingKey. The nil value knows only the
+// built-in ones.
+type topics map[string]SectionKind
+
+// of returns the topic of a heading that may have maxSpare unexpected words.
+func (own topics) of(heading string, maxSpare int) topic {
+	if t, ok := own.exact(heading); ok {
+		return t
+	}
+	return topicOfWords(heading, maxSpare)
+}
+
+// exact returns the topic of a heading that is known as a whole.
+func (own topics) exact(heading string) (topic, bool) {
+	key := appendHeadingKey(make([]byte, 0, 96), heading)
+	if kind, ok := own[string(key)]; ok {
+		return always(kind), true
+	}
+	t, ok := exactTopics[string(key)]
+	return t, ok
+}
+
+var exactTopics = func() map[string]topic {
+	table := map[string]topic{}
+	for t, headings := range exactHeadings {
+		for _, h := range headings {
+			table[headingKey(h)] = t
+		}
+	}
+	return table
+}()
+
+// headingKey returns the letters and digits of heading, in lower case, less shortcodes and
+// anything in parentheses: "(s)" and "(optional)" change nothing.
+func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
+
+func appendHeadingKey(key []byte, heading string) []byte {
+	inParens, from := false, 0
+	for i, r := range heading {
+		switch {
+		case r == '(' || r == ')':
+			inParens = r == '('
+		case inParens || i < from:
+		case r == ':':
+			from = shortcodeEnd(heading, i)
+		case !isPunctuation(r):
+			key = utf8.AppendRune(key, foldCase(r))
+		}
+	}
+	return key
+}
+
+// A use is what a word is to one language, or to one of its rules.
+type use struct {
+	language int16
+	rule     int16 // for the parts from usedFirst on
+	part     usePart
+}
+
+type usePart uint8
+
+const (
+	usedPlain usePart = iota
+	usedJoining
+	usedFirst
+	usedSecond
+	usedAlso
+)
+
+// headingWords has the uses of each word of each language.
+var headingWords = indexHeadingWords()
+
+func indexHeadingWords() *lexicon[[]use] {
+	table := new(lexicon[[]use])
+	add := func(list string, language, rule int, part usePart) {
+		for word := range strings.FieldsSeq(list) {
+			uses := table.add(word)
+			*uses = append(*uses, use{int16(language), int16(rule), part})
+		}
+	}
+	for i, l := range languages {
+		add(l.plain, i, 0, usedPlain)
+		add(l.conjunctions, i, 0, usedJoining)
+		for j, rule := range l.headings {
+			add(rule.first, i, j, usedFirst)
+			add(rule.second, i, j, usedSecond)
+			add(rule.also, i, j, usedAlso)
+		}
+	}
+	return table
+}
+
+// A headingWord is a word of a heading, or a mark that ends one of its subjects.
+type headingWord struct {
+	uses   []use
+	isMark bool
+}
+
+func (w *headingWord) is(part usePart, language, rule int16) bool {
+	return slices.Contains(w.uses, use{language, rule, part})
+}
+
+// topicOfWords returns the topic in the first language that knows the heading.
+func topicOfWords(heading string, maxSpare int) (t topic) {
+	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
+	for i := range languages {
+		if next := topicIn(int16(i), words, maxSpare); next.known() || t.rank == rankUnknown {
+			t = next
+		}
+		if t.known() {
+			break
+		}
+	}
+	t.asks = t.asks || t.kind == SectionReleaseNote && strings.Contains(heading, "?")
+	return t
+}
+
+// topicIn returns the topic of the first subject that has one, as in "Screenshots or notes",
+// unless a later subject says that it is the description.
+func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
+	for start, end := 0, 0; start < len(words); start = end + 1 {
+		end = start
+		for end < len(words) && !words[end].isMark && !words[end].is(usedJoining, language, 0) {
+			end++
+		}
+		if end == start {
+			continue
+		}
+		switch next := topicOfSubject(language, words[start:end], maxSpare); {
+		case !t.known() && next.rank > rankUnknown, next == topicFormality:
+			t = next
+		case t.kind == SectionWhy && next.kind == SectionWhat:
+			t = common(SectionWhat)
+		}
+		maxSpare = min(maxSpare, 2)
+	}
+	return t
+}
+
+// topicOfSubject returns the topic of the language's first rule that fits the words.
+func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic) {
+	rules := languages[language].headings
+	best := int16(len(rules))
+	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
+		for _, u := range words[i].uses {
+			isCandidate := u.language == language && u.part == usedFirst
+			if isCandidate && u.rule < best && fits(u, words, maxSpare) {
+				best, t = u.rule, rules[u.rule].topic
+			}
+		}
+	}
+	return t
+}
+
+// fits reports whether the rule that one of the words is the first of fits them all.
+func fits(first use, words []headingWord, maxSpare int) bool {
+	rule := &languages[first.language].headings[first.rule]
+	hasSecond, spare := rule.second == "", 0
+	isExpected := func(u use) bool {
+		if u.part < usedFirst {
+			return u.language == first.language && u.part == usedPlain
+		}
+		return u.language == first.language && u.rule == first.rule
+	}
+	for i := range words {
+		hasSecond = hasSecond || words[i].is(usedSecond, first.language, first.rule)
+		if !slices.ContainsFunc(words[i].uses, isExpected) {
+			spare++
+		}
+	}
+	return hasSecond && spare <= min(rule.spare, maxSpare)
+}
+
+// appendHeadingWords appends the words of s. It passes over emoji, numbering, remarks in
+// brackets and a translation in a script that has no letter case.
+func appendHeadingWords(words []headingWord, s string) []headingWord {
+	const enough = 4 * maxHeadingWords
+	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
+		r, size := utf8.DecodeRuneInString(s[pos:])
+		switch end = pos + size; {
+		case r == ' ':
+		case r == '`' || unicode.IsUpper(r) || unicode.IsLower(r):
+			uses, length := headingWords.prefix(s[pos:])
+			if end = pos + length; length == 0 {
+				end = unknownWordEnd(s, pos)
+			}
+			words = append(words, headingWord{uses: uses})
+		case r == '(' || r == '[' && hasPrefixFold(s[end:], "optional"):
+			for end < len(s) && !isAnyAt(")]", s, end-1) {
+				end++
+			}
+		case shortcodeEnd(s, pos) > pos:
+			end = shortcodeEnd(s, pos)
+		case strings.ContainsRune("/&,?+|:—–", r), r == '-' && blank.at(s, end):
+			words = append(words, headingWord{isMark: true})
+		}
+	}
+	return words
+}
+
+// unknownWordEnd returns the end of the word, or of the code, that starts at pos.
+func unknownWordEnd(s string, pos int) int {
+	_, size := utf8.DecodeRuneInString(s[pos:])
+	rest := strings.TrimLeftFunc(s[runEnd(s, pos+size-1):], continuesWord)
+	return len(s) - len(rest)
+}
+
+// hasWords reports whether text has a word that would count in a heading.
+func hasWords(text string) bool {
+	words := appendHeadingWords(nil, text)
+	return len(words) > 0 && !words[0].isMark
+}

@@ -1,0 +1,49 @@
+package prmeta
+
+// This file holds the words of titles and footers.
+
+// commonTypes are the Conventional Commit types that open an entry in a body, and for which a
+// near miss in a title is worth a warning.
+var commonTypes = words(commonTypeList)
+
+const commonTypeList = "feat, fix, build, chore, ci, docs, perf, refactor, revert, style, test"
+
+var (
+	draftMarks = words("wip, draft")
+	fixupMarks = words("fixup!, squash!, amend!")
+)
+
+// The lines with which release-please lets an author correct the entries.
+const (
+	overrideBegin, overrideEnd = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
+	nestedBegin, nestedEnd     = "BEGIN_NESTED_COMMIT", "END_NESTED_COMMIT"
+)
+
+// The lines that git writes.
+const (
+	scissors      = "# ------------------------ >8 ------------------------"
+	signOffPrefix = "Signed-off-by: "
+	revertPrefix  = "This reverts commit"
+	pickPrefix    = "(cherry picked from commit"
+)
+
+// toolKeys are the keys of tools' footers that their form does not give away.
+var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
+	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
+	Reviewers, Subscribers, Release justification, Epic, COPYBARA_INTEGRATE_REVIEW,
+	FUTURE_COPYBARA_INTEGRATE_REVIEW, NO_CHANGELOG, Kubernetes-commit, Reviewed-on, Made-with`)
+
+// creditKeys are those of the trailers that are lost if git does not see them.
+var creditKeys = words("Co-authored-by, Signed-off-by")
+
+// remarkKeys open a paragraph of prose, however short it is.
+var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, example, before, after,
+	summary, description, reason, problem, solution, result, error, tldr`)
+
+// signatureReports start what git prints above a custom format, for --show-signature
+// with each kind of key, and for --log-size.
+var signatureReports = words(`gpg:, gpgsm:, Good "git" signature, No signature,
+	Could not verify signature, merged tag ', parent #, log size`)
+
+// logHeaderKeys are those of the header lines of plain "git log" that are read.
+var logHeaderKeys = words("Author:, Date:, AuthorDate:")
