@@ -58,6 +58,7 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 	return map[string]any{
 		"title": pr.Title, "number": pr.Number, "batch": pr.Batch, "conventional": conventional,
 		"what": pr.What, "why": pr.Why, "reviewer_notes": pr.ReviewerNotes, "intro": pr.Intro,
+		"description": pr.Description, "filled": each(pr.Sections, func(s prmeta.Section) bool { return s.Filled }),
 		"draft": pr.Draft, "fixup": pr.Fixup,
 		"changes": each(pr.Changes, func(c prmeta.Conventional) []any {
 			return []any{c.Type,
@@ -91,6 +92,12 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 	},
 	"what_not": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.What, !strings.Contains(pr.What, decode[string](want))
+	},
+	"description_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
+		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool { return !hasWords(pr.Description, s) })
+	},
+	"description_not": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
+		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool { return hasWords(pr.Description, s) })
 	},
 	"why_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.Why, strings.Contains(pr.Why, decode[string](want))
@@ -143,6 +150,12 @@ func agreesOnTrailers(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return got, len(wanted) == 0 || slices.Equal(slices.DeleteFunc(slices.Clone(got), isBreaking), wanted)
 	}
 	return got, slices.Equal(got, wanted)
+}
+
+// hasWords reports whether text holds the words of passage, one after another.
+func hasWords(text, passage string) bool {
+	spaced := func(s string) string { return " " + strings.Join(plainWord.FindAllString(s, -1), " ") + " " }
+	return strings.Contains(spaced(text), spaced(passage))
 }
 
 // collapse drops bullets and evens out white space, as published notes do.

@@ -11,7 +11,7 @@ import (
 //
 // The specification allows any type, so the title "kubelet: fix a leak" has one.
 type Conventional struct {
-	// Type is one word in lower case, never empty.
+	// Type is one word of any script, in lower case, never empty.
 	Type string `json:"type,omitempty"`
 	// Scope is as written, or "" if there is none.
 	Scope string `json:"scope,omitempty"`

@@ -166,6 +166,13 @@ func cutPrefixFold(s, prefix string) (string, bool) {
 	return s, false
 }
 
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// isCaseless reports whether r is a letter of a script like Chinese, which has no case.
+func isCaseless(r rune) bool { return r >= utf8.RuneSelf && unicode.In(r, unicode.Lo, unicode.Lm) }
+
 // isGraphic reports whether c is a visible ASCII character.
 func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 
@@ -194,14 +201,14 @@ func trimPunctuation(s string) string {
 }
 
 // continuesWord reports whether r would be read as part of a token that it
-// touches. Chinese, Japanese and Korean letters would not: their writers put
+// touches. Chinese, Japanese, Korean and Thai letters would not: their writers put
 // no space around "#1".
 func continuesWord(r rune) bool {
 	const firstCJK = 0x2E80
 	switch {
 	case r < utf8.RuneSelf:
 		return alnum.has(byte(r))
-	case r >= firstCJK:
+	case r >= firstCJK || unicode.Is(unicode.Thai, r):
 		return unicode.IsDigit(r)
 	}
 	return !isPunctuation(r) || unicode.IsMark(r)

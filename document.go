@@ -1,6 +1,9 @@
 package prmeta
 
-import "sort"
+import (
+	"sort"
+	"strings"
+)
 
 // A document is a message cut into lines. Every stage works on it, and none
 // changes it.
@@ -44,7 +47,7 @@ type line struct {
 
 	form        // of a line of prose, from inner on
 	fence int32 // its index in fences, if it is one
-	label int32 // one more than its index in labels, or 0
+	label int32 // one more than its index in labels, or 0; every heading has one
 
 	kind      lineKind
 	continues bool // it continues the paragraph of the line before
@@ -135,6 +138,30 @@ func (d *document) labelOf(l *line) *label {
 		return nil
 	}
 	return &d.labels[l.label-1]
+}
+
+// standsAsHeading reports whether l is a heading or a lone label with emphasis, whether or not
+// it starts a section.
+func (d *document) standsAsHeading(l *line) bool {
+	own := d.labelOf(l)
+	if own == nil || l.quoted || own.style == stylePlain {
+		return false
+	}
+	return l.kind == kindHeading || !l.continues && blank.all(d.live[own.body:l.end])
+}
+
+// isTicked reports whether the box that l opens with is ticked.
+func (d *document) isTicked(l *line) bool { return d.text[l.inner+len("[")] != ' ' }
+
+// isSeparator reports whether l is a rule or a line break in HTML.
+func (d *document) isSeparator(l *line) bool {
+	return l.kind == kindRule ||
+		d.firstByte(l) == '<' && separatorTags.has(strings.Trim(l.content().of(d.text), "</> \t"))
+}
+
+// isGenerated reports whether a tool added all of l.
+func (d *document) isGenerated(l *line) bool {
+	return l.generated && covering(d.generated, l.inner).end >= blank.skipBack(d.live, l.end)
 }
 
 // withoutComments returns the text at e less its comments.

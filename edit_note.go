@@ -134,8 +134,11 @@ func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
 // all below that.
 func (ed *editor) remains(n *note) string {
 	first := ed.lineAt(n.start)
-	if n.empty() || ed.lines[first].kind == kindFence {
+	switch {
+	case n.empty(), ed.lines[first].kind == kindFence && ed.lines[first].end >= n.end:
 		return ""
+	case ed.lines[first].kind != kindProse && !ed.roles[first].has(roleHeading):
+		return n.whole.of(ed.text) // it opens with a subheading or a sample
 	}
 	last := first
 	for last+1 < len(ed.lines) && ed.lines[last+1].start < n.whole.end && ed.inSameBlock(first, last+1) {

@@ -336,15 +336,15 @@ Fixes #11, #12
 // A check that the author has filled in the project's template.
 func Example_templateChecker() {
 	const template = "## Summary\nSay what changes.\n\n## Testing\nSay how you know.\n\n" +
-		"## Checklist\n- [ ] Docs\n- [ ] Screenshots\n"
+		"## Checklist\n- [ ] Tests\n- [ ] Docs\n- [ ] Screenshots\n"
 	const body = "## Summary\nRetries uploads.\n\n## Testing\nSay how you know.\n\n" +
-		"## Checklist\n- [ ] Docs\n- [ ] ~~Screenshots~~\n"
+		"## Checklist\n- [x] Tests\n- [ ] Docs\n- [ ] ~~Screenshots~~\n"
 	pr, err := prmeta.Parser{Template: template}.ParsePR("Retry uploads", body)
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, s := range pr.Sections {
-		if s.Text == "" {
+		if !s.Filled {
 			fmt.Printf("line %d: fill in %q\n", s.Span.Line, s.Heading)
 		}
 	}
@@ -355,7 +355,7 @@ func Example_templateChecker() {
 	}
 	// Output:
 	// line 4: fill in "Testing"
-	// line 8: tick or strike out "Docs"
+	// line 9: tick or strike out "Docs"
 }
 
 // A bot that keeps a list of links to the tickets that a pull request names.

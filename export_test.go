@@ -40,8 +40,8 @@ func Omissions(call, title, text string) (list []Omission) {
 			add("a role", extent{l.start, lineEnd(d.text, l.end)})
 		case d.isSeparator(l):
 			add("a separator", l.whole())
-		case d.isPledge(l):
-			add("a pledge", extent{l.start, d.lines[d.paragraphEnd(i)-1].end})
+		case a.omitted[i] != kept:
+			add("boilerplate", l.whole())
 		}
 	}
 	return list

@@ -109,3 +109,16 @@ func opensHTMLBlock(line string, inParagraph bool) bool {
 	isAlone := whole && endsLine(line, t.end)
 	return blockTags.has(t.name) || isAlone && !inParagraph
 }
+
+// detailsOpened returns how many more <details> line opens than it closes.
+func detailsOpened(line string) (n int) {
+	var angle finder
+	for at := angle.next(line, "<", 0); at < len(line); at = angle.next(line, "<", at+1) {
+		if name, closing := scanTag(line, at); equalFold(name, "details") && closing {
+			n--
+		} else if equalFold(name, "details") {
+			n++
+		}
+	}
+	return n
+}

@@ -1,6 +1,10 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // This file reads the lines that may head a section.
 
@@ -22,6 +26,7 @@ type label struct {
 	topic
 	style style
 	title extent // its words
+	hint  extent // the template's "*(optional, ...)*" after them, if any
 	body  int    // where the text after it starts, on the same line
 }
 
@@ -81,10 +86,14 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	}
 	start, isBold := e.start+len(marks), len(marks) == len("**")
 	h = label{style: styleBare, title: extent{start, start + len(title)}}
-	rest, hasColon := strings.CutPrefix(withoutHint(rest), ":")
+	afterHint := withoutHint(rest)
+	if hint := rest[:len(rest)-len(afterHint)]; strings.Contains(hint, "(") {
+		h.hint = extent{e.end - len(rest), e.end - len(afterHint)}
+	}
+	rest, hasColon := cutColon(afterHint)
 	if hasColon {
 		h.style = styleColonOutside
-	} else if strings.HasSuffix(strings.TrimSpace(title), ":") {
+	} else if endsInColon(strings.TrimSpace(title)) {
 		h.style = styleColonInside
 	}
 	h.body = e.end - len(rest)
@@ -104,6 +113,16 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	return h, !opensSentence && (isBold || h.known())
 }
 
+// cutColon removes the colon, or its full-width form, that s starts with.
+func cutColon(s string) (rest string, ok bool) {
+	if rest, ok = strings.CutPrefix(s, ":"); ok {
+		return rest, true
+	}
+	return strings.CutPrefix(s, "：")
+}
+
+func endsInColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }
+
 // withoutHint skips the white space and the template's "*(optional, ...)*" that
 // may follow a label.
 func withoutHint(s string) string {
@@ -119,9 +138,10 @@ func withoutHint(s string) string {
 // parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
 // "Motivation", or a template's question that has lost its marks by being copied.
 func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
-	const longestLabel, longestQuestion = 32, 100 // in bytes
+	const longestQuestion = 100 // in bytes
 	line := blank.trimRight(e.of(text))
-	if !isCapitalised(line) {
+	first, _ := utf8.DecodeRuneInString(line)
+	if !unicode.IsLetter(first) || unicode.IsLower(first) && own == nil {
 		return h, false
 	}
 	h = label{style: stylePlain, title: e, body: e.end}
@@ -130,22 +150,42 @@ func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 			return h, true
 		}
 	}
-	title := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longestLabel)])
+	title := leadingWords(line)
 	rest := line[len(title):]
-	if mark, _ := cutField(rest); mark != ":" && rest != "" && rest != "?" {
+	answer, hasColon := cutColon(rest)
+	switch {
+	case rest == "?" || rest == "？":
+		answer = ""
+	case rest != "" && !hasColon, rest != "" && rest[0] == ':' && !endsMarker(rest, 1):
 		return h, false
 	}
-	h.title.end, h.body = e.start+len(title), e.start+min(len(title)+1, len(line))
-	h.topic = own.of(title, 0)
-	return h, h.isPlainLabel(title, rest)
+	h.title.end, h.body = e.start+len(title), e.start+len(line)-len(answer)
+	if h.topic = own.of(title, 0); unicode.IsLower(first) {
+		_, ok = own[headingKey(title)]
+		return h, ok && hasColon
+	}
+	return h, h.isPlainLabel(title, rest != "", answer != "")
+}
+
+// leadingWords returns the words that line starts with, up to the length of a short label.
+func leadingWords(line string) string {
+	const longest = 32 // in characters
+	count := 0
+	for i, r := range line {
+		isPart := (letter|blank|hyphen|slash).at(line, i) ||
+			r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark)
+		if count++; !isPart || count > longest {
+			return line[:i]
+		}
+	}
+	return line
 }
 
 // isPlainLabel tells a label with that title from the start of a sentence, an entry
-// for a changelog, a note and a footer. The rest of its line includes the colon.
-func (h *label) isPlainLabel(title, rest string) bool {
+// for a changelog, a note and a footer. A mark may end it, and an answer follow that.
+func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 	const maxWords = 4
 	first, _ := cutField(title)
-	answered := len(rest) > 1
 	switch {
 	case h.kind == SectionOther, strings.Count(title, " ") >= maxWords:
 		return false
@@ -157,9 +197,9 @@ func (h *label) isPlainLabel(title, rest string) bool {
 		return false
 	case h.kind == SectionIssues:
 		return h.rank == rankCommon && !answered
-	case h.kind == SectionReleaseNote:
-		return !answered
-	case rest != "":
+	case h.kind == SectionReleaseNote: // with an answer, the English ones are note lines
+		return !answered || !isASCII(title)
+	case marked:
 		return !answered || !entryKeys.has(title)
 	}
 	if h.rank != rankCommon {

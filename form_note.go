@@ -196,11 +196,11 @@ func saysNone(text string) bool {
 		return true
 	}
 	text = strings.TrimLeftFunc(text, isPunctuation)
-	word := (letter | slash).prefix(text)
-	rest := text[len(word):]
+	_, end := nones.prefix(text)
+	rest := text[end:]
 	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
 	isCompound := hyphen.at(rest, 0) && letter.at(rest, 1) // "no-op"
-	return nones.has(word) && !isCompound && strings.ContainsRune("(.,;:-–—\n", mark)
+	return end > 0 && !isCompound && strings.ContainsRune("(.,;:-–—\n（。，、；：", mark)
 }
 
 // meansNone reports whether a note without a fence says that there is none, in words or

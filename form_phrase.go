@@ -52,10 +52,19 @@ func (w wordsBack) endsInPick() bool {
 	return pickVerbs.has(word)
 }
 
+// A phrasebook is the words that relate a reference, beside relationPhrases.
+type phrasebook struct {
+	own      *lexicon[Relation] // the project's, or nil
+	keywords *wordSet           // the forge's
+}
+
 // relationBefore returns the relation that text gives to a reference after it.
-func (f *forge) relationBefore(text string) Relation {
+func (b phrasebook) relationBefore(text string) Relation {
 	const mostFillers = 3
 	words := wordsBefore(text)
+	if relation, ok := b.ownRelation(words); ok {
+		return relation
+	}
 	if hasSuffixFold(string(words), "ref.") {
 		words = words[:len(words)-len(".")]
 	}
@@ -75,10 +84,31 @@ func (f *forge) relationBefore(text string) Relation {
 	if relation, start, ok := relationPhrases.suffix(text[:len(words)+len(last)]); ok {
 		return qualify(relation, last, wordsBack(text[:start]))
 	}
-	if f.keywords.has(last) {
+	if b.keywords.has(last) {
 		return qualify(RelFixes, last, words)
 	}
 	return RelMention
+}
+
+// ownRelation returns the relation of the project's own phrase, if words end in one or in one
+// and a filler.
+func (b phrasebook) ownRelation(words wordsBack) (Relation, bool) {
+	if b.own == nil {
+		return RelMention, false
+	}
+	relation, start, ok := b.own.suffix(string(words))
+	if rest := words; !ok && fillers.has(rest.next()) {
+		words = wordsBefore(string(rest))
+		relation, start, ok = b.own.suffix(string(words))
+	}
+	if before := words[:start]; !before.atLineStart() && isNegation(before.next()) {
+		return RelMention, ok
+	}
+	return relation, ok
+}
+
+func isNegation(word string) bool {
+	return negations.has(word) || hasSuffixFold(word, "n't") || hasSuffixFold(word, "n’t")
 }
 
 // isFiller reports whether word may stand between a phrase and n more fillers, as both do in
@@ -98,7 +128,7 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 		word = before.next()
 	}
 	switch {
-	case negations.has(word), hasSuffixFold(word, "n't"), hasSuffixFold(word, "n’t"):
+	case isNegation(word):
 		return RelMention
 	case partials.has(word) && (relation == RelFixes || hasPrefixFold(last, "address")):
 		return RelPartOf

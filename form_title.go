@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -126,7 +127,7 @@ func isTruncatedTitle(title, body string) bool {
 
 // parseConventional parses "type(scope)!: description".
 func parseConventional(text string) (c Conventional, ok bool) {
-	typ := (alnum | hyphen).prefix(text)
+	typ := leadingType(text)
 	rest, scoped := strings.CutPrefix(text[len(typ):], "(")
 	if scoped {
 		c.Scope, rest, _ = strings.Cut(rest, ")")
@@ -136,11 +137,30 @@ func parseConventional(text string) (c Conventional, ok bool) {
 	}
 	rest, c.Breaking = strings.CutPrefix(rest, "!")
 	rest, ok = strings.CutPrefix(rest, ":")
-	if !ok || !letter.at(typ, 0) || !blank.at(rest, 0) {
+	if !ok || typ == "" || !blank.at(rest, 0) {
 		return c, false
 	}
 	c.Type, c.Description = strings.ToLower(typ), strings.TrimSpace(rest)
 	return c, c.Description != ""
+}
+
+// leadingType returns the word, in any script, that text starts with. Where there are no spaces
+// to end a word, a long one is a sentence and gives "".
+func leadingType(text string) string {
+	const mostCaseless = 6
+	caseless := 0
+	for i, r := range text {
+		switch {
+		case isCaseless(r) && caseless == mostCaseless:
+			return ""
+		case isCaseless(r):
+			caseless++
+		case unicode.IsLetter(r):
+		case i == 0 || !continuesWord(r) && r != '-':
+			return text[:i]
+		}
+	}
+	return text
 }
 
 // isNearConventional reports whether what follows the type has the marks of a

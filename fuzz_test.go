@@ -48,7 +48,10 @@ func FuzzParse(f *testing.F) {
 		checkProperties(t, "ParsePR", title, body)
 		for _, forge := range []prmeta.Forge{prmeta.ForgeGitLab, prmeta.ForgeGitea} {
 			pr := parseWith(t, prmeta.Parser{
-				Forge: forge, Repo: "acme/web", Trackers: []string{"a"}, Template: title + "\n" + body[:len(body)/2],
+				Forge: forge, Repo: "acme/web", Trackers: []string{"a"},
+				Keywords: map[string]prmeta.Relation{"a b": prmeta.RelFixes, "修复": prmeta.RelPartOf},
+				Headings: map[string]prmeta.SectionKind{"a": prmeta.SectionReleaseNote},
+				Template: title + "\n" + body[:len(body)/2],
 			}, "ParsePR", title, body)
 			checkSpans(t, pr, title, body)
 			checkRoundTrips(t, pr, false)

@@ -33,7 +33,7 @@ func (h *label) text(d *document) string {
 	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {
 		return text
 	}
-	return (marks | colon).trimRight(text)
+	return strings.TrimRight(text, " \t*_:：")
 }
 
 // An outline is the headings of a document, in order.
@@ -57,18 +57,55 @@ func (o outline) end(d *document, i int) int {
 }
 
 // readHeadings finds the lines that start a section.
-func readHeadings(r *reading) outline {
+func readHeadings(r *reading, t *title) outline {
 	o := make(outline, 0, len(r.labels))
+	isNoteOpen := false // the last heading is for a note, which has not yet ended
 	for i := range r.lines {
-		if l := &r.lines[i]; r.roles[i] != roleNone || l.isForeign() || l.item {
+		l := &r.lines[i]
+		if r.roles[i] != roleNone || l.isForeign() || l.item {
 			continue
 		}
-		if h, ok := r.headingAt(i); ok && h.startsSection(o) {
+		switch h, ok := r.headingAt(i); {
+		case !ok:
+			isNoteOpen = isNoteOpen && !r.isWholeNote(l)
+		case i == 1 && r.restatesTitle(&h, t):
 			r.give(roleHeading, i, h.below)
-			o = append(o, h)
+		case isNoteOpen && h.isPartOfNote(&o[len(o)-1]):
+		case h.startsSection(o):
+			r.give(roleHeading, i, h.below)
+			o, isNoteOpen = append(o, h), h.kind == SectionReleaseNote && !h.asks
 		}
 	}
 	return o
+}
+
+// restatesTitle reports whether h, which opens the body, only says the title again.
+func (r *reading) restatesTitle(h *heading, t *title) bool {
+	if !r.titled || h.style.isLabel() || h.rank == rankAlways {
+		return false
+	}
+	entry := t.entry
+	if c, ok := parseConventional(entry); ok {
+		entry = c.Description
+	}
+	return restates(h.title.of(r.text), entry) && h.body == r.lines[h.line].end
+}
+
+// isWholeNote reports whether l is a note that no subheading could add to.
+func (r *reading) isWholeNote(l *line) bool {
+	if f := r.fenceOf(l); f != nil {
+		return f.isNote
+	}
+	return isNone(r.liveText(l))
+}
+
+// isPartOfNote reports whether h is a subheading like "Added" of the note under open, and does
+// not plainly turn to another subject.
+func (h *heading) isPartOfNote(open *heading) bool {
+	if open.style.isLabel() || h.style <= open.style || h.rank == rankAlways {
+		return false
+	}
+	return h.rank < rankCommon || h.kind == SectionBreaking || h.kind == SectionWhat
 }
 
 // headingAt returns the heading, if any, that line i would be if nothing were above it.

@@ -52,7 +52,7 @@ type linkContext struct {
 // readLinks finds the references, tickets and mentions, and relates the first two.
 func readLinks(r *reading, in linkContext) links {
 	sc := refScanner{settings: &r.settings, written: r.text}
-	rl := relater{reading: r, outline: in.outline}
+	rl := relater{reading: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
 	for first, end := 0, 0; first < len(r.lines); first = end {
 		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
 			continue

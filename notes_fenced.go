@@ -14,6 +14,9 @@ func (nr *noteReader) findTaggedNotes() {
 		case equalFold(strings.TrimSpace(f.info.of(nr.text)), "docs"):
 			nr.roles[i] |= roleNote
 			nr.readDocLinks(f.content.of(nr.text))
+			if !space.all(dropComments(nr.withoutTemplate(f.content))) {
+				nr.found.docs = append(nr.found.docs, f.content)
+			}
 		}
 	}
 }
@@ -68,12 +71,20 @@ func (nr *noteReader) fenceUnder(i int) (line int, found bool) {
 	for j := first; j < end && words <= mostWords; j++ {
 		switch l := &nr.lines[j]; {
 		case l.kind == kindFence && !l.quoted:
-			return j, !h.asks || !isSample(nr.fenceOf(l).content.of(nr.text))
+			return j, isNoteUnder(h, nr.fenceOf(l).content.of(nr.text), j+1 == end)
 		case !nr.isTemplated(l):
 			words += len(strings.Fields(l.whole().of(nr.live)))
 		}
 	}
 	return 0, false
+}
+
+// isNoteUnder reports whether a fence that opens h's section, and may be all of it, is the note.
+func isNoteUnder(h *heading, content string, alone bool) bool {
+	if h.asks {
+		return !isSample(content)
+	}
+	return alone || h.style.isLabel() || isNone(content) // Prow takes the first fence below a label
 }
 
 // impliedTag reads the info string of a fence under a release-note heading. It

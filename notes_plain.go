@@ -20,12 +20,15 @@ func (nr *noteReader) readPlainNote(i int) {
 	for first < end && nr.isTemplated(&nr.lines[first]) {
 		first++
 	}
+	for first < end && nr.lines[end-1].kind == kindHeading { // with nothing under it
+		end--
+	}
 	whole, next := h.textOnLine(&nr.document), first
 	switch {
 	case !whole.empty() && !onlyNames(whole.of(nr.live)):
 		first = h.line
 	case first == end:
-		if !h.asks && !nr.hasSubheading(i) {
+		if !h.asks {
 			nr.found.sum.Status = NoteEmpty
 		}
 		return
@@ -50,15 +53,6 @@ func (nr *noteReader) readPlainNote(i int) {
 	if nr.addPlain("", content, whole, isLog) {
 		nr.give(roleNote, first, end)
 	}
-}
-
-// hasSubheading reports whether a deeper heading directly follows the i'th.
-func (nr *noteReader) hasSubheading(i int) bool {
-	if i+1 == len(nr.outline) {
-		return false
-	}
-	h, next := &nr.outline[i], &nr.outline[i+1]
-	return next.line == h.below && next.style > h.style && !next.known()
 }
 
 // addPlain adds a note that has no fence, unless it is another project's, and reports
@@ -175,7 +169,10 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 
 // continuesNoteLine reports whether line i is more of the note n above it.
 func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
-	if l := &nr.lines[i]; l.is(formNote) || l.quoted || nr.endsPlainNote(i) {
+	if l := &nr.lines[i]; l.is(formNote) || l.quoted || nr.headsOtherText(l, stylePlain) {
+		return false
+	}
+	if nr.endsPlainNote(i) || hasPrefixFold(nr.liveText(&nr.lines[i]), "</details>") {
 		return false
 	}
 	switch adjacent := nr.adjacent(i); {

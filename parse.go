@@ -44,8 +44,12 @@ type Parser struct {
 	Author string
 	// Headings adds a project's own headings to the built-in ones, or overrides
 	// them. They match without regard to case, emphasis, punctuation or words in
-	// parentheses.
+	// parentheses, as headings and as labels like "Descrição:".
 	Headings map[string]SectionKind
+	// Keywords adds a project's own words before a reference, in any language, such as
+	// "zamyka" or "DEPENDS_ON". They outrank the built-in ones and match in any case. They
+	// give a relation, and never close: that is up to the forge.
+	Keywords map[string]Relation
 	// Template is the text of the project's pull-request template, in any language.
 	// Sentences that a body shares with it, however they are wrapped, are not the
 	// author's: they are in no prose field or note, and claim no fix. Headings, tasks,
@@ -131,7 +135,10 @@ type analysis struct {
 	tasks    []task
 	links    links
 	sections sections
-	answers  answers
+	omitted  omissions
+	answers  shortAnswers
+
+	description string
 }
 
 // analyse is the pipeline. A stage sees the reading and the results that it is given. The
@@ -148,14 +155,16 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.footers = readFooters(r, a.trailers)
 	a.origins = readOrigins(r)
 	a.commands = readCommands(r)
-	a.outline = readHeadings(r)
+	a.outline = readHeadings(r, &a.title)
 	a.notes = readNotes(r, a.outline, &a.commands)
 	a.changes = readChanges(r, &a.title)
 	a.tasks = readTasks(r, a.outline)
 	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks})
 
 	var outside string
-	a.sections, outside = readSections(r, a.outline)
+	a.omitted = findBoilerplate(r, a.outline)
+	a.description = readDescription(r, a.outline, a.omitted)
+	a.sections, outside = readSections(r, a.outline, a.omitted, a.authorsAnswers())
 	a.answers = chooseAnswers(r, a.sections, outside)
 
 	src.checkEncoding(&r.problems)
@@ -164,13 +173,39 @@ func (a *analysis) analyse(in input, cfg settings) {
 	}
 }
 
+// authorsAnswers returns the places of what fills a section without being prose.
+func (a *analysis) authorsAnswers() []extent {
+	if len(a.outline) == 0 {
+		return nil
+	}
+	list := make([]extent, 0, 8)
+	for _, n := range a.notes.list {
+		if n.none || n.text != "" {
+			list = append(list, n.whole)
+		}
+	}
+	for _, c := range a.commands.list {
+		if c.text != "" || prowCommands[c.name].example == "" {
+			list = append(list, c.extent)
+		}
+	}
+	for _, links := range [...][]link{a.links.list, a.links.tickets} {
+		for i := range links {
+			if e := links[i].extent; !covers(a.generated, e.start) && !covers(a.templated, e.start) {
+				list = append(list, e)
+			}
+		}
+	}
+	return mergeExtents(append(list, a.notes.docs...))
+}
+
 // result puts the findings together, with their places in the caller's bytes.
 func (a *analysis) result() *PR {
 	pr := new(PR)
 	pr.Number, pr.Merge, pr.Batch = a.merge.number, a.merge.header, a.merge.batch
 	pr.Title, pr.Draft, pr.Fixup = a.title.text, a.title.draft, a.title.fixup
 	pr.Conventional, pr.Changes = a.changes.title, a.changes.list
-	pr.What, pr.Why = a.answers.what, a.answers.why
+	pr.Description, pr.What, pr.Why = a.description, a.answers.what, a.answers.why
 	pr.Intro, pr.ReviewerNotes = a.answers.intro, a.answers.reviewerNotes
 	pr.Fixes, pr.Closes, pr.ReleaseNote = a.links.fixes, a.links.closes, a.notes.sum
 	pr.SIGs, pr.Labels = sigsOf(a.commands.added.labels), a.commands.added.labels
@@ -185,7 +220,7 @@ func (a *analysis) result() *PR {
 func (a *analysis) placeLists(pr *PR) {
 	at := &locator{source: &a.source}
 	pr.Sections = convert(a.sections, func(s *section) Section {
-		return Section{Kind: s.kind, Heading: s.heading, Text: s.text, Span: at.span(s.extent)}
+		return Section{s.kind, s.heading, s.text, s.filled, at.span(s.extent)}
 	})
 	pr.Tasks = convert(a.tasks, func(t *task) Task {
 		return Task{Text: t.text, Done: t.done, Heading: t.heading, Span: at.span(t.extent)}

@@ -7,9 +7,9 @@ import "time"
 // Whatever the message does not say is left at its zero value, and empty
 // lists are nil. Lists are in the order of the text.
 //
-// What, Why, Intro and ReviewerNotes are Markdown with LF line ends, trimmed, and
-// without comments, command lines, note blocks, footers or the text that a forge,
-// bot or [Parser.Template] supplied.
+// The prose fields are Description, What, Why, Intro, ReviewerNotes and each section's Text.
+// They are Markdown with LF line ends, and trimmed, except that a line which would become a
+// command keeps a space before it.
 //
 // A PR survives a round trip through [encoding/json], except that invalid
 // UTF-8 becomes U+FFFD. Keys are the field names in snake_case, and empty
@@ -34,10 +34,17 @@ type PR struct {
 	// title's, and each paragraph or "* " item that opens with a common type such as
 	// "feat" or "fix". release-please's BEGIN_COMMIT_OVERRIDE block replaces them.
 	Changes []Conventional `json:"changes,omitempty"`
-	// What is the author's description. It is the first of these that says more
-	// than "Fixes #1" or "N/A": a section like "Summary"; the prose outside
-	// sections, followed by sections like "Changes"; the first section of unknown
-	// kind; Why; a bot's summary; a section like "Notes"; whatever is left.
+	// Description is all that the author wrote about the change, in its own order, with the
+	// headings that have some of it under them. It leaves out the title, comments, commands,
+	// notes and footers; what a forge, a tool or [Parser.Template] supplied; and process
+	// checklists, formalities and unfilled prompts. A line that is in doubt stays. The other
+	// prose fields are parts of it.
+	Description string `json:"description,omitempty"`
+	// What is the short answer to "what does this do?". It is the first of these that says
+	// more than "Fixes #1" or "N/A": a section like "Summary"; the prose outside sections,
+	// followed by sections like "Changes"; the first section of unknown kind; Why; a bot's
+	// summary, which is the one text that Description lacks; a section like "Notes"; whatever
+	// is left.
 	What string `json:"what,omitempty"`
 	// Why is the first [SectionWhy] that has text. A template that asks
 	// "what and why" under one heading fills only What.

@@ -33,7 +33,7 @@ func checkProperties(t *testing.T, call, title, text string) {
 		t.Errorf("%s: %q gives %d bytes of JSON", call, text, size)
 	}
 	for _, prose := range append(each(pr.Sections, func(s prmeta.Section) string { return s.Text }),
-		pr.What, pr.Intro) {
+		pr.Description, pr.What, pr.Intro) {
 		if trimmed := strings.TrimSpace(prose); prose != trimmed && (trimmed == "" || trimmed[0] != '/') {
 			t.Errorf("%s: %q gives the prose %q, which is not trimmed", call, text, prose)
 		}
@@ -64,12 +64,15 @@ func checkNothingIsLost(t *testing.T, pr *prmeta.PR, call, title, text string) {
 	for _, o := range prmeta.Omissions(call, title, text) {
 		copy(rest[o.Span.Start:], strings.Repeat("\n", o.Span.End-o.Span.Start))
 	}
-	fields := pr.What + "\n" + pr.Intro
+	parts := pr.What + "\n" + pr.Intro
 	for _, s := range pr.Sections {
-		fields += "\n" + s.Text
+		parts += "\n" + s.Text
+		if !holds(pr.Description, s.Text) {
+			t.Fatalf("%s: %q has %q in a section, but not in its description", call, text, s.Text)
+		}
 	}
 	for _, word := range plainWord.FindAllString(string(rest), -1) {
-		if !strings.Contains(fields, word) {
+		if !strings.Contains(pr.Description, word) || !strings.Contains(parts, word) {
 			t.Fatalf("%s: %q loses %q", call, text, word)
 		}
 	}

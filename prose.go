@@ -6,46 +6,33 @@ import "strings"
 // lines with a role leave. It copies nothing until there is such a gap.
 type proseWriter struct {
 	*reading
-	dropsPledges bool
+	omitted omissions
 
 	copied []byte // the prose before run
 	run    extent // the rest of it
 	solid  int    // its length without the rules at its end
 }
 
+func newProseWriter(r *reading, omitted omissions) proseWriter {
+	return proseWriter{reading: r, omitted: omitted, copied: r.scratch[:0]}
+}
+
+func (w *proseWriter) length() int   { return len(w.copied) + w.run.end - w.run.start }
 func (w *proseWriter) isEmpty() bool { return w.solid == 0 }
 
-// writeLines writes the lines from first up to end that have no role. A rule at
-// either end of the text separates it from something else, and is dropped.
+// writeLines writes the lines from first up to end that are prose. A rule at either end of
+// the text, or below another, separates it from something else, and is dropped.
 func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
 		switch l, solid := &w.lines[i], w.solid; {
-		case w.roles[i] != roleNone:
-		case w.dropsPledges && w.isPledge(l):
-			i = w.paragraphEnd(i) - 1
+		case w.roles[i] != roleNone || w.omitted[i] != kept:
 		case !w.isSeparator(l):
 			w.write(l.whole())
-		case solid > 0:
+		case solid > 0 && solid == w.length():
 			w.write(l.whole())
 			w.solid = solid
 		}
 	}
-}
-
-// isPledge reports whether l is a task like "I have read the guide", which a template
-// supplied.
-func (r *reading) isPledge(l *line) bool {
-	if !l.isTask() {
-		return false
-	}
-	text := blank.trimLeft(r.liveText(l)[boxLen:])
-	return letter.prefix(text) == "I" || strings.HasPrefix(text, "My ")
-}
-
-// isSeparator reports whether l is a rule or a line break in HTML.
-func (r *reading) isSeparator(l *line) bool {
-	return l.kind == kindRule ||
-		r.firstByte(l) == '<' && separatorTags.has(strings.Trim(l.content().of(r.text), "</> \t"))
 }
 
 // write writes the author's own part of e.
@@ -76,16 +63,19 @@ func (w *proseWriter) writePart(e extent) {
 		w.restartAt(min(c.end, e.end))
 	}
 	w.run.end = e.end
-	w.solid = len(w.copied) + w.run.end - w.run.start
+	w.solid = w.length()
 }
 
 func (w *proseWriter) restartAt(pos int) {
 	w.copied, w.run = append(w.copied, w.run.of(w.text)...), extent{pos, pos}
 }
 
-// lineBreak returns what stands in for the gap between two lines, from which something
-// was dropped: at most one blank line.
+// lineBreak returns what stands in for a gap from which something was dropped: at most one
+// blank line.
 func lineBreak(gap string) string {
+	if !strings.Contains(gap, "\n") {
+		return ""
+	}
 	before, after := space.skip(gap, 0), space.skipBack(gap, len(gap))
 	if strings.Count(gap[:before], "\n") > 1 || strings.Count(gap[after:], "\n") > 1 {
 		return "\n\n"
@@ -97,7 +87,8 @@ func lineBreak(gap string) string {
 func (w *proseWriter) finish() string {
 	text := w.run.of(w.text)
 	if len(w.copied) > 0 {
-		text = string(append(w.copied, text...))
+		w.scratch = append(w.copied, text...)
+		text = string(w.scratch)
 	}
 	text = text[:w.solid]
 	if strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t") {

@@ -84,10 +84,14 @@ func markEnvelopeLine(d *document, tool envelopeLine) {
 	l.envelope = l.envelope || l.kind != kindFence && l.start == lineStart(d.text, tool.start)
 	switch {
 	case !l.envelope || l.end != tool.end:
+		return
 	case tool.author.empty():
 		l.inner = l.end
 	case tool.author.start >= l.inner:
 		l.inner, l.end = tool.author.start, tool.author.end
+	}
+	if l.kind == kindHeading { // its marks are the tool's
+		l.kind = kindProse
 	}
 }
 

@@ -7,6 +7,8 @@ type reading struct {
 	settings
 	roles    []role // of each line
 	problems problems
+
+	scratch []byte // for one proseWriter at a time
 }
 
 // A role is what a stage has read a line as. A line may have several, as

@@ -6,6 +6,7 @@ import "strings"
 // the list it is in, or from the line that leads into that list.
 type relater struct {
 	*reading
+	phrasebook
 	outline outline
 	links   []link // of the paragraph at hand
 	// lead is the relation that the list reaching down to the line before
@@ -70,7 +71,7 @@ func (rl *relater) relateParagraph(first int, links []link) {
 
 // relationInSentence relates the i'th reference by the words before it.
 func (rl *relater) relationInSentence(i int, before string) Relation {
-	relation := rl.forge.relationBefore(before)
+	relation := rl.relationBefore(before)
 	if relation != RelFixes {
 		return relation
 	}
@@ -100,7 +101,7 @@ func (rl *relater) relationInLinkText(l *link) Relation {
 	if !found {
 		return RelMention
 	}
-	return rl.forge.relationBefore(words)
+	return rl.relationBefore(words)
 }
 
 // unclaimCited corrects the fixes of the paragraph e that stand in quotation marks, or
@@ -180,7 +181,7 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 		if h.body > rl.links[i].start || !alone && h.kind == SectionIssues {
 			return RelMention
 		}
-		return rl.forge.relationBefore(h.title.of(rl.live))
+		return rl.relationBefore(h.title.of(rl.live))
 	}
 	if line == 0 || !alone && !l.item {
 		return RelMention
@@ -192,10 +193,10 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 		return rl.lead
 	case h != nil && h.textOnLine(&rl.document).empty():
 		if alone || h.kind == SectionIssues || h.style.isLabel() {
-			return rl.forge.relationBefore(h.title.of(rl.live))
+			return rl.relationBefore(h.title.of(rl.live))
 		}
 	case leadsIntoList(above, rl.roles[line-1], text):
-		return rl.forge.relationBefore(text)
+		return rl.relationBefore(text)
 	}
 	return RelMention
 }

@@ -7,8 +7,11 @@ type Section struct {
 	Kind SectionKind `json:"kind,omitempty"`
 	// Heading is as written, without its marks, hint or final colon.
 	Heading string `json:"heading,omitempty"`
-	// Text is cleaned like [PR.What], and is "" for an unfilled section.
+	// Text is the prose under the heading, cleaned like [PR.Description].
 	Text string `json:"text,omitempty"`
+	// Filled reports that the author put something here: prose, a note, a command, a
+	// reference or a tick. Unlike Text, it suits a check that a template was filled in.
+	Filled bool `json:"filled,omitempty"`
 	// Span runs from the heading to the end of the section's last line.
 	Span Span `json:"span"`
 }
@@ -38,36 +41,65 @@ type section struct {
 	extent
 	topic
 	heading, text string
+	filled        bool
+	endLine       int // the index of the line after it
+}
+
+// sections are those of one message, in order.
+type sections []section
+
+// A sectionReader cuts the prose at the headings.
+type sectionReader struct {
+	*reading
+	outline outline
+	omitted omissions
+	answers []extent // the notes, commands and references that fill a section
 }
 
 // readSections returns the sections, and the prose that is in none of them.
-func readSections(r *reading, o outline) (list []section, outside string) {
-	w, from := proseWriter{reading: r, dropsPledges: true}, 0
-	list = make([]section, len(o))
+func readSections(r *reading, o outline, omitted omissions, answers []extent) (sections, string) {
+	sr, list := sectionReader{r, o, omitted, answers}, make(sections, len(o))
 	for i := range o {
-		w.writeLines(from, o[i].line)
-		from = sectionEnd(r, o, i)
-		list[i] = readSection(r, &o[i], from)
+		list[i] = sr.read(&o[i], sectionEnd(r, o, i))
 	}
-	w.writeLines(from, len(r.lines))
-	return list, w.finish()
+	outside, from := newProseWriter(r, omitted), 0
+	for i := range o {
+		outside.writeLines(from, o[i].line)
+		from = list[i].endLine
+	}
+	outside.writeLines(from, len(r.lines))
+	return list, outside.finish()
 }
 
-// readSection reads the section from h up to the line end.
-func readSection(r *reading, h *heading, end int) section {
-	head := &r.lines[h.line]
-	w := proseWriter{reading: r, dropsPledges: h.kind == SectionWhat}
-	if !r.roles[h.line].has(roleNote) {
+// read reads the section from h up to the line end.
+func (sr *sectionReader) read(h *heading, end int) section {
+	head := &sr.lines[h.line]
+	s := section{extent: head.content(), topic: h.topic, heading: h.text(&sr.document), endLine: end}
+	w := newProseWriter(sr.reading, sr.omitted)
+	if !sr.roles[h.line].has(roleNote) && sr.omitted[h.line] == kept {
 		w.write(extent{h.body, head.end})
 	}
-	w.writeLines(h.below, end)
-	at := head.content()
-	for j := h.line + 1; j < end; j++ {
-		if role := r.roles[j]; role.has(roleNote) || !role.has(roleTrailer|roleEnvelope) {
-			at.end = r.lines[j].end
+	s.filled = !w.isEmpty()
+	for i := h.line + 1; i < end; i++ {
+		l, before := &sr.lines[i], w.solid
+		if role := sr.roles[i]; role.has(roleNote) || !role.has(roleTrailer|roleEnvelope) {
+			s.end = l.end
+		}
+		if w.writeLines(i, i+1); l.isTask() {
+			s.filled = s.filled || sr.isTicked(l) && !l.isForeign()
+		} else if w.solid > before && !sr.isMoreOfTask(i) {
+			s.filled = true
 		}
 	}
-	return section{at.trim(r.text), h.topic, h.text(&r.document), w.finish()}
+	s.filled = s.filled || overlaps(sr.answers, s.extent)
+	s.extent, s.text = s.trim(sr.text), w.finish()
+	return s
+}
+
+// isMoreOfTask reports whether line i is the wrapped rest of a task, given that no line above
+// it has filled its section.
+func (sr *sectionReader) isMoreOfTask(i int) bool {
+	return sr.lines[i].continues && !sr.roles[i-1].has(roleHeading|roleCommand)
 }
 
 // sectionEnd returns the index of the line after the i'th section. A release-note

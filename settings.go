@@ -11,6 +11,7 @@ type settings struct {
 	repo, host, author string
 	forge              *forge // nil until it is settled, unless the caller chose
 	headings           topics
+	ownKeywords        *lexicon[Relation] // nil if the caller gives none
 	template           templateText
 	trackers           *wordSet // nil if the caller names none
 }
@@ -39,6 +40,9 @@ func newSettings(p Parser) (s settings, err error) {
 	if s.trackers, err = newTrackers(p.Trackers); err != nil {
 		return s, err
 	}
+	if s.ownKeywords, err = newKeywords(p.Keywords); err != nil {
+		return s, err
+	}
 	s.headings, err = newTopics(p.Headings)
 	return s, err
 }
@@ -59,6 +63,28 @@ func newTrackers(names []string) (*wordSet, error) {
 		set.add(name)
 	}
 	return set, nil
+}
+
+func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
+	const longest = 100 // in bytes
+	if len(keywords) == 0 {
+		return nil, nil
+	}
+	own := new(lexicon[Relation])
+	for keyword, relation := range keywords {
+		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
+		if trimPunctuation(phrase) == "" || len(phrase) > longest {
+			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
+		}
+		known := len(own.phrases)
+		value := own.add(phrase)
+		if len(own.phrases) == known && *value != relation {
+			return nil, fmt.Errorf("prmeta: Parser.Keywords gives two relations to spellings of %s",
+				quote(keyword))
+		}
+		*value = relation
+	}
+	return own, nil
 }
 
 func newTopics(headings map[string]SectionKind) (topics, error) {

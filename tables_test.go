@@ -223,8 +223,8 @@ func TestEveryBotMarkerFires(t *testing.T) {
 	for _, phrase := range botMarkers.phrases {
 		if m, _ := botMarkers.lookUp(phrase); m.closes {
 			closers[m.name] = "<!-- " + phrase + " -->\nc"
-		} else {
-			openers[phrase] = m.name
+		} else if openers[phrase] = m.name; m.toggles {
+			closers[m.name] = "<!-- " + phrase + " -->\nc"
 		}
 	}
 	for phrase, name := range openers {
@@ -270,6 +270,9 @@ func TestEveryHeadingRuleFires(t *testing.T) {
 		for _, rule := range l.headings {
 			for first := range strings.FieldsSeq(rule.first) {
 				second, _ := cutField(strings.TrimSpace(rule.second))
+				if uses, _ := headingWords.lookUp(first); l.name != "English" && uses[0].language == english {
+					continue // it counts only beside a word of its own language
+				}
 				if got := topics(nil).of(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
 					t.Errorf("%s: %q gives %+v; want %+v", l.name, first+" "+second, got, rule.topic)
 				}

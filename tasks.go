@@ -35,7 +35,7 @@ func readTasks(r *reading, o outline) (list []task) {
 			checkBox(r, l)
 			continue
 		}
-		t := task{extent: taskExtent(r, i), done: r.text[l.inner+len("[")] != ' '}
+		t := task{extent: taskExtent(r, i), done: r.isTicked(l)}
 		if words := (extent{t.start + boxLen, t.end}); !isStruck(&r.document, words, t.done) {
 			heading, searched = cmp.Or(lastHeading(&r.document, o, searched, i), heading), i
 			t.text, t.heading = unfold(r.withoutComments(words)), heading
@@ -76,20 +76,11 @@ func lastHeading(d *document, o outline, first, end int) string {
 		if h := o.at(i); h != nil {
 			return clip(h.text(d))
 		}
-		if l := &d.lines[i]; headsList(d, l) {
+		if l := &d.lines[i]; d.standsAsHeading(l) {
 			return clip(d.labelOf(l).text(d))
 		}
 	}
 	return ""
-}
-
-// headsList reports whether l, which starts no section, is a heading or a lone bold label.
-func headsList(d *document, l *line) bool {
-	own := d.labelOf(l)
-	if own == nil || l.quoted || own.style == stylePlain {
-		return false
-	}
-	return l.kind == kindHeading || !l.continues && blank.all(d.live[own.body:l.end])
 }
 
 // checkBox reports a list item whose text starts with "[]", "[x ]" or the like.

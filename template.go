@@ -64,14 +64,6 @@ func sentenceEnd(text string, pos int) int {
 	return len(text)
 }
 
-// endsSentence reports whether a full stop or the like ends at pos.
-func endsSentence(text string, pos int) bool {
-	if isAnyAt(".?!", text, pos-1) {
-		return pos == len(text) || space.at(text, pos)
-	}
-	return strings.HasSuffix(text[:pos], "。")
-}
-
 // find returns the text of d that is the template's, in order. Tasks stay, since the
 // author answers them by ticking.
 func (t templateText) find(d *document) (found []extent) {

@@ -43,6 +43,14 @@ func isSentence(s string) bool {
 	return s != ""
 }
 
+// endsSentence reports whether a full stop or the like ends at pos.
+func endsSentence(text string, pos int) bool {
+	if isAnyAt(".?!", text, pos-1) {
+		return pos == len(text) || space.at(text, pos)
+	}
+	return strings.HasSuffix(text[:pos], "。")
+}
+
 // scanNumber reads the issue number at i. It returns 0 for a leading zero,
 // which marks a colour, and for a number that would overflow an int32.
 func scanNumber(s string, i int) (n, end int) {

@@ -15,10 +15,14 @@ type topics map[string]SectionKind
 
 // of returns the topic of a heading that may have maxSpare unexpected words.
 func (own topics) of(heading string, maxSpare int) topic {
-	if t, ok := own.exact(heading); ok {
-		return t
+	t, isExact := own.exact(heading)
+	if !isExact {
+		t = topicOfWords(heading, maxSpare)
 	}
-	return topicOfWords(heading, maxSpare)
+	if t.kind == SectionReleaseNote && !isExact {
+		t.asks = strings.ContainsAny(heading, "?？") || t.asks && !noteNames.occursIn(heading)
+	}
+	return t
 }
 
 // exact returns the topic of a heading that is known as a whole.
@@ -49,8 +53,10 @@ func appendHeadingKey(key []byte, heading string) []byte {
 	inParens, from := false, 0
 	for i, r := range heading {
 		switch {
-		case r == '(' || r == ')':
-			inParens = r == '('
+		case r == '(', r == '（':
+			inParens = true
+		case r == ')', r == '）':
+			inParens = false
 		case inParens || i < from:
 		case r == ':':
 			from = shortcodeEnd(heading, i)
@@ -103,26 +109,37 @@ func indexHeadingWords() *lexicon[[]use] {
 
 // A headingWord is a word of a heading, or a mark that ends one of its subjects.
 type headingWord struct {
-	uses   []use
-	isMark bool
+	uses     []use
+	isMark   bool
+	caseless bool // beside words of another script, it is their translation
 }
 
 func (w *headingWord) is(part usePart, language, rule int16) bool {
 	return slices.Contains(w.uses, use{language, rule, part})
 }
 
+const english = 0 // its index in languages
+
+// isOnlyIn reports whether w is a word of the language, and not of English.
+func (w *headingWord) isOnlyIn(language int16) bool {
+	isIn := func(u use) bool { return u.language == language }
+	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english
+}
+
 // topicOfWords returns the topic in the first language that knows the heading.
 func topicOfWords(heading string, maxSpare int) (t topic) {
 	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
-	for i := range languages {
-		if next := topicIn(int16(i), words, maxSpare); next.known() || t.rank == rankUnknown {
+	for i := range int16(len(languages)) {
+		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
+			continue // "Reviewer" is French too, but English has the say
+		}
+		if next := topicIn(i, words, maxSpare); next.known() || t.rank == rankUnknown {
 			t = next
 		}
 		if t.known() {
 			break
 		}
 	}
-	t.asks = t.asks || t.kind == SectionReleaseNote && strings.Contains(heading, "?")
 	return t
 }
 
@@ -155,7 +172,7 @@ func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic)
 	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
 		for _, u := range words[i].uses {
 			isCandidate := u.language == language && u.part == usedFirst
-			if isCandidate && u.rule < best && fits(u, words, maxSpare) {
+			if isCandidate && u.rule < best && fits(u, words, words[i].caseless, maxSpare) {
 				best, t = u.rule, rules[u.rule].topic
 			}
 		}
@@ -163,55 +180,68 @@ func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic)
 	return t
 }
 
-// fits reports whether the rule that one of the words is the first of fits them all.
-func fits(first use, words []headingWord, maxSpare int) bool {
+// fits reports whether the rule that one of the words is the first of fits them all. In a
+// language that has case, it passes over words that have none.
+func fits(first use, words []headingWord, caseless bool, maxSpare int) bool {
 	rule := &languages[first.language].headings[first.rule]
-	hasSecond, spare := rule.second == "", 0
 	isExpected := func(u use) bool {
-		if u.part < usedFirst {
-			return u.language == first.language && u.part == usedPlain
+		if u.part == usedPlain {
+			return u.language == first.language || u.language == english // like "PR"
 		}
-		return u.language == first.language && u.rule == first.rule
+		return u.part != usedJoining && u.language == first.language && u.rule == first.rule
 	}
+	hasSecond, spare := rule.second == "", 0
 	for i := range words {
-		hasSecond = hasSecond || words[i].is(usedSecond, first.language, first.rule)
-		if !slices.ContainsFunc(words[i].uses, isExpected) {
+		w := &words[i]
+		hasSecond = hasSecond || w.is(usedSecond, first.language, first.rule)
+		if (caseless || !w.caseless) && !slices.ContainsFunc(w.uses, isExpected) {
 			spare++
 		}
 	}
 	return hasSecond && spare <= min(rule.spare, maxSpare)
 }
 
-// appendHeadingWords appends the words of s. It passes over emoji, numbering, remarks in
-// brackets and a translation in a script that has no letter case.
+// appendHeadingWords appends the words of s. It passes over emoji, the numbering before them
+// and remarks in brackets.
 func appendHeadingWords(words []headingWord, s string) []headingWord {
 	const enough = 4 * maxHeadingWords
 	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
 		r, size := utf8.DecodeRuneInString(s[pos:])
 		switch end = pos + size; {
 		case r == ' ':
-		case r == '`' || unicode.IsUpper(r) || unicode.IsLower(r):
+		case r == '`' || unicode.IsLetter(r):
 			uses, length := headingWords.prefix(s[pos:])
 			if end = pos + length; length == 0 {
 				end = unknownWordEnd(s, pos)
 			}
-			words = append(words, headingWord{uses: uses})
-		case r == '(' || r == '[' && hasPrefixFold(s[end:], "optional"):
-			for end < len(s) && !isAnyAt(")]", s, end-1) {
-				end++
+			words = append(words, headingWord{uses: uses, caseless: isCaseless(r)})
+		case digit.at(s, pos) && blank.at(s, pos-1) && len(words) > 0: // "Bug 1" is one of several
+			words, end = append(words, headingWord{}), digit.skip(s, pos)
+		case r == '(', r == '（', r == '[' && hasPrefixFold(s[end:], "optional"):
+			if length := strings.IndexAny(s[end:], ")]）"); length >= 0 {
+				end += length
+			} else {
+				end = len(s)
 			}
 		case shortcodeEnd(s, pos) > pos:
 			end = shortcodeEnd(s, pos)
-		case strings.ContainsRune("/&,?+|:—–", r), r == '-' && blank.at(s, end):
+		case strings.ContainsRune("/&,?+|:—–、，：？・／", r), r == '-' && blank.at(s, end):
 			words = append(words, headingWord{isMark: true})
 		}
 	}
 	return words
 }
 
-// unknownWordEnd returns the end of the word, or of the code, that starts at pos.
+// unknownWordEnd returns the end of the word, or of the code, that starts at pos. In a script
+// with no spaces, that is after two letters or before a known word.
 func unknownWordEnd(s string, pos int) int {
-	_, size := utf8.DecodeRuneInString(s[pos:])
+	first, size := utf8.DecodeRuneInString(s[pos:])
+	if isCaseless(first) {
+		if next, more := utf8.DecodeRuneInString(s[pos+size:]); isCaseless(next) && !headingWords.opens(s[pos+size:]) {
+			size += more
+		}
+		return pos + size
+	}
 	rest := strings.TrimLeftFunc(s[runEnd(s, pos+size-1):], continuesWord)
 	return len(s) - len(rest)
 }

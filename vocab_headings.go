@@ -61,6 +61,7 @@ var exactHeadings = map[topic][]string{
 	},
 	always(SectionType):        {"What type of PR is this"},
 	common(SectionType):        {"This is a", "This PR is a", "My PR is a", "This change is a"},
+	common(SectionReleaseNote): {"Notes de version"},
 	common(SectionTesting):     {"How do we know it works"},
 	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
 	{SectionReleaseNote, rankAlways, true}: {

@@ -40,6 +40,8 @@ var (
 	hashiCorpTypes = words("enhancement, improvement, feature, bug, note, deprecation, breaking-change")
 	actionTypes    = words("action, action-required")
 	plainTextTags  = words("text, txt, plain, markdown, md")
+	// A heading that has these is for a note, and not for the answer to a question.
+	noteNames = words("release note, release notes, changelog")
 	// A fence may follow these on their line.
 	fenceLabels = words("Release note:, Release notes:")
 )

@@ -7,13 +7,10 @@ import (
 
 // This file chooses the short answers among the sections.
 
-// answers are the fields of a PR that each hold one part of the prose.
-type answers struct{ what, why, intro, reviewerNotes string }
+// shortAnswers are the fields of a PR that each hold one part of the prose.
+type shortAnswers struct{ what, why, intro, reviewerNotes string }
 
-// sections are those of one message, in order.
-type sections []section
-
-func chooseAnswers(r *reading, list sections, outside string) (a answers) {
+func chooseAnswers(r *reading, list sections, outside string) (a shortAnswers) {
 	a.why = cmp.Or(list.firstProse(ofKind(SectionWhy)), list.firstText(ofKind(SectionWhy)))
 	a.reviewerNotes = list.firstText(ofKind(SectionReviewerNotes))
 	a.what, a.intro = list.chooseWhat(r, outside)
@@ -100,7 +97,7 @@ func (list sections) firstProse(wanted func(topic) bool) string {
 // small print and badges.
 func botSummary(r *reading) string {
 	for _, e := range r.summaries {
-		w := proseWriter{reading: r}
+		w := newProseWriter(r, nil)
 		for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].inner < e.end; i++ {
 			l := &r.lines[i]
 			if !w.isEmpty() && isSmallPrint(r.live[l.inner:min(l.end, e.end)]) {
