@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -93,15 +92,9 @@ func (o *output) writeEscaped(text []byte) {
 	o.broken = err != nil
 }
 
-// plainLength counts the bytes at the start of text that are below DEL. That is
-// nearly all of them, so it takes eight at a time.
+// plainLength counts the bytes at the start of text that are below DEL.
 func plainLength(text []byte) (n int) {
-	const del, ones, highBits = 0x7f, 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(text); n += 8 {
-		if word := binary.LittleEndian.Uint64(text[n:]); (word|(word+ones))&highBits != 0 {
-			break
-		}
-	}
+	const del = 0x7f
 	for n < len(text) && text[n] < del {
 		n++
 	}
