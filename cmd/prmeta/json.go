@@ -14,105 +14,54 @@ import (
 	"github.com/org/prmeta"
 )
 
-// maxItem is the most JSON that one item may take. It has room for a body of
-// [prmeta.MaxSize] in which every byte is escaped, as in "\u003c".
-const maxItem = 8 * prmeta.MaxSize
-
-var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
-	prmeta.ErrTooLarge, maxItem)
-
-// parseJSON parses each pull request or comment in a series of JSON objects and
-// arrays of objects. Only an error in the JSON's syntax, or an item over maxItem,
-// ends the sequence early.
+// parseJSON parses each pull request or comment in a series of JSON values. Only an
+// error in the JSON's syntax, or an item over maxItem, ends the sequence early.
 func parseJSON(p prmeta.Parser, in io.Reader) iter.Seq2[*prmeta.PR, error] {
 	return func(yield func(*prmeta.PR, error) bool) {
-		items := newItemReader(in)
-		for place := 1; ; place++ {
-			var obj object
+		place := 0
+		for item, err := range jsonItems(in) {
 			var pr *prmeta.PR
-			var mismatch *json.UnmarshalTypeError
-			err, canGoOn := items.next(&obj), true
-			switch {
-			case err == nil:
-				pr, err = obj.parse(p)
-			case errors.As(err, &mismatch):
-				key := cmp.Or(strings.ToLower(mismatch.Field), "a pull request")
-				err = fmt.Errorf("%s cannot be a JSON %s", key, mismatch.Value)
-			case errors.Is(err, io.EOF):
-				return
-			default:
-				canGoOn = false
+			if place++; err == nil {
+				pr, err = parseItem(p, item)
 			}
 			if err != nil {
 				err = fmt.Errorf("JSON item %d: %s", place, strings.TrimPrefix(err.Error(), "prmeta: "))
 			}
-			if !yield(pr, err) || !canGoOn {
+			if !yield(pr, err) {
 				return
 			}
 		}
 	}
 }
 
-// An itemReader decodes a series of values, and an array one element at a time.
-type itemReader struct {
-	*json.Decoder
-	input   *boundedReader
-	inArray bool
-}
-
-func newItemReader(in io.Reader) *itemReader {
-	input := &boundedReader{in: in}
-	return &itemReader{Decoder: json.NewDecoder(input), input: input}
-}
-
-// A boundedReader fails rather than read past an offset. A decoder holds all of a
-// value before it decodes any, so only its reader can refuse a large one in time.
-type boundedReader struct {
-	in            io.Reader
-	offset, bound int64
-}
-
-func (r *boundedReader) Read(p []byte) (int, error) {
-	if r.offset >= r.bound {
-		return 0, errItemTooLarge
+func parseItem(p prmeta.Parser, item []byte) (*prmeta.PR, error) {
+	var obj object
+	var mismatch *json.UnmarshalTypeError
+	switch err := json.Unmarshal(item, &obj); {
+	case errors.As(err, &mismatch):
+		key := cmp.Or(strings.ToLower(mismatch.Field), "a pull request")
+		return nil, fmt.Errorf("%s cannot be a JSON %s", key, mismatch.Value)
+	case err != nil:
+		return nil, err
 	}
-	n, err := r.in.Read(p[:min(int64(len(p)), r.bound-r.offset)])
-	r.offset += int64(n)
-	return n, err
+	return obj.parse(p)
 }
 
-// next decodes the next item into v. It returns io.EOF only after a whole value.
-func (r *itemReader) next(v any) error {
-	r.input.bound = r.InputOffset() + maxItem
-	for !r.More() || !r.inArray && r.atArray() {
-		if _, err := r.Token(); err != nil {
-			return r.unexpected(err)
-		}
-		r.inArray = !r.inArray
-	}
-	return r.unexpected(r.Decode(v))
-}
-
-func (r *itemReader) atArray() bool {
-	var c rune
-	_, _ = fmt.Fscanf(r.Buffered(), "%c", &c) // More has read up to it
-	return c == '['
-}
-
-func (r *itemReader) unexpected(err error) error {
-	if r.inArray && errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
-
-// An object holds the keys that GitHub, GitLab and gh use for a pull request, an
+// An object holds the keys that the forges and gh use for a pull request, an
 // issue or a comment, and for a webhook's event about one.
 type object struct {
 	Title, Body, Description, Note text
 	Number, IID                    int
 	User, Author                   account
 	AuthorID                       int `json:"author_id"`
+
+	// What a GitLab note is about.
+	NoteableType string `json:"noteable_type"` //nolint:misspell // GitLab's spelling
+	NoteableIID  int    `json:"noteable_iid"`  //nolint:misspell // likewise
+
+	// Gitea's event about a review has its text in Content, and its author in Sender.
+	// Other objects use both keys for other things.
+	Content, Sender json.RawMessage
 
 	URL     string
 	HTMLURL string `json:"html_url"`
@@ -152,11 +101,13 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+func (o *object) hasText() bool { return o.Title.present || o.Body.present || o.Note.present }
+
 // subject returns the object that has the text, or nil. An event about a comment
 // has the pull request too.
 func (o *object) subject() *object {
 	for _, s := range []*object{o, o.Comment, o.Review, o.PullRequest, o.Attributes, o.Issue} {
-		if s != nil && (s.Title.present || s.Body.present || s.Note.present) {
+		if s != nil && s.hasText() {
 			return s
 		}
 	}
@@ -165,6 +116,9 @@ func (o *object) subject() *object {
 
 // parse parses the subject of o, which fills in the empty fields of p.
 func (o *object) parse(p prmeta.Parser) (*prmeta.PR, error) {
+	if o.adoptGiteaReview() {
+		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
+	}
 	s := o.subject()
 	if s == nil {
 		return nil, errors.New(`it has no "title" or "body", and no pull request or comment in it`)
@@ -174,14 +128,34 @@ func (o *object) parse(p prmeta.Parser) (*prmeta.PR, error) {
 	p.Repo = cmp.Or(p.Repo, o.Repository.FullName, o.Project.Path, s.Base.Repo.FullName, ref.Repo)
 	p.Host = cmp.Or(p.Host, ref.Host)
 	p.Author = cmp.Or(p.Author, o.login(s))
-	if o.Attributes != nil || s.IID != 0 || ref.MergeRequest {
+	if o.Attributes != nil || s.hasGitLabKeys() || ref.MergeRequest {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitLab)
 	}
 	pr, err := p.ParsePR(s.Title.value, cmp.Or(s.Body.value, s.Note.value, s.Description.value))
 	if err == nil {
-		pr.Number = cmp.Or(s.Number, s.IID, thread.Number, thread.IID, ref.Number)
+		pr.Number = cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number)
 	}
 	return pr, err
+}
+
+func (o *object) hasGitLabKeys() bool { return o.IID != 0 || o.NoteableType != "" }
+
+// adoptGiteaReview reports whether o is Gitea's event about a review, and if so gives the
+// review the keys that GitHub's has.
+func (o *object) adoptGiteaReview() bool {
+	review := o.Review
+	if review == nil || review.Body.present || review.Content == nil {
+		return false
+	}
+	if err := json.Unmarshal(review.Content, &review.Body); err != nil {
+		review.Body = text{}
+		return false
+	}
+	_ = json.Unmarshal(o.Sender, &review.User) // without one the author is unknown
+	if o.PullRequest != nil {
+		review.HTMLURL = o.PullRequest.HTMLURL
+	}
+	return true
 }
 
 // login returns the login of the author of s, the subject of o, or "".

@@ -12,6 +12,7 @@ import (
 	"github.com/org/prmeta"
 )
 
+//nolint:misspell // GitLab spells its keys so
 func TestJSONForms(t *testing.T) {
 	const (
 		text   = `"Fixes #1\r\n/assign"`
@@ -69,6 +70,25 @@ func TestJSONForms(t *testing.T) {
 		{"typed number", "", `{"title": "T (#9)"}`, `0 "T (#9)" [] []`},
 		{"lines and pages", "", "{\"title\": \"A\"}\r\n [ {\"title\": \"B\"},\n{\"title\": \"C\"} ][]\n[{\"title\": \"D\"}]\n",
 			`0 "A" [] []0 "B" [] []0 "C" [] []0 "D" [] []`},
+		{"slurped pages", "", `[[` + pull + `], [], [` + reply + `]]`, `7 "T" [#1] [ada]0 "" [#1] [ada]`},
+		{"search", "", `{"total_count": 2, "items": [{"title": "A"}, {"title": "B"}], "more": false}`,
+			`0 "A" [] []0 "B" [] []`},
+		{"slurped search", "", `[{"items": [{"title": "A"}]}, {"items": []}, {"items": [{"title": "B"}]}]`,
+			`0 "A" [] []0 "B" [] []`},
+		{"gh comments", "", `{"comments": [{"url": "https://github.com/acme/web/pull/7#issuecomment-3", ` +
+			reply[1:] + `, {"body": ""}], "number": 7}`, wantC + `0 "" [] []`},
+		{"pull request with its comments", "", `{"comments": [` + reply + `], "title": "T"}`, `0 "T" [] []`},
+		{"comments that are no list", "", `{"comments": 3, "items": {"a": [1]}, "title": "T"}`, `0 "T" [] []`},
+		{"GitLab REST note", "-repo a/b/c", `{"body": "Implements #1\n/assign me", "author": {"username": "ada"},
+			"noteable_type": "MergeRequest", "noteable_iid": 7}`, `7 "" [a/b/c#1] [ada]`},
+		{
+			"Gitea review event", "", `{"pull_request": {"html_url": "https://h.io/acme/web/pulls/7", ` + other[1:] +
+				`, "sender": {"login": "ada"}, "review": {"type": "pull_request_review_comment",
+			"content": "Fixes !1, fixes https://h.io/acme/web/issues/3\n/assign"}}`,
+			`7 "" [acme/web#1 acme/web#3] [ada]`,
+		},
+		{"Gitea pull request event", "", `{"pull_request": ` + pull + `, "review": null, ` + gitHub + `}`, want},
+		{"content that is no review", "", `{"title": "T", "content": {}, "sender": 1}`, `0 "T" [] []`},
 		{"no pull requests", "", "[]\n", ""},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -95,7 +115,7 @@ func TestJSONErrors(t *testing.T) {
 		{name: "no text", stdin: `[{"number":1},` + a + `]`,
 			stderr: `<stdin>: JSON item 1: it has no "title" or "body"`},
 		{name: "null", stdin: a + "null", stderr: "item 2: it has no"},
-		{name: "no object", stdin: `[[],` + a + `]`, stderr: "item 1: a pull request cannot be a JSON array"},
+		{name: "no object", stdin: `[[[]],` + a + `]`, stderr: "item 1: a pull request cannot be a JSON array"},
 		{name: "wrong type", stdin: `{"body":1}` + a, stderr: "item 1: body cannot be a JSON number"},
 		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a,
 			stderr: `item 1: Parser.Repo is "\x1b"`},
@@ -103,6 +123,10 @@ func TestJSONErrors(t *testing.T) {
 		{name: "cut object", stdin: a + `{"ti`, stderr: "item 2: unexpected EOF"},
 		{name: "cut array", stdin: "[" + a, stderr: "item 2: unexpected EOF"},
 		{name: "cut after a comma", stdin: "[" + a + ",", stderr: "item 2: unexpected EOF"},
+		{name: "cut page", stdin: "[[" + a + "]", stderr: "item 2: unexpected EOF"},
+		{name: "cut list", stdin: `{"items":[` + a + ",", stderr: "item 2: unexpected EOF"},
+		{name: "cut after a key", stdin: a + `{"items"`, stderr: "item 2: unexpected EOF"},
+		{name: "no object in a list", stdin: `{"items":[1,` + a + `]}`, stderr: "item 1: a pull request cannot be a JSON number"},
 		{name: "stray bracket", stdin: a + "]", stderr: "item 2: invalid character"},
 		{name: "prose", stdin: a + "Fixes #1", stderr: "item 2: invalid character"},
 	}
@@ -136,21 +160,39 @@ func TestJSONStreams(t *testing.T) {
 	}
 }
 
+func TestJSONStopsWhenAsked(t *testing.T) {
+	for _, in := range []string{`{}{}`, `[[{},{}]]`, `{"items":[{},{}]}{}`, `{"items":[{},`} {
+		for _, err := range jsonItems(strings.NewReader(in)) {
+			if err != nil {
+				t.Errorf("%s: %v", in, err)
+			}
+			break // the runtime panics if another is yielded
+		}
+	}
+}
+
 func TestJSONItemLimit(t *testing.T) {
 	const a = `{"title":"A"}`
 	padded := func(size int) string {
 		const head, tail = `{"title":"A","pad":"`, `"}`
 		return head + strings.Repeat("x", size-len(head)-len(tail)) + tail
 	}
+	long, each := "["+strings.Repeat(padded(maxItem/16)+",", 20)+a+"]", strings.Repeat(a+"\n", 21)
 	checkRuns(t, []runCase{
 		{name: "at the limit", args: "-json", stdin: padded(maxItem), stdout: a + "\n"},
 		{name: "over it", args: "-json", stdin: padded(maxItem + 1), status: 2,
 			stderr: "item 1: message too large: over the limit of 16777216 bytes of JSON"},
-		{name: "long array", args: "-json", stdout: strings.Repeat(a+"\n", 21),
-			stdin: "[" + strings.Repeat(padded(maxItem/16)+",", 20) + a + "]"},
+		{name: "long array", args: "-json", stdin: long, stdout: each},
+		{name: "long slurped page", args: "-json", stdin: "[" + long + "]", stdout: each},
+		{name: "long list", args: "-json", stdin: `[{"items":` + long + `,"b":1}]`, stdout: each},
+		{name: "item with a long list", args: "-json", stdin: `{"title":"A","comments":` + long + `}`,
+			stdout: a + "\n"},
 	})
 	filler := strings.Repeat("1", 2*maxItem)
-	for _, head := range []string{a + `{"body":"`, "[" + a + `,{"`, a + `"`, a + `{"id":[`} {
+	for _, head := range []string{
+		a + `{"body":"`, "[" + a + `,{"`, a + `"`, a + `{"id":[`, "[[" + a + `,"`,
+		`{"items":[` + a + `,"`, `{"items":[` + a + `],"b":"`, a + `{"comments":"`,
+	} {
 		var stdout, stderr strings.Builder
 		in := strings.NewReader(head + filler)
 		status := run([]string{"-json"}, in, &stdout, &stderr)

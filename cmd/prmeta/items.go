@@ -1,0 +1,249 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/org/prmeta"
+)
+
+// This file splits a stream of JSON into items, each of which should be one message.
+
+// maxItem is the most JSON that one item may take. It has room for a body of
+// [prmeta.MaxSize] in which every byte is escaped, as in "\u003c".
+const maxItem = 8 * prmeta.MaxSize
+
+var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
+	prmeta.ErrTooLarge, maxItem)
+
+// errStopped unwinds an itemReader whose caller wants no more.
+var errStopped = errors.New("stopped")
+
+// listKeys are those under which an object may list items: a search's, and gh's.
+var listKeys = []string{"items", "comments"}
+
+// jsonItems yields the items of a series of JSON values. A value is a page or an array of
+// pages, and a page is an item, an array of items or an object that lists them. An error
+// ends the sequence.
+func jsonItems(in io.Reader) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		input := &boundedReader{in: in}
+		r := itemReader{dec: json.NewDecoder(input), input: input, yield: yield}
+		r.dec.UseNumber() // a number that is skipped need not fit a float64
+		if err := r.series(); err != nil && !errors.Is(err, errStopped) {
+			yield(nil, err)
+		}
+	}
+}
+
+type itemReader struct {
+	dec   *json.Decoder
+	input *boundedReader
+	yield func([]byte, error) bool
+}
+
+// allow lets the decoder read that many bytes past what it has decoded.
+func (r *itemReader) allow(size int) { r.input.bound = r.dec.InputOffset() + int64(size) }
+
+func (r *itemReader) emit(item []byte) error {
+	if !r.yield(item, nil) {
+		return errStopped
+	}
+	return nil
+}
+
+func (r *itemReader) series() error {
+	for {
+		r.allow(maxItem)
+		first, err := r.dec.Token()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case first == json.Delim('['):
+			err = r.each(r.nextPage)
+		default:
+			err = r.page(first)
+		}
+		if errors.Is(err, io.EOF) {
+			return io.ErrUnexpectedEOF
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// each calls read for each element of the open array, and closes it.
+func (r *itemReader) each(read func() error) error {
+	for r.allow(maxItem); r.dec.More(); r.allow(maxItem) {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	_, err := r.dec.Token()
+	return err
+}
+
+// eachItem passes on each element of the open array, and closes it.
+func (r *itemReader) eachItem(use func(item []byte) error) error {
+	return r.each(func() error {
+		var item json.RawMessage
+		if err := r.dec.Decode(&item); err != nil {
+			return err
+		}
+		return use(item)
+	})
+}
+
+func (r *itemReader) nextPage() error {
+	first, err := r.dec.Token()
+	if err != nil {
+		return err
+	}
+	return r.page(first)
+}
+
+// page reads the rest of the page that starts with first.
+func (r *itemReader) page(first json.Token) error {
+	switch first {
+	case json.Delim('['):
+		return r.eachItem(r.emit)
+	case json.Delim('{'):
+		return r.object()
+	}
+	item, err := json.Marshal(first)
+	if err != nil {
+		return err
+	}
+	return r.emit(item)
+}
+
+// An openObject is what has been read of an object. One with a text of its own is an item
+// even if it lists others. That text may come last, so they are held back, up to maxItem.
+type openObject struct {
+	members  []byte // all but the lists, between commas
+	hasList  bool
+	held     [][]byte
+	heldSize int
+}
+
+func (o *openObject) item() []byte { return slices.Concat([]byte("{"), o.members, []byte("}")) }
+
+// isList reports whether, so far, o stands only for the items that it lists.
+func (o *openObject) isList() bool {
+	if !o.hasList {
+		return false
+	}
+	var obj object
+	_ = json.Unmarshal(o.item(), &obj) // a key of the wrong type does not stop the others
+	return obj.subject() == nil
+}
+
+// object reads the rest of an object, and emits it or what it lists.
+func (r *itemReader) object() error {
+	var o openObject
+	err := r.eachMember(func(key string) error { return r.member(&o, key) })
+	switch {
+	case errors.Is(err, errStopped):
+		return err
+	case o.isList(): // the items before an error count, as in an array
+		if stop := r.release(&o); stop != nil {
+			return stop
+		}
+		return err
+	case err != nil:
+		return err
+	}
+	return r.emit(o.item())
+}
+
+// eachMember calls read for each key of the open object, and closes it.
+func (r *itemReader) eachMember(read func(key string) error) error {
+	for r.dec.More() {
+		token, err := r.dec.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string) // the decoder allows nothing else here
+		if err := read(key); err != nil {
+			return err
+		}
+	}
+	_, err := r.dec.Token()
+	return err
+}
+
+// member reads the value of key into o.
+func (r *itemReader) member(o *openObject, key string) error {
+	if slices.Contains(listKeys, key) {
+		return r.list(o)
+	}
+	var value json.RawMessage
+	if err := r.dec.Decode(&value); err != nil {
+		return err
+	}
+	if len(o.members) > 0 {
+		o.members = append(o.members, ',')
+	}
+	name, err := json.Marshal(key)
+	o.members = append(append(append(o.members, name...), ':'), value...)
+	return err
+}
+
+// list reads the value of one of listKeys. Only an array lists anything: the REST API's
+// "comments" is a count.
+func (r *itemReader) list(o *openObject) error {
+	switch first, err := r.dec.Token(); {
+	case first == json.Delim('{'):
+		return r.eachMember(func(string) error { return r.dec.Decode(new(json.RawMessage)) })
+	case first != json.Delim('['):
+		return err
+	}
+	o.hasList = true
+	left := r.input.bound - r.dec.InputOffset()
+	defer r.allow(int(left)) // the list is not charged to the object
+	return r.eachItem(func(item []byte) error {
+		const overhead = 32 // of holding one, which bounds the number of tiny ones
+		o.held, o.heldSize = append(o.held, item), o.heldSize+len(item)+overhead
+		if o.heldSize <= maxItem {
+			return nil
+		}
+		if !o.isList() {
+			o.held, o.heldSize = nil, 0
+		}
+		return r.release(o)
+	})
+}
+
+// release emits the items that o holds.
+func (r *itemReader) release(o *openObject) error {
+	held := o.held
+	o.held, o.heldSize = nil, 0
+	for _, item := range held {
+		if err := r.emit(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A boundedReader fails rather than read past an offset. A decoder holds all of a
+// value before it decodes any, so only its reader can refuse a large one in time.
+type boundedReader struct {
+	in            io.Reader
+	offset, bound int64
+}
+
+func (r *boundedReader) Read(p []byte) (int, error) {
+	if r.offset >= r.bound {
+		return 0, errItemTooLarge
+	}
+	n, err := r.in.Read(p[:min(int64(len(p)), r.bound-r.offset)])
+	r.offset += int64(n)
+	return n, err
+}
