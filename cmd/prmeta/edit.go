@@ -1,14 +1,16 @@
 package main
 
 import (
+	"context"
 	"io"
+	"os/exec"
 	"strings"
 
 	"github.com/org/prmeta"
 )
 
-// scissors is the line below which git puts the diff of "git commit -v".
-const scissors = "# ------------------------ >8 ------------------------"
+// scissors follows the comment prefix on the line below which "git commit -v" puts the diff.
+const scissors = " ------------------------ >8 ------------------------"
 
 // parseEdit parses the file that git gives a commit-msg hook. A problem's line is
 // that of the file, where the author will look for it.
@@ -17,7 +19,7 @@ func parseEdit(p prmeta.Parser, in io.Reader) (*prmeta.PR, error) {
 	if err != nil {
 		return nil, err
 	}
-	message, lines, cut := cleanUp(file)
+	message, lines, cut := cleanUp(file, commentPrefix(file))
 	if !cut && len(file) > prmeta.MaxSize {
 		return nil, errTooLarge
 	}
@@ -32,21 +34,63 @@ func parseEdit(p prmeta.Parser, in io.Reader) (*prmeta.PR, error) {
 	return pr, nil
 }
 
-// cleanUp returns the message that git commits after an edit: without "#" lines,
+// commentPrefix returns what starts git's comment lines in file, or "" if it has none.
+func commentPrefix(file string) string {
+	// The two keys are one setting, in which the last value wins.
+	settings := askGit("", "config", "--get-regexp", `^core\.comment(char|string)$`)
+	if settings == "" {
+		return "#"
+	}
+	if fields := strings.Fields(settings); strings.EqualFold(fields[len(fields)-1], "auto") {
+		return chosenPrefix(file)
+	}
+	// Git knows best which key it obeys: before 2.45 it ignores core.commentString.
+	if prefix, ok := strings.CutSuffix(askGit("x\n", "stripspace", "--comment-lines"), " x"); ok {
+		return prefix
+	}
+	return "#"
+}
+
+// askGit returns what git prints, less the last line end. It is "" if git fails or is
+// not installed.
+func askGit(input string, args ...string) string {
+	cmd := exec.CommandContext(context.Background(), "git", args...)
+	cmd.Stdin = strings.NewReader(input)
+	out, err := cmd.Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimRight(string(out), "\r\n")
+}
+
+// chosenPrefix returns the character that git chose for file under the setting "auto", or
+// "". Git does not tell a hook, but its hints come last and have a line with only that.
+func chosenPrefix(file string) (prefix string) {
+	const candidates = "#;@!$%^&|:"
+	for line := range strings.Lines(file) {
+		if line = strings.TrimRight(line, "\r\n"); len(line) == 1 && strings.Contains(candidates, line) {
+			prefix = line
+		}
+	}
+	return prefix
+}
+
+// cleanUp returns the message that git commits after an edit: without comment lines,
 // anything from the scissors on, white space at the ends of lines, or extra blank
 // lines. It also returns the file's number for each line, and reports whether there
 // were scissors.
-func cleanUp(file string) (message string, lines []int, cut bool) {
+func cleanUp(file, prefix string) (message string, lines []int, cut bool) {
 	var b strings.Builder
 	number, blankAbove := 0, false
 	for line := range strings.Lines(file) {
 		number++
+		isComment := prefix != "" && strings.HasPrefix(line, prefix)
 		switch line = strings.TrimRight(line, " \t\r\n"); {
-		case line == scissors:
+		case isComment && line == prefix+scissors:
 			return b.String(), lines, true
 		case line == "":
 			blankAbove = b.Len() > 0
-		case line[0] != '#':
+		case !isComment:
 			if blankAbove {
 				b.WriteByte('\n')
 				lines, blankAbove = append(lines, number-1), false

@@ -11,57 +11,93 @@ import (
 	"github.com/org/prmeta"
 )
 
+// isolateGit moves the test to an empty folder, in which git has no settings.
+func isolateGit(t *testing.T) {
+	t.Helper()
+	// A hook that runs the tests must not point git at its own repository.
+	for _, v := range os.Environ() {
+		if name, _, _ := strings.Cut(v, "="); strings.HasPrefix(name, "GIT_") {
+			t.Setenv(name, "") // to have it restored
+			if err := os.Unsetenv(name); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	dir := t.TempDir()
+	t.Chdir(dir)
+	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(dir))
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	t.Setenv("XDG_CONFIG_HOME", dir)
+	t.Setenv("GIT_EDITOR", ":")
+}
+
 func TestEdit(t *testing.T) {
+	isolateGit(t)
 	huge := strings.Repeat("x", prmeta.MaxSize+1)
 	const title = `{"title":"T"}` + "\n"
 	checkRuns(t, []runCase{
 		{name: "only comments", args: "-edit", stdin: "\n# Fixes #1\n", stdout: "{}\n"},
-		{name: "CRLF", args: "-edit", stdin: "T \r\n# a\r\n" + scissors + "\r\n+<!--\r\n", stdout: title},
-		{name: "large diff", args: "-edit", stdin: "T\n" + scissors + "\n" + huge, stdout: title},
+		{name: "CRLF", args: "-edit", stdin: "T \r\n# a\r\n#" + scissors + "\r\n+<!--\r\n", stdout: title},
+		{name: "large diff", args: "-edit", stdin: "T\n#" + scissors + "\n" + huge, stdout: title},
 		{name: "large message", args: "-edit", stdin: "T\n#" + huge + "\nlost", status: 2, stderr: "too large"},
 		{name: "line of the file", args: "-edit -check", stdin: "\n# a\nT\n\n\n# b\n/kind\n",
 			status: 1, stdout: "<stdin>:7" + noKind + "\n"},
 	})
 }
 
+func TestEditWithoutGit(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	checkRuns(t, []runCase{{args: "-edit", stdin: "# a\n; T\n", stdout: `{"title":"; T"}` + "\n"}})
+}
+
 func TestEditAgreesWithGit(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	dir := t.TempDir()
-	git := func(args ...string) string {
-		t.Helper()
-		cmd := exec.CommandContext(t.Context(), "git",
-			slices.Concat([]string{"-c", "user.name=A", "-c", "user.email=a@example.com"}, args)...)
-		// A hook that runs the tests must not point git at its own repository.
-		cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-		cmd.Dir, cmd.Env = dir, append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-			"XDG_CONFIG_HOME="+dir, "GIT_EDITOR=:")
-		out, err := cmd.Output()
-		if err != nil {
-			t.Fatalf("git %s: %v", args, err)
-		}
-		return string(out)
-	}
-	git("init", "-q")
-	for name, text := range map[string]string{
-		"file":    "// This does not fix #3\n<!--\n",
-		"message": "\nfix: leak  \n\n\n# Fixes #1\n\n #indented\n`closes` it\n#2 is dropped\nFixes #4\t\n\n\n",
+	const (
+		plain    = "\nfix: leak  \n\n\n# Fixes #1\n\n #indented\n`closes` it\n#2 is dropped\nFixes #4\t\n\n\n"
+		numbered = "#412 Fix a leak\n\n; a\n// b\n\nFixes #4\n"
+	)
+	for _, tt := range []struct{ name, key, value, flag, message string }{
+		{"default", "core.other", "1", "--edit", plain},
+		{"character", "core.commentChar", ";", "--edit", numbered},
+		{"string", "core.commentString", "//", "--edit", numbered},
+		{"auto", "core.commentChar", "auto", "--edit", numbered},
+		{"auto with # free", "core.commentChar", "auto", "--edit", "T\n\n;\n"},
+		{"auto with no editor", "core.commentChar", "auto", "--no-edit", numbered},
 	} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		t.Run(tt.name, func(t *testing.T) {
+			isolateGit(t)
+			git(t, "init", "-q")
+			git(t, "config", tt.key, tt.value)
+			if err := os.WriteFile("file", []byte("// This does not fix #3\n<!--\n%\n"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			git(t, "add", "file")
+			git(t, "commit", "-q", "-v", tt.flag, "-m", tt.message)
+			edited, err := os.ReadFile(filepath.Join(".git", "COMMIT_EDITMSG"))
+			hasDiff := strings.Contains(string(edited), "does not fix #3")
+			if err != nil || hasDiff != (tt.flag == "--edit") {
+				t.Fatalf("git's file is %q, %v", edited, err)
+			}
+			got, want := mustRun(t, "-edit", string(edited)), mustRun(t, "", git(t, "log", "-z", "--format=%B"))
+			if got != want {
+				t.Errorf("got %swant %s", got, want)
+			}
+			if got := mustRun(t, "-edit -check", string(edited)); got != "" {
+				t.Errorf("-check reports %s", got)
+			}
+		})
 	}
-	git("add", "file")
-	git("commit", "-q", "-v", "-e", "-F", "message")
-	edited, err := os.ReadFile(filepath.Join(dir, ".git", "COMMIT_EDITMSG"))
-	if err != nil || !strings.Contains(string(edited), "does not fix #3") {
-		t.Fatalf("git's file is %q, %v; want a diff in it", edited, err)
+}
+
+func git(t *testing.T, args ...string) string {
+	t.Helper()
+	args = slices.Concat([]string{"-c", "user.name=A", "-c", "user.email=a@example.com"}, args)
+	out, err := exec.CommandContext(t.Context(), "git", args...).Output()
+	if err != nil {
+		t.Fatalf("git %s: %v", args, err)
 	}
-	if got, want := mustRun(t, "-edit", string(edited)), mustRun(t, "", git("log", "-z", "--format=%B")); got != want {
-		t.Errorf("got %swant %s", got, want)
-	}
-	if got := mustRun(t, "-edit -check", string(edited)); got != "" {
-		t.Errorf("-check reports %s", got)
-	}
+	return string(out)
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestEncodings(t *testing.T) {
+	isolateGit(t)
 	for args, text := range map[string]string{
 		"":         "Zoë 🎉\n\nFixes #1\n",
 		"-title T": "Zoë 🎉\n\nFixes #1\n",
