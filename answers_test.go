@@ -59,6 +59,9 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 		"title": pr.Title, "number": pr.Number, "batch": pr.Batch, "conventional": conventional,
 		"what": pr.What, "why": pr.Why, "reviewer_notes": pr.ReviewerNotes, "intro": pr.Intro,
 		"description": pr.Description, "filled": each(pr.Sections, func(s prmeta.Section) bool { return s.Filled }),
+		"generated": slices.Concat(each(pr.Links, func(l prmeta.Link) bool { return l.Generated }),
+			each(pr.Tickets, func(t prmeta.Ticket) bool { return t.Generated }),
+			each(pr.Tasks, func(t prmeta.Task) bool { return t.Generated })),
 		"draft": pr.Draft, "fixup": pr.Fixup,
 		"changes": each(pr.Changes, func(c prmeta.Conventional) []any {
 			return []any{c.Type,

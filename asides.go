@@ -21,6 +21,9 @@ func markAsides(d *document, cfg *settings) (botDetails []extent) {
 		if !l.isLive() {
 			continue
 		}
+		if e := revertedSubject(d.live, l.content()); !e.empty() {
+			t.found = append(t.found, e)
+		}
 		for at := angle.next(d.live, "<", l.inner); at < l.end; at = angle.next(d.live, "<", at+1) {
 			t.visit(at)
 		}

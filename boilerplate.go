@@ -15,6 +15,7 @@ const (
 	omitPlaceholder           // "Fixes # (issue)", or "TBD" for an answer
 	omitFormality             // a licence's grant or a disclosure of AI
 	omitEmptyHeading          // a heading, label or <details> with nothing left under it
+	omitRepeat                // a squash message has it elsewhere
 )
 
 // omissions holds the omission of each line.

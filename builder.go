@@ -10,6 +10,8 @@ type lineBuilder struct {
 	problems *problems
 	inline   inlineScanner
 
+	belowEnvelope bool // a forge or bot has wrapped the message
+
 	// hiddenUntil is the end of the last line of text, which a comment or a stray
 	// note fence may have carried on over the lines below.
 	hiddenUntil int
@@ -183,6 +185,7 @@ func (b *lineBuilder) scanLine(l *line) (tail int) {
 }
 
 func (b *lineBuilder) reportUnclosed(c construct) {
+	b.lacks = c.lacks
 	if c.kind == hiddenCode {
 		b.problems.report(ProblemUnclosedFence, extent{c.start, c.start + len(c.lacks) - len("/")},
 			"this tag is never closed, so the rest of the text is code; close it with "+quote(c.lacks))

@@ -26,8 +26,9 @@ type Conventional struct {
 
 // changes are what a message says as a Conventional Commit.
 type changes struct {
-	title *Conventional
-	list  []Conventional
+	title    *Conventional
+	list     []Conventional
+	breaking []extent // the BREAKING CHANGE footers, each with its key
 }
 
 func readChanges(r *reading, t *title) (c changes) {
@@ -35,14 +36,28 @@ func readChanges(r *reading, t *title) (c changes) {
 	entry, isEntry := parseConventional(t.entry)
 	if isEntry {
 		cr.add(entry)
+	} else if revert, ok := revertEntry(t.entry); ok {
+		cr.add(revert)
 	} else {
 		checkNearConventional(r, t)
 	}
-	if c.list = cr.readBody(); isEntry {
+	cr.titleIsEntry = len(cr.list) > 0
+	c.list = cr.readBody()
+	if c.breaking = cr.breaking; isEntry {
 		whole := entry.withFooters(cr.footers)
 		c.title = &whole
 	}
 	return c
+}
+
+// revertEntry returns the entry for a title like `Revert "feat: keep coupons"`. Git's
+// `Reapply "T"` is short for the revert of `Revert "T"`.
+func revertEntry(title string) (c Conventional, ok bool) {
+	c = Conventional{Type: "revert", Description: revertedTitle(title, extent{0, len(title)}).of(title)}
+	if quoted, isReapply := cutPrefixFold(title, `Reapply "`); isReapply {
+		c.Description = `Revert "` + quoted
+	}
+	return c, strings.TrimSpace(c.Description) != ""
 }
 
 func checkNearConventional(r *reading, t *title) {
@@ -68,9 +83,14 @@ func (c Conventional) withFooters(texts []string) Conventional {
 // A changeReader collects the entries for a changelog.
 type changeReader struct {
 	*reading
-	list    []Conventional
-	footers []string // every BREAKING CHANGE footer's text
-	owned   int      // how many of them stand above the last entry
+	list     []Conventional
+	footers  []string // every BREAKING CHANGE footer's text
+	breaking []extent // and place
+	owned    int      // how many of them stand above the last entry
+
+	// titleIsEntry reports that the title sums up any squashed commits, whose own subjects
+	// are work in progress that nobody publishes.
+	titleIsEntry bool
 }
 
 // add ends the last entry, and starts the next.
@@ -106,7 +126,8 @@ func (cr *changeReader) readBody() []Conventional {
 				override, inOverride = cr.list, false
 			}
 		default:
-			if c, end := cr.entryAt(i, i == belowEntry); end > i {
+			isSummedUp := cr.titleIsEntry && (l.item || l.squashed)
+			if c, end := cr.entryAt(i, i == belowEntry); end > i && (inOverride || !isSummedUp) {
 				cr.add(c)
 				belowEntry = end
 			}
@@ -136,10 +157,11 @@ func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int
 		end++
 	}
 	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
-	if c, ok := parseConventional(unfold(text)); ok && !onlyNames(c.Description) {
-		return c, end
+	c, ok := parseConventional(unfold(text))
+	if first, _ := cutField(c.Description); !ok || isRefOrMention(first) && onlyNames(c.Description) {
+		return c, i // "fix: #1" is a footer
 	}
-	return c, i
+	return c, end
 }
 
 // mayOpenEntry reports whether line i starts with a type where an entry may: first in one
@@ -156,7 +178,7 @@ func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 	case !commonTypes.has(typ):
 		return false
 	case l.item:
-		return cr.text[l.start] == '*'
+		return cr.text[l.start] == '*' // GitHub's squash writes no other bullet
 	case isCapitalised(typ) && text[len(typ)] == ':': // a template's field, like "Test: by hand"
 		return false
 	}
@@ -175,25 +197,30 @@ func (cr *changeReader) carriesOn(i int) bool {
 
 // readFooter reads the BREAKING CHANGE footer that line i opens.
 func (cr *changeReader) readFooter(i int) {
-	rest, _ := cutBreaking(cr.liveText(&cr.lines[i]))
-	start := cr.lines[i].end - len(rest)
-	for i+1 < len(cr.lines) && cr.continuesFooter(i+1) && !cr.endsBreaking(i+1) {
+	first := &cr.lines[i]
+	rest, _ := cutBreaking(cr.liveText(first))
+	for i+1 < len(cr.lines) && cr.continuesFooter(i+1) && !cr.endsBreaking(i+1, first) {
 		i++
 	}
-	text := cr.withoutComments(extent{start, cr.lines[i].end})
+	text := cr.withoutComments(extent{first.end - len(rest), cr.lines[i].end})
 	cr.footers = append(cr.footers, strings.TrimSpace(text))
+	cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[i].end})
 }
 
-// endsBreaking reports whether line i opens another entry, commit or footer.
-func (cr *changeReader) endsBreaking(i int) bool {
+// endsBreaking reports whether line i opens another entry, commit or footer below the BREAKING
+// CHANGE on the line first.
+func (cr *changeReader) endsBreaking(i int, first *line) bool {
 	l := &cr.lines[i]
 	switch _, end := cr.entryAt(i, false); {
 	case end > i, cr.markerAt(i) != "":
 		return true
 	case l.item:
 		return cr.opensSquashedCommit(i)
-	case l.is(formNames):
-		return letter.has(cr.firstByte(l)) && !cr.isWrapped(i)
+	case l.is(formFooter) && l.inner-l.start <= first.inner-first.start:
+		return true
+	case l.is(formNames) && !cr.isWrapped(i): // "Fixes #1", but not "This fixes #1." in a paragraph
+		lead := letter.prefix(cr.liveText(l))
+		return lead != "" && (!l.continues || lineLeads.has(lead))
 	}
 	return l.is(formBreaking)
 }

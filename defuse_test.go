@@ -129,7 +129,7 @@ func TestDefuseIsLinear(t *testing.T) {
 func TestOversizeText(t *testing.T) {
 	huge := strings.Repeat("a", prmeta.MaxSize+1)
 	for name, call := range textCalls {
-		if _, err := call(huge); !errors.Is(err, prmeta.ErrTooLarge) {
+		if _, err := call(huge); name != "Truncate" && !errors.Is(err, prmeta.ErrTooLarge) {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}

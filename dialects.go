@@ -34,12 +34,6 @@ var dialects = []dialect{
 			"Merge in {_repo} from {src} to {dst}",
 			"* commit '{_hash}':",
 			"* commit '{_hash}': ({_count} commits)",
-			"Squashed commit of the following:",
-			"commit {_hash}",
-			"Merge: {_hash} {_hash}",
-			"Author: {_name...} <{_address}>",
-			"Date: {_weekday} {_month} {_day} {_time} {_year} {_zone}",
-			"... and {_count} more commits",
 		),
 		// Without either, "Pull request: title" is prose.
 		finish: func(e *envelope) bool { return e.number != 0 || e.source != "" },

@@ -30,8 +30,10 @@ type document struct {
 	trailerBlock extent   // the last paragraph, if git's rule takes it for trailers
 	gitTrailers  []extent // the trailers in it
 
-	titled   bool // the first line is the title
-	squashed int  // the N of the " (#N)" that the title's line leaves out
+	lacks string // the closer of a comment or code element that swallows the rest of the text
+
+	titled       bool // the first line is the title
+	squashNumber int  // the N of the " (#N)" that the title's line leaves out
 	// followsGit reports a commit's text, whose trailers are those of the raw text. A body's
 	// are those that a reader sees.
 	followsGit bool
@@ -56,6 +58,7 @@ type line struct {
 	html      bool // it is in what a forge takes for an HTML block
 	generated bool // it starts in generated text
 	inRegion  bool // that text is between a pair of markers
+	squashed  bool // it is of a message that "git merge --squash" has indented
 	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 

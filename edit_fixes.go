@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,9 +15,16 @@ import (
 // It does not know the home repository, so to it "#1" and "acme/web#1" differ. A merge
 // request, or a reference with a Host, cannot be closed and is an error. See the
 // package's overview for what every edit promises.
-func AddFixes(body string, refs ...Ref) (string, error) {
-	refs, cfg, err := closableRefs(refs)
+func AddFixes(body string, refs ...Ref) (string, error) { return Parser{}.AddFixes(body, refs...) }
+
+// AddFixes is like the function [AddFixes], with the settings of p: it follows the closing
+// syntax of p's forge, and knows each way to write an issue of its repository.
+func (p Parser) AddFixes(body string, refs ...Ref) (string, error) {
+	cfg, err := newSettings(p)
 	if err != nil {
+		return "", err
+	}
+	if refs, err = closableRefs(refs, &cfg); err != nil {
 		return "", err
 	}
 	ed, err := newEditor(body, "add the fixes", cfg)
@@ -26,12 +34,11 @@ func AddFixes(body string, refs ...Ref) (string, error) {
 	if refs = ed.notClosed(refs); len(refs) == 0 {
 		return body, nil
 	}
-	const keyword = "Fixes "
-	lines := keyword + strings.Join(convert(refs, (*Ref).String), "\n"+keyword)
+	lines := ed.closingLines(refs)
 	done := func(after *editor) bool { return len(after.notClosed(refs)) == 0 }
 	// Each place is passed over if the fixes would change the meaning of what is there.
 	if mark := ed.unfilledFix(); !mark.empty() {
-		if edited, err := ed.apply(ed.planFill(mark, lines[len(keyword):]), done); err == nil {
+		if edited, err := ed.apply(ed.planFill(mark, lines[len(fixesKeyword):]), done); err == nil {
 			return edited, nil
 		}
 	}
@@ -44,24 +51,38 @@ func AddFixes(body string, refs ...Ref) (string, error) {
 	return ed.insert(ed.endOfProse(), lines, done)
 }
 
-// closableRefs returns refs in canonical form, and the settings that read them.
-func closableRefs(refs []Ref) (checked []Ref, cfg settings, err error) {
+const fixesKeyword = "Fixes "
+
+// closingLines returns a line that closes each of refs, without a final LF.
+func (s *settings) closingLines(refs []Ref) string {
+	return strings.Join(convert(refs, func(r *Ref) string {
+		return fixesKeyword + s.atHome(*r).String()
+	}), "\n")
+}
+
+// closableRefs returns refs in canonical form. If the caller has chosen no forge, a nested
+// group chooses GitLab.
+func closableRefs(refs []Ref, cfg *settings) (checked []Ref, err error) {
 	for _, r := range refs {
 		canonical, err := ParseRef(r.String())
+		if canonical.Host == cfg.host {
+			canonical.Host = ""
+		}
 		switch {
 		case r == Ref{}:
-			return nil, cfg, errors.New("prmeta: cannot add a fix for the zero Ref")
+			return nil, errors.New("prmeta: cannot add a fix for the zero Ref")
 		case err != nil:
-			return nil, cfg, err
-		case canonical.Host != "" || canonical.MergeRequest || canonical.Number != r.Number:
-			return nil, cfg, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes",
+			return nil, err
+		case !canonical.isClosable() || canonical.Number != r.Number:
+			return nil, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes",
 				quote(r.String()))
 		case strings.Count(r.Repo, "/") > 1:
-			cfg.forge = &gitLab
+			cfg.forge = cmp.Or(cfg.forge, &gitLab)
 		}
+		canonical.Repo = cmp.Or(canonical.Repo, cfg.repo)
 		checked = append(checked, canonical)
 	}
-	return checked, cfg, nil
+	return checked, nil
 }
 
 // unfilledFix returns the "#" of the first line like "Fixes #" or "Closes # (issue)".

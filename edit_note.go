@@ -25,8 +25,16 @@ import (
 //
 // Tools that ignore fences, as Prow's commands do, still see the note's text. See
 // the package's overview for what every edit promises.
-func SetReleaseNote(body, note string) (string, error) {
-	ed, err := newEditor(body, "set the release note", settings{})
+func SetReleaseNote(body, note string) (string, error) { return Parser{}.SetReleaseNote(body, note) }
+
+// SetReleaseNote is like the function [SetReleaseNote], with the settings of p, such as its own
+// heading for a note.
+func (p Parser) SetReleaseNote(body, note string) (string, error) {
+	cfg, err := newSettings(p)
+	if err != nil {
+		return "", err
+	}
+	ed, err := newEditor(body, "set the release note", cfg)
 	if err = cmp.Or(err, checkSize(len(note))); err != nil {
 		return "", err
 	}
@@ -199,9 +207,11 @@ func fenceLength(content string, c byte, shortest int) int {
 }
 
 // renderNote returns a whole block, without a final LF.
-func renderNote(content string) string {
-	fence := strings.Repeat("`", fenceLength(content, '`', 3))
-	return fence + "release-note\n" + content + fence
+func renderNote(content string) string { return renderFence("release-note", content) }
+
+func renderFence(tag, content string) string {
+	fence := strings.Repeat("`", fenceLength(content, '`', len("```")))
+	return fence + tag + "\n" + content + fence
 }
 
 // planRefill replaces the content of f, and lengthens its fences as needed.
@@ -209,12 +219,7 @@ func (ed *editor) planRefill(f *fence, content string) ([]edit, error) {
 	l, opener, closer := ed.lineHolding(f.opener.start), f.opener.of(ed.text), f.closer.of(ed.text)
 	length := fenceLength(content, opener[0], len(opener))
 	// In a list, the content lines up with the fence.
-	indent := strings.Map(func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
-	}, ed.text[l.start:f.opener.start])
+	indent := continuation(ed.text[l.start:f.opener.start])
 	indented := strings.Count(content, "\n") - strings.Count(content, "\n\n")
 	indented = min(indented, MaxSize/max(len(indent), 1)+1) // so that the product cannot overflow
 	if err := checkSize(len(content) + indented*len(indent)); err != nil {

@@ -208,3 +208,22 @@ func TestRegionIsAClosedBox(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsFollowTheParser(t *testing.T) {
+	p := prmeta.Parser{
+		Repo: "a/b", Host: "git.example.com", Forge: prmeta.ForgeGitLab,
+		Headings: map[string]prmeta.SectionKind{"News": prmeta.SectionReleaseNote},
+	}
+	const body = "Closes #1 and a/b#2\n\n## News\nOld.\n"
+	got, err := p.AddFixes(body, prmeta.Ref{Repo: "a/b", Number: 1}, prmeta.Ref{Number: 2},
+		prmeta.Ref{Host: "git.example.com", Repo: "a/b", Number: 3})
+	check(t, body, []any{got, err}, []any{body + "\nFixes #3\n", nil})
+	got, err = p.SetReleaseNote(body, "N")
+	check(t, body, []any{got, err}, []any{strings.Replace(body, "Old.", "```release-note\nN\n```", 1), nil})
+
+	malformed := prmeta.Parser{Repo: "a"}
+	_, fixesErr := malformed.AddFixes("")
+	if _, err := malformed.SetReleaseNote("", ""); err == nil || fixesErr == nil {
+		t.Errorf("a malformed Parser gives %v and %v", fixesErr, err)
+	}
+}

@@ -14,6 +14,13 @@ type fact struct {
 	says any    // comparable
 }
 
+// The kinds of fact that cutting a text short is bound to change.
+const (
+	factNote   = "a note"
+	factHidden = "code or a comment"
+	factLine   = "the meaning of a line"
+)
+
 // factsOutside returns the facts that do not start in one of the ranges. Problems are
 // not facts, since an edit may well cure one.
 func (a *analysis) factsOutside(ranges []extent) []fact {
@@ -47,7 +54,7 @@ func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
 	}
 	for _, n := range a.notes.list {
 		if !n.empty() {
-			add("a note", n.start, [...]string{n.typ, n.text})
+			add(factNote, n.start, [...]string{n.typ, n.text})
 		}
 	}
 	for _, s := range a.sections {
@@ -66,10 +73,10 @@ func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
 		add("a mention", m.start, m.of(a.text))
 	}
 	for _, h := range a.hidden {
-		add("code or a comment", h.start, h.of(a.text))
+		add(factHidden, h.start, h.of(a.text))
 	}
 	for i := range a.lines {
-		add("the meaning of a line", a.lines[i].inner, a.lineFact(i))
+		add(factLine, a.lines[i].inner, a.lineFact(i))
 	}
 }
 

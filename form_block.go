@@ -136,3 +136,14 @@ func isPlainText(line string) bool {
 	mayDefineLink := line[0] == '[' && strings.Contains(line, "]:")
 	return !mayDefineLink && !strings.Contains(line, "<") && !strings.Contains(line, "``")
 }
+
+// continuation returns what stands before the later lines of a block whose first has these
+// markers: those of its quotes, and blanks for those of its items.
+func continuation(markers string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '>' || r == '\t' {
+			return r
+		}
+		return ' '
+	}, markers)
+}

@@ -84,6 +84,16 @@ func revertedTitle(text string, e extent) extent {
 	return extent{start, e.end} // the title was truncated
 }
 
+// revertedSubject returns the "(SUBJECT, DATE)" that "git revert --reference" puts after the hash
+// on the line e, if any.
+func revertedSubject(text string, e extent) extent {
+	rest, ok := strings.CutPrefix(e.of(text), revertPrefix+" ")
+	if hash := leadingHash(rest); ok && hash != "" && strings.HasPrefix(rest[len(hash):], " (") {
+		return extent{e.end - len(rest) + len(hash), e.end}
+	}
+	return extent{}
+}
+
 // draftEnd returns the end of the likes of "WIP", "[WIP]" and "Draft:" that text starts
 // with, or 0.
 func draftEnd(text string) int {

@@ -76,6 +76,8 @@ func FuzzParseLog(f *testing.F) {
 			t.Errorf("%q depends on how it is read", text)
 		}
 
+		checkDropReverted(t, whole)
+
 		// Whatever a commit says, it stays one record with its own hash.
 		message := strings.ReplaceAll(text, "\x00", "") + "\n"
 		first, second := strings.Repeat("a", 40), strings.Repeat("b", 40)

@@ -257,6 +257,12 @@ const (
 	runs = 3
 )
 
+// revertShapes are logs for DropReverted.
+var revertShapes = []shape{
+	{"one title", "", "Revert \"a (#1)\"\x00a (#2)\x00"},
+	{"like hashes", "", "1a2b3c4%d\nRevert it\n\nThis reverts commit 1a2b3c4f.\x00"},
+}
+
 // A job makes the input of a given size, and returns the work to be measured.
 type job func(size int) (work func())
 
@@ -388,6 +394,12 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	for _, s := range logShapes {
 		grow("log/"+s.name, size, s.job(calls["ParseLog"]))
+	}
+	for _, s := range revertShapes {
+		grow("reverts/"+s.name, size, func(size int) func() {
+			commits, _ := collect(prmeta.ParseLog(strings.NewReader(s.text(size))))
+			return func() { prmeta.DropReverted(commits) }
+		})
 	}
 	for _, s := range templateShapes {
 		grow("template/"+s.template.name, size, func(size int) func() {

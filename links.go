@@ -8,6 +8,9 @@ type Link struct {
 	Relation Relation `json:"relation,omitempty"`
 	// Closes reports that this occurrence matches the forge's closing syntax.
 	Closes bool `json:"closes,omitempty"`
+	// Generated reports that it stands in a marked region or a tool's text, so that a bot can
+	// tell its own words from the author's.
+	Generated bool `json:"generated,omitempty"`
 	// Span covers the reference, or the whole URL or link that gives it.
 	Span Span `json:"span"`
 }
@@ -127,10 +130,5 @@ func reportDisagreement(r *reading, l, head *link) {
 	r.report(code, l.extent, r.forge.name+message)
 }
 
-// shortName returns ref as its author would write it at home.
-func (s *settings) shortName(ref Ref) string {
-	if ref.Host == "" && ref.Repo == s.repo {
-		ref.Repo = ""
-	}
-	return clip(ref.String())
-}
+// shortName returns ref as its author would write it, for a message.
+func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }

@@ -36,8 +36,6 @@ func (s *splitter) splitGit() bool {
 	return s.flushLast()
 }
 
-const gitIndent = "    "
-
 // An entry is the state of reading one commit of plain "git log".
 type entry struct {
 	part entryPart

@@ -37,6 +37,9 @@ func readBlocks(b *lineBuilder, pos int) {
 			}
 		case next == blockNone:
 			open = blockNone
+		case open == blockNone && b.opensSquashedLog(e):
+			pos = readSquashedLog(b, pos)
+			continue
 		case open == blockItem && next == blockParagraph,
 			open == blockParagraph && (indented || !next.interrupts(line)):
 			b.addText(e, kindProse, true)

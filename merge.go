@@ -53,7 +53,7 @@ type merge struct {
 // readMerge takes the number from the header, the title or else the last footer that
 // names a pull request, since the description above it may quote others.
 func readMerge(r *reading, env *envelope) merge {
-	m := merge{number: cmp.Or(env.number, r.squashed), batch: env.batch}
+	m := merge{number: cmp.Or(env.number, r.squashNumber), batch: env.batch}
 	if env.tool != "" {
 		m.header = &Merge{env.tool, env.source, env.target, unique(env.reviewers)}
 	}

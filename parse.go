@@ -153,7 +153,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.merge = readMerge(r, env)
 	a.trailers = readTrailers(r, a.merge.number)
 	a.footers = readFooters(r, a.trailers)
-	a.origins = readOrigins(r)
+	a.origins = readOrigins(r, &a.title)
 	a.commands = readCommands(r)
 	a.outline = readHeadings(r, &a.title)
 	a.notes = readNotes(r, a.outline, &a.commands)
@@ -223,13 +223,13 @@ func (a *analysis) placeLists(pr *PR) {
 		return Section{s.kind, s.heading, s.text, s.filled, at.span(s.extent)}
 	})
 	pr.Tasks = convert(a.tasks, func(t *task) Task {
-		return Task{Text: t.text, Done: t.done, Heading: t.heading, Span: at.span(t.extent)}
+		return Task{t.text, t.done, t.heading, covers(a.generated, t.start), at.span(t.extent)}
 	})
 	pr.Links = convert(a.links.list, func(l *link) Link {
-		return Link{Ref: l.ref, Relation: l.relation, Closes: l.closes, Span: at.span(l.extent)}
+		return Link{l.ref, l.relation, l.closes, covers(a.generated, l.start), at.span(l.extent)}
 	})
 	pr.Tickets = convert(a.links.tickets, func(l *link) Ticket {
-		return Ticket{Key: l.key, Relation: l.relation, Span: at.span(l.extent)}
+		return Ticket{l.key, l.relation, covers(a.generated, l.start), at.span(l.extent)}
 	})
 	pr.ReleaseNote.Blocks = convert(a.notes.list, func(n *note) NoteBlock {
 		return NoteBlock{Type: n.typ, Text: n.text, Span: at.span(n.extent)}

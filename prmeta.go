@@ -30,9 +30,11 @@ type PR struct {
 	// Conventional is nil unless Title is a Conventional Commit title. It has the
 	// BREAKING CHANGE footers of the whole message.
 	Conventional *Conventional `json:"conventional,omitempty"`
-	// Changes holds every entry for a changelog, each with the footers below it: the
-	// title's, and each paragraph or "* " item that opens with a common type such as
-	// "feat" or "fix". release-please's BEGIN_COMMIT_OVERRIDE block replaces them.
+	// Changes holds what a release tool would publish, each entry with the footers below it:
+	// the title's, which for `Revert "..."` has the type "revert", and each paragraph that
+	// opens with a common type such as "feat" or "fix". A list of squashed commits gives
+	// entries only if the title gives none. release-please's BEGIN_COMMIT_OVERRIDE block
+	// replaces them all.
 	Changes []Conventional `json:"changes,omitempty"`
 	// Description is all that the author wrote about the change, in its own order, with the
 	// headings that have some of it under them. It leaves out the title, comments, commands,
@@ -105,8 +107,8 @@ type PR struct {
 	CommitAuthor string `json:"commit_author,omitempty"`
 	// CommitDate is the author's date, likewise, with the author's offset from UTC.
 	CommitDate time.Time `json:"commit_date,omitzero"`
-	// RevertedCommits holds the hashes after "This reverts commit", in lower
-	// case, each once.
+	// RevertedCommits holds the hashes after "This reverts commit", and those of a "Refs:"
+	// footer below a "revert:" title, in lower case, each once.
 	RevertedCommits []string `json:"reverted_commits,omitempty"`
 	// PickedCommits holds the hashes that "git cherry-pick -x" recorded,
 	// likewise.

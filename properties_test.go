@@ -353,7 +353,12 @@ var textCalls = map[string]func(string) (string, error){
 	"SetRegion":      func(body string) (string, error) { return prmeta.SetRegion(body, "bot", "# A\n- b") },
 	"StripComments":  prmeta.StripComments,
 	"Defuse":         prmeta.Defuse,
-	"Mask":           prmeta.Mask,
+	"SetTasks": func(body string) (string, error) {
+		return prmeta.SetTasks(body, func(t prmeta.Task) bool { return !t.Done })
+	},
+	"Truncate":      func(body string) (string, error) { return prmeta.Truncate(body, len(body)*3/4+3) },
+	"SquashMessage": func(body string) (string, error) { return prmeta.SquashMessage("feat: a", body) },
+	"Mask":          prmeta.Mask,
 }
 
 // checkWriting checks every function that writes, and names those that refused.
@@ -361,11 +366,14 @@ func checkWriting(t *testing.T, body string) (refused []string) {
 	t.Helper()
 	checkMask(t, body)
 	checkDefuse(t, body)
+	checkSetTasks(t, body)
+	checkTruncate(t, body, 3+utf8.RuneCountInString(body)*(1+len(body)%7)/8)
 	for name, edited := range map[string]bool{
 		"SetReleaseNote": checkEdit(t, body, "Adds `-q`.\n```\n/approve\nFixes #1\n```"),
 		"AddFixes":       checkAddFixes(t, body),
 		"SetRegion":      checkRegion(t, body, "# Report\n- all passed"),
 		"StripComments":  checkStrip(t, body),
+		"SquashMessage":  checkSquash(t, prmeta.Parser{}, "feat: a", body),
 		"a sequence":     checkEditsAroundRegion(t, "Body.\n", body),
 	} {
 		if !edited {

@@ -17,6 +17,13 @@ func newProseWriter(r *reading, omitted omissions) proseWriter {
 	return proseWriter{reading: r, omitted: omitted, copied: r.scratch[:0]}
 }
 
+// readDescription returns PR.Description.
+func readDescription(r *reading, o outline, omitted omissions) string {
+	w := newProseWriter(r, omitted)
+	w.writeDescription(o)
+	return w.finish()
+}
+
 func (w *proseWriter) length() int   { return len(w.copied) + w.run.end - w.run.start }
 func (w *proseWriter) isEmpty() bool { return w.solid == 0 }
 
@@ -26,11 +33,35 @@ func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
 		switch l, solid := &w.lines[i], w.solid; {
 		case w.roles[i] != roleNone || w.omitted[i] != kept:
+		case l.squashed:
+			w.write(extent{l.start + len(gitIndent), l.end})
 		case !w.isSeparator(l):
 			w.write(l.whole())
 		case solid > 0 && solid == w.length():
 			w.write(l.whole())
 			w.solid = solid
+		}
+	}
+}
+
+// writeDescription writes all the prose in its own order, with the headings that have some left
+// under them.
+func (w *proseWriter) writeDescription(o outline) {
+	for i := range w.lines {
+		if w.roles[i] != roleHeading {
+			w.writeLines(i, i+1)
+			continue
+		}
+		switch h, l := o.at(i), &w.lines[i]; {
+		case w.omitted[i] != kept:
+		case h == nil: // it restates the title
+			w.write(l.whole())
+		case w.omitted[h.line] != kept: // and this is its underline
+		case h.line == i && !h.hint.empty():
+			w.write(extent{l.start, h.hint.start})
+			w.write(extent{h.hint.end, l.end})
+		default:
+			w.write(l.whole())
 		}
 	}
 }
@@ -54,7 +85,7 @@ func (w *proseWriter) writePart(e extent) {
 	switch gap := w.text[w.run.end:e.start]; {
 	case w.isEmpty():
 		w.run = extent{e.start, e.start}
-	case !space.all(gap):
+	case !space.all(gap), strings.HasSuffix(gap, "\n"+gitIndent):
 		w.restartAt(e.start)
 		w.copied = append(w.copied, lineBreak(gap)...)
 	}
@@ -83,14 +114,19 @@ func lineBreak(gap string) string {
 	return "\n"
 }
 
-// finish returns the text, which is a part of the input where it can be.
-func (w *proseWriter) finish() string {
+// written returns the text so far, which is a part of the input where it can be.
+func (w *proseWriter) written() string {
 	text := w.run.of(w.text)
 	if len(w.copied) > 0 {
 		w.scratch = append(w.copied, text...)
 		text = string(w.scratch)
 	}
-	text = text[:w.solid]
+	return text[:w.solid]
+}
+
+// finish returns the text as a prose field has it.
+func (w *proseWriter) finish() string {
+	text := w.written()
 	if strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t") {
 		text = dedent(text) // so that its lines stay aligned when it is trimmed
 	}

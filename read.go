@@ -11,7 +11,8 @@ import (
 // kind of text each is.
 func readDocument(d *document, src source, env *envelope, cfg *settings, found *problems) {
 	b := newLineBuilder(d, src, found)
-	d.followsGit = src.mode == modeCommit || env.tool != ""
+	b.belowEnvelope = env.tool != ""
+	d.followsGit = src.mode == modeCommit || b.belowEnvelope
 
 	// A title that is known to be one is kept out of the Markdown.
 	title, known := findTitle(&src, env, cfg.headings)
@@ -53,12 +54,14 @@ func findTitle(src *source, env *envelope, own topics) (title extent, known bool
 		known = true // "[docs]: typo" has the form of a link definition too
 	}
 	line := first.of(src.text)
-	isTools := env.opensWith(first.start) || wrapped && opensToolFooter(line)
+	isTools := env.opensWith(first.start) || wrapped && opensToolsText(line)
 	if isTools || own.opensBody(line, known) {
 		return extent{}, false
 	}
 	return first, known
 }
+
+func opensToolsText(line string) bool { return opensToolFooter(line) || line == squashedLogHeader }
 
 // markEnvelope marks the lines that a forge or bot wrote below the header, or else takes the
 // " (#N)" that a forge wrote off the title.
@@ -69,7 +72,7 @@ func markEnvelope(d *document, env *envelope, f *forge) {
 	if d.titled && d.mode != modePR && env.tool == "" {
 		title := &d.lines[0]
 		if number, start := squashNumber(d.liveText(title), f.numberMarks()); number > 0 {
-			d.squashed, title.end = number, title.inner+start
+			d.squashNumber, title.end = number, title.inner+start
 		}
 	}
 }

@@ -45,6 +45,9 @@ const maxRepo, maxHost = 1024, 300
 
 func (r Ref) fits() bool { return len(r.Repo) <= maxRepo && len(r.Host) <= maxHost }
 
+// isClosable reports whether a keyword can close r.
+func (r Ref) isClosable() bool { return r.Host == "" && !r.MergeRequest }
+
 func parseRef(s string) (r Ref, ok bool) {
 	if strings.Contains(s, "://") {
 		r, _, ok = parseIssueURL(s, &gitHub, gitHub.host)

@@ -108,7 +108,8 @@ func (rl *relater) relationInLinkText(l *link) Relation {
 // that the words after them qualify.
 func (rl *relater) unclaimCited(e extent) {
 	cited, pos, text := extent{}, e.start, rl.live[:e.end]
-	if !strings.Contains(e.of(text), `"`) && !strings.Contains(e.of(text), "“") {
+	isReapplied := rl.titled && e.start == rl.lines[0].inner && hasPrefixFold(e.of(text), `Reapply "`)
+	if isReapplied || !strings.ContainsAny(e.of(text), `"“`) {
 		pos = e.end
 	}
 	for i := range rl.links {

@@ -134,6 +134,14 @@ func siteHost(f *forge, src *source) string {
 	return ""
 }
 
+// atHome returns ref without its repository if that is the home one.
+func (s *settings) atHome(ref Ref) Ref {
+	if ref.Host == "" && ref.Repo == s.repo {
+		ref.Repo = ""
+	}
+	return ref
+}
+
 // tracks reports whether the keys of a project with that name may be tickets.
 func (s *settings) tracks(project string) bool {
 	if s.trackers != nil {

@@ -121,7 +121,7 @@ func noticeEnd(d *document, i int) int {
 	const longest = 500
 	l := &d.lines[i]
 	isSetOff := isUnderRule(d, i) || isAnyAt("<*_", d.text, l.inner) || d.firstByte(l) > 0x7f
-	if !isSetOff || l.continues || !l.isOwnProse() {
+	if isParagraph := l.kind == kindProse && !l.item && !l.continues; !isSetOff || !isParagraph {
 		return i
 	}
 	end := reachEnd(d, i, toParagraphEnd)

@@ -13,6 +13,8 @@ type Task struct {
 	Done bool `json:"done,omitempty"`
 	// Heading is the nearest heading or label above, of any depth, cut at 200 bytes.
 	Heading string `json:"heading,omitempty"`
+	// Generated is as for a [Link].
+	Generated bool `json:"generated,omitempty"`
 	// Span runs from the "[" to the end of that paragraph.
 	Span Span `json:"span"`
 }

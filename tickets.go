@@ -11,6 +11,8 @@ type Ticket struct {
 	Key string `json:"key,omitempty"`
 	// Relation is what the author says of it.
 	Relation Relation `json:"relation,omitempty"`
+	// Generated is as for a [Link].
+	Generated bool `json:"generated,omitempty"`
 	// Span covers the key, or the whole URL or link that gives it.
 	Span Span `json:"span"`
 }

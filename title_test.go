@@ -75,7 +75,7 @@ func TestTruncatedTitle(t *testing.T) {
 
 func TestChanges(t *testing.T) {
 	for text, want := range map[string]string{
-		"ui: a\n\n* feat: b\n\nBREAKING CHANGE: c\n\n* tidy\n\n* Fix: d":                   "ui:a feat!c:b fix:d",
+		"ui: a\n\n* feat: b\n\nBREAKING CHANGE: c\n\n* tidy\n\n* Fix: d":                   "ui!c:a",
 		"T\n\nfix: a long\none\nfeat(x)!: b\n\nwe\nfix: c":                                 "fix:a long one feat!:b",
 		"fix: a\n\nBREAKING CHANGES:\n\n* b\n\n* c\n\ncloses #1":                           "fix!* b\n\n* c:a",
 		"T\n\n- fix: a\n\nTest: by hand\n\nfix: #1\n\n> fix: b":                            "",

@@ -18,6 +18,36 @@ type Trailer struct {
 	Span Span `json:"span"`
 }
 
+// A Person is whom a trailer like "Co-authored-by:" names.
+type Person struct {
+	// Name is as written, and may be empty.
+	Name string `json:"name,omitempty"`
+	// Address is the e-mail address, without its angle brackets.
+	Address string `json:"address,omitempty"`
+	// Login is the GitHub account, which only its "users.noreply.github.com" addresses tell.
+	Login string `json:"login,omitempty"`
+}
+
+// Person returns whom t names, and reports whether its value has git's form for that,
+// "Name <address>". A remark may follow the address. The key plays no part.
+func (t Trailer) Person() (Person, bool) {
+	name, rest, _ := strings.Cut(t.Value, "<")
+	address, _, closed := strings.Cut(rest, ">")
+	address = strings.TrimSpace(address)
+	account, _, _ := strings.Cut(address, "@")
+	if !closed || !isAddress("<"+address+">") || strings.Contains(account, "://") {
+		return Person{}, false
+	}
+	p := Person{Name: strings.TrimSpace(name), Address: address}
+	if equalFold(address[len(account):], "@users.noreply.github.com") {
+		login := strings.TrimPrefix(account, digit.prefix(account)+"+")
+		if gitHub.isLogin(login) && !strings.Contains(login, "/") {
+			p.Login = login
+		}
+	}
+	return p, true
+}
+
 // A trailer is a Trailer at an extent.
 type trailer struct {
 	extent
@@ -135,6 +165,10 @@ func readFooters(r *reading, trailers []trailer) (list []trailer) {
 				r.giveFooter(t.extent)
 			}
 		}
+		if inTail && r.isNumberedFooter(i) {
+			key, value := cutField(strings.TrimSpace(r.withoutComments(l.content())))
+			list, r.roles[i] = append(list, trailer{l.content().trim(r.live), key, value}), roleTrailer
+		}
 		if r.roles[i] == roleNone && !l.generated && l.kind != kindRule {
 			inTail = inTail && endsInFooter && l.is(formNames)
 		}
@@ -147,6 +181,17 @@ func readFooters(r *reading, trailers []trailer) (list []trailer) {
 	sortByStart(list)
 	checkStranded(r, trailers, list)
 	return list
+}
+
+// isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a
+// tool's footer. Anywhere else it is as likely a sentence.
+func (r *reading) isNumberedFooter(i int) bool {
+	l := &r.lines[i]
+	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
+		return false
+	}
+	isNumbered := l.is(formFooter) && l.is(formNames) && !l.is(formField)
+	return isNumbered && r.lines[i-1].isFlush(formToolFooter)
 }
 
 // footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a
@@ -206,36 +251,4 @@ func (t *trailer) credit() string {
 	}
 	address := t.value[strings.LastIndexAny(t.value, "< ")+1:]
 	return strings.ToLower(t.key + strings.TrimSuffix(address, ">"))
-}
-
-// origins are the commits that a message reverts or was picked from.
-type origins struct{ reverted, picked []string }
-
-// readOrigins reads the lines that git revert and git cherry-pick -x write.
-func readOrigins(r *reading) (o origins) {
-	for i := range r.lines {
-		l := &r.lines[i]
-		if l.kind != kindProse || l.quoted || l.inRegion {
-			continue
-		}
-		if hash := hashAfter(r.live[l.inner:], revertPrefix); hash != "" {
-			o.reverted = append(o.reverted, hash)
-		} else if hash := hashAfter(r.live[l.inner:], pickPrefix); hash != "" {
-			o.picked = append(o.picked, hash)
-			if r.roles[i] == roleNone {
-				r.roles[i] = roleTrailer // as git counts it
-			}
-		}
-	}
-	return origins{unique(o.reverted), unique(o.picked)}
-}
-
-// hashAfter returns the commit hash after prefix, which may have wrapped onto
-// the next line, or "".
-func hashAfter(text, prefix string) string {
-	rest, ok := cutPrefixFold(text, prefix)
-	if !ok || !space.at(rest, 0) {
-		return ""
-	}
-	return strings.ToLower(leadingHash(space.trimLeft(rest)))
 }

@@ -80,3 +80,18 @@ func TestStrandedTrailers(t *testing.T) {
 		check(t, text, words(codes(parseCommit(t, "T\n\n"+text))), want)
 	}
 }
+
+func TestPerson(t *testing.T) {
+	const noreply = "@users.noreply.github.com"
+	for value, want := range map[string]prmeta.Person{
+		"Ada Q <ada@example.com> # v2":     {Name: "Ada Q", Address: "ada@example.com"},
+		"Bo R<12+Bo-r" + noreply + ">":     {Name: "Bo R", Address: "12+Bo-r" + noreply, Login: "Bo-r"},
+		"<12" + noreply + ">":              {Address: "12" + noreply, Login: "12"},
+		"a[bot] <1+a[bot]" + noreply + ">": {Name: "a[bot]", Address: "1+a[bot]" + noreply, Login: "a[bot]"},
+		"A <a" + noreply + ".example.com>": {Name: "A", Address: "a" + noreply + ".example.com"},
+		"Ada Q":                            {}, "ada@example.com": {}, "A <>": {}, "A <a@b": {}, "<https://example.com/@a>": {},
+	} {
+		got, ok := prmeta.Trailer{Value: value}.Person()
+		check(t, value, []any{got, ok}, []any{want, want != prmeta.Person{}})
+	}
+}

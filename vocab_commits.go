@@ -6,7 +6,7 @@ package prmeta
 // near miss in a title is worth a warning.
 var commonTypes = words(commonTypeList)
 
-const commonTypeList = "feat, fix, build, chore, ci, docs, perf, refactor, revert, style, test"
+const commonTypeList = "feat, fix, build, chore, ci, deps, docs, perf, refactor, revert, style, test"
 
 var (
 	draftMarks = words("wip, draft")
@@ -22,9 +22,28 @@ const (
 // The lines that git writes.
 const (
 	scissors      = "# ------------------------ >8 ------------------------"
+	gitIndent     = "    " // of a message in a log
 	signOffPrefix = "Signed-off-by: "
 	revertPrefix  = "This reverts commit"
 	pickPrefix    = "(cherry picked from commit"
+)
+
+// The lines that "git merge --squash" writes above the indented messages.
+const squashedLogHeader = "Squashed commit of the following:"
+
+var squashedLogLines = newPatterns(
+	"commit {_hash}",
+	"commit {_hash} ({_names...})",
+	"Merge: {_hash} {_hash}",
+	"Author: {_name...} <{_address}>",
+	"Date: {_date...}",
+	"... and {_count} more commits", // Bitbucket's
+)
+
+var (
+	revertWords = words("revert, reverts, reapply")
+	// hashJoiners stand between the hashes of "This reverts commits 1a2b3c4 and 5d6e7f8".
+	hashJoiners = words("and, commit, commits")
 )
 
 // toolKeys are the keys of tools' footers that their form does not give away.

@@ -21,6 +21,9 @@ var rawForms = [...]rawForm{
 	{"<!", ">", false},
 }
 
+// containerTags hold the text below them until they are closed.
+var containerTags = [...]string{"details", "blockquote"}
+
 // codeElements hold code.
 var codeElements = [...]string{"pre", "code", "tt"}
 
@@ -28,6 +31,9 @@ var (
 	// blockTags open an HTML block whatever follows them.
 	blockTags = words(`details, summary, div, p, blockquote, table, thead, tbody, tr, td, th, ul, ol,
 		li, dl, dt, dd, hr, h1, h2, h3, h4, h5, h6, center, section`)
+	// layoutTags mean nothing in plain text.
+	layoutTags     = words("details, summary, div, p, br, hr, center, b, strong, i, em, sub, sup, small, img, video")
+	unnamedImages  = words("image, img, screenshot") // the texts that editors give an image
 	strikeTags     = words("del, s, strike")
 	separatorTags  = words("br, hr")
 	smallPrintTags = words("sup, sub, small, a")
