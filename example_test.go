@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/org/prmeta"
 )
@@ -271,7 +272,7 @@ func Example_backportBot() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	what, err := prmeta.Defuse(parent.What)
+	description, err := prmeta.Defuse(parent.Description)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -279,7 +280,7 @@ func Example_backportBot() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	body, err := prmeta.SetReleaseNote("Backport of #64.\n\n"+what, note)
+	body, err := prmeta.SetReleaseNote("Backport of #64.\n\n"+description, note)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -294,43 +295,112 @@ func Example_backportBot() {
 	// ```
 }
 
-// A merge bot that writes a squash message with the description, the fixes and the
-// co-authors, and without the template.
+// A merge bot that writes a squash message with the description, each fix and each co-author
+// once, and without the template.
 func Example_mergeBot() {
-	pr, err := prmeta.ParsePR("Retry uploads", `## Summary
+	const body = `## Summary
 <!-- What does it do? For example: fixes #1 -->
-Links drop, so try twice.
+Uploads are tried **twice** before they fail, with a second between the two tries.
 
 Co-authored-by: Bo R <bo@example.com>
 
-## Related issues
-Fixes #11, #12
+## Motivation
+Links drop. Fixes #11, #12
 
 ## Checklist
 - [x] Tests
-`)
+`
+	message, err := prmeta.SquashMessage("Retry uploads (#64)", body)
 	if err != nil {
 		log.Fatal(err)
 	}
-	message := pr.What + "\n\n"
-	for _, f := range pr.Footers {
-		if strings.EqualFold(f.Key, "Co-authored-by") {
-			message += f.Key + ": " + f.Value + "\n"
-		}
-	}
-	if message, err = prmeta.AddFixes(message, pr.Fixes...); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%s (#64)\n\n%s", pr.Title, message)
+	fmt.Print(message)
 	// Output:
 	// Retry uploads (#64)
 	//
-	// Links drop, so try twice.
+	// Summary:
+	// Uploads are tried twice before they fail, with a second between the two
+	// tries.
 	//
-	// Fixes #11
+	// Motivation:
+	// Links drop. Fixes #11, #12
+	//
 	// Fixes #12
 	//
 	// Co-authored-by: Bo R <bo@example.com>
+}
+
+func ExampleTrailer_Person() {
+	pr, err := prmeta.ParseCommit("Retry uploads\n\nCo-authored-by: Bo R <1234+bo-r@users.noreply.github.com>")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, t := range pr.Footers {
+		if p, ok := t.Person(); ok && strings.EqualFold(t.Key, "Co-authored-by") {
+			fmt.Printf("Thanks to %s (%s)\n", p.Name, p.Login)
+		}
+	}
+	// Output:
+	// Thanks to Bo R (bo-r)
+}
+
+// A bot that fits a long report into its region of a body.
+func ExampleTruncate() {
+	body := "Retries uploads.\n"
+	report := "```\n" + strings.Repeat("ok upload\n", 10000) + "```"
+
+	// The room is what is left beside the region with one character in it.
+	least, err := prmeta.SetRegion(body, "ci", ".")
+	if err != nil {
+		log.Fatal(err)
+	}
+	room := prmeta.MaxGitHubBody - utf8.RuneCountInString(least) + 1
+	if strings.Contains(least, "\r") { // SetRegion will write these line ends
+		report = strings.ReplaceAll(report, "\n", "\r\n")
+	}
+	if report, err = prmeta.Truncate(report, room); err != nil {
+		log.Fatal(err)
+	}
+	if body, err = prmeta.SetRegion(body, "ci", report); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(utf8.RuneCountInString(body) <= prmeta.MaxGitHubBody)
+	fmt.Print(body[strings.LastIndex(body, "ok upload"):])
+	// Output:
+	// true
+	// ok upload
+	// ```
+	//
+	// […]
+	// <!-- ci:end -->
+}
+
+// A bot that rewrites its list of tasks, and keeps the ticks that people have made.
+func ExampleSetTasks() {
+	body := "<!-- qa:start -->\n- [x] Try the upload\n- [ ] Try the cart\n<!-- qa:end -->\n"
+	old, err := prmeta.ParsePR("", body)
+	if err != nil {
+		log.Fatal(err)
+	}
+	ticked := map[string]bool{}
+	for _, t := range old.Tasks {
+		ticked[t.Text] = ticked[t.Text] || t.Generated && t.Done
+	}
+	if body, err = prmeta.SetRegion(body, "qa", "- [ ] Try the login\n- [ ] Try the upload"); err != nil {
+		log.Fatal(err)
+	}
+	body, err = prmeta.SetTasks(body, func(t prmeta.Task) bool {
+		return t.Done || t.Generated && ticked[t.Text]
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(body)
+	// Output:
+	// <!-- qa:start -->
+	// - [ ] Try the login
+	// - [x] Try the upload
+	// <!-- qa:end -->
 }
 
 // A check that the author has filled in the project's template.
@@ -367,7 +437,9 @@ func Example_ticketLinker() {
 	}
 	var links []string
 	for _, t := range pr.Tickets {
-		links = append(links, "- https://jira.example.com/browse/"+t.Key)
+		if !t.Generated { // as those in its own list are
+			links = append(links, "- https://jira.example.com/browse/"+t.Key)
+		}
 	}
 	slices.Sort(links)
 	linked, err := prmeta.SetRegion(body, "tickets", strings.Join(slices.Compact(links), "\n"))
@@ -384,28 +456,37 @@ func Example_ticketLinker() {
 	// <!-- tickets:end -->
 }
 
-// A changelog, and the part of the version to raise, from Conventional Commits.
+// A changelog, and the part of the version to raise, from the Conventional Commits since the
+// last release.
 func Example_versionBump() {
+	// As from "git log -z --format=%H%n%B v1.2.0..".
 	history := strings.NewReader("" +
-		"Tidy the cart (#9)\n\n* feat(cart): keep coupons\n\n* chore: rename a file\n\x00" +
-		"🐛 fix: close the socket (#8)\n\x00")
+		"5d41402\nRevert \"feat!: drop the old cart\" (#11)\n\nThis reverts commit 7d79303.\n\x00" +
+		"7d79303\nfeat!: drop the old cart (#10)\n\x00" +
+		"1a2b3c4\nfeat(cart): keep coupons (#9)\n\n* feat: try a cache\n\n* fix: a typo\n\x00" +
+		"9e107d9\n🐛 fix: close the socket (#8)\n\x00")
 
-	parts, bump := []string{"none", "patch", "minor", "major"}, 0
+	var commits []*prmeta.PR
 	for pr, err := range prmeta.ParseLog(history) {
 		if err != nil {
 			log.Fatal(err)
 		}
+		commits = append(commits, pr)
+	}
+	const patch, minor, major = 1, 2, 3
+	levels, bump := map[string]int{"feat": minor, "fix": patch, "perf": patch, "revert": patch}, 0
+	for _, pr := range prmeta.DropReverted(commits) {
 		for _, c := range pr.Changes {
-			level := map[string]int{"fix": 1, "feat": 2}[c.Type]
+			level := levels[c.Type]
 			if c.Breaking {
-				level = 3
+				level = major
 			}
 			if bump = max(bump, level); level > 0 {
 				fmt.Printf("- %s (#%d)\n", c.Description, pr.Number)
 			}
 		}
 	}
-	fmt.Println("bump:", parts[bump])
+	fmt.Println("bump:", []string{"none", "patch", "minor", "major"}[bump])
 	// Output:
 	// - keep coupons (#9)
 	// - close the socket (#8)

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"runtime"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,21 +24,56 @@ var (
 
 // messages parses in as the flags say.
 func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	in = decode(in)
-	switch {
-	case o.json:
-		return parseJSON(o.parser, in)
+	switch in = decode(in); {
 	case o.edit:
 		return only(parseEdit(o.parser, in))
+	case o.json || o.title != nil:
+		return requests(o, in, (*request).parse)
 	}
 	isJSON, in := startsAsJSON(in)
-	switch {
-	case isJSON:
-		return only(nil, errJSON)
-	case o.title != nil:
-		return only(parseBody(o.parser, *o.title, in))
+	if isJSON {
+		return only[*prmeta.PR](nil, errJSON)
 	}
 	return o.parser.ParseLog(in)
+}
+
+// A request is a pull request or a comment, with the settings to read it by.
+type request struct {
+	parser      prmeta.Parser
+	title, body string
+	number      int // 0 if it is not known
+}
+
+// requests does a job with each request that -json or -title gives.
+func requests[T any](o *options, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
+	if o.json {
+		return readJSON(o.parser, in, job)
+	}
+	body, err := readBody(in)
+	if err != nil {
+		var none T
+		return only(none, err)
+	}
+	return only(job(&request{parser: o.parser, title: *o.title, body: body}))
+}
+
+func (r *request) parse() (*prmeta.PR, error) {
+	pr, err := r.parser.ParsePR(r.title, r.body)
+	if err == nil {
+		pr.Number = r.number
+	}
+	return pr, err
+}
+
+func (r *request) squash() (string, error) {
+	title, mark := strings.TrimSpace(r.title), "#"
+	if strings.EqualFold(strings.TrimSpace(string(r.parser.Forge)), string(prmeta.ForgeGitLab)) {
+		mark = "!" // "#1" would be an issue
+	}
+	if suffix := fmt.Sprintf(" (%s%d)", mark, r.number); r.number > 0 && title != "" {
+		title = strings.TrimSuffix(title, suffix) + suffix
+	}
+	return r.parser.SquashMessage(title, r.body)
 }
 
 func decode(in io.Reader) io.Reader {
@@ -54,19 +90,20 @@ func (o *options) readTemplate(name string) error {
 	return err
 }
 
-func only(pr *prmeta.PR, err error) iter.Seq2[*prmeta.PR, error] {
-	return func(yield func(*prmeta.PR, error) bool) { yield(pr, err) }
+func only[T any](result T, err error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { yield(result, err) }
 }
 
-func parseBody(p prmeta.Parser, title string, in io.Reader) (*prmeta.PR, error) {
-	body, err := readLimited(in)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(body) > prmeta.MaxSize:
-		return nil, errTooLarge
+func readBody(in io.Reader) (string, error) {
+	isJSON, in := startsAsJSON(in)
+	if isJSON {
+		return "", errJSON
 	}
-	return p.ParsePR(title, body)
+	body, err := readLimited(in)
+	if err == nil && len(body) > prmeta.MaxSize {
+		return "", errTooLarge
+	}
+	return body, err
 }
 
 // readLimited reads at most one byte more than a message may have.

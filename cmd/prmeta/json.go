@@ -14,27 +14,31 @@ import (
 	"github.com/org/prmeta"
 )
 
-// parseJSON parses each pull request or comment in a series of JSON values. Only an
+// readJSON does a job with each pull request or comment in a series of JSON values. Only an
 // error in the JSON's syntax, or an item over maxItem, ends the sequence early.
-func parseJSON(p prmeta.Parser, in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	return func(yield func(*prmeta.PR, error) bool) {
+func readJSON[T any](p prmeta.Parser, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		place := 0
 		for item, err := range jsonItems(in) {
-			var pr *prmeta.PR
+			var r *request
+			var result T
 			if place++; err == nil {
-				pr, err = parseItem(p, item)
+				r, err = readItem(p, item)
+			}
+			if err == nil {
+				result, err = job(r)
 			}
 			if err != nil {
 				err = fmt.Errorf("JSON item %d: %s", place, strings.TrimPrefix(err.Error(), "prmeta: "))
 			}
-			if !yield(pr, err) {
+			if !yield(result, err) {
 				return
 			}
 		}
 	}
 }
 
-func parseItem(p prmeta.Parser, item []byte) (*prmeta.PR, error) {
+func readItem(p prmeta.Parser, item []byte) (*request, error) {
 	var obj object
 	var mismatch *json.UnmarshalTypeError
 	switch err := json.Unmarshal(item, &obj); {
@@ -44,7 +48,7 @@ func parseItem(p prmeta.Parser, item []byte) (*prmeta.PR, error) {
 	case err != nil:
 		return nil, err
 	}
-	return obj.parse(p)
+	return obj.request(p)
 }
 
 // An object holds the keys that the forges and gh use for a pull request, an
@@ -114,8 +118,8 @@ func (o *object) subject() *object {
 	return nil
 }
 
-// parse parses the subject of o, which fills in the empty fields of p.
-func (o *object) parse(p prmeta.Parser) (*prmeta.PR, error) {
+// request returns the subject of o, which fills in the empty fields of p.
+func (o *object) request(p prmeta.Parser) (*request, error) {
 	if o.adoptGiteaReview() {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
 	}
@@ -131,11 +135,10 @@ func (o *object) parse(p prmeta.Parser) (*prmeta.PR, error) {
 	if o.Attributes != nil || s.hasGitLabKeys() || ref.MergeRequest {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitLab)
 	}
-	pr, err := p.ParsePR(s.Title.value, cmp.Or(s.Body.value, s.Note.value, s.Description.value))
-	if err == nil {
-		pr.Number = cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number)
-	}
-	return pr, err
+	return &request{
+		parser: p, title: s.Title.value, body: cmp.Or(s.Body.value, s.Note.value, s.Description.value),
+		number: cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
+	}, nil
 }
 
 func (o *object) hasGitLabKeys() bool { return o.IID != 0 || o.NoteableType != "" }

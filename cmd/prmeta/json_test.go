@@ -147,8 +147,8 @@ func TestJSONCheckNamesThePullRequest(t *testing.T) {
 func TestJSONStreams(t *testing.T) {
 	failure := errors.New("disk on fire")
 	var got []string
-	for pr, err := range parseJSON(prmeta.Parser{},
-		io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure))) {
+	for pr, err := range readJSON(prmeta.Parser{},
+		io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure)), (*request).parse) {
 		if err != nil {
 			got = append(got, err.Error())
 		} else {

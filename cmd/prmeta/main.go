@@ -1,5 +1,5 @@
 // Prmeta prints what pull-request bodies and merge messages say, as JSON Lines,
-// or checks them for mistakes.
+// checks them for mistakes, or writes the message for a squash merge.
 //
 // Usage:
 //
@@ -46,6 +46,7 @@ Examples:
   prmeta -json -check "$GITHUB_EVENT_PATH"    the same, in GitHub Actions
   prmeta -edit -check "$1"                    the same, in a commit-msg hook
   gh pr list --json url,title,body | prmeta -json
+  gh pr view --json url,title,body | prmeta -json -squash
   git log | prmeta -forge gitlab -host git.example.com -repo group/app
 
 Exit status: 0 success, 1 -check found a problem, 2 an error.
@@ -64,7 +65,7 @@ func main() {
 type options struct {
 	parser                 prmeta.Parser
 	title                  *string // nil without -title
-	json, edit             bool
+	json, edit, squash     bool
 	pretty, check, version bool
 	files                  []string
 }
@@ -95,6 +96,7 @@ func (o *options) flags() *flag.FlagSet {
 		})
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
+	f.BoolVar(&o.squash, "squash", false, "print the squash message, not JSON; needs -json or -title")
 	f.BoolVar(&o.version, "version", false, "print the version")
 	return f
 }
@@ -111,6 +113,10 @@ func (o *options) parse(args []string) error {
 	switch {
 	case o.json && o.edit, o.title != nil && (o.json || o.edit):
 		return errors.New("give only one of -title, -json and -edit")
+	case o.squash && !o.json && o.title == nil:
+		return errors.New("-squash needs a pull request, from -json or -title")
+	case o.squash && (o.check || o.pretty):
+		return errors.New("-squash goes with neither -check nor -pretty")
 	case o.title != nil && len(o.files) > 1:
 		return errors.New("-title goes with one body, not several files")
 	}
@@ -178,9 +184,12 @@ func (o *options) process(name string, in io.Reader, out *output) {
 		defer func() { _ = f.Close() }() // it was only read
 		in = f
 	}
-	if o.check {
+	switch {
+	case o.squash:
+		out.writeMessages(name, requests(o, decode(in), (*request).squash))
+	case o.check:
 		out.writeProblems(name, o.messages(in))
-	} else {
+	default:
 		out.writeJSON(name, o.messages(in))
 	}
 }

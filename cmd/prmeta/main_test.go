@@ -142,3 +142,16 @@ func TestWriteErrorStopsReading(t *testing.T) {
 		}
 	}
 }
+
+func TestSquash(t *testing.T) {
+	const pull = `{"number": 7, "title": "T", "body": "## Why\nb\u001b\n\n/hold"}`
+	checkRuns(t, []runCase{
+		{name: "a title", args: "-squash -title T", stdin: "Fixes #1, #2", stdout: "T\n\nFixes #1, #2\n\nFixes #2\n"},
+		{name: "a number", args: "-squash -json", stdin: pull, stdout: "T (#7)\n\nWhy:\nb\uFFFD\n"},
+		{name: "a merge request", args: "-squash -json", stdin: `{"iid": 7, "title": "T (!7)"}`, stdout: "T (!7)\n"},
+		{name: "several", args: "-squash -json", stdin: `[{"title": "T"}, {"title": "U"}]`, stdout: "T\n\x00U\n"},
+		{name: "a comment", args: "-squash -json", stdin: `{"body": "b"}`, status: exitError, stderr: "needs a title"},
+		{name: "a log", args: "-squash", status: exitError, stderr: "-squash needs a pull request"},
+		{name: "with -check", args: "-squash -json -check", status: exitError, stderr: "goes with neither"},
+	})
+}

@@ -24,6 +24,8 @@ type output struct {
 
 	byNumber bool // a pull request's number names it better than its place does
 
+	separator string // what goes before the next commit message
+
 	encoder *json.Encoder
 	encoded bytes.Buffer
 }
@@ -71,6 +73,20 @@ func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
 		if err != nil {
 			o.fail(file, err)
 		} else if o.writeEscaped(o.encoded.Bytes()); o.broken {
+			return
+		}
+	}
+}
+
+// writeMessages writes commit messages with a NUL between them, as "git log -z" does.
+func (o *output) writeMessages(file string, messages iter.Seq2[string, error]) {
+	for message, err := range messages {
+		if err != nil {
+			o.fail(file, err)
+			continue
+		}
+		o.printf("%s%s", o.separator, message)
+		if o.separator = "\x00"; o.broken {
 			return
 		}
 	}
