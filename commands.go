@@ -67,10 +67,16 @@ type commandReader struct {
 
 func readCommands(r *reading) commands {
 	cr := commandReader{reading: r}
+	inQuote := false // as Markdown has it, a quote goes on to the end of its paragraph
 	for i := range r.lines {
+		l := &r.lines[i]
+		inQuote = l.quoted || inQuote && l.continues
+		if r.forge.strictCommands && (l.html || inQuote) {
+			continue
+		}
 		if name := r.commandAt(i); name != "" {
 			r.roles[i] = roleCommand
-			cr.add(&r.lines[i], name)
+			cr.add(l, name)
 		}
 	}
 	cr.sumUp()
@@ -80,8 +86,7 @@ func readCommands(r *reading) commands {
 // commandAt returns the name of the command on line i, or "".
 func (r *reading) commandAt(i int) string {
 	l := &r.lines[i]
-	isInert := l.html && r.forge.strictHTML
-	if !l.is(formCommand) || !r.mayBeToolsLine(i) || isInert {
+	if !l.is(formCommand) || !r.mayBeToolsLine(i) {
 		return ""
 	}
 	// A comment neither ends a name nor is part of one.

@@ -1,5 +1,7 @@
 package prmeta
 
+import "strings"
+
 // This file holds the merge commits of each forge and bot: a row, and beside it a function
 // for what patterns cannot say. Those that merge in batches have theirs in batch.go.
 
@@ -53,6 +55,7 @@ var dialects = []dialect{
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
 	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*envelope).readBitcoinLists},
 	{tool: ToolScylla, header: scyllaHeader, finish: (*envelope).readScyllaFooter},
+	{tool: ToolSymfony, header: symfonyHeader, likeProse: true, finish: (*envelope).readSymfonyParts},
 	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 
@@ -75,6 +78,9 @@ func readEnvelope(src *source) *envelope {
 			}
 			*e = blankEnvelope
 		}
+	}
+	if ref, _ := parseRef(footerURL(src, partOfPrefix)); ref.MergeRequest {
+		e.forge = &gitLab
 	}
 	return e
 }
@@ -166,6 +172,54 @@ func (e *envelope) readScyllaFooter() bool {
 	return e.number > 0
 }
 
+var (
+	symfonyHeader = newPatterns("bug #{n} {title...}", "feature #{n} {title...}", "minor #{n} {title...}",
+		"security #{n} {title...}", "bugfix #{n} {title...}", "fix #{n} {title...}")
+	symfonyBranch = newPatterns(
+		"This PR was {_how...} into the {dst} branch.",
+		"This PR was {_how...} into the {dst} branch instead.",
+		"This PR was {_how...} into the {dst} branch (closes #{_number}).",
+		"This PR was {_how...} into the {dst} branch instead (closes #{_number}).",
+	)
+)
+
+// readSymfonyParts reads the sentence that names the branch, the underlined "Discussion" above
+// the title and body, and the last underlined "Commits" with its list.
+func (e *envelope) readSymfonyParts() bool {
+	sentence := nextLine(e.text, e.rest)
+	f, ok := symfonyBranch.match(e.text, sentence)
+	if !ok {
+		return false
+	}
+	e.target, e.rest = f.dst.of(e.text), sentence.end
+	if end := e.underlinedEnd(nextLine(e.text, e.rest), "Discussion"); end > 0 {
+		e.title, e.rest = extent{}, end // the header's title has the authors after it
+	} else if authors := strings.LastIndex(e.title.of(e.text), " ("); authors > 0 {
+		e.title.end = e.title.start + authors
+	}
+	listEnd := 0
+	for l := range linesFrom(e.text, e.rest) {
+		switch end := e.underlinedEnd(l, "Commits"); {
+		case end > 0:
+			e.lines, listEnd = []envelopeLine{{extent: l}, {extent: nextLine(e.text, l.end)}}, end
+		case listEnd > 0 && l.start > listEnd && leadingHash(l.of(e.text)) != "":
+			e.lines = append(e.lines, envelopeLine{l, l})
+		}
+	}
+	return true
+}
+
+// underlinedEnd returns the end of the rule directly below the line l if that is word, or 0.
+func (e *envelope) underlinedEnd(l extent, word string) int {
+	if blank.trimRight(l.of(e.text)) != word {
+		return 0
+	}
+	if rule := nextLine(e.text, l.end); rule.start == l.end+1 && isRule(rule.of(e.text)) {
+		return rule.end
+	}
+	return 0
+}
+
 // A mergeFooter is a line that names the merged pull request, where no header does.
 type mergeFooter struct {
 	tool  Tool
@@ -178,6 +232,7 @@ var mergeFooters = [...]mergeFooter{
 		"Closes #{n} from {src}.", "Closes #{n} from {src}",
 		"Closes #{n} from {src} and squashes the following commits:",
 	)},
+	{tool: ToolGitLab, needs: "/merge_requests/", lines: newPatterns(partOfPrefix + "{refs}>")},
 	{tool: ToolNode, lines: newPatterns("PR-URL: {refs}")},
 	{tool: ToolShipIt, lines: newPatterns(
 		"Pull Request resolved: {refs}", "Summary: Pull Request resolved: {refs}",

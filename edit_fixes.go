@@ -65,7 +65,7 @@ func (s *settings) closingLines(refs []Ref) string {
 func closableRefs(refs []Ref, cfg *settings) (checked []Ref, err error) {
 	for _, r := range refs {
 		canonical, err := ParseRef(r.String())
-		if canonical.Host == cfg.host {
+		if host, _, _ := strings.Cut(cfg.host, "/"); canonical.Host == host {
 			canonical.Host = ""
 		}
 		switch {

@@ -47,12 +47,27 @@ func (e *envelope) addLine(l extent) { e.lines = append(e.lines, envelopeLine{ex
 // opensWith reports whether the tool's first line below the header starts at pos.
 func (e *envelope) opensWith(pos int) bool { return len(e.lines) > 0 && e.lines[0].start == pos }
 
+// footerURL returns the URL after the last line of a commit that starts with prefix, or "".
+func footerURL(src *source, prefix string) string {
+	if src.mode == modePR || !strings.Contains(src.text, prefix) {
+		return ""
+	}
+	start := strings.LastIndex(src.text, "\n"+prefix)
+	if start < 0 {
+		return ""
+	}
+	url, _ := cutField(src.text[start+len("\n")+len(prefix):])
+	return strings.TrimSuffix(url, ">")
+}
+
 // A dialect is one tool's way of wrapping a pull request in a merge commit.
 type dialect struct {
 	tool   Tool
 	forge  *forge   // whose syntax the message has, if the header tells
 	header patterns // the first line
 	lines  patterns // the tool's own lines further down
+	// likeProse reports a header that only finish can tell from a sentence.
+	likeProse bool
 	// finish reads what patterns alone cannot, and reports whether the message
 	// is of this dialect after all.
 	finish func(*envelope) bool

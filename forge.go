@@ -25,56 +25,59 @@ const (
 
 // A forge is the syntax of one Forge. The stages ask it, and never which one it is.
 type forge struct {
-	name       string // for problems; "" if its closing syntax is not known
-	host       string
-	hostFooter string // the line of a merge commit whose URL gives the host
-	prefix     string // another way to write "#"
-	bang       bang
+	name        string // for problems; "" if its closing syntax is not known
+	host        string
+	hostFooters []string // the lines of a merged commit whose URL gives the host
+	prefix      string   // another way to write "#"
+	bang        bang
 
 	nestedGroups bool // a repository's path or a team's name may have more than two parts
 	dottedNames  bool // a login or owner may hold "."
 	siblings     bool // "app#1" is in the home repository's namespace
 	workItems    bool // a bare "#1" is not an issue
+	rootedLinks  bool // "[text](/owner/name/issues/1)" is a reference
 	fencedQuotes bool // the lines between two ">>>" are a quote
 
 	closing
 	commands map[string]commandRule // its own, which outrank Prow's
-	// strictHTML reports that a command in an HTML block is inert.
-	strictHTML bool
+	// strictCommands reports that a command is inert in an HTML block, and directly below a quote.
+	strictCommands bool
 }
 
 // A closing is the way that a forge finds the issues to close.
 type closing struct {
-	keywords      *wordSet
-	capitalOnly   bool // only a keyword's first letter may be upper case
-	spaced        bool // one space follows the keyword, and white space or the like is on both sides
-	lists         bool // one keyword closes "#1, #2 and issue #3"
-	links         bool // "[text](URL)" and "<URL>" close
-	wrapsInCommit bool // in a commit, a line break may follow the keyword
+	keywords    *wordSet
+	capitalOnly bool // only a keyword's first letter may be upper case
+	spaced      bool // one space follows the keyword, and white space or the like is on both sides
+	lists       bool // one keyword closes "#1, #2 and issue #3"
+	links       bool // "[text](URL)" and "<URL>" close
+	httpsOnly   bool // in a body, an "http://" URL closes nothing
+	loose       bool // blanks may stand before the colon, and in a commit line breaks after the keyword
+	ownerAlone  bool // in a commit, "acme#1" is an issue of the home repository "acme/web"
 
 	rawTitle, rawBody bool // they are not read as Markdown, as a commit never is
 	skipsHTML         bool // an HTML block of a body closes nothing
 }
 
 var (
-	gitHubClosing = closing{keywords: closingKeywords, links: true, wrapsInCommit: true}
+	gitHubClosing = closing{keywords: closingKeywords, links: true, httpsOnly: true, loose: true, ownerAlone: true}
 
 	gitHub = forge{name: "GitHub", host: "github.com", prefix: "GH-", closing: gitHubClosing}
 	gitLab = forge{
-		name: "GitLab", host: "gitlab.com", hostFooter: "See merge request ", prefix: "GL-",
+		name: "GitLab", host: "gitlab.com", hostFooters: []string{"See merge request ", partOfPrefix}, prefix: "GL-",
 		bang: bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true,
 		fencedQuotes: true,
 		closing: closing{
 			keywords:    words(gitLabKeywords),
 			capitalOnly: true, lists: true, rawTitle: true, rawBody: true,
 		},
-		strictHTML: true,
-		commands:   quickActions,
+		strictCommands: true,
+		commands:       quickActions,
 	}
 	gitea = forge{
-		name: "Gitea", host: "gitea.com", hostFooter: "Reviewed-on: ", bang: bangIssue,
-		dottedNames: true,
-		closing:     closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
+		name: "Gitea", host: "gitea.com", hostFooters: []string{"Reviewed-on: "}, bang: bangIssue,
+		dottedNames: true, rootedLinks: true,
+		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
 	}
 
 	// These two are known only by their envelopes. Their projects mostly keep

@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/org/prmeta"
@@ -11,7 +12,7 @@ func TestClosingInCommits(t *testing.T) {
 		"T\n\nWrite `fixes #1` or `#2`; see #3":      "#1! #3:related",
 		"T\n\n```\ncloses #1\n```\n<!-- fix #2 -->":  "#1! #2!",
 		"T\n\nThis closes\n#1":                       "#1:fixes!",
-		"Some fix\n\n#1 was wrong":                   "#1",
+		"Some fix\n\n#1 was wrong":                   "#1!",
 		"fix: leak, closes #1 (#2)":                  "#1:fixes!",
 		`Revert "Add it, fixes #1 (#2)", fixes #3`:   "#1! #2:reverts #3:fixes!",
 		`Revert "Add it, fixes #1 and a long…`:       "#1!",
@@ -77,4 +78,54 @@ func TestHostFromFooter(t *testing.T) {
 			site + "pulls/2": "a/b#1:fixes!",
 		"T\n\nhttps://github.company.example/a/b/issues/1": "github.company.example:a/b#1",
 	})
+}
+
+func TestGitHubsOwnAnswers(t *testing.T) {
+	const url = "github.com/a/b/issues/1"
+	for text, want := range map[string][2]string{ // in a body, and in a commit
+		"Fixes : #1":                  {"#1", "#1"},
+		`Fixes \#1, not \#2`:          {"#1", ""},
+		"Fixes:\n\n#1":                {"", "#1"},
+		"Fixes a#1, fixes c#2":        {"", "#1"},
+		"Fixes http://" + url:         {"", "#1"},
+		"Fixes https://" + url + ".-": {"#1", "#1"},
+		"Fixes github.com/a/b#1":      {"", ""},
+		`It works.\nFixes #1`:         {"", ""},
+	} {
+		p := prmeta.Parser{Repo: "a/b"}
+		got := [2]string{words(parseWith(t, p, "ParsePR", "T", text).Closes),
+			words(parseWith(t, p, "ParseCommit", "", "T\n\n"+text).Closes)}
+		check(t, text, each(got[:], func(s string) string { return strings.TrimPrefix(s, "a/b") }), want[:])
+	}
+}
+
+func TestWarningsAboutClosing(t *testing.T) {
+	const elsewhere = "Fixes https://git.example.org/a/b/-/issues/1"
+	for text, want := range map[string]string{
+		"T\n\n<!-- Fixes #999999 -->":   "an example left in a comment",
+		"T\n\n" + `Done.\n\nCloses #1`:  "write a real line break",
+		"T\n\nIt would auto-close #1":   "does not claim",
+		"T\n\nNothing here resolves #1": "does not claim",
+		"T (#9)\n\n" + elsewhere:        "on another host",
+		"T\n\n" + elsewhere:             "",
+		"T\n\nThis auto-closes #1":      "",
+	} {
+		got := strings.Join(each(parseCommit(t, text).Problems, func(p prmeta.Problem) string { return p.Message }), "|")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q gives %q; want %q", text, got, want)
+		}
+	}
+}
+
+func TestForgeUnderAPath(t *testing.T) {
+	const body = "Fixes https://example.com/git/a/b/issues/1, fixes https://example.com/a/b/issues/2"
+	p := prmeta.Parser{Forge: prmeta.ForgeGitea, Host: "example.com/git/"}
+	check(t, body, links(parseWith(t, p, "ParsePR", "", body)), "a/b#1:fixes! example.com:a/b#2:fixes")
+	merge := "Merge pull request 'T' (#3) from c into d\n\n" + body + "\n\nReviewed-on: https://example.com/git/a/b/pulls/3"
+	check(t, merge, words(parseCommit(t, merge).Closes), "a/b#1")
+	for _, host := range []string{"/git", "example.com/..", "example.com//git", "example.com/a b"} {
+		if _, err := (prmeta.Parser{Host: host}).Parse(""); err == nil {
+			t.Errorf("%q is accepted", host)
+		}
+	}
 }

@@ -115,7 +115,7 @@ func isUnfilledReference(line string) bool {
 			return false
 		}
 	}
-	return true
+	return trimPunctuation(line) != "" || strings.TrimSpace(line) == "#"
 }
 
 // isStub reports whether the whole of text is the likes of "TBD".

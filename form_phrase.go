@@ -15,7 +15,7 @@ func wordsBefore(text string) wordsBack { return wordsBack(strings.TrimRightFunc
 
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
-func isLeadIn(r rune) bool { return isGap(r) || strings.ContainsRune(":：-–—#*_", r) }
+func isLeadIn(r rune) bool { return isGap(r) || strings.ContainsRune(`:：-–—#*_\`, r) }
 
 // next returns the word before those read so far, or "" at punctuation.
 func (w *wordsBack) next() string {
@@ -61,6 +61,9 @@ type phrasebook struct {
 // relationBefore returns the relation that text gives to a reference after it.
 func (b phrasebook) relationBefore(text string) Relation {
 	const mostFillers = 3
+	if i := strings.LastIndex(text, `\n`); i >= 0 && isCapitalised(text[i+len(`\n`):]) {
+		text = text[i+len(`\n`):] // a script meant a line break
+	}
 	words := wordsBefore(text)
 	if relation, ok := b.ownRelation(words); ok {
 		return relation
@@ -143,9 +146,17 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 // isOwnClaim reports whether a keyword after these words says what this change does, as
 // opposed to another or a later one.
 func isOwnClaim(keyword string, before wordsBack) bool {
+	const reachOfSubject = 4 // words, as in "nothing in this branch"
+	if before.hasNear(emptySubjects, reachOfSubject) {
+		return false
+	}
 	switch word := before.next(); {
 	case word == "":
 		return true
+	case equalFold(word, "no"): // "no fixes #1", "no-close: #1"
+		return false
+	case equalFold(word, "auto"): // "it would auto-close #1"
+		return hasSuffixFold(keyword, "s")
 	case hasSuffixFold(keyword, "ing"): // "while fixing #1"
 		return beforeOwnGerund.has(word)
 	case equalFold(keyword, "for"):
@@ -153,11 +164,11 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !beforeAdjective.has(word) && !equalFold(before.next(), "no")
 	case hasSuffixFold(keyword, "es"):
-		return !equalFold(word, "no")
+		return true
 	case people.has(word): // "once we fix #1"
 		return !conditions.has(before.next())
 	case futureVerbs.has(word): // "a later change will fix #1"
-		return !before.hasNear(laterChanges)
+		return !before.hasNear(laterChanges, 3)
 	default:
 		return !equalFold(word, "the")
 	}
@@ -174,9 +185,9 @@ func isOwnFix(word string, before wordsBack) bool {
 	return word == "" || beforeOwnFix.has(word)
 }
 
-// hasNear reports whether one of the next few words is in set.
-func (w wordsBack) hasNear(set *wordSet) bool {
-	for range 3 {
+// hasNear reports whether one of the next n words is in set.
+func (w wordsBack) hasNear(set *wordSet, n int) bool {
+	for range n {
 		if set.has(w.next()) {
 			return true
 		}

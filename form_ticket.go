@@ -12,10 +12,12 @@ func isProject(name string) bool {
 
 // looksLikeProject reports whether name would pass for a project's, where the caller names none.
 func looksLikeProject(name string) bool {
-	if len(name) < 2 || !isProject(name) || name != strings.ToUpper(name) {
-		return false
-	}
-	return !proposalEndings.has(name[1:]) && !standards.has(name)
+	return isInCapitals(name) && !proposalEndings.has(name[1:]) && !standards.has(name)
+}
+
+// isInCapitals reports whether name is a project's, a standard's or the like.
+func isInCapitals(name string) bool {
+	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name)
 }
 
 // cutTicketKey splits off the likes of "SHOP-412" or "AB#1" that text starts with. The key is
@@ -35,6 +37,9 @@ func keyInURL(url string) (project, key string) {
 	if !found && strings.Contains(url, "://linear.app/") {
 		_, rest, _ = strings.Cut(url, "/issue/")
 	}
+	if _, selected, onBoard := strings.Cut(url, "selectedIssue="); onBoard && !found {
+		rest = selected
+	}
 	if project, mark, key := cutTicketKey(rest); mark == '-' && isProject(project) {
 		return project, key
 	}
@@ -43,6 +48,5 @@ func keyInURL(url string) (project, key string) {
 
 // followsTracker reports whether before ends in the likes of "Jira:".
 func followsTracker(before string) bool {
-	words := wordsBefore(strings.TrimSuffix(before, "["))
-	return trackerWords.has(words.next())
+	return trackerWords.ends(string(wordsBefore(strings.TrimSuffix(before, "["))))
 }

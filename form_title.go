@@ -29,7 +29,7 @@ func (own topics) opensBody(line string, expectTitle bool) bool {
 		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
 		return h.rank == rankAlways || h.rank == rankCommon && unanswered
 	case text[0] == '<':
-		return letter.at(text, 1)
+		return letter.at(text, 1) && draftEnd(text) == 0
 	}
 	n, isNote := parseNoteLine(text)
 	return isNote && !n.inProse && !n.isLog // "changelog: add 1.2" is a title
@@ -97,7 +97,7 @@ func revertedSubject(text string, e extent) extent {
 // draftEnd returns the end of the likes of "WIP", "[WIP]" and "Draft:" that text starts
 // with, or 0.
 func draftEnd(text string) int {
-	const openers, closers = "[(", "])"
+	const openers, closers = "[(<", "])>"
 	bracket := strings.IndexByte(openers, byteAt(text, 0))
 	start := min(bracket+1, 1)
 	end := wordChar.skip(text, start)
@@ -141,9 +141,7 @@ func parseConventional(text string) (c Conventional, ok bool) {
 	rest, scoped := strings.CutPrefix(text[len(typ):], "(")
 	if scoped {
 		c.Scope, rest, _ = strings.Cut(rest, ")")
-		if c.Scope = strings.TrimSpace(c.Scope); c.Scope == "" {
-			return c, false
-		}
+		c.Scope = strings.TrimSpace(c.Scope)
 	}
 	rest, c.Breaking = strings.CutPrefix(rest, "!")
 	rest, ok = strings.CutPrefix(rest, ":")

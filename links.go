@@ -54,7 +54,7 @@ type linkContext struct {
 
 // readLinks finds the references, tickets and mentions, and relates the first two.
 func readLinks(r *reading, in linkContext) links {
-	sc := refScanner{settings: &r.settings, written: r.text}
+	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
 	rl := relater{reading: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
 	for first, end := 0, 0; first < len(r.lines); first = end {
 		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
@@ -94,11 +94,21 @@ func (ls *links) sumUp(r *reading) {
 		if !l.listed {
 			head = i
 		}
-		if l.disagrees() && fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
+		// A commit's own forge may be the one that its URL is on.
+		mayBeAtHome := l.ref.Host != "" && r.showsNoForge()
+		if mayBeAtHome || !l.disagrees() {
+			continue
+		}
+		if fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
 			reported[l.ref] = true
 			reportDisagreement(r, l, &ls.list[head])
 		}
 	}
+}
+
+// showsNoForge reports whether the text is a commit that might be on any forge.
+func (r *reading) showsNoForge() bool {
+	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
 }
 
 // disagrees reports whether the author and the forge differ about l, and could agree.
@@ -112,6 +122,10 @@ func reportDisagreement(r *reading, l, head *link) {
 	const maxRepeated = 48 // a list's first name is in a message for each of the others
 	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
 	switch {
+	case l.closes && covers(r.comments, l.start):
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, which is an example left in a comment; ` +
+			`a commit has no comments, so delete it`
 	case l.closes:
 		code = ProblemClosesUnintended
 		message = " will close " + name + `, although the text does not claim to fix it; ` +
@@ -119,6 +133,9 @@ func reportDisagreement(r *reading, l, head *link) {
 	case l.ref.Host != "":
 		message = " cannot close " + name + `, which is on another host; ` +
 			`write "See" for "Fixes" and close it there`
+	case followsEscapedLineEnd(r.text[:l.start]):
+		message = " will not close " + name + `, since a backslash and an "n" stand before ` +
+			`the keyword; write a real line break`
 	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
 		message = ` closes only the first of this list; write "fixes ` + name + `"`
 	case l.listed && head.closes:
@@ -128,6 +145,13 @@ func reportDisagreement(r *reading, l, head *link) {
 		message = " will not close " + name + `; write "Fixes ` + name + `"`
 	}
 	r.report(code, l.extent, r.forge.name+message)
+}
+
+// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
+func followsEscapedLineEnd(text string) bool {
+	text = (blank | colon).trimRight(text)
+	start := letter.skipBack(text, len(text))
+	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
 }
 
 // shortName returns ref as its author would write it, for a message.

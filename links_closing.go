@@ -28,7 +28,7 @@ func markClosers(r *reading, links []link) []link {
 	if rawEnd == 0 {
 		return links
 	}
-	raw := refScanner{settings: &r.settings, written: r.text, plain: true}
+	raw := refScanner{settings: &r.settings, written: r.text, plain: true, inCommit: inCommit}
 	raw.scan(r.text, extent{0, rawEnd})
 	r.forge.mark(r.text, raw.links, inCommit, "")
 	live := links
@@ -52,8 +52,14 @@ func (c *closing) mark(text string, links []link, inCommit bool, markup string) 
 		if c.lists {
 			start = floor + listStart(text[floor:max(floor, l.start)])
 		}
+		isRendered := markup != ""
+		if isRendered && strings.HasSuffix(text[:start+1], `\#`) {
+			start--
+		}
 		keyword := c.keywordBefore(text[:start], inCommit)
 		switch {
+		case isRendered && c.httpsOnly && hasPrefixFold(l.of(text), "http://"):
+			listing = false
 		case !c.links && isAnyAt("[<", text, l.start):
 			listing = false
 		case c.spaced && !isSpaced(text, extent{keyword.start, l.end}, markup):
@@ -69,14 +75,18 @@ func (c *closing) mark(text string, links []link, inCommit bool, markup string) 
 
 // keywordBefore returns the keyword that closes a reference right after text, if any.
 func (c *closing) keywordBefore(text string, inCommit bool) extent {
-	end := blank.skipBack(text, len(text))
-	switch {
-	case inCommit && c.wrapsInCommit && byteAt(text, end-1) == '\n':
-		end = blank.skipBack(text, end-1)
-	case end == len(text), c.spaced && text[end:] != " ":
+	gap := blank
+	if inCommit && c.loose {
+		gap = space
+	}
+	end := gap.skipBack(text, len(text))
+	if end == len(text) || c.spaced && text[end:] != " " {
 		return extent{}
-	case byteAt(text, end-1) == ':':
-		end--
+	}
+	if byteAt(text, end-1) == ':' {
+		if end--; c.loose {
+			end = blank.skipBack(text, end)
+		}
 	}
 	e := extent{letter.skipBack(text, end), end}
 	word := e.of(text)

@@ -26,6 +26,7 @@ type refScanner struct {
 	*settings
 	written  string // the text with nothing masked, for the targets of links
 	plain    bool   // the text is not Markdown, and its mentions are not wanted
+	inCommit bool
 	links    []link
 	mentions []extent
 
@@ -93,16 +94,21 @@ func (sc *refScanner) scanNumbered(i int) {
 	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
 	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
 	path := strings.TrimLeft(sc.text[start:i], "_-.")
-	isPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo && startsWord(sc.text, i-len(path))
+	hasPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo && startsWord(sc.text, i-len(path))
 	switch {
-	case isPath && sc.isRepoPath(path):
+	case hasPath && sc.isRepoPath(path):
 		ref.Repo = strings.ToLower(path)
+		sc.add(extent{i - len(path), end}, ref, true)
+	case hasPath && hasPrefixFold(path, sc.host+"/") && sc.isRepoPath(path[len(sc.host)+1:]):
+		ref.Repo = strings.ToLower(path[len(sc.host)+1:])
+		sc.add(extent{i - len(path), end}, ref, false) // no forge links "host/owner/name#1"
+	case hasPath && sc.isHomeOwner(path):
 		sc.add(extent{i - len(path), end}, ref, true)
 	case sc.isBare(i, path):
 		if !sc.forge.workItems && !isColour(sc.text[sc.floor:i], end-i-1) {
 			sc.add(extent{i, end}, ref, true)
 		}
-	case isPath && sc.sibling(path) != "":
+	case hasPath && sc.sibling(path) != "":
 		ref.Repo = sc.sibling(path)
 		sc.add(extent{i - len(path), end}, ref, true)
 	}
@@ -113,6 +119,12 @@ func (sc *refScanner) isRepoPath(path string) bool {
 	fitsDepth := sc.forge.nestedGroups || !strings.Contains(name, "/")
 	fitsOwner := sc.forge.dottedNames || !strings.Contains(owner, ".")
 	return isRepo(path) && fitsDepth && fitsOwner
+}
+
+// isHomeOwner reports whether "name#1" is an issue of the home repository.
+func (sc *refScanner) isHomeOwner(name string) bool {
+	owner, _, _ := strings.Cut(sc.repo, "/")
+	return sc.inCommit && sc.forge.ownerAlone && equalFold(name, owner)
 }
 
 // sibling returns the path of the project with that name beside the home one, or "".
@@ -131,8 +143,11 @@ func (sc *refScanner) sibling(name string) string {
 // starts a reference rather than ending an entity, a path or a word.
 func (sc *refScanner) isBare(i int, before string) bool {
 	switch byteAt(sc.text, i-1) {
-	case '&', '\\':
+	case '&':
 		return false
+	case '\\': // the author means no reference, but a keyword closes it all the same
+		words := wordsBefore(sc.text[sc.floor:max(sc.floor, i-1)])
+		return closingKeywords.has(words.next())
 	case '/':
 		return before == "/" && sc.floor == i-1 && digit.at(sc.text, i-2) // "#1/#2"
 	}
@@ -185,25 +200,25 @@ func (sc *refScanner) scanColon(i int) {
 		e = extent{e.start - 1, e.end + 1}
 	}
 	if e.start >= sc.floor {
-		sc.addURL(url, e)
+		sc.addURL(url.of(sc.written), e)
 	}
 	sc.floor = e.end
 }
 
 // addURL adds the reference or ticket, if any, that url gives to the text e.
-func (sc *refScanner) addURL(url, e extent) {
-	if ref, closable, ok := parseIssueURL(url.of(sc.written), sc.forge, sc.host); ok && ref.fits() {
+func (sc *refScanner) addURL(url string, e extent) {
+	if ref, closable, ok := parseIssueURL(url, sc.forge, sc.host); ok && ref.fits() {
 		sc.add(e, ref, closable)
 		return
 	}
-	if project, key := keyInURL(url.of(sc.written)); key != "" && (sc.trackers == nil || sc.tracks(project)) {
+	if project, key := keyInURL(url); key != "" && (sc.trackers == nil || sc.tracks(project)) {
 		sc.addTicket(e, key, true)
 	}
 }
 
 // addLink is addURL for a link with text, which is what its URL says, whatever the text
 // looks like. Only a ticket's key outlives a URL that says nothing.
-func (sc *refScanner) addLink(url, e extent) {
+func (sc *refScanner) addLink(url string, e extent) {
 	sc.dropFrom(e.start)
 	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
 	if sc.addURL(url, e); len(sc.links) > n {
@@ -219,7 +234,7 @@ func (sc *refScanner) addDefinitions(used []definition) {
 			url = extent{url.start + 1, url.end - 1}
 		}
 		n := len(sc.links)
-		if sc.addURL(url, d.url); len(sc.links) > n {
+		if sc.addURL(url.of(sc.written), d.url); len(sc.links) > n {
 			sc.links[n].inert = true
 		}
 	}
@@ -244,10 +259,13 @@ func (sc *refScanner) closeBracket(i int) {
 		target.start++
 	}
 	colon := letter.skip(written, target.start)
-	if strings.HasPrefix(written[colon:], "://") {
-		url := scanURL(written[:target.end], colon)
-		sc.addLink(url, extent{start, end})
-	} else if written[target.start] == '#' { // a place on the same page
+	switch path, _ := cutField(target.of(written)); {
+	case strings.HasPrefix(written[colon:], "://"):
+		sc.addLink(scanURL(written[:target.end], colon).of(written), extent{start, end})
+	case strings.HasPrefix(path, "/") && sc.forge.rootedLinks:
+		host, _, _ := strings.Cut(sc.host, "/")
+		sc.addLink("https://"+host+path, extent{start, end})
+	case strings.HasPrefix(path, "#"): // a place on the same page
 		sc.dropFrom(start)
 	}
 	sc.floor = end
@@ -264,7 +282,7 @@ func (sc *refScanner) scanAnchor(i int) {
 		sc.anchor, sc.bracket = -1, -1
 		t, _ := parseTag(sc.written[:i], start)
 		sc.floor = min(i+len("</a>"), len(sc.text))
-		sc.addLink(t.attribute(sc.written, "href"), extent{start, sc.floor})
+		sc.addLink(t.attribute(sc.written, "href").of(sc.written), extent{start, sc.floor})
 	}
 }
 
@@ -303,12 +321,33 @@ func (sc *refScanner) addTicket(e extent, key string, sure bool) {
 // scanKey reads the ticket's key, if any, whose hyphen is at i and whose number ends at end.
 func (sc *refScanner) scanKey(i, end int) {
 	start := max(sc.floor, underscore.skip(sc.text, wordChar.skipBack(sc.text, i)))
-	if start >= i || !sc.tracks(sc.text[start:i]) || !startsWord(sc.text, start) {
+	if start >= i || !startsWord(sc.text, start) {
 		return
 	}
-	if sure := sc.trackers != nil; sure || !isInName(sc.text, extent{start, end}) {
-		sc.addTicket(extent{start, end}, sc.text[start:end], sure)
+	switch e, project := (extent{start, end}), sc.text[start:i]; {
+	case sc.trackers != nil:
+		if sc.tracks(project) {
+			sc.addTicket(e, e.of(sc.text), true)
+		}
+	case isInName(sc.text, e):
+	case looksLikeProject(project), isInCapitals(project) && sc.continuesKeyList(start):
+		sc.addTicket(e, e.of(sc.text), false)
 	}
+}
+
+// continuesKeyList reports whether only a comma or the like stands between a key and pos, where
+// a name like "DES-5" is then a key too.
+func (sc *refScanner) continuesKeyList(pos int) bool {
+	const longestGap = len(", and also ")
+	if len(sc.links) == 0 {
+		return false
+	}
+	last := &sc.links[len(sc.links)-1]
+	if !last.isTicket() || last.end != sc.floor || pos-last.end > longestGap {
+		return false
+	}
+	gap := sc.text[last.end:pos]
+	return isListGap(gap) && !space.all(gap)
 }
 
 // scanNumberedTicket reads "AB#1" or a Launchpad bug, whose number is at e, and reports

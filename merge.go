@@ -37,6 +37,7 @@ const (
 	ToolMergify         Tool = "mergify"
 	ToolBitcoinCore     Tool = "bitcoin-core" // its merge script
 	ToolScylla          Tool = "scylla"       // ScyllaDB's merge script, and those like it
+	ToolSymfony         Tool = "symfony"      // its merge script, which Twig uses too
 	ToolApache          Tool = "apache"       // its projects' merge scripts
 	ToolNode            Tool = "node"         // the "PR-URL:" of Node.js
 	ToolShipIt          Tool = "shipit"       // Meta's, and ghstack

@@ -31,13 +31,13 @@ func checkSize(size int) error {
 type Parser struct {
 	// Repo is the home repository, "owner/name". It fills in a bare "#1".
 	Repo string
-	// Host is the home host, such as "git.example.com", with a port if its URLs
-	// have one. The default is the one that a GitLab or Gitea merge commit links
-	// to, or else the Forge's public host. A URL on another host gives a [Ref] with a
-	// Host, and never closes.
+	// Host is the home host, such as "git.example.com", with a port if its URLs have one, and
+	// a path if the forge is installed under one: "example.com/git". The default is the one
+	// that a GitLab or Gitea merge commit links to, or else the Forge's public host. A URL
+	// elsewhere gives a [Ref] with a Host, and never closes.
 	Host string
 	// Forge says whose references and closing syntax apply. If it is unset, a
-	// GitLab or Gitea merge header implies its own.
+	// GitLab or Gitea merge header or footer implies its own.
 	Forge Forge
 	// Author is the login that a bare /assign or /cc means. If it is unset, they
 	// name nobody.
@@ -147,7 +147,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 	src := readSource(in)
 	env := readEnvelope(&src)
 	r := &a.reading
-	r.read(src, env, cfg.settled(env.forge, &src))
+	r.read(src, env, cfg.settled(env, &src))
 
 	a.title = readTitle(r)
 	a.merge = readMerge(r, env)

@@ -25,7 +25,7 @@ func TestProblems(t *testing.T) {
 		"fix!(db): a":                      "malformed-title fix!(db): a",
 		"Feat (db): a (#1)":                "malformed-title Feat (db): a",
 		"fix:a":                            "malformed-title fix:a",
-		"docs(): a":                        "malformed-title docs(): a",
+		"docs(): a":                        "",
 		"Fix (some) leaks":                 "",
 		"test::run is slow":                "",
 		"kubelet:a":                        "",

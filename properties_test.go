@@ -296,7 +296,8 @@ func parseAsEdited(t *testing.T, text string) *prmeta.PR {
 	t.Helper()
 	fromFooters := []prmeta.Tool{prmeta.ToolApache, prmeta.ToolNode, prmeta.ToolShipIt, prmeta.ToolCopybara}
 	switch pr := parse(t, text); {
-	case pr.Merge == nil || slices.Contains(fromFooters, pr.Merge.Tool):
+	case pr.Merge == nil || slices.Contains(fromFooters, pr.Merge.Tool),
+		pr.Merge.Tool == prmeta.ToolGitLab && pr.Merge.Source == "":
 		return parseBody(t, text)
 	case pr.Merge.Tool == prmeta.ToolAzureDevOps:
 		return parseWith(t, prmeta.Parser{Forge: "github"}, "Parse", "", text)

@@ -75,15 +75,16 @@ func parseRef(s string) (r Ref, ok bool) {
 }
 
 // isRepo reports whether s is "owner/name" or a longer path of that kind.
-func isRepo(s string) bool {
-	parts := 0
+func isRepo(s string) bool { return strings.Contains(s, "/") && isPath(s) }
+
+// isPath reports whether s is plain names with slashes between them.
+func isPath(s string) bool {
 	for part := range strings.SplitSeq(s, "/") {
 		if dot.all(part) || !(wordChar | hyphen | dot).all(part) {
 			return false
 		}
-		parts++
 	}
-	return parts >= 2
+	return true
 }
 
 // String returns "#1", "owner/name#1", "group/app!1" or, on another host,
@@ -150,27 +151,33 @@ func canonicalHost(host string) string {
 }
 
 // parseIssueURL parses the URL of an issue or the like for a repository whose
-// forge is f, on the host home. It reports whether a keyword can close it.
+// forge is f, at home: a host, and any path under it. It reports whether a keyword can close it.
 func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
 	_, rest, _ := strings.Cut(url, "://")
 	host, path, _ := strings.Cut(rest, "/")
-	path, _, _ = strings.Cut(path, "#")
-	path, _, _ = strings.Cut(path, "?")
-	r, marked := parseIssuePath(path)
-	if r.Number == 0 || !opensWebURL(url) || !isHost(host) {
+	if !opensWebURL(url) || !isHost(host) {
 		return Ref{}, false, false
 	}
 	host = canonicalHost(host)
-	closable = host == home
-	if gitHubAliases.has(host) {
-		host = gitHub.host
+	homeHost, base, hasBase := strings.Cut(home, "/")
+	closable = host == homeHost
+	if closable && hasBase {
+		path, closable = cutPrefixFold(path, base+"/")
 	}
-	mayNest := marked || host == home && f.nestedGroups
+	isHome := closable
+	if gitHubAliases.has(host) {
+		host, isHome = gitHub.host, home == gitHub.host
+	}
+	path, _, _ = strings.Cut(path, "#")
+	path, _, _ = strings.Cut(path, "?")
+	r, marked := parseIssuePath(path)
+	mayNest := marked || isHome && f.nestedGroups
 	mayNest = host == gitLab.host || mayNest && host != gitHub.host
-	if !mayNest && strings.Count(r.Repo, "/") > 1 || isLookAlike(host, home) {
+	isTooDeep := !mayNest && strings.Count(r.Repo, "/") > 1
+	if r.Number == 0 || isTooDeep || isLookAlike(host, homeHost) {
 		return Ref{}, false, false
 	}
-	if host != home {
+	if !isHome {
 		r.Host = host
 	}
 	return r, closable, true
@@ -199,7 +206,7 @@ func parseIssuePath(path string) (r Ref, marked bool) {
 			continue
 		}
 		number, rest, _ := strings.Cut(strings.TrimPrefix(rest, "incident/"), "/")
-		if r.Number = parseNumber(number); r.Number == 0 {
+		if r.Number = parseNumber(strings.TrimRightFunc(number, isPunctuation)); r.Number == 0 {
 			continue
 		}
 		r.Repo, marked = strings.CutSuffix(path[:start-1], "/-")

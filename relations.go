@@ -71,7 +71,12 @@ func (rl *relater) relateParagraph(first int, links []link) {
 
 // relationInSentence relates the i'th reference by the words before it.
 func (rl *relater) relationInSentence(i int, before string) Relation {
-	relation := rl.relationBefore(before)
+	book := rl.phrasebook
+	if lead := wordsBefore(before); rl.links[i].isTicket() && lead.next() != "" && lead.atLineStart() {
+		// In a sentence, one also implements a standard.
+		book.keywords = ticketKeywords
+	}
+	relation := book.relationBefore(before)
 	if relation != RelFixes {
 		return relation
 	}

@@ -8,16 +8,19 @@ import (
 
 // settings are a Parser's fields, checked and in canonical form.
 type settings struct {
-	repo, host, author string
-	forge              *forge // nil until it is settled, unless the caller chose
-	headings           topics
-	ownKeywords        *lexicon[Relation] // nil if the caller gives none
-	template           templateText
-	trackers           *wordSet // nil if the caller names none
+	repo, author string
+	host         string // with the path, if any, that the forge is installed under
+	forge        *forge // nil until it is settled, unless the caller chose
+	forgeIsGuess bool   // neither the caller nor the message has told it
+	headings     topics
+	ownKeywords  *lexicon[Relation] // nil if the caller gives none
+	template     templateText
+	trackers     *wordSet // nil if the caller names none
 }
 
 func newSettings(p Parser) (s settings, err error) {
-	repo, host := strings.TrimSpace(p.Repo), strings.TrimSpace(p.Host)
+	repo := strings.TrimSpace(p.Repo)
+	host, base, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(p.Host), "/"), "/")
 	name := Forge(strings.ToLower(strings.TrimSpace(string(p.Forge))))
 	s.author = strings.TrimPrefix(strings.TrimSpace(p.Author), "@")
 	if name != "" {
@@ -26,8 +29,8 @@ func newSettings(p Parser) (s settings, err error) {
 	switch {
 	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
 		return s, fieldError("Repo", p.Repo, `"owner/name"`)
-	case host != "" && !isHost(host), len(host) > maxHost:
-		return s, fieldError("Host", p.Host, `a host name like "git.example.com"`)
+	case host+base != "" && !isHost(host), base != "" && !isPath(base), len(host+base) > maxHost:
+		return s, fieldError("Host", p.Host, `a host name like "git.example.com", and any path`)
 	case name != "" && s.forge == nil:
 		return s, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
 	case len(p.Template) > MaxSize:
@@ -36,6 +39,9 @@ func newSettings(p Parser) (s settings, err error) {
 		return s, fieldError("Author", p.Author, "a login")
 	}
 	s.repo, s.host = strings.ToLower(repo), canonicalHost(host)
+	if base != "" {
+		s.host += "/" + base
+	}
 	s.template = readTemplate(p.Template)
 	if s.trackers, err = newTrackers(p.Trackers); err != nil {
 		return s, err
@@ -109,27 +115,31 @@ func newTopics(headings map[string]SectionKind) (topics, error) {
 
 // settled returns s with its forge and host filled in, from what the message implies
 // if the caller has not chosen.
-func (s settings) settled(implied *forge, src *source) settings {
-	s.forge = cmp.Or(s.forge, implied, &gitHub)
+func (s settings) settled(env *envelope, src *source) settings {
+	s.forgeIsGuess = cmp.Or(s.forge, env.forge) == nil && env.tool == "" && s.host == ""
+	s.forge = cmp.Or(s.forge, env.forge, &gitHub)
 	if s.host == "" {
 		s.host = cmp.Or(siteHost(s.forge, src), s.forge.host)
 	}
 	return s
 }
 
-// siteHost returns the host in the last footer with which f links to the pull request of
-// a merge commit, or "".
+// siteHost returns the host and path in the last footer with which f links to the pull request
+// of a merged commit, or "".
 func siteHost(f *forge, src *source) string {
-	if f.hostFooter == "" || src.mode == modePR {
-		return ""
-	}
-	footer := strings.LastIndex(src.text, "\n"+f.hostFooter)
-	if footer < 0 {
-		return ""
-	}
-	url, _ := cutField(src.text[footer+len("\n")+len(f.hostFooter):])
-	if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
-		return ref.Host
+	for _, footer := range f.hostFooters {
+		url := footerURL(src, footer)
+		if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
+			return ref.Host
+		}
+		// Without nested groups, what stands before "owner/name/pulls/1" is the forge's own path.
+		_, rest, _ := strings.Cut(url, "://")
+		if parts := strings.Split(rest, "/"); len(parts) > 5 && !f.nestedGroups && len(rest) <= maxHost {
+			home := canonicalHost(parts[0]) + "/" + strings.Join(parts[1:len(parts)-4], "/")
+			if _, atHome, _ := parseIssueURL(url, f, home); atHome {
+				return home
+			}
+		}
 	}
 	return ""
 }

@@ -49,8 +49,10 @@ func secondMerge(d *document, first extent) extent {
 // or a branch, as prose would not.
 func isMergeHeader(text string, line extent) bool {
 	for i := range dialects {
-		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
-			return true
+		if f, ok := dialects[i].header.match(text, line); ok && !dialects[i].likeProse {
+			if f.number > 0 || !f.src.empty() {
+				return true
+			}
 		}
 	}
 	return false

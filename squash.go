@@ -33,7 +33,7 @@ func (p Parser) SquashMessage(title, body string) (string, error) {
 	if err := checkSize(len(title) + len(body)); err != nil {
 		return "", err
 	}
-	s := new(squasher)
+	s := &squasher{given: cfg}
 	s.analyse(input{mode: modePR, title: withoutControls(title), body: withoutControls(body)}, cfg)
 	if s.title.text == "" {
 		return "", errors.New("prmeta: a squash message needs a title")
@@ -53,7 +53,10 @@ func withoutControls(text string) string {
 }
 
 // A squasher writes the message for one analysed pull request.
-type squasher struct{ analysis }
+type squasher struct {
+	analysis
+	given settings // before the text has settled any
+}
 
 // write disarms what would act in a commit, adds what the prose does not close, and reads the
 // message back.
@@ -89,7 +92,7 @@ func (s *squasher) write() (string, error) {
 
 func (s *squasher) readBack(message string) *editor {
 	back := new(editor)
-	back.analyse(input{mode: modeCommit, body: message + "\n"}, s.settings)
+	back.analyse(input{mode: modeCommit, body: message + "\n"}, s.given)
 	return back
 }
 

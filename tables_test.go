@@ -41,6 +41,9 @@ func TestEveryDialectFires(t *testing.T) {
 		if d.tool == ToolScylla {
 			below = []string{"Closes #7"}
 		}
+		if d.tool == ToolSymfony {
+			below = []string{"This PR was merged into the 7 branch."}
+		}
 		for _, header := range d.header {
 			text := header.sample() + "\n\n" + strings.Join(below, "\n\n")
 			if pr := mustParse(t, modeCommit, text); pr.Merge == nil || pr.Merge.Tool != d.tool || pr.What != "" {
@@ -152,6 +155,7 @@ func TestEveryWordHasItsEffect(t *testing.T) {
 		"colours":          {words: colourWords, text: "§: #123", lacks: `"ref"`},
 		"standards":        {words: upper(standards.phrases), text: "See §-1", lacks: "tickets"},
 		"tracker words":    {words: trackerWords.phrases, text: "a §: SHOP-1", has: ticket},
+		"ticket keywords":  {words: ticketKeywords.phrases, text: "T\n\n§ SHOP-1", has: `"relation":"fixes"`},
 		"Launchpad keys":   {words: launchpadKeys.phrases, text: "§: #1", has: "LP#1"},
 		"request words":    {words: requestWords.phrases, text: "/cc ann §", has: "malformed-command"},
 
@@ -283,10 +287,10 @@ func TestEveryHeadingRuleFires(t *testing.T) {
 
 func TestEveryMergeFooterFires(t *testing.T) {
 	fill := strings.NewReplacer("https://7", "https://github.com/a/b/pull/7", "from 7", "from a/b",
-		": 7", ": a/b#7", "=7", "=a/b#7", "PR 7", "PR a/b#7")
+		"<7>", "<https://a.io/b/c/-/merge_requests/7>", ": 7", ": a/b#7", "=7", "=a/b#7", "PR 7", "PR a/b#7")
 	for _, row := range mergeFooters {
 		for _, p := range row.lines {
-			text := "T\n\n" + fill.Replace(p.sample()) + row.needs
+			text := "T\n\n" + fill.Replace(p.sample()) + "\n" + row.needs
 			if pr := mustParse(t, modeCommit, text); pr.Number != 7 || row.tool != "" && pr.Merge.Tool != row.tool {
 				t.Errorf("%q gives %d and %+v", text, pr.Number, pr.Merge)
 			}

@@ -1,11 +1,14 @@
 package prmeta
 
+import "strings"
+
 // A Ticket is one occurrence of a key in a tracker outside the forge: Jira, Linear,
 // Azure Boards or Launchpad. It is never in [PR.Fixes].
 //
 // With no [Parser.Trackers], a key like "SHOP-412" counts if it is in capitals, is not a
-// standard's name like "UTF-8", and opens the title, follows a relation's words or
-// "Jira:", or is in the tracker's URL. "AB#1" and Launchpad's bugs always count.
+// standard's name like "UTF-8", and opens or ends the title, follows its Conventional type,
+// a relation's words or the likes of "Jira:", has a line to itself, or is in the tracker's URL.
+// "AB#1" and Launchpad's bugs always count.
 type Ticket struct {
 	// Key is in capitals, like "SHOP-412", "AB#5120" or "LP#2053201".
 	Key string `json:"key,omitempty"`
@@ -35,9 +38,52 @@ func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 
 // countsAsTicket reports whether the key l stands where only a ticket's would.
 func countsAsTicket(d *document, t *title, l *link) bool {
-	if l.sure || l.relation != RelMention {
+	const longestAround = 64 // which keeps the search linear
+	if l.sure || l.relation != RelMention || followsTracker(d.live[:l.start]) {
 		return true
 	}
-	opensTitle := l.start < t.end-len(t.entry)
-	return opensTitle || followsTracker(d.live[:l.start])
+	if l.start < t.end {
+		return frames(t, l.extent, d.text)
+	}
+	// A line of keys alone, like "SHOP-1, SHOP-2".
+	line := d.lineHolding(l.start)
+	if line == nil || line.end-line.inner > longestAround || line.quoted {
+		return false
+	}
+	return line.inner == l.start && !line.item && isKeyList(d.live[l.start:line.end])
+}
+
+// frames reports whether the key at e opens or ends the title, or opens what follows its type.
+func frames(t *title, e extent, text string) bool {
+	const longestAround = 200 // which keeps the search linear
+	entry := t.end - len(t.entry)
+	if e.start < entry {
+		return true
+	}
+	if e.start-entry > longestAround {
+		return false
+	}
+	before, after := text[entry:e.start], text[e.end:min(t.end, e.end+longestAround)]
+	if typ := leadingType(before); typ != "" {
+		switch rest := strings.TrimRight(before[len(typ):], " [("); {
+		case rest == "" && strings.HasSuffix(before, "(") && isAnyAt("),", after, 0): // its scope
+			return true
+		case strings.HasSuffix(rest, ":") && !strings.Contains(rest, " "):
+			return true
+		}
+	}
+	// At the end, a key is set off from the sentence: "[SHOP-1]", "(SHOP-1)", "- SHOP-1".
+	mark := blank.skipBack(before, len(before)) - 1
+	return isAnyAt("[(-|,.", before, mark) && isKeyList(after)
+}
+
+// isKeyList reports whether text is only keys, references and punctuation.
+func isKeyList(text string) bool {
+	for field := range strings.FieldsFuncSeq(text, isListSeparator) {
+		field = trimPunctuation(field)
+		if _, _, key := cutTicketKey(field); key != field && !digit.all(field) {
+			return false
+		}
+	}
+	return true
 }

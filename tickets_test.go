@@ -38,3 +38,22 @@ func TestTickets(t *testing.T) {
 		t.Error("a key is accepted as a tracker")
 	}
 }
+
+func TestPlacesThatOnlyAKeyHas(t *testing.T) {
+	for text, want := range map[string]string{
+		"Keep coupons (SHOP-1, SHOP-2) (#9)":  "SHOP-1 SHOP-2",
+		"Keep coupons - SHOP-1":               "SHOP-1",
+		"fix(SHOP-1): keep coupons":           "SHOP-1",
+		"fix: SHOP-1 keep coupons":            "SHOP-1",
+		"T\n\nSHOP-1 SHOP-2":                  "SHOP-1 SHOP-2",
+		"T\n\nJIRA Issues: SHOP-1, DES-2":     "SHOP-1 DES-2",
+		"T\n\nCompleted SHOP-1":               "SHOP-1",
+		"Support the LCD-20":                  "",
+		"Support it (LCD-20 and others)":      "",
+		"Read names (UTF-8)":                  "",
+		"T\n\nLCD-20 is new.\n\n- LCD-21":     "",
+		"T\n\nThe reader implements MSC-2918": "",
+	} {
+		check(t, text, words(each(parseCommit(t, text).Tickets, func(k prmeta.Ticket) string { return k.Key })), want)
+	}
+}

@@ -46,6 +46,9 @@ var (
 	hashJoiners = words("and, commit, commits")
 )
 
+// partOfPrefix opens the footer with which GitLab's Marge bot names the merge request.
+const partOfPrefix = "Part-of: <"
+
 // toolKeys are the keys of tools' footers that their form does not give away.
 var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
 	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,

@@ -67,6 +67,7 @@ var (
 	// After these a keyword is an adjective: "the closed #1".
 	beforeAdjective = words(`the, a, now, already, previously, supersedes, no, of, from, to, in, on,
 		for, with`)
+	emptySubjects = words("nothing") // "nothing here resolves #1"
 	people        = words("we, i, you, they")
 	conditions    = words("once, until, when, after, before, if, unless") // "once we fix #1"
 	futureVerbs   = words("will, can")
@@ -100,9 +101,14 @@ var (
 		"soc, wcag, ipv, http, tls, ssl, sha, md, crc, aes, des, rsa, hmac, ecdsa, base, mpeg, usb",
 		"utc, gmt, covid, x86, arm, aarch, risc, win, fp, bf, int, top, avx, sse, sm, cuda, llvm",
 		"gcc, clang, python, gpt, glm, llama, cve, cwe, ghsa, rustsec, pysec, go, osv, gpl, lgpl",
-		"agpl, bsd, mpl, epl, cc, jsr, flip, spip, erc, osc, adr, gh, gl, pr, issue")
+		"agpl, bsd, mpl, epl, cc, jsr, flip, spip, erc, osc, adr, gh, gl, pr, issue, bug, psr, rc",
+		"step, phase, part, test, req, fr, nfr, ac")
 	proposalEndings = words("ip, ep") // of "KIP-1" and "PEP-8"
 	forgePrefixes   = words("gh, gl")
-	trackerWords    = words("jira, linear, ticket, tickets, issue, epic") // "Jira: SHOP-1"
-	launchpadKeys   = words("Closes-Bug, Partial-Bug, Related-Bug")
+	// trackerWords stand before a key, as in "Jira: SHOP-1".
+	trackerWords = words(`jira, linear, ticket, tickets, issue, issues, epic, task, task-number, story, bug,
+		bugs, work item`)
+	// ticketKeywords are Linear's, which close a ticket.
+	ticketKeywords = words(gitLabKeywords, "complete, completes, completed, completing")
+	launchpadKeys  = words("Closes-Bug, Partial-Bug, Related-Bug")
 )
