@@ -16,6 +16,10 @@ linters:
   settings:
     gocognit:
       min-complexity: 25
+  exclusions:
+    rules:
+      - path: vocab_languages\.go # its words are not English
+        linters: [misspell]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

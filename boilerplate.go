@@ -29,7 +29,7 @@ type boilerplateFinder struct {
 
 func findBoilerplate(r *reading, o outline) omissions {
 	f := boilerplateFinder{r, o, make(omissions, len(r.lines))}
-	var under context
+	var under headingsAbove
 	for i, end := 0, 0; i < len(r.lines); i = end {
 		l := &r.lines[i]
 		if end = i + 1; r.roles[i].has(roleHeading) && o.at(i) != nil {
@@ -54,11 +54,12 @@ func findBoilerplate(r *reading, o outline) omissions {
 	return f.found
 }
 
-// A context is the headings above a line. Either may be nil.
-type context struct{ section, label *label }
+// headingsAbove are the section's heading and the nearest one above a line. Either may be nil.
+type headingsAbove struct{ section, label *label }
 
-func (c context) isAbout(kind SectionKind) bool {
-	return c.label != nil && c.label.kind == kind || c.section != nil && c.section.kind == kind
+func (c headingsAbove) isAbout(kind SectionKind) bool {
+	is := func(h *label) bool { return h != nil && h.kind == kind }
+	return is(c.label) || is(c.section)
 }
 
 func (f *boilerplateFinder) omit(why omission, first, end int) {
@@ -90,7 +91,7 @@ type taskTally struct {
 }
 
 // checkTasks reads the list of tasks that line first opens, and returns the line after it.
-func (f *boilerplateFinder) checkTasks(first int, under context) (end int) {
+func (f *boilerplateFinder) checkTasks(first int, under headingsAbove) (end int) {
 	var tally taskTally
 	for end = first; end < len(f.lines) && f.mayBeOnChecklist(end, under); {
 		i, l := end, &f.lines[end]
@@ -125,7 +126,7 @@ func (f *boilerplateFinder) checkTasks(first int, under context) (end int) {
 }
 
 // mayBeOnChecklist reports whether line i is a task, or any item under a checklist's heading.
-func (f *boilerplateFinder) mayBeOnChecklist(i int, under context) bool {
+func (f *boilerplateFinder) mayBeOnChecklist(i int, under headingsAbove) bool {
 	l := &f.lines[i]
 	if l.isForeign() || f.roles[i] != roleNone || l.kind != kindProse {
 		return false
@@ -152,7 +153,7 @@ func (f *boilerplateFinder) checkQuestions(first int) (end int) {
 }
 
 // isProcess tells a template's list of tasks, which starts at line first, from the author's own.
-func (f *boilerplateFinder) isProcess(list taskTally, first int, under context) bool {
+func (f *boilerplateFinder) isProcess(list taskTally, first int, under headingsAbove) bool {
 	heading := ""
 	if f.leadsInto(first) {
 		heading = f.liveText(&f.lines[first-1])
@@ -184,25 +185,34 @@ func (f *boilerplateFinder) leadsInto(i int) bool {
 }
 
 // checkProse reads the prompt or placeholder, if any, on line i, and returns the line after it.
-func (f *boilerplateFinder) checkProse(i int, under context) (end int) {
+func (f *boilerplateFinder) checkProse(i int, under headingsAbove) (end int) {
 	l := &f.lines[i]
 	text, forAnswer := f.liveText(l), i > 0 && f.roles[i-1].has(roleHeading)
 	switch {
 	case f.isWrapped(i):
-	case isUnfilledReference(text), forAnswer && isStub(text):
+	case isUnfilledReference(text), forAnswer && isStub(text), f.isEmptyField(i):
 		f.found[i] = omitPlaceholder
 	case opensPrompt(text):
 		end = f.wrapEnd(i)
 		text = f.live[l.inner:f.lines[end-1].end]
 		// Above a checklist, any request is the template's.
-		introducesBoxes := end < len(f.lines) && f.lines[end].isTask() &&
-			(under.isAbout(SectionChecklist) || under.isAbout(SectionType))
-		if isPrompt(text, forAnswer) || introducesBoxes {
+		isAboutBoxes := under.isAbout(SectionChecklist) || under.isAbout(SectionType)
+		introducesBoxes := isAboutBoxes && end < len(f.lines) && f.lines[end].isTask()
+		isQuotedHint := forAnswer && l.quoted && thisChange.occursIn(text)
+		if isPrompt(text, forAnswer) || introducesBoxes || isQuotedHint {
 			f.omit(omitPrompt, i, end)
 		}
 		return end
 	}
 	return i + 1
+}
+
+// isEmptyField reports whether line i is a lone "Key:" with only footers below it.
+func (f *boilerplateFinder) isEmptyField(i int) bool {
+	l := &f.lines[i]
+	isLast := i+1 == len(f.lines) || f.roles[i+1].has(roleTrailer)
+	return isLast && l.isFlush(formField) &&
+		letter.all(strings.TrimSuffix(blank.trimRight(f.liveText(l)), ":"))
 }
 
 // checkFormality omits what is under a heading like "AI disclosure" or "License", if it is

@@ -19,6 +19,8 @@ func TestBoilerplateLeavesTheDescription(t *testing.T) {
 		"| Q | A\n| - | -\n| Bug fix? | yes\n| Issues | Fix #1, fix #2",
 		"## Notes\n_Please explain your change. Tell us what you tried._",
 		"## 背景\n请描述改动的原因。", "## 概要\n変更内容を記載してください。",
+		"## Design\n> Add an overview of what this PR does.", "Log:\nAcked-by: B",
+		"###### Microsoft Reviewers: [Open in\nCodeFlow](https://example.com)", "*Automatically created by Quill*",
 		"Closes #ISSUE_NUMBER", "**Related issue**: #", "## Risks\nTBD",
 		"## AI disclosure\nNo AI was used.", "## License\nI confirm that my contribution is under its terms.",
 		"<details>\n<summary>For the release</summary>\n\nChangelog: b\n\n</details>",

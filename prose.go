@@ -114,12 +114,12 @@ func lineBreak(gap string) string {
 	return "\n"
 }
 
-// written returns the text so far, which is a part of the input where it can be.
+// written ends the writing and returns the text, which is a part of the input where it can be.
 func (w *proseWriter) written() string {
 	text := w.run.of(w.text)
 	if len(w.copied) > 0 {
-		w.scratch = append(w.copied, text...)
-		text = string(w.scratch)
+		w.copied = append(w.copied, text...)
+		text, w.scratch = string(w.copied), w.copied
 	}
 	return text[:w.solid]
 }

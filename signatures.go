@@ -45,7 +45,7 @@ func signatureEnd(d *document, i int) int {
 		return i
 	}
 	reach, length := signatures.prefix(d.text[from:])
-	if length == 0 || (reach == toSectionEnd) != (l.kind == kindHeading) {
+	if length == 0 || reach == toSectionEnd && l.kind != kindHeading {
 		return i
 	}
 	end := reachEnd(d, i, reach)
@@ -86,8 +86,9 @@ func reachEnd(d *document, i int, reach signatureReach) int {
 		case reach == toSectionEnd && isUnderHeading(d, l, &d.lines[i]):
 		case reach == toListEnd && (l.item || l.continues):
 		case reach == toParagraphEnd && l.continues:
-		case reach == toQuoteEnd && (l.continues || l.quoted || introducesQuote(d, end)):
+		case reach == toQuoteEnd && continuesQuotation(d, end):
 		case reach == toLineEnd && l.continues && d.lines[i].item:
+		case end == i+1 && d.adjacent(end) && breaksOffInLink(d.liveText(&d.lines[i])):
 		default:
 			return end
 		}
@@ -95,8 +96,16 @@ func reachEnd(d *document, i int, reach signatureReach) int {
 	return end
 }
 
-func introducesQuote(d *document, i int) bool {
-	return i+1 < len(d.lines) && d.lines[i+1].quoted && d.lastByte(&d.lines[i]) == ':'
+// continuesQuotation reports whether line i is more of a paragraph, a quote, or a label for one.
+func continuesQuotation(d *document, i int) bool {
+	l := &d.lines[i]
+	isLabel := i+1 < len(d.lines) && d.lines[i+1].quoted && d.lastByte(l) == ':'
+	return l.continues || l.quoted || isLabel
+}
+
+// breaksOffInLink reports whether line was wrapped inside a link's text.
+func breaksOffInLink(line string) bool {
+	return strings.LastIndexByte(line, '[') > strings.LastIndexByte(line, ']')
 }
 
 func isUnderHeading(d *document, l, heading *line) bool {
@@ -142,8 +151,9 @@ func namesItsTool(text string) bool {
 		text = text[t.end:]
 	}
 	text = strings.TrimLeftFunc(text, isPunctuation)
-	hasLink := strings.Contains(text, "](") || strings.Contains(text, "<a ")
-	return hasLink && textWords.opens(text) && generatedWords.occursIn(text)
+	isSigned := strings.Contains(text, "](") || strings.Contains(text, "<a ") ||
+		hasPrefixFold(text, "automatically created by")
+	return isSigned && textWords.opens(text) && generatedWords.occursIn(text)
 }
 
 // runLinkEnd finds a coding agent's link to its run and the name of who asked for it: as a
@@ -188,7 +198,7 @@ func isRunLink(line string, setOff bool) bool {
 
 // isNearRunLink reports whether one of the few lines around line i links to a known agent's run.
 func isNearRunLink(d *document, i int) bool {
-	const near, longest = 3, 300
+	const near, longest = 6, 300
 	for _, l := range d.lines[max(0, i-near):min(len(d.lines), i+near+1)] {
 		if l.isLive() && runPages.occursIn(d.text[l.inner:min(l.end, l.inner+longest)]) {
 			return true
@@ -269,7 +279,7 @@ func prAgentEnd(d *document, i int) int {
 		l := &d.lines[end]
 		opensPart := l.kind == kindHeading || l.kind == kindProse && isUnderRule(d, end)
 		isAgents := d.firstByte(l) == '<' || l.quoted || agentHeadings.opens(headingWordsAt(d, end))
-		if opensPart && !isAgents || l.inRegion || l.isFlush(formToolFooter) {
+		if isAuthors := opensPart && !isAgents; isAuthors || l.inRegion || l.isFlush(formToolFooter) {
 			break
 		}
 	}

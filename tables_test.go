@@ -33,16 +33,15 @@ func (p pattern) sample() string {
 }
 
 func TestEveryDialectFires(t *testing.T) {
+	// What a finish function needs below the header.
+	needed := map[Tool]string{ToolScylla: "Closes #7", ToolSymfony: "This PR was merged into the 7 branch."}
 	for _, d := range dialects {
 		var below []string
 		if d.lines != nil {
 			below = convert(d.lines, (*pattern).sample)
 		}
-		if d.tool == ToolScylla {
-			below = []string{"Closes #7"}
-		}
-		if d.tool == ToolSymfony {
-			below = []string{"This PR was merged into the 7 branch."}
+		if line, ok := needed[d.tool]; ok {
+			below = []string{line}
 		}
 		for _, header := range d.header {
 			text := header.sample() + "\n\n" + strings.Join(below, "\n\n")
@@ -51,6 +50,9 @@ func TestEveryDialectFires(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEveryBannerFires(t *testing.T) {
 	for _, banner := range banners {
 		text := banner.sample()
 		if pr := mustParse(t, modeMessage, text); pr.Merge == nil || pr.Merge.Tool != ToolSubmitQueue {

@@ -59,6 +59,7 @@ var (
 		any additional context, relevant motivation, summary of the change, summary of the changes,
 		description of what, description of the change, description of the changes, description here,
 		this section, this line, the boxes, an x in, help explain, your code, describe`)
+	thisChange = words("this pr, this pull request, this mr") // in a quoted prompt
 	// firstPerson words show that the author has written on in a prompt's paragraph.
 	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
 	secondPerson = words("you, your")
