@@ -32,10 +32,10 @@ func findBoilerplate(r *reading, o outline) omissions {
 	var under headingsAbove
 	for i, end := 0, 0; i < len(r.lines); i = end {
 		l := &r.lines[i]
-		if end = i + 1; r.roles[i].has(roleHeading) && o.at(i) != nil {
-			under.section = &o.at(i).label
-			under.label = under.section
-			f.checkFormality(o.at(i))
+		if end = i + 1; len(o) > 0 && o[0].line == i {
+			under = headingsAbove{&o[0].label, &o[0].label}
+			f.checkFormality(&o[0])
+			o = o[1:]
 		} else if r.standsAsHeading(l) {
 			under.label = r.labelOf(l)
 		}
@@ -43,7 +43,7 @@ func findBoilerplate(r *reading, o outline) omissions {
 		case r.roles[i] != roleNone || l.kind != kindProse || l.generated:
 		case f.mayBeOnChecklist(i, under):
 			end = f.checkTasks(i, under)
-		case questionTables.has(strings.Trim(f.liveText(l), "| \t")):
+		case isWhole(questionTables, f.liveText(l)):
 			end = f.checkQuestions(i)
 		default:
 			end = f.checkProse(i, under)
@@ -305,6 +305,9 @@ func (f *boilerplateFinder) bareHeadingAt(i int) *label {
 			return nil
 		}
 		return f.labelOf(l)
+	}
+	if !f.roles[i].has(roleHeading) {
+		return nil
 	}
 	h := f.outline.at(i)
 	if h == nil || h.line != i {

@@ -22,14 +22,13 @@ type lineBuilder struct {
 	angle, tick, gap finder
 }
 
-// newLineBuilder fills d, and reuses the memory of its lists.
-func newLineBuilder(d *document, src source, found *problems) *lineBuilder {
-	b := &lineBuilder{document: d, problems: found}
+// reset makes b fill d, and reuse the memory of its lists.
+func (b *lineBuilder) reset(d *document, src source, found *problems) {
+	*b = lineBuilder{document: d, problems: found}
 	b.inline = inlineScanner{src: src.text, found: d.hidden[:0], defines: strings.Contains(src.text, "]:")}
 	*d = document{
 		source: src, lines: d.lines[:0], fences: d.fences[:0], labels: d.labels[:0], comments: d.comments[:0],
 	}
-	return b
 }
 
 func (b *lineBuilder) last() *line { return &b.lines[len(b.lines)-1] }

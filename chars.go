@@ -21,6 +21,7 @@ const (
 	comma
 	colon
 	star
+	sigil // marks a reference or a mention
 	blank // space and tab
 	newline
 
@@ -43,6 +44,7 @@ var classOf = func() (table [256]class) {
 		star:       "*",
 		comma:      ",",
 		colon:      ":",
+		sigil:      "#!@",
 		blank:      " \t",
 		newline:    "\n",
 	} {
@@ -61,7 +63,7 @@ func (c class) at(s string, i int) bool { return uint(i) < uint(len(s)) && c.has
 
 // skip returns the end of the run of the class that starts at i.
 func (c class) skip(s string, i int) int {
-	for c.at(s, i) {
+	for uint(i) < uint(len(s)) && c.has(s[i]) {
 		i++
 	}
 	return i
@@ -104,7 +106,15 @@ func byteAt(s string, i int) byte {
 }
 
 // isAnyAt reports whether s has one of the ASCII characters in chars at i.
-func isAnyAt(chars, s string, i int) bool { return strings.IndexByte(chars, byteAt(s, i)) >= 0 }
+func isAnyAt(chars, s string, i int) bool {
+	c := byteAt(s, i)
+	for j := range len(chars) {
+		if chars[j] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // runEnd returns the end of the run of equal bytes that starts at i.
 func runEnd(s string, i int) int {
@@ -126,8 +136,11 @@ func nextRun(s string, from int, c byte) extent {
 
 // isEscaped reports whether a backslash escapes the character at i.
 func isEscaped(s string, i int) bool {
-	backslashes := i - len(strings.TrimRight(s[:i], `\`))
-	return backslashes%2 == 1
+	start := i
+	for byteAt(s, start-1) == '\\' {
+		start--
+	}
+	return (i-start)%2 == 1
 }
 
 func lower(c byte) byte {
@@ -167,7 +180,12 @@ func cutPrefixFold(s, prefix string) (string, bool) {
 }
 
 func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // isCaseless reports whether r is a letter of a script like Chinese, which has no case.
@@ -194,10 +212,21 @@ func isPunctuation(r rune) bool {
 
 // trimPunctuation returns s from its first letter or digit to its last.
 func trimPunctuation(s string) string {
-	if alnum.at(s, 0) && alnum.at(s, len(s)-1) {
+	if s = skipPunctuation(s); alnum.at(s, len(s)-1) {
 		return s
 	}
-	return strings.TrimFunc(s, isPunctuation)
+	return strings.TrimRightFunc(s, isPunctuation)
+}
+
+// skipPunctuation returns s from its first letter or digit.
+func skipPunctuation(s string) string {
+	for s != "" && s[0] < utf8.RuneSelf {
+		if alnum.has(s[0]) {
+			return s
+		}
+		s = s[1:]
+	}
+	return strings.TrimLeftFunc(s, isPunctuation)
 }
 
 // continuesWord reports whether r would be read as part of a token that it
@@ -221,6 +250,9 @@ func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
 // startsWord reports whether a token that starts at i stands free of the
 // text before it.
 func startsWord(s string, i int) bool {
+	if space.at(s, i-1) {
+		return true
+	}
 	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(s[:i], isTransparent))
 	return !continuesWord(r)
 }

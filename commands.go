@@ -197,7 +197,7 @@ func parseLabelName(word string) (string, bool) {
 		return word, true
 	}
 	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
-	return word, strings.TrimLeftFunc(word, isPunctuation) == word && word != "" &&
+	return word, skipPunctuation(word) == word && word != "" &&
 		!strings.ContainsFunc(word, isOdd)
 }
 

@@ -59,30 +59,40 @@ var dialects = []dialect{
 	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
 }
 
-// readEnvelope reads the envelope that the text starts with. In a body from a forge
+// read reads the envelope that the text starts with. In a body from a forge
 // the author could have typed one, so there none is read.
-func readEnvelope(src *source) *envelope {
-	e := new(envelope)
-	if src.mode == modePR {
-		return e
+func (e *envelope) read(src *source) {
+	if *e = (envelope{}); src.mode == modePR {
+		return
 	}
-	blankEnvelope := envelope{text: src.text, header: nextLine(src.text, 0)}
-	*e = blankEnvelope
+	unread := envelope{text: src.text, header: nextLine(src.text, 0)}
+	if *e = unread; headerWords.opens(e.header.of(e.text)) && e.readHeader() {
+		return
+	}
+	const longestFooters = 1 << 10
+	tail := src.text[max(0, len(src.text)-longestFooters):]
+	if *e = unread; strings.Contains(tail, partOfPrefix) {
+		if ref, _ := parseRef(footerURL(src, partOfPrefix)); ref.MergeRequest {
+			e.forge = &gitLab
+		}
+	}
+}
+
+// readHeader reports whether the first line is a banner or a dialect's header.
+func (e *envelope) readHeader() bool {
 	if e.readBanner(); e.tool != "" {
-		return e
+		return true
 	}
+	unread := *e
 	for i := range dialects {
 		if f, ok := dialects[i].header.match(e.text, e.header); ok {
 			if e.readDialect(&dialects[i], f) {
-				return e
+				return true
 			}
-			*e = blankEnvelope
+			*e = unread
 		}
 	}
-	if ref, _ := parseRef(footerURL(src, partOfPrefix)); ref.MergeRequest {
-		e.forge = &gitLab
-	}
-	return e
+	return false
 }
 
 var (
@@ -251,14 +261,21 @@ var mergeFooters = [...]mergeFooter{
 	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
 }
 
-// headerWords and mergeFooterWords open the lines of the tables here.
-var headerWords, mergeFooterWords = func() (headers, footers *wordSet) {
-	headers, footers = words(banners.firstWords()), words()
+// One look at a line's first word tells whether any row of a table could match it.
+var headerWords, mergeFooterWords = firstWordsOfHeaders(), firstWordsOfFooters()
+
+func firstWordsOfHeaders() *wordSet {
+	lists := []string{banners.firstWords()}
 	for _, d := range dialects {
-		headers.addAll(d.header.firstWords(), struct{}{})
+		lists = append(lists, d.header.firstWords())
 	}
+	return words(lists...)
+}
+
+func firstWordsOfFooters() *wordSet {
+	var lists []string
 	for _, f := range mergeFooters {
-		footers.addAll(f.lines.firstWords(), struct{}{})
+		lists = append(lists, f.lines.firstWords())
 	}
-	return headers, footers
-}()
+	return words(lists...)
+}

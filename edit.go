@@ -25,7 +25,8 @@ func newEditor(body, job string, cfg settings) (*editor, error) {
 	}
 	in := input{mode: modeMessage, body: body}
 	src := readSource(in)
-	switch env := readEnvelope(&src); {
+	var env envelope
+	switch env.read(&src); {
 	case env.tool == "":
 		in.mode = modePR
 	case env.forge == &azureDevOps: // whose "#1" must not change either

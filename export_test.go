@@ -15,7 +15,7 @@ func Omissions(call, title, text string) (list []Omission) {
 	}
 	a := new(analysis)
 	a.analyse(in, settings{})
-	d, env, at := &a.reading, readEnvelope(&a.source), &locator{source: &a.source}
+	d, env, at := &a.reading, &a.envelope, &locator{source: &a.source}
 	add := func(reason string, e extent) {
 		if e.end = min(e.end, len(d.text)); e.start >= d.body && !e.empty() {
 			list = append(list, Omission{at.span(e), reason})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 )
@@ -23,6 +22,9 @@ func (e extent) holds(pos int) bool    { return e.start <= pos && pos < e.end }
 
 // trim shrinks e past white space at both ends.
 func (e extent) trim(text string) extent {
+	if !e.empty() && isGraphic(text[e.start]) && isGraphic(text[e.end-1]) {
+		return e
+	}
 	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
 	if rest == "" {
 		return extent{e.start, e.start}
@@ -33,17 +35,32 @@ func (e extent) trim(text string) extent {
 
 // endingAfter returns the tail of list that ends after pos.
 func endingAfter[E bounded](list []E, pos int) []E {
-	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
+	low, high := 0, len(list)
+	for low < high {
+		if middle := (low + high) / 2; list[middle].bounds().end > pos {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return list[low:]
 }
 
 // within returns the part of list that shares a byte with e.
 func within[E bounded](list []E, e extent) []E {
 	list = endingAfter(list, e.start)
-	return list[:sort.Search(len(list), func(i int) bool { return list[i].bounds().start >= e.end })]
+	n := 0
+	for n < len(list) && list[n].bounds().start < e.end {
+		n++
+	}
+	return list[:n]
 }
 
 // overlaps reports whether one of list shares a byte with e.
-func overlaps[E bounded](list []E, e extent) bool { return len(within(list, e)) > 0 }
+func overlaps[E bounded](list []E, e extent) bool {
+	rest := endingAfter(list, e.start)
+	return len(rest) > 0 && rest[0].bounds().start < e.end
+}
 
 // covering returns the one of list that holds pos, or an empty extent.
 func covering(list []extent, pos int) extent {

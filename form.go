@@ -95,7 +95,7 @@ func onlyNames(text string) bool {
 // scanNames reports whether text has a reference or a mention, and whether it has a word
 // that does not lead to one. It stops at that word.
 func scanNames(text string) (named, saysMore bool) {
-	for text = strings.TrimSpace(text); text != ""; {
+	for text = space.trimLeft(text); text != ""; {
 		var field string
 		field, text = cutField(text)
 		switch word := trimPunctuation(field); {
@@ -111,7 +111,7 @@ func scanNames(text string) (named, saysMore bool) {
 
 // isRefOrMention reports whether a field of text is one of those, or an unfilled "#".
 func isRefOrMention(field string) bool {
-	if letter.all(field) {
+	if (sigil|hyphen|slash).find(field, 0) == len(field) {
 		return false
 	}
 	field, _, _ = strings.Cut(field, "](")

@@ -3,7 +3,7 @@ package prmeta
 import "strings"
 
 // A block is what a line opens, going by CommonMark. Underlined headings are
-// left to readHeadings, because "/sig node" above a rule is still a command, and
+// left to appendHeadings, because "/sig node" above a rule is still a command, and
 // HTML blocks are paragraphs, or they would hide every line up to a blank one.
 type block uint8
 

@@ -9,13 +9,13 @@ import (
 
 // isPledge reports whether the text of a task is like "I have read the guide".
 func isPledge(text string) bool {
-	text = strings.TrimLeftFunc(text, isPunctuation)
+	text = skipPunctuation(text)
 	return pledges.opens(text) || englishPledges.opens(text) && processNouns.occursIn(text)
 }
 
 // isOption reports whether the text of a task is a choice like "Bug fix (no breaking change)".
 func isOption(text string) bool {
-	text = strings.TrimLeftFunc(text[shortcodeEnd(text, 0):], isPunctuation)
+	text = skipPunctuation(text[shortcodeEnd(text, 0):])
 	_, end := options.prefix(text)
 	rest := (blank | emphasis).trimLeft(text[end:])
 	return end > 0 && (strings.HasPrefix(rest, "(") || trimPunctuation(rest) == "")
@@ -37,7 +37,7 @@ func isRoutine(text string) bool {
 // mayBeProcess reports whether the text of a task has any sign of a checklist's, or is in a
 // language whose signs are not known.
 func mayBeProcess(text string) bool {
-	text = strings.TrimLeftFunc(text, isPunctuation)
+	text = skipPunctuation(text)
 	isForeign := strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
 	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
 		return true
@@ -53,7 +53,7 @@ func opensPrompt(line string) bool {
 
 func withoutPoliteness(text string) string {
 	for range 3 {
-		text = strings.TrimLeftFunc(text, isPunctuation)
+		text = skipPunctuation(text)
 		_, end := politeWords.prefix(text)
 		if end == 0 {
 			break
@@ -64,8 +64,8 @@ func withoutPoliteness(text string) string {
 }
 
 func endsAsPrompt(text string) bool {
-	text = strings.TrimRightFunc(text, isPunctuation)
-	return !alnum.at(text, len(text)-1) && promptEndings.ends(text)
+	const enough = 8 // bytes, to reach past final punctuation
+	return !isASCII(text[max(0, len(text)-enough):]) && promptEndings.ends(trimPunctuation(text))
 }
 
 // isPrompt reports whether text, which opens as a prompt may, plainly addresses the author, and
@@ -104,7 +104,7 @@ func lastSentence(text string) string {
 // isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #<number>".
 func isUnfilledReference(line string) bool {
 	const longest = 80
-	if len(line) > longest || !strings.Contains(line, "#") || strings.ContainsFunc(line, unicode.IsDigit) {
+	if len(line) > longest || !strings.Contains(line, "#") || digit.find(line, 0) < len(line) {
 		return false
 	}
 	if strings.ContainsAny(line, "@`") || strings.Count(line, "#") > 1 {

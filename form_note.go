@@ -184,9 +184,9 @@ func isNone(text string) bool { return isWhole(nones, text) }
 
 // isWhole reports whether text is one of the phrases, with any punctuation around it.
 func isWhole(phrases *wordSet, text string) bool {
-	text = strings.TrimLeftFunc(text, isPunctuation)
+	text = skipPunctuation(text)
 	_, end := phrases.prefix(text)
-	return end > 0 && strings.TrimLeftFunc(text[end:], isPunctuation) == ""
+	return end > 0 && skipPunctuation(text[end:]) == ""
 }
 
 // saysNone is like isNone, but takes more spellings and a reason, as in "None (tests
@@ -195,7 +195,7 @@ func saysNone(text string) bool {
 	if isNone(text) || isWhole(looseNones, text) {
 		return true
 	}
-	text = strings.TrimLeftFunc(text, isPunctuation)
+	text = skipPunctuation(text)
 	_, end := nones.prefix(text)
 	rest := text[end:]
 	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
@@ -209,7 +209,7 @@ func meansNone(text string, isLog bool) bool {
 	if tag, _ := cutChangeTags(text); noneTags.has(tag) || saysNone(text) {
 		return true
 	}
-	rest, isInternal := cutPrefixFold(strings.TrimLeftFunc(text, isPunctuation), "internal")
+	rest, isInternal := cutPrefixFold(skipPunctuation(text), "internal")
 	return isLog && isInternal && !letter.at(blank.trimLeft(rest), 0)
 }
 
@@ -245,9 +245,12 @@ func isPointer(text string) bool {
 
 // requiresAction reports whether text says "action required" and means it.
 func requiresAction(text string) bool {
-	const longestAnswer = 32 // as in "Action required: none"
-	for start := range text {
-		if lower(text[start]) != 'a' || letter.at(text, start-1) {
+	const longestAnswer = 32                                          // as in "Action required: none"
+	if !strings.Contains(text, "q") && !strings.Contains(text, "Q") { // as most notes do not
+		return false
+	}
+	for start := range len(text) {
+		if letter.at(text, start-1) {
 			continue
 		}
 		if _, length := actionRequired.prefix(text[start:]); length > 0 {

@@ -56,9 +56,8 @@ func (o outline) end(d *document, i int) int {
 	return len(d.lines)
 }
 
-// readHeadings finds the lines that start a section.
-func readHeadings(r *reading, t *title) outline {
-	o := make(outline, 0, len(r.labels))
+// appendHeadings appends the lines that start a section to o, which is empty.
+func appendHeadings(o outline, r *reading, t *title) outline {
 	isNoteOpen := false // the last heading is for a note, which has not yet ended
 	for i := range r.lines {
 		l := &r.lines[i]

@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,8 +15,9 @@ import (
 // spaces between words. The zero value is empty.
 type lexicon[V any] struct {
 	root    lexiconNode[V]
-	phrases []string // as they were added
-	longest int      // in bytes
+	phrases []string  // as they were added
+	longest int       // in bytes
+	starts  [256]bool // the bytes that a match may start with
 }
 
 // A lexiconNode stands for the phrases that start alike.
@@ -68,6 +68,12 @@ func (l *lexicon[V]) addAll(list string, value V) {
 // add adds phrase if it is new, and returns the place of its value.
 func (l *lexicon[V]) add(phrase string) *V {
 	phrase = strings.Join(strings.Fields(phrase), " ")
+	first, _ := utf8.DecodeRuneInString(phrase)
+	for r := unicode.SimpleFold(first); ; r = unicode.SimpleFold(r) {
+		if l.starts[string(r)[0]] = true; r == first {
+			break
+		}
+	}
 	n := &l.root
 	for _, r := range phrase {
 		child := n.child(foldCase(r))
@@ -84,8 +90,10 @@ func (l *lexicon[V]) add(phrase string) *V {
 }
 
 func (n *lexiconNode[V]) child(r rune) *lexiconNode[V] {
-	if i := slices.Index(n.runes, r); i >= 0 {
-		return n.children[i]
+	for i, next := range n.runes {
+		if next == r {
+			return n.children[i]
+		}
 	}
 	return nil
 }
@@ -106,10 +114,17 @@ func foldCase(r rune) rune {
 // is 0 if there is none.
 func (l *lexicon[V]) prefix(s string) (value V, end int) {
 	const joiners = space | hyphen | emphasis
+	if s == "" || !l.starts[s[0]] {
+		return value, 0
+	}
 	for n, pos := &l.root, 0; pos < len(s); {
-		r, size := utf8.DecodeRuneInString(s[pos:])
-		next := n.child(foldCase(r))
-		if joiners.at(s, pos) && (next == nil || r == ' ') {
+		r, size := rune(lower(s[pos])), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRuneInString(s[pos:])
+			r = foldCase(r)
+		}
+		next := n.child(r)
+		if joiners.has(s[pos]) && (next == nil || r == ' ') {
 			if next = n.child(' '); next != nil {
 				size = joiners.skip(s, pos) - pos
 			}
@@ -127,7 +142,7 @@ func (l *lexicon[V]) prefix(s string) (value V, end int) {
 // splitsWord reports whether last and the start of rest are parts of one word.
 func splitsWord(last rune, rest string) bool {
 	next, _ := utf8.DecodeRuneInString(rest)
-	return continuesWord(last) && continuesWord(next)
+	return rest != "" && continuesWord(next) && continuesWord(last)
 }
 
 // lookUp returns the value of the phrase that is the whole of s.
@@ -142,7 +157,7 @@ func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
 func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
 	const indentation = 16 // of a phrase that is wrapped
 	for start = max(0, len(s)-l.longest-indentation); start < len(s); start++ {
-		if mayStartPhrase(s, start) {
+		if l.starts[s[start]] && mayStartPhrase(s, start) {
 			if value, ok = l.lookUp(s[start:]); ok {
 				return value, start, true
 			}
@@ -179,8 +194,8 @@ func (l *lexicon[V]) ends(s string) bool {
 
 // occursIn reports whether s has a phrase anywhere.
 func (l *lexicon[V]) occursIn(s string) bool {
-	for pos := range s {
-		if mayStartPhrase(s, pos) && l.opens(s[pos:]) {
+	for pos := range len(s) {
+		if l.starts[s[pos]] && mayStartPhrase(s, pos) && l.opens(s[pos:]) {
 			return true
 		}
 	}

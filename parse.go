@@ -114,8 +114,8 @@ func (s settings) parse(in input) (*PR, error) {
 	return pr, nil
 }
 
-// analyses lets a parse reuse the memory of an earlier one, so no PR may point into a
-// document's lists.
+// analyses lets a parse reuse the memory of an earlier one, so no PR may point into the
+// lists of an analysis.
 var analyses = sync.Pool{New: func() any { return new(analysis) }}
 
 const largestReused = 64 << 10 // bytes of text
@@ -123,6 +123,7 @@ const largestReused = 64 << 10 // bytes of text
 // An analysis is what the stages have found, at extents of the normalised text.
 type analysis struct {
 	reading
+	envelope envelope
 	title    title
 	merge    merge
 	trailers []trailer
@@ -145,8 +146,8 @@ type analysis struct {
 // lines to which it gives a role are not prose to the stages below.
 func (a *analysis) analyse(in input, cfg settings) {
 	src := readSource(in)
-	env := readEnvelope(&src)
-	r := &a.reading
+	env, r := &a.envelope, &a.reading
+	env.read(&src)
 	r.read(src, env, cfg.settled(env, &src))
 
 	a.title = readTitle(r)
@@ -155,7 +156,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.footers = readFooters(r, a.trailers)
 	a.origins = readOrigins(r, &a.title)
 	a.commands = readCommands(r)
-	a.outline = readHeadings(r, &a.title)
+	a.outline = appendHeadings(a.outline[:0], r, &a.title)
 	a.notes = readNotes(r, a.outline, &a.commands)
 	a.changes = readChanges(r, &a.title)
 	a.tasks = readTasks(r, a.outline)
@@ -164,7 +165,8 @@ func (a *analysis) analyse(in input, cfg settings) {
 	var outside string
 	a.omitted = findBoilerplate(r, a.outline)
 	a.description = readDescription(r, a.outline, a.omitted)
-	a.sections, outside = readSections(r, a.outline, a.omitted, a.authorsAnswers())
+	a.sections, outside = appendSections(a.sections[:0],
+		sectionReader{r, a.outline, a.omitted, a.authorsAnswers()})
 	a.answers = chooseAnswers(r, a.sections, outside)
 
 	src.checkEncoding(&r.problems)

@@ -68,6 +68,10 @@ func (w *proseWriter) writeDescription(o outline) {
 
 // write writes the author's own part of e.
 func (w *proseWriter) write(e extent) {
+	if len(w.generated)+len(w.templated) == 0 {
+		w.writePart(e)
+		return
+	}
 	for own := range e.without(w.generated) {
 		for part := range own.without(w.templated) {
 			if part.end < e.end {
@@ -149,8 +153,9 @@ func indentCommands(prose string) string {
 
 // hasSlashLine reports whether a line of text looks like a command.
 func hasSlashLine(text string) bool {
-	for line := range strings.Lines(text) {
-		if commandName(line) != "" {
+	var slashLine finder
+	for pos := 0; pos < len(text); pos = slashLine.next(text, "\n/", pos) + 1 {
+		if commandName(text[pos:]) != "" {
 			return true
 		}
 	}

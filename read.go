@@ -7,15 +7,16 @@ import (
 
 // This file makes a document, one step after another.
 
-// readDocument cuts the text below the envelope's header into the lines of d, and finds what
-// kind of text each is.
-func readDocument(d *document, src source, env *envelope, cfg *settings, found *problems) {
-	b := newLineBuilder(d, src, found)
+// readDocument cuts the text below the envelope's header into the lines of b's document, and
+// finds what kind of text each is.
+func readDocument(b *lineBuilder, env *envelope, cfg *settings) {
+	d := b.document
+	src := &d.source
 	b.belowEnvelope = env.tool != ""
 	d.followsGit = src.mode == modeCommit || b.belowEnvelope
 
 	// A title that is known to be one is kept out of the Markdown.
-	title, known := findTitle(&src, env, cfg.headings)
+	title, known := findTitle(src, env, cfg.headings)
 	base := max(src.body, env.rest)
 	if known && !title.empty() {
 		b.addTitle(title)

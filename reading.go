@@ -8,6 +8,8 @@ type reading struct {
 	roles    []role // of each line
 	problems problems
 
+	// The next reading reuses the memory of these.
+	builder lineBuilder
 	scratch []byte // for one proseWriter at a time
 }
 
@@ -36,7 +38,8 @@ func (r role) has(those role) bool { return r&those != 0 }
 // read makes r the reading of src. It reuses the memory of an earlier one.
 func (r *reading) read(src source, env *envelope, cfg settings) {
 	r.settings, r.problems = cfg, nil
-	readDocument(&r.document, src, env, &r.settings, &r.problems)
+	r.builder.reset(&r.document, src, &r.problems)
+	readDocument(&r.builder, env, &r.settings)
 	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
 	for i := range r.lines {
 		if r.isTitle(i) {

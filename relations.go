@@ -114,7 +114,8 @@ func (rl *relater) relationInLinkText(l *link) Relation {
 func (rl *relater) unclaimCited(e extent) {
 	cited, pos, text := extent{}, e.start, rl.live[:e.end]
 	isReapplied := rl.titled && e.start == rl.lines[0].inner && hasPrefixFold(e.of(text), `Reapply "`)
-	if isReapplied || !strings.ContainsAny(e.of(text), `"“`) {
+	hasMarks := strings.Contains(e.of(text), `"`) || strings.Contains(e.of(text), "“")
+	if isReapplied || !hasMarks {
 		pos = e.end
 	}
 	for i := range rl.links {

@@ -56,11 +56,12 @@ type sectionReader struct {
 	answers []extent // the notes, commands and references that fill a section
 }
 
-// readSections returns the sections, and the prose that is in none of them.
-func readSections(r *reading, o outline, omitted omissions, answers []extent) (sections, string) {
-	sr, list := sectionReader{r, o, omitted, answers}, make(sections, len(o))
+// appendSections appends the sections to list, which is empty. It also returns the prose that is
+// in none of them.
+func appendSections(list sections, sr sectionReader) (sections, string) {
+	r, o, omitted := sr.reading, sr.outline, sr.omitted
 	for i := range o {
-		list[i] = sr.read(&o[i], sectionEnd(r, o, i))
+		list = append(list, sr.read(&o[i], sectionEnd(r, o, i)))
 	}
 	outside, from := newProseWriter(r, omitted), 0
 	for i := range o {

@@ -20,7 +20,7 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 			found = appendBackportSentence(found, d, l)
 		}
 		end := i
-		for _, find := range signatureFinders {
+		for _, find := range signatureFinders[l.kind] {
 			end = max(end, find(d, i))
 		}
 		if end > i {
@@ -30,11 +30,14 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 	return found
 }
 
-// signatureFinders each return the line after the text that a tool has added from line i
-// on, or else i.
-var signatureFinders = [...]func(d *document, i int) (end int){
-	signatureEnd, noticeEnd, runLinkEnd, badgesEnd, toolDetailsEnd,
-	prAgentEnd, renovateEnd, creditListEnd, conflictsEnd, copybaraLineEnd,
+// signatureFinders has, for each kind of line, the functions that return the line after the text
+// that a tool has added from line i on, or else i.
+var signatureFinders = [...][]func(d *document, i int) (end int){
+	kindProse: {
+		signatureEnd, runLinkEnd, conflictsEnd,
+		noticeEnd, badgesEnd, toolDetailsEnd, creditListEnd, copybaraLineEnd,
+	},
+	kindHeading: {signatureEnd, runLinkEnd, conflictsEnd, prAgentEnd, renovateEnd},
 }
 
 // signatureEnd finds the text that one of signatures opens, like "🤖 Generated with [Tool]".
@@ -67,6 +70,8 @@ func signatureStart(d *document, l *line) int {
 		return -1
 	case letter.at(text, 0) && l.continues && !isCapitalised(text): // a wrapped sentence
 		return -1
+	case letter.at(text, 0):
+		return l.inner
 	}
 	marks := shortcodeEnd(text, 0)
 	from := letter.find(text[:min(len(text), marks+longestMarks)], marks)
@@ -150,7 +155,7 @@ func namesItsTool(text string) bool {
 	if t, ok := parseTag(text, 0); ok && text[0] == '<' {
 		text = text[t.end:]
 	}
-	text = strings.TrimLeftFunc(text, isPunctuation)
+	text = skipPunctuation(text)
 	isSigned := strings.Contains(text, "](") || strings.Contains(text, "<a ") ||
 		hasPrefixFold(text, "automatically created by")
 	return isSigned && textWords.opens(text) && generatedWords.occursIn(text)
@@ -160,9 +165,8 @@ func namesItsTool(text string) bool {
 // bare URL, as "Link to Devin run: URL" and "Requested by: Ann", or under such headings.
 func runLinkEnd(d *document, i int) int {
 	l := &d.lines[i]
-	text := strings.TrimLeftFunc(l.content().of(d.text), isPunctuation)
+	text := skipPunctuation(l.content().of(d.text))
 	_, labelEnd := runLabels.prefix(text)
-	answer := trimPunctuation(text[labelEnd:])
 	switch {
 	case l.quoted:
 	case labelEnd == 0:
@@ -170,7 +174,7 @@ func runLinkEnd(d *document, i int) int {
 			return i + 1
 		}
 	case !isNearRunLink(d, i):
-	case answer == "" && i+1 < len(d.lines) && d.lines[i+1].isOwnProse():
+	case skipPunctuation(text[labelEnd:]) == "" && i+1 < len(d.lines) && d.lines[i+1].isOwnProse():
 		return i + 2
 	default:
 		return i + 1
@@ -186,14 +190,17 @@ func isRunLink(line string, setOff bool) bool {
 	if colon < 0 {
 		return false
 	}
+	if !setOff && !runPages.opens(strings.TrimPrefix(line[colon+len("://"):], "www.")) {
+		return false
+	}
 	url := scanURL(line, colon)
 	label, page := line[:url.start], strings.TrimPrefix(line[colon+len("://"):url.end], "www.")
-	if isSentence(label) || trimPunctuation(line[url.end:]) != "" {
+	if isSentence(label) || skipPunctuation(line[url.end:]) != "" {
 		return false
 	}
 	lastPart := strings.LastIndexByte(page, '/') + 1
 	endsInID := len(page)-lastPart >= shortestID && runSegments.ends(page[:lastPart])
-	return runPages.opens(page) || setOff && endsInID
+	return runPages.opens(page) || endsInID
 }
 
 // isNearRunLink reports whether one of the few lines around line i links to a known agent's run.
@@ -288,7 +295,7 @@ func prAgentEnd(d *document, i int) int {
 
 // boldHeading returns the words of the heading on line i if they are in bold, or "".
 func boldHeading(d *document, i int) string {
-	if l := &d.lines[i]; l.kind != kindHeading || !strings.HasPrefix(d.labelOf(l).title.of(d.live), "**") {
+	if !strings.HasPrefix(d.labelOf(&d.lines[i]).title.of(d.live), "**") {
 		return ""
 	}
 	return headingWordsAt(d, i)
@@ -298,10 +305,7 @@ func headingWordsAt(d *document, i int) string { return trimPunctuation(d.liveTe
 
 // renovateEnd finds Renovate's "### Configuration", whose paragraphs are like "📅 **Schedule**: ...".
 func renovateEnd(d *document, i int) int {
-	if d.lines[i].kind != kindHeading || i+1 == len(d.lines) {
-		return i
-	}
-	if !strings.HasPrefix(d.liveText(&d.lines[i+1]), "📅 **Schedule**") {
+	if i+1 == len(d.lines) || !strings.HasPrefix(d.liveText(&d.lines[i+1]), "📅 **Schedule**") {
 		return i
 	}
 	end := i + 1

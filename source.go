@@ -29,9 +29,9 @@ type input struct {
 type source struct {
 	mode mode
 	text string
-	body int   // where the body starts in text: 0, or after a title given apart
-	bom  int   // bytes dropped from the start of the body
-	crs  []int // the offset in text of each LF that lost its CR
+	body int     // where the body starts in text: 0, or after a title given apart
+	bom  int     // bytes dropped from the start of the body
+	crs  []int32 // the offset in text of each LF that lost its CR
 }
 
 // readSource normalises the body and puts the title, if any, in a paragraph above it.
@@ -57,17 +57,18 @@ func readSource(in input) source {
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
 // writeWithLF writes body with LF line ends, and returns where it dropped a CR.
-func writeWithLF(text *strings.Builder, body string) (crs []int) {
-	crs = make([]int, 0, strings.Count(body, "\r"))
+func writeWithLF(text *strings.Builder, body string) (crs []int32) {
+	crs = make([]int32, 0, strings.Count(body, "\r"))
 	for {
-		line, rest, found := strings.Cut(body, "\r")
-		text.WriteString(line)
-		switch body = rest; {
-		case !found:
+		i := strings.IndexByte(body, '\r')
+		if i < 0 {
+			text.WriteString(body)
 			return crs
-		case strings.HasPrefix(rest, "\n"):
-			crs = append(crs, text.Len())
-		default:
+		}
+		text.WriteString(body[:i])
+		if body = body[i+1:]; byteAt(body, 0) == '\n' {
+			crs = append(crs, int32(text.Len()))
+		} else {
 			text.WriteByte('\n')
 		}
 	}
@@ -99,7 +100,7 @@ func (s *source) checkEncoding(found *problems) {
 
 // offset converts an offset in the body of s.text to the caller's.
 func (s *source) offset(pos int) int {
-	dropped, _ := slices.BinarySearch(s.crs, pos)
+	dropped, _ := slices.BinarySearch(s.crs, int32(pos))
 	return pos - s.body + s.bom + dropped
 }
 

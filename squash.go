@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // SquashMessage returns the commit message for squashing a pull request: its title, its
@@ -214,8 +215,12 @@ func strayFacts(back *editor, fixes []Ref, proseEnd int) (breaks []edit) {
 		if h := back.outline.at(i); h != nil && h.line == i && h.kind == SectionReleaseNote {
 			isStray = overlaps(back.notes.list, extent{l.start, proseEnd})
 		}
-		if start := letter.find(back.text, l.inner); isStray && i > 0 && start < min(l.end, proseEnd) {
-			breaks = append(breaks, breakAt(start+1))
+		if !isStray || i == 0 || l.end > proseEnd {
+			continue
+		}
+		if start := strings.IndexFunc(back.liveText(l), unicode.IsLetter); start >= 0 {
+			_, size := utf8.DecodeRuneInString(back.text[l.inner+start:])
+			breaks = append(breaks, breakAt(l.inner+start+size))
 		}
 	}
 	sortByStart(breaks)

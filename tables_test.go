@@ -74,10 +74,11 @@ func TestEveryBannerFires(t *testing.T) {
 }
 
 func TestNewDialectNeedsOnlyARow(t *testing.T) {
-	defer func(rows []dialect) { dialects = rows }(dialects)
+	defer func(rows []dialect, first *wordSet) { dialects, headerWords = rows, first }(dialects, headerWords)
 	dialects = append(slices.Clip(dialects), dialect{
 		tool: "train", header: newPatterns("Merge #{n} from {src} via train", "[train] #{n}: {title...}"),
 	})
+	headerWords = firstWordsOfHeaders()
 	TestEveryDialectFires(t)
 }
 

@@ -22,10 +22,18 @@ func (f *finder) next(s, needle string, from int) int {
 	return f.after - 1
 }
 
+// search looks for the needle's last byte, which in "-->" and the like is much the rarest.
 func (f *finder) search(s, needle string, from int) {
 	f.from, f.after = from, len(s)+1
-	if i := strings.Index(s[min(from, len(s)):], needle); i >= 0 {
-		f.after = from + i + 1
+	for end := from + len(needle) - 1; end < len(s); {
+		i := strings.IndexByte(s[end:], needle[len(needle)-1])
+		if end += i + 1; i < 0 {
+			return
+		}
+		if s[end-len(needle):end] == needle {
+			f.after = end - len(needle) + 1
+			return
+		}
 	}
 }
 

@@ -53,6 +53,10 @@ func appendHeadingKey(key []byte, heading string) []byte {
 	inParens, from := false, 0
 	for i, r := range heading {
 		switch {
+		case alnum.at(heading, i):
+			if !inParens && i >= from {
+				key = append(key, lower(heading[i]))
+			}
 		case r == '(', r == '（':
 			inParens = true
 		case r == ')', r == '）':
@@ -60,7 +64,7 @@ func appendHeadingKey(key []byte, heading string) []byte {
 		case inParens || i < from:
 		case r == ':':
 			from = shortcodeEnd(heading, i)
-		case !isPunctuation(r):
+		case r >= utf8.RuneSelf && !isPunctuation(r):
 			key = utf8.AppendRune(key, foldCase(r))
 		}
 	}
