@@ -27,8 +27,8 @@ type boilerplateFinder struct {
 	found   omissions
 }
 
-func findBoilerplate(r *reading, o outline) omissions {
-	f := boilerplateFinder{r, o, make(omissions, len(r.lines))}
+func findBoilerplate(r *reading, o outline, spare omissions) omissions {
+	f := boilerplateFinder{r, o, append(spare[:0], make(omissions, len(r.lines))...)}
 	var under headingsAbove
 	for i, end := 0, 0; i < len(r.lines); i = end {
 		l := &r.lines[i]

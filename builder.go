@@ -69,7 +69,8 @@ func (b *lineBuilder) joinCommentedLines() {
 
 // add appends a line whose text, after any markers, is e.
 func (b *lineBuilder) add(e extent, kind lineKind) *line {
-	l := line{start: lineStart(b.text, e.start), inner: e.start, end: e.end, kind: kind}
+	b.lines = append(b.lines, line{start: lineStart(b.text, e.start), inner: e.start, end: e.end, kind: kind})
+	l := b.last()
 	for i := l.start; i < l.inner; i++ {
 		if b.text[i] == '>' {
 			l.quoted, l.item = true, false
@@ -78,8 +79,7 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 		}
 	}
 	l.html = l.start < b.htmlUntil
-	b.lines = append(b.lines, l)
-	return b.last()
+	return l
 }
 
 // open appends the line e, which opens a block that holds only text.

@@ -188,7 +188,7 @@ func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 // carriesOn reports whether line i is the wrapped rest of an entry.
 func (cr *changeReader) carriesOn(i int) bool {
 	l := &cr.lines[i]
-	if !cr.isWrapped(i) || l.is(formNames) {
+	if !cr.isWrapped(i) || cr.hasOnlyNames(l) {
 		return false
 	}
 	_, isEntry := parseConventional(cr.liveText(l))
@@ -218,7 +218,7 @@ func (cr *changeReader) endsBreaking(i int, first *line) bool {
 		return cr.opensSquashedCommit(i)
 	case l.is(formFooter) && l.inner-l.start <= first.inner-first.start:
 		return true
-	case l.is(formNames) && !cr.isWrapped(i): // "Fixes #1", but not "This fixes #1." in a paragraph
+	case cr.hasOnlyNames(l) && !cr.isWrapped(i): // "Fixes #1", but not "This fixes #1." in a paragraph
 		lead := letter.prefix(cr.liveText(l))
 		return lead != "" && (!l.continues || lineLeads.has(lead))
 	}

@@ -125,15 +125,6 @@ func runEnd(s string, i int) int {
 	return i
 }
 
-// nextRun returns the first run of c at or after from, or an empty extent.
-func nextRun(s string, from int, c byte) extent {
-	i := strings.IndexByte(s[from:], c)
-	if i < 0 {
-		return extent{}
-	}
-	return extent{from + i, runEnd(s, from+i)}
-}
-
 // isEscaped reports whether a backslash escapes the character at i.
 func isEscaped(s string, i int) bool {
 	start := i
@@ -161,7 +152,7 @@ func hasPrefixFold(s, prefix string) bool {
 		return false
 	}
 	for i := range len(prefix) {
-		if lower(s[i]) != lower(prefix[i]) {
+		if s[i] != prefix[i] && lower(s[i]) != lower(prefix[i]) {
 			return false
 		}
 	}

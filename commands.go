@@ -45,6 +45,7 @@ type lists struct{ labels, assignees, cc []string }
 // commands are the slash commands of a message, and what they come to.
 type commands struct {
 	list           []command
+	effects        []effect
 	added, removed lists
 }
 
@@ -61,12 +62,11 @@ func (cs *commands) find(name string) extent {
 
 type commandReader struct {
 	*reading
-	found   commands
-	effects []effect
+	found commands
 }
 
-func readCommands(r *reading) commands {
-	cr := commandReader{reading: r}
+func readCommands(r *reading, spare *commands) commands {
+	cr := commandReader{r, commands{list: spare.list[:0], effects: spare.effects[:0]}}
 	inQuote := false // as Markdown has it, a quote goes on to the end of its paragraph
 	for i := range r.lines {
 		l := &r.lines[i]
@@ -150,7 +150,7 @@ type effect struct {
 }
 
 func (cr *commandReader) apply(c *command, to subject, value string) {
-	cr.effects = append(cr.effects, effect{to, value, c.undo})
+	cr.found.effects = append(cr.found.effects, effect{to, value, c.undo})
 }
 
 // leadingValues returns the values that c's arguments start with, and reports
@@ -285,8 +285,11 @@ func example(values []string, sigil string) string {
 // sumUp turns the effects into lists. A value keeps its first place and spelling,
 // and the last effect on it wins.
 func (cr *commandReader) sumUp() {
-	places, kept := map[effect]int{}, cr.effects[:0]
-	for _, e := range cr.effects {
+	if len(cr.found.effects) == 0 {
+		return
+	}
+	places, kept := map[effect]int{}, cr.found.effects[:0]
+	for _, e := range cr.found.effects {
 		key := effect{subject: e.subject, value: strings.ToLower(e.value)}
 		if i, seen := places[key]; seen {
 			kept[i].undo = e.undo

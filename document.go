@@ -175,3 +175,8 @@ type marker struct {
 	extent
 	markerKind
 }
+
+// hasOnlyNames is onlyNames for a line of prose. It is no form, because few lines are asked.
+func (d *document) hasOnlyNames(l *line) bool {
+	return l.kind == kindProse && !l.is(formCommand) && onlyNames(d.liveText(l))
+}

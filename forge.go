@@ -60,12 +60,15 @@ type closing struct {
 }
 
 var (
-	gitHubClosing = closing{keywords: closingKeywords, links: true, httpsOnly: true, loose: true, ownerAlone: true}
+	gitHubClosing = closing{
+		keywords: closingKeywords, links: true, httpsOnly: true, loose: true, ownerAlone: true,
+	}
 
 	gitHub = forge{name: "GitHub", host: "github.com", prefix: "GH-", closing: gitHubClosing}
 	gitLab = forge{
-		name: "GitLab", host: "gitlab.com", hostFooters: []string{"See merge request ", partOfPrefix}, prefix: "GL-",
-		bang: bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true,
+		name: "GitLab", host: "gitlab.com", prefix: "GL-",
+		hostFooters: []string{"See merge request ", partOfPrefix},
+		bang:        bangMergeRequest, nestedGroups: true, dottedNames: true, siblings: true,
 		fencedQuotes: true,
 		closing: closing{
 			keywords:    words(gitLabKeywords),

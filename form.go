@@ -18,7 +18,6 @@ const (
 	formFooter                      // that, or any other that Conventional Commits takes for one
 	formBreaking                    // "BREAKING CHANGE: text"
 	formNote                        // "Changelog: text"
-	formNames                       // "Fixes #1" or "cc @ann", and nothing else
 )
 
 // formOf returns the forms of a line that has no indentation or markers.
@@ -27,9 +26,9 @@ func formOf(line string) form {
 	case commandName(line) != "":
 		return formCommand
 	case hasBox(line):
-		return formBox | formIf(formNames, onlyNames(line))
+		return formBox
 	case !letter.at(line, 0):
-		return formIf(formNames, onlyNames(line))
+		return 0
 	}
 	key, value, isField := cutKey(line)
 	_, isBreaking := cutBreaking(line)
@@ -39,8 +38,7 @@ func formOf(line string) form {
 		formIf(formToolFooter, isTools) |
 		formIf(formFooter, isBreaking || isTools || isConventionalFooter(line)) |
 		formIf(formBreaking, isBreaking) |
-		formIf(formNote, isNote) |
-		formIf(formNames, onlyNames(line))
+		formIf(formNote, isNote)
 }
 
 func formIf(f form, has bool) form {

@@ -38,7 +38,9 @@ func isRoutine(text string) bool {
 // language whose signs are not known.
 func mayBeProcess(text string) bool {
 	text = skipPunctuation(text)
-	isForeign := strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	isForeign := strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII && unicode.IsLetter(r)
+	})
 	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
 		return true
 	}

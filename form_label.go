@@ -170,8 +170,9 @@ func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 // leadingWords returns the words that line starts with, up to the length of a short label.
 func leadingWords(line string) string {
 	const longest = 32 // in characters
-	if words := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longest)]); byteAt(line, len(words)) < utf8.RuneSelf {
-		return words
+	ascii := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longest)])
+	if byteAt(line, len(ascii)) < utf8.RuneSelf {
+		return ascii
 	}
 	count := 0
 	for i, r := range line {

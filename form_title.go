@@ -19,12 +19,15 @@ func (own topics) opensBody(line string, expectTitle bool) bool {
 		_, known := prowCommands[strings.ToLower(name)]
 		return known || !expectTitle
 	}
+	if expectTitle && !emphasis.at(line, 0) && !strings.ContainsAny(line, ":?") {
+		return false // "Release notes" is a title, but not with a colon
+	}
 	h, isLabel := own.parseLabel(line, extent{0, len(line)})
 	switch {
 	case isLabel && h.style != stylePlain:
 		return h.known() || !expectTitle && h.style != styleBare
-	case expectTitle: // "Release notes" is a title, but not with a colon
-		return isLabel && h.rank == rankAlways && strings.ContainsAny(line, ":?")
+	case expectTitle:
+		return isLabel && h.rank == rankAlways
 	case isLabel: // "Testing: add a fake clock" is a title
 		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
 		return h.rank == rankAlways || h.rank == rankCommon && unanswered

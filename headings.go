@@ -33,7 +33,10 @@ func (h *label) text(d *document) string {
 	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {
 		return text
 	}
-	return strings.TrimRight(text, " \t*_:：")
+	for endsInColon(text) {
+		text = (marks | colon).trimRight(strings.TrimSuffix(text, "："))
+	}
+	return text
 }
 
 // An outline is the headings of a document, in order.
@@ -173,7 +176,7 @@ func (r *reading) underlinedLabel(i int, level style) (h label, ok bool) {
 	l, under := &r.lines[i], &r.lines[i+1]
 	text := strings.TrimSpace(r.liveText(l))
 	isStatement := strings.HasSuffix(text, ".") || strings.Contains(text, ": ")
-	if isStatement || l.is(formNames) || isNone(text) {
+	if isStatement || r.hasOnlyNames(l) || isNone(text) {
 		return h, false
 	}
 	h = label{topic: r.headings.of(text, maxHeadingWords), style: level, title: l.content(), body: l.end}

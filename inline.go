@@ -190,7 +190,8 @@ func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
 		c.end, c.next, c.lacks = len(s.src), len(s.src), form.shut
 	case end > r.paragraph:
 		return c, false
-	case form.open != commentOpen: // a browser ends it sooner, which spares the prose between two type parameters
+	case form.open != commentOpen:
+		// A browser ends it sooner, which spares the prose between two type parameters.
 		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
 		c.next = c.end
 	}
@@ -276,6 +277,9 @@ func (s *inlineScanner) addReference(open, shut int, isImage bool, label extent)
 
 // takeDefinition takes the link definition, if any, at start.
 func (s *inlineScanner) takeDefinition(start int) bool {
+	if !s.defines {
+		return false
+	}
 	d, ok := parseDefinition(s.src, start)
 	if !ok {
 		return false

@@ -1,6 +1,8 @@
 package prmeta
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,8 +24,9 @@ type lexicon[V any] struct {
 
 // A lexiconNode stands for the phrases that start alike.
 type lexiconNode[V any] struct {
-	runes    []rune
-	children []*lexiconNode[V] // one for each of runes
+	letters  uint32            // the letterBit of each letter that may come next
+	others   []rune            // the other characters that may
+	children []*lexiconNode[V] // for the letters from "a" on, and then for the others
 	isPhrase bool
 	value    V
 }
@@ -76,12 +79,7 @@ func (l *lexicon[V]) add(phrase string) *V {
 	}
 	n := &l.root
 	for _, r := range phrase {
-		child := n.child(foldCase(r))
-		if child == nil {
-			child = new(lexiconNode[V])
-			n.runes, n.children = append(n.runes, foldCase(r)), append(n.children, child)
-		}
-		n = child
+		n = n.addChild(foldCase(r))
 	}
 	if !n.isPhrase {
 		n.isPhrase, l.phrases, l.longest = true, append(l.phrases, phrase), max(l.longest, len(phrase))
@@ -89,14 +87,39 @@ func (l *lexicon[V]) add(phrase string) *V {
 	return &n.value
 }
 
+func (n *lexiconNode[V]) addChild(r rune) *lexiconNode[V] {
+	if child := n.child(r); child != nil {
+		return child
+	}
+	child, bit := new(lexiconNode[V]), letterBit(r)
+	if bit == 0 {
+		n.others, n.children = append(n.others, r), append(n.children, child)
+		return child
+	}
+	n.letters |= bit
+	n.children = slices.Insert(n.children, bits.OnesCount32(n.letters&(bit-1)), child)
+	return child
+}
+
 func (n *lexiconNode[V]) child(r rune) *lexiconNode[V] {
-	for i, next := range n.runes {
-		if next == r {
-			return n.children[i]
-		}
+	if bit := letterBit(r); bit != 0 {
+		return n.afterLetter(bit)
+	}
+	if i := slices.Index(n.others, r); i >= 0 {
+		return n.children[len(n.children)-len(n.others)+i]
 	}
 	return nil
 }
+
+func (n *lexiconNode[V]) afterLetter(bit uint32) *lexiconNode[V] {
+	if n.letters&bit == 0 {
+		return nil
+	}
+	return n.children[bits.OnesCount32(n.letters&(bit-1))]
+}
+
+// letterBit returns the bit for one of "a" to "z", or 0 for any other character.
+func letterBit(r rune) uint32 { return 1 << uint32(r-'a') & (1<<26 - 1) }
 
 func foldCase(r rune) rune {
 	switch {
@@ -113,36 +136,43 @@ func foldCase(r rune) rune {
 // prefix returns the value and the end of the longest phrase that s starts with. The end
 // is 0 if there is none.
 func (l *lexicon[V]) prefix(s string) (value V, end int) {
-	const joiners = space | hyphen | emphasis
 	if s == "" || !l.starts[s[0]] {
 		return value, 0
 	}
-	for n, pos := &l.root, 0; pos < len(s); {
-		r, size := rune(lower(s[pos])), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s[pos:])
-			r = foldCase(r)
+	for n, pos := &l.root, 0; n != nil && pos < len(s); {
+		last := rune(lower(s[pos]))
+		if bit := letterBit(last); bit != 0 {
+			n, pos = n.afterLetter(bit), pos+1
+		} else {
+			n, last, pos = n.afterOther(s, pos)
 		}
-		next := n.child(r)
-		if joiners.has(s[pos]) && (next == nil || r == ' ') {
-			if next = n.child(' '); next != nil {
-				size = joiners.skip(s, pos) - pos
-			}
-		}
-		if n, pos = next, pos+size; n == nil {
-			break
-		}
-		if n.isPhrase && !splitsWord(r, s[pos:]) {
+		if n != nil && n.isPhrase && !splitsWord(last, s[pos:]) {
 			value, end = n.value, pos
 		}
 	}
 	return value, end
 }
 
+// afterOther returns the node after the character at pos, which is no ASCII letter, and its end.
+func (n *lexiconNode[V]) afterOther(s string, pos int) (next *lexiconNode[V], r rune, end int) {
+	const joiners = space | hyphen | emphasis
+	if len(n.others) == 0 {
+		return nil, 0, pos
+	}
+	r, size := utf8.DecodeRuneInString(s[pos:])
+	if next = n.child(foldCase(r)); joiners.has(s[pos]) && (next == nil || r == ' ') {
+		return n.child(' '), r, joiners.skip(s, pos)
+	}
+	return next, r, pos + size
+}
+
 // splitsWord reports whether last and the start of rest are parts of one word.
 func splitsWord(last rune, rest string) bool {
+	if rest == "" || space.has(rest[0]) {
+		return false
+	}
 	next, _ := utf8.DecodeRuneInString(rest)
-	return rest != "" && continuesWord(next) && continuesWord(last)
+	return continuesWord(next) && continuesWord(last)
 }
 
 // lookUp returns the value of the phrase that is the whole of s.

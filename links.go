@@ -53,8 +53,9 @@ type linkContext struct {
 }
 
 // readLinks finds the references, tickets and mentions, and relates the first two.
-func readLinks(r *reading, in linkContext) links {
+func readLinks(r *reading, in linkContext, spare *links) links {
 	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
+	sc.links, sc.mentions = spare.list[:0], spare.mentions[:0]
 	rl := relater{reading: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
 	for first, end := 0, 0; first < len(r.lines); first = end {
 		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
@@ -78,6 +79,9 @@ func readLinks(r *reading, in linkContext) links {
 // sumUp lists what is fixed and what is closed, and reports, once for each
 // reference, where the author and the forge disagree.
 func (ls *links) sumUp(r *reading) {
+	if len(ls.list) == 0 {
+		return
+	}
 	fixed, closed, reported := map[Ref]bool{}, map[Ref]bool{}, map[Ref]bool{}
 	for i := range ls.list {
 		l := &ls.list[i]

@@ -160,7 +160,8 @@ func continuesGitLog(before, after string) bool {
 	// With -z, NULs end the names of files too.
 	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
 	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
-	hasPatch := strings.HasPrefix(last, patchOpener) || strings.Contains(withoutColour(before), "\n"+patchOpener)
+	hasPatch := strings.HasPrefix(last, patchOpener) ||
+		strings.Contains(withoutColour(before), "\n"+patchOpener)
 	return endsWithNames || hasPatch || entryHash(last) != ""
 }
 

@@ -115,7 +115,7 @@ func (s *settings) readPullNumber(text string, f *fields) bool {
 func markApacheCommits(r *reading, first int) {
 	for i := first; i < len(r.lines) && !r.roles[i].has(roleMerge); i++ {
 		l := &r.lines[i]
-		isScripts := l.is(formNames) || leadingHash(l.whole().of(r.live)) != ""
+		isScripts := r.hasOnlyNames(l) || leadingHash(l.whole().of(r.live)) != ""
 		if isScripts && r.roles[i] == roleNone && !l.inRegion {
 			r.roles[i] = roleTrailer
 		}

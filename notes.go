@@ -60,8 +60,8 @@ type DocLink struct {
 }
 
 // readNotes finds the notes in all their forms and sums them up.
-func readNotes(r *reading, o outline, cs *commands) notes {
-	nr := noteReader{reading: r, outline: o}
+func readNotes(r *reading, o outline, cs *commands, spare []note) notes {
+	nr := noteReader{reading: r, outline: o, found: notes{list: spare[:0]}}
 	nr.findTaggedNotes()
 	nr.findUntaggedNotes()
 	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })

@@ -96,7 +96,7 @@ func (r *reading) endsPlainNote(i int) bool {
 		return true
 	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // a region with nothing visible
 		return true
-	case !l.is(formNames):
+	case !r.hasOnlyNames(l):
 		return false
 	}
 	// A line that carries on a sentence starts in lower case, or with the reference.

@@ -137,15 +137,17 @@ type analysis struct {
 	links    links
 	sections sections
 	omitted  omissions
+	filling  []extent
 	answers  shortAnswers
 
 	description string
 }
 
 // analyse is the pipeline. A stage sees the reading and the results that it is given. The
-// lines to which it gives a role are not prose to the stages below.
+// lines to which it gives a role are not prose to the stages below. One that is given its
+// own last result only reuses the memory.
 func (a *analysis) analyse(in input, cfg settings) {
-	src := readSource(in)
+	src := readSourceInto(a.crs, in)
 	env, r := &a.envelope, &a.reading
 	env.read(&src)
 	r.read(src, env, cfg.settled(env, &src))
@@ -155,18 +157,18 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.trailers = readTrailers(r, a.merge.number)
 	a.footers = readFooters(r, a.trailers)
 	a.origins = readOrigins(r, &a.title)
-	a.commands = readCommands(r)
+	a.commands = readCommands(r, &a.commands)
 	a.outline = appendHeadings(a.outline[:0], r, &a.title)
-	a.notes = readNotes(r, a.outline, &a.commands)
+	a.notes = readNotes(r, a.outline, &a.commands, a.notes.list)
 	a.changes = readChanges(r, &a.title)
 	a.tasks = readTasks(r, a.outline)
-	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks})
+	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks}, &a.links)
 
 	var outside string
-	a.omitted = findBoilerplate(r, a.outline)
+	a.omitted = findBoilerplate(r, a.outline, a.omitted)
 	a.description = readDescription(r, a.outline, a.omitted)
-	a.sections, outside = appendSections(a.sections[:0],
-		sectionReader{r, a.outline, a.omitted, a.authorsAnswers()})
+	a.filling = a.appendAuthorsAnswers(a.filling[:0])
+	a.sections, outside = appendSections(a.sections[:0], sectionReader{r, a.outline, a.omitted, a.filling})
 	a.answers = chooseAnswers(r, a.sections, outside)
 
 	src.checkEncoding(&r.problems)
@@ -175,12 +177,11 @@ func (a *analysis) analyse(in input, cfg settings) {
 	}
 }
 
-// authorsAnswers returns the places of what fills a section without being prose.
-func (a *analysis) authorsAnswers() []extent {
+// appendAuthorsAnswers appends the places of what fills a section without being prose.
+func (a *analysis) appendAuthorsAnswers(list []extent) []extent {
 	if len(a.outline) == 0 {
-		return nil
+		return list
 	}
-	list := make([]extent, 0, 8)
 	for _, n := range a.notes.list {
 		if n.none || n.text != "" {
 			list = append(list, n.whole)

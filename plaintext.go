@@ -110,7 +110,7 @@ func (w *plainWriter) isWrappedByHand(above, l *line) bool {
 	if length := above.end - above.start; length < shortestFull || length > longestFull {
 		return false
 	}
-	if l.is(formField|formNames) || l.label != 0 || l.quoted {
+	if opensBlock := l.label != 0 || l.quoted; opensBlock || l.is(formField) || w.hasOnlyNames(l) {
 		return false
 	}
 	endsSentence := isAnyAt(".:!?", w.text, blank.skipBack(w.text, above.end)-1)
@@ -122,7 +122,8 @@ func (w *plainWriter) plainHeading(l *line) string {
 	h := w.labelOf(l)
 	text := strings.TrimSpace(w.plainInline(extent{h.title.start, max(h.title.end, w.answerEnd(l))}))
 	endsInWord := strings.HasSuffix(text, ")") || strings.TrimRightFunc(text, isPunctuation) == text
-	if text != "" && endsInWord && !formOf(text+":").is(formNote|formToolFooter|formBreaking|formNames) {
+	wouldBeFooter := formOf(text+":").is(formNote|formToolFooter|formBreaking) || onlyNames(text+":")
+	if text != "" && endsInWord && !wouldBeFooter {
 		return text + ":"
 	}
 	return text

@@ -145,7 +145,7 @@ func indentCommands(prose string) string {
 	}
 	r := readBody(prose)
 	var edits []edit
-	for _, c := range readCommands(r).list {
+	for _, c := range readCommands(r, new(commands)).list {
 		edits = append(edits, edit{extent{c.start, c.start}, " "})
 	}
 	return r.splice(prose, edits)
@@ -153,9 +153,8 @@ func indentCommands(prose string) string {
 
 // hasSlashLine reports whether a line of text looks like a command.
 func hasSlashLine(text string) bool {
-	var slashLine finder
-	for pos := 0; pos < len(text); pos = slashLine.next(text, "\n/", pos) + 1 {
-		if commandName(text[pos:]) != "" {
+	for pos := 0; pos < len(text); pos = lineEnd(text, pos) + 1 {
+		if text[pos] == '/' && commandName(text[pos:]) != "" {
 			return true
 		}
 	}

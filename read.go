@@ -115,7 +115,8 @@ func endOpenFence(d *document, pos int) {
 	l.end = max(space.skipBack(text, start), f.info.end)
 	f.content.end = max(l.end, f.content.start)
 	for e := range linesFrom(text, start) {
-		d.lines = append(d.lines, line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: kindCode})
+		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: kindCode}
+		d.lines = append(d.lines, code)
 	}
 }
 

@@ -144,7 +144,7 @@ func isHost(s string) bool {
 
 func canonicalHost(host string) string {
 	host = strings.TrimSuffix(strings.ToLower(host), ":443")
-	if bare := strings.TrimPrefix(host, "www."); isHost(bare) {
+	if bare, ok := strings.CutPrefix(host, "www."); ok && isHost(bare) {
 		return bare
 	}
 	return host

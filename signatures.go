@@ -20,7 +20,7 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 			found = appendBackportSentence(found, d, l)
 		}
 		end := i
-		for _, find := range signatureFinders[l.kind] {
+		for _, find := range signatureFinders(d, l) {
 			end = max(end, find(d, i))
 		}
 		if end > i {
@@ -30,14 +30,29 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 	return found
 }
 
-// signatureFinders has, for each kind of line, the functions that return the line after the text
-// that a tool has added from line i on, or else i.
-var signatureFinders = [...][]func(d *document, i int) (end int){
-	kindProse: {
+// A signatureFinder returns the line after the text that a tool has added from line i on, or
+// else i.
+type signatureFinder func(d *document, i int) (end int)
+
+var (
+	findersForHeading   = []signatureFinder{signatureEnd, runLinkEnd, conflictsEnd, prAgentEnd, renovateEnd}
+	findersForItem      = []signatureFinder{signatureEnd, runLinkEnd}
+	findersForParagraph = []signatureFinder{
 		signatureEnd, runLinkEnd, conflictsEnd,
 		noticeEnd, badgesEnd, toolDetailsEnd, creditListEnd, copybaraLineEnd,
-	},
-	kindHeading: {signatureEnd, runLinkEnd, conflictsEnd, prAgentEnd, renovateEnd},
+	}
+)
+
+func signatureFinders(d *document, l *line) []signatureFinder {
+	switch {
+	case l.is(formCommand), l.kind == kindHeading && d.labelOf(l).rank == rankAlways:
+		return nil
+	case l.kind == kindHeading:
+		return findersForHeading
+	case l.item:
+		return findersForItem
+	}
+	return findersForParagraph
 }
 
 // signatureEnd finds the text that one of signatures opens, like "🤖 Generated with [Tool]".
@@ -135,7 +150,7 @@ func noticeEnd(d *document, i int) int {
 	const longest = 500
 	l := &d.lines[i]
 	isSetOff := isUnderRule(d, i) || isAnyAt("<*_", d.text, l.inner) || d.firstByte(l) > 0x7f
-	if isParagraph := l.kind == kindProse && !l.item && !l.continues; !isSetOff || !isParagraph {
+	if !isSetOff || l.continues {
 		return i
 	}
 	end := reachEnd(d, i, toParagraphEnd)

@@ -35,9 +35,12 @@ type source struct {
 }
 
 // readSource normalises the body and puts the title, if any, in a paragraph above it.
-func readSource(in input) source {
+func readSource(in input) source { return readSourceInto(nil, in) }
+
+// readSourceInto is readSource with the memory of an earlier source's crs.
+func readSourceInto(crs []int32, in input) source {
 	body := strings.TrimLeft(in.body, bom)
-	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body)}
+	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body), crs: crs[:0]}
 	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
 		return s
 	}
@@ -48,7 +51,7 @@ func readSource(in input) source {
 		text.WriteString("\n\n")
 	}
 	s.body = text.Len()
-	s.crs = writeWithLF(&text, body)
+	s.crs = writeWithLF(&text, body, s.crs)
 	s.text = text.String()
 	return s
 }
@@ -56,9 +59,8 @@ func readSource(in input) source {
 // titleBreaks keeps a title on one line and its offsets unchanged.
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
-// writeWithLF writes body with LF line ends, and returns where it dropped a CR.
-func writeWithLF(text *strings.Builder, body string) (crs []int32) {
-	crs = make([]int32, 0, strings.Count(body, "\r"))
+// writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
+func writeWithLF(text *strings.Builder, body string, crs []int32) []int32 {
 	for {
 		i := strings.IndexByte(body, '\r')
 		if i < 0 {
@@ -113,7 +115,7 @@ func (s *source) lineNumber(pos int) int {
 // order takes linear time.
 type locator struct {
 	*source
-	pos, line int
+	pos, line, dropped int // dropped counts the CRs before pos
 }
 
 // span returns the place of e in the caller's bytes.
@@ -122,11 +124,23 @@ func (l *locator) span(e extent) Span {
 		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
 	}
 	if l.line == 0 || e.start < l.pos {
-		l.pos, l.line = l.body, 1
+		l.pos, l.line, l.dropped = l.body, 1, 0
 	}
 	l.line += strings.Count(l.text[l.pos:e.start], "\n")
 	l.pos = e.start
-	return Span{Start: l.offset(e.start), End: l.offset(e.end), Line: l.line}
+	for l.hasCRBefore(e.start) {
+		l.dropped++
+	}
+	start := e.start - l.body + l.bom + l.dropped
+	if l.hasCRBefore(e.end) {
+		return Span{Start: start, End: l.offset(e.end), Line: l.line}
+	}
+	return Span{Start: start, End: start + e.end - e.start, Line: l.line}
+}
+
+// hasCRBefore reports whether a CR that is not yet counted stood before pos.
+func (l *locator) hasCRBefore(pos int) bool {
+	return l.dropped < len(l.crs) && int(l.crs[l.dropped]) < pos
 }
 
 // An edit replaces an extent with text whose lines end in LF.

@@ -119,7 +119,8 @@ func (s *squasher) prose() string {
 	omitted := slices.Clone(s.omitted)
 	for i := range s.lines {
 		l := &s.lines[i]
-		isTitleAgain := i == 1 && s.blockEnd(i) == i+1 && headingKey(l.content().of(s.text)) == headingKey(s.title.text)
+		isTitleAgain := i == 1 && s.blockEnd(i) == i+1 &&
+			headingKey(l.content().of(s.text)) == headingKey(s.title.text)
 		if isTitleAgain || overlaps(s.changes.breaking, l.whole()) {
 			omitted[i] = omitRepeat
 		}

@@ -30,8 +30,8 @@ func (f *finder) search(s, needle string, from int) {
 		if end += i + 1; i < 0 {
 			return
 		}
-		if s[end-len(needle):end] == needle {
-			f.after = end - len(needle) + 1
+		if start := end - len(needle); s[start] == needle[0] && s[start:end] == needle {
+			f.after = start + 1
 			return
 		}
 	}
@@ -156,4 +156,13 @@ func unique[T comparable](list []T) []T {
 		}
 	}
 	return kept
+}
+
+// nextRun returns the first run of c at or after from, or an empty extent.
+func nextRun(s string, from int, c byte) extent {
+	i := strings.IndexByte(s[from:], c)
+	if i < 0 {
+		return extent{}
+	}
+	return extent{from + i, runEnd(s, from+i)}
 }

@@ -50,13 +50,15 @@ var exactTopics = func() map[string]topic {
 func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
 
 func appendHeadingKey(key []byte, heading string) []byte {
+	const lowerBit = 'a' - 'A' // which digits have too
 	inParens, from := false, 0
 	for i, r := range heading {
 		switch {
-		case alnum.at(heading, i):
+		case alnum.has(heading[i]):
 			if !inParens && i >= from {
-				key = append(key, lower(heading[i]))
+				key = append(key, byte(r)|lowerBit)
 			}
+		case r == ' ':
 		case r == '(', r == '（':
 			inParens = true
 		case r == ')', r == '）':
@@ -241,7 +243,8 @@ func appendHeadingWords(words []headingWord, s string) []headingWord {
 func unknownWordEnd(s string, pos int) int {
 	first, size := utf8.DecodeRuneInString(s[pos:])
 	if isCaseless(first) {
-		if next, more := utf8.DecodeRuneInString(s[pos+size:]); isCaseless(next) && !headingWords.opens(s[pos+size:]) {
+		next, more := utf8.DecodeRuneInString(s[pos+size:])
+		if isCaseless(next) && !headingWords.opens(s[pos+size:]) {
 			size += more
 		}
 		return pos + size

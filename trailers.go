@@ -170,7 +170,7 @@ func readFooters(r *reading, trailers []trailer) (list []trailer) {
 			list, r.roles[i] = append(list, trailer{l.content().trim(r.live), key, value}), roleTrailer
 		}
 		if r.roles[i] == roleNone && !l.generated && l.kind != kindRule {
-			inTail = inTail && endsInFooter && l.is(formNames)
+			inTail = inTail && endsInFooter && r.hasOnlyNames(l)
 		}
 		endsInFooter = endsInFooter || r.roles[i].has(roleTrailer)
 	}
@@ -190,7 +190,7 @@ func (r *reading) isNumberedFooter(i int) bool {
 	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
 		return false
 	}
-	isNumbered := l.is(formFooter) && l.is(formNames) && !l.is(formField)
+	isNumbered := l.is(formFooter) && !l.is(formField) && r.hasOnlyNames(l)
 	return isNumbered && r.lines[i-1].isFlush(formToolFooter)
 }
 
@@ -221,7 +221,7 @@ func (r *reading) isOneOfFooters(i int, t *trailer) bool {
 		return false
 	case moreWords != "" && !isCapitalised(moreWords):
 		return false
-	case r.joined(i) && !r.lines[i-1].isFlush(formField) && !r.lines[i-1].is(formNames):
+	case r.joined(i) && !r.lines[i-1].isFlush(formField) && !r.hasOnlyNames(&r.lines[i-1]):
 		return false
 	}
 	return !r.isAnswer(i)

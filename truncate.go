@@ -118,7 +118,7 @@ func (t *truncator) tryAt(pos int) (result string, sooner int) {
 	if at := t.firstNewFact(after, pos); at < pos {
 		return "", t.startOfWhatHid(at)
 	}
-	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos { // something is still open
+	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos { // a block is open
 		return "", max(0, lineStart(t.text, pos)-1)
 	}
 	return result, pos

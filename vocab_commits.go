@@ -52,7 +52,8 @@ const partOfPrefix = "Part-of: <"
 // toolKeys are the keys of tools' footers that their form does not give away.
 var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
 	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
-	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Release justification, Epic, COPYBARA_INTEGRATE_REVIEW,
+	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Release justification,
+	Epic, COPYBARA_INTEGRATE_REVIEW,
 	FUTURE_COPYBARA_INTEGRATE_REVIEW, NO_CHANGELOG, Kubernetes-commit, Reviewed-on, Made-with`)
 
 // creditKeys are those of the trailers that are lost if git does not see them.
