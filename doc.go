@@ -25,21 +25,26 @@
 //   - [Mask] to search a body for a bot's own syntax.
 //
 // A [Parser] has the first four as methods, and knows the project: its repository,
-// forge, template and trackers.
+// forge, template, headings and trackers.
+//
+// For a changelog, pass the commits through [DropReverted] and publish [PR.Changes].
 //
 // To write:
 //
-//   - [SetReleaseNote] and [AddFixes] to fill in a body.
+//   - [SetReleaseNote], [AddFixes] and [SetTasks] to fill in a body.
 //   - [SetRegion] and [Region] to keep a part of a body that belongs to a bot.
 //   - [StripComments] to drop a template's hints.
+//   - [SquashMessage] to turn a pull request into a commit message.
+//   - [Truncate] to fit a text into [MaxGitHubBody].
 //   - [Defuse] to post a stranger's text so that it does nothing.
 //
 // # Edits
 //
 // SetReleaseNote, AddFixes, SetRegion and StripComments keep every other byte of the
 // body, and write its kind of line end. Each parses its result, and returns an error
-// that names the line rather than change what any other text says, as an unclosed fence
-// could make it do. An edit made twice changes nothing the second time.
+// that wraps [ErrUnsafeEdit] and names the line rather than change what any other text
+// says, as an unclosed fence could make it do. None adds text to another's region. An
+// edit made twice changes nothing the second time.
 //
 // # Trust
 //
@@ -56,7 +61,11 @@
 // [Parser] field or a failed read; any other text gives a result.
 //
 // The package uses no network, files or logging, so it cannot know whether an
-// issue or a login exists. Keywords and built-in headings are English.
+// issue or a login exists.
+//
+// Headings are known in English, Chinese, French, German, Japanese, Korean, Portuguese,
+// Russian and Spanish, and the words before a reference in English. What a template
+// supplied is a guess unless [Parser.Template] is set, and a line in doubt is kept.
 //
 // Strings in a result may share memory with the input, and so keep all of it
 // alive. Use [strings.Clone] to store a small part of a large message.

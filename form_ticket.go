@@ -15,6 +15,9 @@ func looksLikeProject(name string) bool {
 	return isInCapitals(name) && !proposalEndings.has(name[1:]) && !standards.has(name)
 }
 
+// isProductVersion tells "JDK-17" from that product's ticket "JDK-8223291".
+func isProductVersion(project, number string) bool { return len(number) <= 2 && products.has(project) }
+
 // isInCapitals reports whether name is a project's, a standard's or the like.
 func isInCapitals(name string) bool {
 	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name)

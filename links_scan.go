@@ -329,7 +329,7 @@ func (sc *refScanner) scanKey(i, end int) {
 		if sc.tracks(project) {
 			sc.addTicket(e, e.of(sc.text), true)
 		}
-	case isInName(sc.text, e):
+	case isInName(sc.text, e), isProductVersion(project, sc.text[i+1:end]):
 	case looksLikeProject(project), isInCapitals(project) && sc.continuesKeyList(start):
 		sc.addTicket(e, e.of(sc.text), false)
 	}

@@ -119,8 +119,7 @@ func (s *squasher) prose() string {
 	omitted := slices.Clone(s.omitted)
 	for i := range s.lines {
 		l := &s.lines[i]
-		isTitleAgain := i == 1 && s.blockEnd(i) == i+1 &&
-			headingKey(l.content().of(s.text)) == headingKey(s.title.text)
+		isTitleAgain := i == 1 && s.blockEnd(i) == i+1 && sameWords(l.content().of(s.text), s.title.text)
 		if isTitleAgain || overlaps(s.changes.breaking, l.whole()) {
 			omitted[i] = omitRepeat
 		}
@@ -226,6 +225,12 @@ func strayFacts(back *editor, fixes []Ref, proseEnd int) (breaks []edit) {
 	}
 	sortByStart(breaks)
 	return breaks
+}
+
+// sameWords reports whether a and b differ only in case and punctuation.
+func sameWords(a, b string) bool {
+	wordsOfA, wordsOfB := strings.FieldsFunc(a, isPunctuation), strings.FieldsFunc(b, isPunctuation)
+	return slices.EqualFunc(wordsOfA, wordsOfB, strings.EqualFold)
 }
 
 // difference names what the message, read back, says otherwise than the pull request, or is "".

@@ -28,7 +28,8 @@ func TestSquashMessage(t *testing.T) {
 		strings.Repeat("修", 37):              strings.Repeat("修", 36) + "\n修",
 		"#58 broke it\n\n/kind bug\n\x1b[2J": " #58 broke it\n\n\uFFFD[2J",
 
-		"Fixes #1, #2": "Fixes #1, #2\n\nFixes #2",
+		"feat(store): a": "feat(store): a",
+		"Fixes #1, #2":   "Fixes #1, #2\n\nFixes #2",
 		"It does not fix #1. 'fixes #2' [skip ci]":   "It does not fix ·#1. 'fixes ·#2' [s·kip ci]",
 		"## Checklist\n- [x] Closes #1\n- [x] Tests": "Fixes #1",
 		"Fixes https://a.io/b/c/issues/1":            "Fixes https://a.io/b/c/issues/1",

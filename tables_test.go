@@ -2,6 +2,8 @@ package prmeta
 
 import (
 	"encoding/json"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -309,6 +311,29 @@ func TestEverySignatureFires(t *testing.T) {
 		}
 		if pr := mustParse(t, modePR, text); pr.What != "a" || len(pr.Sections) > 0 {
 			t.Errorf("%q gives %q and %+v", text, pr.What, pr.Sections)
+		}
+	}
+}
+
+func TestManualHasEveryProblemAndTool(t *testing.T) {
+	manual, err := os.ReadFile("docs/syntax.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	constant := regexp.MustCompile(`(?:ProblemCode|Tool) += "(.+?)"`)
+	for _, file := range []string{"problems.go", "merge.go"} {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		constants := constant.FindAllStringSubmatch(string(source), -1)
+		if len(constants) == 0 {
+			t.Errorf("%s has no constants", file)
+		}
+		for _, c := range constants {
+			if !strings.Contains(string(manual), "`"+c[1]+"`") {
+				t.Errorf("docs/syntax.md lacks %q", c[1])
+			}
 		}
 	}
 }

@@ -50,6 +50,8 @@ func TestPlacesThatOnlyAKeyHas(t *testing.T) {
 		"T\n\nCompleted SHOP-1":               "SHOP-1",
 		"Support the LCD-20":                  "",
 		"Support it (LCD-20 and others)":      "",
+		"T\n\nThis requires JDK-17":           "",
+		"T\n\nSee JDK-8000001":                "JDK-8000001",
 		"Read names (UTF-8)":                  "",
 		"T\n\nLCD-20 is new.\n\n- LCD-21":     "",
 		"T\n\nThe reader implements MSC-2918": "",

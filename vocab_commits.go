@@ -61,7 +61,7 @@ var creditKeys = words("Co-authored-by, Signed-off-by")
 
 // remarkKeys open a paragraph of prose, however short it is.
 var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, example, before, after,
-	summary, description, reason, problem, solution, result, error, tldr`)
+	summary, description, reason, justification, rationale, problem, solution, result, error, tldr`)
 
 // signatureReports start what git prints above a custom format, for --show-signature
 // with each kind of key, and for --log-size.

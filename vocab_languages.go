@@ -68,6 +68,7 @@ var languages = []language{
 		name: "English", headings: englishHeadings, plain: plainWords, conjunctions: "and or",
 		nones: `none, no, n/a, na, release-note-none, no release note, no release notes,
 			no changelog, not applicable, not needed, not required`,
+		pledges: "have you, did you", // the rest are in englishPledges
 	},
 	{
 		name: "Chinese",

@@ -102,7 +102,9 @@ var (
 		"utc, gmt, covid, x86, arm, aarch, risc, win, fp, bf, int, top, avx, sse, sm, cuda, llvm",
 		"gcc, clang, python, gpt, glm, llama, cve, cwe, ghsa, rustsec, pysec, go, osv, gpl, lgpl",
 		"agpl, bsd, mpl, epl, cc, jsr, flip, spip, erc, osc, adr, gh, gl, pr, issue, bug, psr, rc",
-		"step, phase, part, test, req, fr, nfr, ac")
+		"bp, step, phase, part, test, req, fr, nfr, ac")
+	// products have both numbered versions and a tracker.
+	products        = words("jdk, java, node, ruby, php, scala, kotlin, swift")
 	proposalEndings = words("ip, ep") // of "KIP-1" and "PEP-8"
 	forgePrefixes   = words("gh, gl")
 	// trackerWords stand before a key, as in "Jira: SHOP-1".
