@@ -6,8 +6,9 @@ import "strings"
 // Azure Boards or Launchpad. It is never in [PR.Fixes].
 //
 // With no [Parser.Trackers], a key like "SHOP-412" counts if it is in capitals, is not a
-// standard's name like "UTF-8", and opens or ends the title, follows its Conventional type,
-// a relation's words or the likes of "Jira:", has a line to itself, or is in the tracker's URL.
+// standard's name like "UTF-8", and opens or ends the title, is a Conventional scope, follows
+// the title's type, a relation's words or the likes of "Jira:", has a line to itself, or is in
+// the tracker's URL.
 // "AB#1" and Launchpad's bugs always count.
 type Ticket struct {
 	// Key is in capitals, like "SHOP-412", "AB#5120" or "LP#2053201".
@@ -45,12 +46,22 @@ func countsAsTicket(d *document, t *title, l *link) bool {
 	if l.start < t.end {
 		return frames(t, l.extent, d.text)
 	}
-	// A line of keys alone, like "SHOP-1, SHOP-2".
 	line := d.lineHolding(l.start)
-	if line == nil || line.end-line.inner > longestAround || line.quoted {
+	if line == nil || line.quoted {
 		return false
 	}
-	return line.inner == l.start && !line.item && isKeyList(d.live[l.start:line.end])
+	if l.start > line.inner {
+		return l.start-line.inner <= longestAround && isScope(d.live[line.inner:l.start], d.live[l.end:])
+	}
+	// A line of keys alone, like "SHOP-1, SHOP-2".
+	return !line.item && line.end-l.start <= longestAround && isKeyList(d.live[l.start:line.end])
+}
+
+// isScope reports whether what stands between before and after is the scope of an entry
+// in the body, like "feat(SHOP-1): keep coupons".
+func isScope(before, after string) bool {
+	typ, opened := strings.CutSuffix(before, "(")
+	return opened && commonTypes.has(typ) && isAnyAt("),", after, 0)
 }
 
 // frames reports whether the key at e opens or ends the title, or opens what follows its type.

@@ -41,20 +41,24 @@ func TestTickets(t *testing.T) {
 
 func TestPlacesThatOnlyAKeyHas(t *testing.T) {
 	for text, want := range map[string]string{
-		"Keep coupons (SHOP-1, SHOP-2) (#9)":  "SHOP-1 SHOP-2",
-		"Keep coupons - SHOP-1":               "SHOP-1",
-		"fix(SHOP-1): keep coupons":           "SHOP-1",
-		"fix: SHOP-1 keep coupons":            "SHOP-1",
-		"T\n\nSHOP-1 SHOP-2":                  "SHOP-1 SHOP-2",
-		"T\n\nJIRA Issues: SHOP-1, DES-2":     "SHOP-1 DES-2",
-		"T\n\nCompleted SHOP-1":               "SHOP-1",
-		"Support the LCD-20":                  "",
-		"Support it (LCD-20 and others)":      "",
-		"T\n\nThis requires JDK-17":           "",
-		"T\n\nSee JDK-8000001":                "JDK-8000001",
-		"Read names (UTF-8)":                  "",
-		"T\n\nLCD-20 is new.\n\n- LCD-21":     "",
-		"T\n\nThe reader implements MSC-2918": "",
+		"Keep coupons (SHOP-1, SHOP-2) (#9)":   "SHOP-1 SHOP-2",
+		"Keep coupons - SHOP-1":                "SHOP-1",
+		"fix(SHOP-1): keep coupons":            "SHOP-1",
+		"fix: SHOP-1 keep coupons":             "SHOP-1",
+		"T\n\nSHOP-1 SHOP-2":                   "SHOP-1 SHOP-2",
+		"T\n\nJIRA Issues: SHOP-1, DES-2":      "SHOP-1 DES-2",
+		"T\n\nCompleted SHOP-1":                "SHOP-1",
+		"T\n\n* feat(SHOP-1, SHOP-2): keep it": "SHOP-1 SHOP-2",
+		"T\n\n* draw(LCD-20): is slow":         "",
+		"T\n\n> fix(SHOP-1): keep it":          "",
+		"Count all rows (SQL-92)":              "",
+		"Support the LCD-20":                   "",
+		"Support it (LCD-20 and others)":       "",
+		"T\n\nThis requires JDK-17":            "",
+		"T\n\nSee JDK-8000001":                 "JDK-8000001",
+		"Read names (UTF-8)":                   "",
+		"T\n\nLCD-20 is new.\n\n- LCD-21":      "",
+		"T\n\nThe reader implements MSC-2918":  "",
 	} {
 		check(t, text, words(each(parseCommit(t, text).Tickets, func(k prmeta.Ticket) string { return k.Key })), want)
 	}

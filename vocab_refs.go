@@ -104,7 +104,7 @@ var (
 		"agpl, bsd, mpl, epl, cc, jsr, flip, spip, erc, osc, adr, gh, gl, pr, issue, bug, psr, rc",
 		"bp, step, phase, part, test, req, fr, nfr, ac")
 	// products have both numbered versions and a tracker.
-	products        = words("jdk, java, node, ruby, php, scala, kotlin, swift")
+	products        = words("jdk, java, node, ruby, php, scala, kotlin, swift, sql")
 	proposalEndings = words("ip, ep") // of "KIP-1" and "PEP-8"
 	forgePrefixes   = words("gh, gl")
 	// trackerWords stand before a key, as in "Jira: SHOP-1".
