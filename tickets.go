@@ -8,8 +8,7 @@ import "strings"
 // With no [Parser.Trackers], a key like "SHOP-412" counts if it is in capitals, is not a
 // standard's name like "UTF-8", and opens or ends the title, is a Conventional scope, follows
 // the title's type, a relation's words or the likes of "Jira:", has a line to itself, or is in
-// the tracker's URL.
-// "AB#1" and Launchpad's bugs always count.
+// the tracker's URL. "AB#1" and Launchpad's bugs always count.
 type Ticket struct {
 	// Key is in capitals, like "SHOP-412", "AB#5120" or "LP#2053201".
 	Key string `json:"key,omitempty"`
