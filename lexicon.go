@@ -1,8 +1,6 @@
 package prmeta
 
 import (
-	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,19 +14,51 @@ import (
 // and may be wrapped. A match never ends inside a word, except in scripts that put no
 // spaces between words. The zero value is empty.
 type lexicon[V any] struct {
-	root    lexiconNode[V]
+	trie
 	phrases []string  // as they were added
+	values  []V       // of the phrases
 	longest int       // in bytes
 	starts  [256]bool // the bytes that a match may start with
 }
 
-// A lexiconNode stands for the phrases that start alike.
-type lexiconNode[V any] struct {
-	letters  uint32            // the letterBit of each letter that may come next
-	others   []rune            // the other characters that may
-	children []*lexiconNode[V] // for the letters from "a" on, and then for the others
-	isPhrase bool
-	value    V
+// A trie has a node for each way that phrases start, with the root at 0. Its links are
+// indexes, as pointers would be followed in every garbage collection of the program.
+type trie struct {
+	nodes []trieNode
+	root  [utf8.RuneSelf]int32 // the root's children for ASCII, which are many
+}
+
+// A trieNode stands for the phrases that start alike. A link of 0 is none.
+type trieNode struct {
+	last           rune  // of that start
+	child, sibling int32 // children have one more character
+	phrase         int32 // the one that ends here, from 1
+}
+
+// child returns the node that is r after parent, or 0.
+func (t *trie) child(parent int32, r rune) int32 {
+	if parent == 0 && r < utf8.RuneSelf {
+		return t.root[r]
+	}
+	n := t.nodes[parent].child
+	for n != 0 && t.nodes[n].last != r {
+		n = t.nodes[n].sibling
+	}
+	return n
+}
+
+// addChild is child, but makes the node if there is none.
+func (t *trie) addChild(parent int32, r rune) int32 {
+	if n := t.child(parent, r); n != 0 {
+		return n
+	}
+	n := int32(len(t.nodes))
+	t.nodes = append(t.nodes, trieNode{last: r, sibling: t.nodes[parent].child})
+	t.nodes[parent].child = n
+	if parent == 0 && r < utf8.RuneSelf {
+		t.root[r] = n
+	}
+	return n
 }
 
 // A wordSet is a lexicon with no values.
@@ -68,7 +98,7 @@ func (l *lexicon[V]) addAll(list string, value V) {
 	}
 }
 
-// add adds phrase if it is new, and returns the place of its value.
+// add adds phrase if it is new, and returns the place of its value until the next add.
 func (l *lexicon[V]) add(phrase string) *V {
 	phrase = strings.Join(strings.Fields(phrase), " ")
 	first, _ := utf8.DecodeRuneInString(phrase)
@@ -77,49 +107,20 @@ func (l *lexicon[V]) add(phrase string) *V {
 			break
 		}
 	}
-	n := &l.root
+	if l.nodes == nil {
+		l.nodes = make([]trieNode, 1)
+	}
+	n := int32(0)
 	for _, r := range phrase {
-		n = n.addChild(foldCase(r))
+		n = l.addChild(n, foldCase(r))
 	}
-	if !n.isPhrase {
-		n.isPhrase, l.phrases, l.longest = true, append(l.phrases, phrase), max(l.longest, len(phrase))
+	node := &l.nodes[n]
+	if node.phrase == 0 {
+		l.phrases, l.values = append(l.phrases, phrase), append(l.values, *new(V))
+		node.phrase, l.longest = int32(len(l.phrases)), max(l.longest, len(phrase))
 	}
-	return &n.value
+	return &l.values[node.phrase-1]
 }
-
-func (n *lexiconNode[V]) addChild(r rune) *lexiconNode[V] {
-	if child := n.child(r); child != nil {
-		return child
-	}
-	child, bit := new(lexiconNode[V]), letterBit(r)
-	if bit == 0 {
-		n.others, n.children = append(n.others, r), append(n.children, child)
-		return child
-	}
-	n.letters |= bit
-	n.children = slices.Insert(n.children, bits.OnesCount32(n.letters&(bit-1)), child)
-	return child
-}
-
-func (n *lexiconNode[V]) child(r rune) *lexiconNode[V] {
-	if bit := letterBit(r); bit != 0 {
-		return n.afterLetter(bit)
-	}
-	if i := slices.Index(n.others, r); i >= 0 {
-		return n.children[len(n.children)-len(n.others)+i]
-	}
-	return nil
-}
-
-func (n *lexiconNode[V]) afterLetter(bit uint32) *lexiconNode[V] {
-	if n.letters&bit == 0 {
-		return nil
-	}
-	return n.children[bits.OnesCount32(n.letters&(bit-1))]
-}
-
-// letterBit returns the bit for one of "a" to "z", or 0 for any other character.
-func letterBit(r rune) uint32 { return 1 << uint32(r-'a') & (1<<26 - 1) }
 
 func foldCase(r rune) rune {
 	switch {
@@ -139,29 +140,39 @@ func (l *lexicon[V]) prefix(s string) (value V, end int) {
 	if s == "" || !l.starts[s[0]] {
 		return value, 0
 	}
-	for n, pos := &l.root, 0; n != nil && pos < len(s); {
-		last := rune(lower(s[pos]))
-		if bit := letterBit(last); bit != 0 {
-			n, pos = n.afterLetter(bit), pos+1
-		} else {
-			n, last, pos = n.afterOther(s, pos)
-		}
-		if n != nil && n.isPhrase && !splitsWord(last, s[pos:]) {
-			value, end = n.value, pos
-		}
+	if phrase, end := l.longestPhrase(s); end > 0 {
+		return l.values[phrase-1], end
 	}
-	return value, end
+	return value, 0
 }
 
-// afterOther returns the node after the character at pos, which is no ASCII letter, and its end.
-func (n *lexiconNode[V]) afterOther(s string, pos int) (next *lexiconNode[V], r rune, end int) {
-	const joiners = space | hyphen | emphasis
-	if len(n.others) == 0 {
-		return nil, 0, pos
+// longestPhrase returns the longest phrase that s starts with, from 1, and its end.
+func (t *trie) longestPhrase(s string) (phrase int32, end int) {
+	for n, pos := int32(0), 0; pos < len(s); {
+		last := rune(lower(s[pos]))
+		if alnum.has(s[pos]) {
+			n, pos = t.child(n, last), pos+1
+		} else {
+			n, last, pos = t.afterOther(n, s, pos)
+		}
+		if n == 0 {
+			break
+		}
+		if p := t.nodes[n].phrase; p != 0 && !splitsWord(last, s[pos:]) {
+			phrase, end = p, pos
+		}
 	}
+	return phrase, end
+}
+
+// afterOther returns n's child for the character at pos, which is not alnum, and its end.
+func (t *trie) afterOther(n int32, s string, pos int) (next int32, r rune, end int) {
+	const joiners = space | hyphen | emphasis
 	r, size := utf8.DecodeRuneInString(s[pos:])
-	if next = n.child(foldCase(r)); joiners.has(s[pos]) && (next == nil || r == ' ') {
-		return n.child(' '), r, joiners.skip(s, pos)
+	if next = t.child(n, foldCase(r)); joiners.has(s[pos]) && (next == 0 || r == ' ') {
+		if next = t.child(n, ' '); next != 0 {
+			return next, r, joiners.skip(s, pos)
+		}
 	}
 	return next, r, pos + size
 }
