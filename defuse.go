@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -96,22 +97,22 @@ func breakKeyword(text string, first glyph, inAddress, afterTag bool) (e edit, f
 	if space.find(text[:target], end) == target { // the URL would take the break in
 		e.text = " " + e.text
 	}
-	if bareURLStart.MatchString(text[target:]) { // it is a link only after a space
+	if bareURLStart().MatchString(text[target:]) { // it is a link only after a space
 		e.text += " "
 	}
 	return e, true
 }
 
 var (
-	bareURLStart    = regexp.MustCompile(`^(?:[a-z]+://|www\.)`)
-	linkStart       = regexp.MustCompile(`^(?i:!?\[|<a[\s/>]|<[a-z]+://)`)
-	definitionStart = regexp.MustCompile(`^\[[^\[\]]*\]:`)
+	bareURLStart    = lazyRegexp(`^(?:[a-z]+://|www\.)`)
+	linkStart       = lazyRegexp(`^(?i:!?\[|<a[\s/>]|<[a-z]+://)`)
+	definitionStart = lazyRegexp(`^\[[^\[\]]*\]:`)
 	// "#1", "ann#1", "group/app!1", "#[1](url)", "GH-1", a tracker's key or a URL.
-	referenceStart = regexp.MustCompile(
+	referenceStart = lazyRegexp(
 		`^(?i:[\w./-]*(?:[#!]\d|[#!]?\[)|g[hl]-\d|(?-i:[A-Z][A-Z\d]+)-\d|[a-z]+://|www\.)`)
-	referencePart = regexp.MustCompile(`^[\w./#!:-]*$`)
+	referencePart = lazyRegexp(`^[\w./#!:-]*$`)
 	// GitLab allows "Closes issues #1 and #2".
-	listFiller = regexp.MustCompile(`^(?i:issues?|and)?,*$`)
+	listFiller = lazyRegexp(`^(?i:issues?|and)?,*$`)
 )
 
 // referenceAfter reports whether a forge might find a reference after the keyword that
@@ -120,8 +121,8 @@ func referenceAfter(text string, pos int) (start int, found bool) {
 	spaced, wrapped := false, false
 	for ; pos < len(text); pos = shownAt(text, pos).end {
 		switch c := shownAt(text, pos); {
-		case spaced && linkStart.MatchString(text[pos:]): // its target may be an issue
-			return pos, !wrapped || !definitionStart.MatchString(text[pos:])
+		case spaced && linkStart().MatchString(text[pos:]): // its target may be an issue
+			return pos, !wrapped || !definitionStart().MatchString(text[pos:])
 		case c.r == unsure: // only a commit closes across lines, and it has no markup
 			return pos, !wrapped
 		case unicode.IsSpace(c.r):
@@ -137,13 +138,13 @@ func referenceAfter(text string, pos int) (start int, found bool) {
 func startsReference(text string, pos int) bool {
 	for pos < len(text) {
 		field, next := shownField(text, pos)
-		if referenceStart.MatchString(field) {
+		if referenceStart().MatchString(field) {
 			return true
 		}
 		if next.r == unsure {
-			return referencePart.MatchString(field)
+			return referencePart().MatchString(field)
 		}
-		if !listFiller.MatchString(field) {
+		if !listFiller().MatchString(field) {
 			return false
 		}
 		pos = next.end
@@ -173,10 +174,10 @@ func mentionBreaks(text string) (edits []edit) {
 
 var (
 	// Prow drops comments before it looks for labels, and takes "/kindly" for "/kind ly".
-	labelCommandStart = regexp.MustCompile(
+	labelCommandStart = lazyRegexp(
 		`^/(?:<!--|(?i:(?:remove-)?(?:` + strings.Join(labelCommands, "|") + `)))`)
-	commandWord = regexp.MustCompile(`^/(?i:[a-z][a-z\d_-]*)`)
-	fenceMark   = regexp.MustCompile("^ {0,3}(```+|~~~+)")
+	commandWord = lazyRegexp(`^/(?i:[a-z][a-z\d_-]*)`)
+	fenceMark   = lazyRegexp("^ {0,3}(```+|~~~+)")
 )
 
 // commandBreaks is the defuser of slash commands.
@@ -208,14 +209,14 @@ func mayBeCommand(line string) bool {
 	if byteAt(line, 0) != '/' {
 		return false
 	}
-	word := commandWord.FindString(line)
+	word := commandWord().FindString(line)
 	isPath := (slash | dot).at(line, len(word))
-	return word != "" && !isPath || labelCommandStart.MatchString(line)
+	return word != "" && !isPath || labelCommandStart().MatchString(line)
 }
 
 // fenceAfter guesses the mark of the fence that is open after line, given the one before.
 func fenceAfter(line, open string) string {
-	switch m := fenceMark.FindStringSubmatch(line); {
+	switch m := fenceMark().FindStringSubmatch(line); {
 	case m == nil:
 		return open
 	case open == "":
@@ -228,16 +229,16 @@ func fenceAfter(line, open string) string {
 
 // skipMarker matches the markers of GitHub, GitLab and Azure. A tool that wraps text may
 // change the white space in one.
-var skipMarker = func() *regexp.Regexp {
+var skipMarker = sync.OnceValue(func() *regexp.Regexp {
 	const gap, service = `[\s_-]+`, `(?:ci|actions|azp|azpipelines|azurepipelines)`
 	return regexp.MustCompile(`(?im)\[(?:skip` + gap + service + `|` + service + gap + `skip|no` +
 		gap + `ci)\]|\*\*\*NO_CI|^[ \t]*skip-checks\s*:\s*true`)
-}()
+})
 
 // skipMarkerBreaks is the defuser of the markers that skip CI. They act only in a commit,
 // which is raw text.
 func skipMarkerBreaks(text string) (edits []edit) {
-	for _, m := range skipMarker.FindAllStringIndex(text, -1) {
+	for _, m := range skipMarker().FindAllStringIndex(text, -1) {
 		first := m[0] + strings.IndexFunc(text[m[0]:], unicode.IsLetter)
 		_, size := utf8.DecodeRuneInString(text[first:])
 		edits = append(edits, breakAt(first+size))

@@ -3,7 +3,6 @@ package prmeta
 import (
 	"html"
 	"iter"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,9 +68,9 @@ func glyphAt(text string, pos int) glyph {
 
 // No plain markup holds a "<", so a search for it is linear and cannot skip other markup.
 var (
-	plainMarkup = regexp.MustCompile(`^<(?:!--[^<>]*--|` +
+	plainMarkup = lazyRegexp(`^<(?:!--[^<>]*--|` +
 		`/?[a-zA-Z][a-zA-Z\d-]*(?:[ \t/](?:[^<>"'\n]|="[^<>"\n]*"|='[^<>'\n]*')*)?)>`)
-	markupStart = regexp.MustCompile(`^<[!?/a-zA-Z]`)
+	markupStart = lazyRegexp(`^<[!?/a-zA-Z]`)
 )
 
 // isEmphasis reports whether c may mark emphasis, struck-out text or code.
@@ -88,9 +87,9 @@ func shownAt(text string, pos int) glyph {
 			c.r, c.end = rune(next), c.end+1 // no other escape spells part of a reference
 		}
 	case mark == '<':
-		if markup := plainMarkup.FindString(text[pos:]); markup != "" {
+		if markup := plainMarkup().FindString(text[pos:]); markup != "" {
 			c.r, c.end = unseen, pos+len(markup)
-		} else if markupStart.MatchString(text[pos:]) {
+		} else if markupStart().MatchString(text[pos:]) {
 			c.r = unsure
 		}
 	}

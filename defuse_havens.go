@@ -19,40 +19,41 @@ const (
 	// notMarks opens a class of the characters that open and close nothing.
 	notMarks   = "[^`<>()\\[\\]\"'|\\\\\\n"
 	quotedText = `(?:"` + notMarks + `]*"|'` + notMarks + `]*')`
+	// scopeInPath is the "/@acme/" of "[p](/packages/@acme/pkg)". No login is followed by a slash.
+	scopeInPath = `/@[\w.-]+(?:/|%2[fF])`
 )
 
 var (
-	webURL = regexp.MustCompile(plainURL)
+	webURL = lazyRegexp(plainURL)
 	// Not every forge links "www." in a commit, so there only a path may hold an "@".
-	bareURL     = regexp.MustCompile(`^(?:` + plainURL + `|www\.` + domainName + `(?:/@?[\w.~%+-]*)+)`)
-	angledURL   = regexp.MustCompile(`^<` + plainURL + `>`)
-	plainTarget = regexp.MustCompile(`^\]\((` + notMarks + `\s]*)(?: +` + quotedText + `)?\)`)
-	plainTag    = regexp.MustCompile(
+	bareURL     = lazyRegexp(`^(?:` + plainURL + `|www\.` + domainName + `(?:/@?[\w.~%+-]*)+)`)
+	angledURL   = lazyRegexp(`^<` + plainURL + `>`)
+	plainTarget = lazyRegexp(`^\]\((` + notMarks + `\s]*)(?: +` + quotedText + `)?\)`)
+	plainTag    = lazyRegexp(
 		`^</?[a-zA-Z][a-zA-Z\d]*(?: +[a-zA-Z-]+(?:=` + quotedText + `|=\w+)?)* */?>`)
-	plainComment    = regexp.MustCompile("^<!--[^`<>\\[\\]]*-->")
-	plainLabel      = regexp.MustCompile("^\\[[^`\\[\\]\\\\]*\\]")
-	plainDefinition = regexp.MustCompile(`^\[[\w@][\w@/. -]{0,200}\]: *` + urlTail + `[\w/] *$`)
-	// The "/@acme/" of "[p](/packages/@acme/pkg)". No login is followed by a slash.
-	packageScope    = regexp.MustCompile(`/@[\w.-]+(?:/|%2[fF])`)
-	scopedAttribute = regexp.MustCompile(`(?:href|src)=["'][\w.~/:%+-]*` + packageScope.String())
+	plainComment    = lazyRegexp("^<!--[^`<>\\[\\]]*-->")
+	plainLabel      = lazyRegexp("^\\[[^`\\[\\]\\\\]*\\]")
+	plainDefinition = lazyRegexp(`^\[[\w@][\w@/. -]{0,200}\]: *` + urlTail + `[\w/] *$`)
+	packageScope    = lazyRegexp(scopeInPath)
+	scopedAttribute = lazyRegexp(`(?:href|src)=["'][\w.~/:%+-]*` + scopeInPath)
 )
 
 // htmlBlocks are the kinds of HTML block, in which Markdown means nothing.
-var htmlBlocks = [...]struct{ opener, closer *regexp.Regexp }{
-	{regexp.MustCompile(`^</?[a-zA-Z][a-zA-Z\d-]*(?:[\s/>]|$)`), regexp.MustCompile(`^[ \t]*$`)},
+var htmlBlocks = [...]struct{ opener, closer func() *regexp.Regexp }{
+	{lazyRegexp(`^</?[a-zA-Z][a-zA-Z\d-]*(?:[\s/>]|$)`), lazyRegexp(`^[ \t]*$`)},
 	{
-		regexp.MustCompile(`^<(?i:pre|script|style|textarea)`),
-		regexp.MustCompile(`</(?:pre|script|style|textarea)>`),
+		lazyRegexp(`^<(?i:pre|script|style|textarea)`),
+		lazyRegexp(`</(?:pre|script|style|textarea)>`),
 	},
-	{regexp.MustCompile(`^<!--`), regexp.MustCompile(`-->`)},
-	{regexp.MustCompile(`^<\?`), regexp.MustCompile(`\?>`)},
-	{regexp.MustCompile(`^<!\[`), regexp.MustCompile(`\]\]>`)},
-	{regexp.MustCompile(`^<![a-zA-Z]`), regexp.MustCompile(`>\s*$`)},
+	{lazyRegexp(`^<!--`), lazyRegexp(`-->`)},
+	{lazyRegexp(`^<\?`), lazyRegexp(`\?>`)},
+	{lazyRegexp(`^<!\[`), lazyRegexp(`\]\]>`)},
+	{lazyRegexp(`^<![a-zA-Z]`), lazyRegexp(`>\s*$`)},
 }
 
 // containerMarks matches what may stand before a block: the marks of quotes, list items,
 // tasks and footnotes.
-var containerMarks = regexp.MustCompile(`^(?:[\s>*+\d.)-]|\[[ xX]\]|\[\^[^\]]*\]:)*`)
+var containerMarks = lazyRegexp(`^(?:[\s>*+\d.)-]|\[[ xX]\]|\[\^[^\]]*\]:)*`)
 
 // A havenScanner finds havens, one line after another.
 type havenScanner struct {
@@ -76,10 +77,10 @@ func mentionHavens(text string) []extent {
 	for start := 0; start < len(text); start = len(s.text) + 1 {
 		s.text, s.inHTML, s.inLinkText = text[:lineEnd(text, start)], false, false
 		line := s.text[start:]
-		content := line[len(containerMarks.FindString(line)):]
+		content := line[len(containerMarks().FindString(line)):]
 		for i, block := range htmlBlocks {
-			if open[i] || block.opener.MatchString(content) {
-				s.inHTML, open[i] = true, !block.closer.MatchString(line)
+			if open[i] || block.opener().MatchString(content) {
+				s.inHTML, open[i] = true, !block.closer().MatchString(line)
 			}
 		}
 		s.scanLine(start)
@@ -92,9 +93,9 @@ func (s *havenScanner) scanLine(start int) {
 	switch line := s.text[start:]; {
 	case blank.all(line):
 		s.inParagraph, s.ticksInDoubt, s.bracketsInDoubt, s.brackets = false, false, false, 0
-	case !s.inParagraph && !s.inHTML && plainDefinition.MatchString(line):
+	case !s.inParagraph && !s.inHTML && plainDefinition().MatchString(line):
 		target := start + strings.IndexByte(line, ']')
-		s.keepMatches(packageScope, target, s.text[target:])
+		s.keepMatches(packageScope(), target, s.text[target:])
 	default:
 		s.inParagraph = true
 	}
@@ -121,14 +122,14 @@ func (s *havenScanner) step(pos int) int {
 		s.brackets++
 		s.inLinkText = true
 		isLabel := byteAt(s.text, pos-1) == ']' || byteAt(s.text, pos+1) == '^'
-		if isLabel && !plainLabel.MatchString(s.text[pos:]) {
+		if isLabel && !plainLabel().MatchString(s.text[pos:]) {
 			s.doubt()
 		}
 	case ']':
 		return s.closeBracket(pos)
 	case 'h', 'w':
 		if s.linksURLAt(pos) {
-			return max(pos+1, s.keep(pos, len(bareURL.FindString(s.text[pos:]))))
+			return max(pos+1, s.keep(pos, len(bareURL().FindString(s.text[pos:]))))
 		}
 	}
 	return pos + 1
@@ -187,15 +188,15 @@ func (s *havenScanner) endsWordAt(pos int) bool {
 
 func (s *havenScanner) angle(start int) int {
 	rest := s.text[start:]
-	if tag := plainTag.FindString(rest); tag != "" {
-		s.keepMatches(webURL, start, tag)
-		s.keepMatches(scopedAttribute, start, tag)
+	if tag := plainTag().FindString(rest); tag != "" {
+		s.keepMatches(webURL(), start, tag)
+		s.keepMatches(scopedAttribute(), start, tag)
 		return start + len(tag)
 	}
-	if url := angledURL.FindString(rest); url != "" && !s.inHTML {
+	if url := angledURL().FindString(rest); url != "" && !s.inHTML {
 		return s.keep(start, len(url))
 	}
-	if comment := plainComment.FindString(rest); comment != "" {
+	if comment := plainComment().FindString(rest); comment != "" {
 		return start + len(comment)
 	}
 	if !blank.at(rest, 1) {
@@ -212,15 +213,15 @@ func (s *havenScanner) closeBracket(pos int) int {
 	if byteAt(s.text, pos+1) != '(' {
 		return pos + 1
 	}
-	m := plainTarget.FindStringSubmatch(s.text[pos:])
+	m := plainTarget().FindStringSubmatch(s.text[pos:])
 	if m == nil {
 		s.doubt()
 		return pos + 1
 	}
 	if start, target := pos+len("]("), m[1]; !s.inHTML {
-		s.keep(start, len(bareURL.FindString(target)))
+		s.keep(start, len(bareURL().FindString(target)))
 		if endsLinkText {
-			s.keepMatches(packageScope, start, target)
+			s.keepMatches(packageScope(), start, target)
 		}
 	}
 	return pos + len(m[0])

@@ -1,6 +1,10 @@
 package prmeta
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // A pattern matches one line that a forge or bot writes, word by word, ignoring
 // case and the amount of white space.
@@ -64,9 +68,9 @@ func isPlaceholder(name string) bool {
 
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
-	for _, w := range p.words[:p.long] {
+	for i := range p.long {
 		end := blank.find(text, start)
-		if !w.match(text, extent{start, end}, f) {
+		if !p.words[i].match(text, extent{start, end}, f) {
 			return false
 		}
 		start = blank.skip(text, end)
@@ -85,7 +89,7 @@ func (p *pattern) match(text string, start int, f *fields) bool {
 	return p.words[p.long].match(text, extent{start, end}, f)
 }
 
-func (w patternWord) match(text string, e extent, f *fields) bool {
+func (w *patternWord) match(text string, e extent, f *fields) bool {
 	word := e.of(text)
 	if w.name == "" {
 		return equalFold(word, w.prefix)
@@ -142,4 +146,10 @@ func (ps patterns) firstWords() string {
 		list.WriteString(ps[i].words[0].prefix + ",")
 	}
 	return list.String()
+}
+
+// lazyRegexp compiles expr when it is first used, so that a program that only parses does not
+// pay for it at its start and in each garbage collection.
+func lazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

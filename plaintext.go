@@ -2,7 +2,6 @@ package prmeta
 
 import (
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -139,9 +138,9 @@ func (w *plainWriter) answerEnd(l *line) int {
 
 var (
 	// In live text, the inside of a link's target and of a tag is backticks.
-	inlineMarkup = regexp.MustCompile("(?i)\\[[^\\[\\]]*\\]\\(\\s*`+\\s*\\)|\\*\\*|</?(?:" +
+	inlineMarkup = lazyRegexp("(?i)\\[[^\\[\\]]*\\]\\(\\s*`+\\s*\\)|\\*\\*|</?(?:" +
 		strings.Join(layoutTags.phrases, "|") + ")(?:\\s[`\\s]*)?/?>|&#?\\w+;|`+")
-	imageMarkup = regexp.MustCompile(`^!\[([^\]]*)\]\(\s*<?([^\s)>]*)[^)]*\)$`)
+	imageMarkup = lazyRegexp(`^!\[([^\]]*)\]\(\s*<?([^\s)>]*)[^)]*\)$`)
 )
 
 // plainInline returns the text at e without bold marks, tags and entities, and with links and
@@ -149,7 +148,7 @@ var (
 func (w *plainWriter) plainInline(e extent) string {
 	var b strings.Builder
 	pos := e.start
-	for _, m := range inlineMarkup.FindAllStringIndex(e.of(w.live), -1) {
+	for _, m := range inlineMarkup().FindAllStringIndex(e.of(w.live), -1) {
 		markup := extent{e.start + m[0], e.start + m[1]}
 		b.WriteString(w.text[pos:markup.start])
 		b.WriteString(w.plainMarkup(markup))
@@ -183,7 +182,7 @@ func (w *plainWriter) plainMarkup(e extent) string {
 		}
 		return ""
 	default:
-		if m := imageMarkup.FindStringSubmatch(text); m != nil {
+		if m := imageMarkup().FindStringSubmatch(text); m != nil {
 			return withURL(m[1], m[2])
 		}
 	}
