@@ -41,7 +41,7 @@ func markAsides(d *document, cfg *settings) (botDetails []extent) {
 		}
 	}
 	d.asides = mergeExtents(t.found)
-	for i := range d.lines {
+	for i := 0; i < len(d.lines) && len(d.asides) > 0; i++ {
 		l := &d.lines[i]
 		l.quoted = l.quoted || covers(d.asides, l.inner)
 	}

@@ -56,6 +56,9 @@ func (b *lineBuilder) finish() {
 // joinCommentedLines joins each line that starts inside a comment to the one above. A
 // comment that opens in a paragraph is known to be one only at the paragraph's end.
 func (b *lineBuilder) joinCommentedLines() {
+	if len(b.comments) == 0 {
+		return
+	}
 	kept := b.lines[:0]
 	for _, l := range b.lines {
 		if l.continues && covers(b.comments, l.start-1) {

@@ -15,7 +15,9 @@ func wordsBefore(text string) wordsBack { return wordsBack(strings.TrimRightFunc
 
 // isLeadIn reports whether r may stand between a phrase and its reference, as in
 // "**Fixes**: - #1" or the template's "Fixes # URL".
-func isLeadIn(r rune) bool { return isGap(r) || strings.ContainsRune(`:：-–—#*_\`, r) }
+func isLeadIn(r rune) bool {
+	return isPunctuation(r) && (isGap(r) || strings.ContainsRune(`:：-–—#*_\`, r))
+}
 
 // next returns the word before those read so far, or "" at punctuation.
 func (w *wordsBack) next() string {

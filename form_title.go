@@ -91,7 +91,10 @@ func revertedTitle(text string, e extent) extent {
 // on the line e, if any.
 func revertedSubject(text string, e extent) extent {
 	rest, ok := strings.CutPrefix(e.of(text), revertPrefix+" ")
-	if hash := leadingHash(rest); ok && hash != "" && strings.HasPrefix(rest[len(hash):], " (") {
+	if !ok {
+		return extent{}
+	}
+	if hash := leadingHash(rest); hash != "" && strings.HasPrefix(rest[len(hash):], " (") {
 		return extent{e.end - len(rest) + len(hash), e.end}
 	}
 	return extent{}

@@ -15,17 +15,17 @@ import (
 // spaces between words. The zero value is empty.
 type lexicon[V any] struct {
 	trie
-	phrases []string  // as they were added
-	values  []V       // of the phrases
-	longest int       // in bytes
-	starts  [256]bool // the bytes that a match may start with
+	phrases []string // as they were added
+	values  []V      // of the phrases
+	longest int      // in bytes
 }
 
 // A trie has a node for each way that phrases start, with the root at 0. Its links are
 // indexes, as pointers would be followed in every garbage collection of the program.
 type trie struct {
-	nodes []trieNode
-	root  [utf8.RuneSelf]int32 // the root's children for ASCII, which are many
+	nodes  []trieNode
+	root   [utf8.RuneSelf]int32 // the root's children for ASCII, which are many
+	starts [256]bool            // the bytes that a match may start with
 }
 
 // A trieNode stands for the phrases that start alike. A link of 0 is none.
@@ -137,9 +137,6 @@ func foldCase(r rune) rune {
 // prefix returns the value and the end of the longest phrase that s starts with. The end
 // is 0 if there is none.
 func (l *lexicon[V]) prefix(s string) (value V, end int) {
-	if s == "" || !l.starts[s[0]] {
-		return value, 0
-	}
 	if phrase, end := l.longestPhrase(s); end > 0 {
 		return l.values[phrase-1], end
 	}
@@ -148,6 +145,9 @@ func (l *lexicon[V]) prefix(s string) (value V, end int) {
 
 // longestPhrase returns the longest phrase that s starts with, from 1, and its end.
 func (t *trie) longestPhrase(s string) (phrase int32, end int) {
+	if s == "" || !t.starts[s[0]] {
+		return 0, 0
+	}
 	for n, pos := int32(0), 0; pos < len(s); {
 		last := rune(lower(s[pos]))
 		if alnum.has(s[pos]) {
@@ -188,8 +188,8 @@ func splitsWord(last rune, rest string) bool {
 
 // lookUp returns the value of the phrase that is the whole of s.
 func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
-	if v, end := l.prefix(s); end > 0 && end == len(s) {
-		return v, true
+	if phrase, end := l.longestPhrase(s); end > 0 && end == len(s) {
+		return l.values[phrase-1], true
 	}
 	return value, false
 }
@@ -217,13 +217,13 @@ func mayStartPhrase(s string, pos int) bool {
 
 // has reports whether the whole of s is a phrase.
 func (l *lexicon[V]) has(s string) bool {
-	_, ok := l.lookUp(s)
-	return ok
+	_, end := l.longestPhrase(s)
+	return end > 0 && end == len(s)
 }
 
 // opens reports whether s starts with a phrase.
 func (l *lexicon[V]) opens(s string) bool {
-	_, end := l.prefix(s)
+	_, end := l.longestPhrase(s)
 	return end > 0
 }
 

@@ -66,17 +66,23 @@ type Parser struct {
 //
 // Any text up to [MaxSize] gives a result; mistakes in it go into
 // [PR.Problems].
-func Parse(body string) (*PR, error) { return Parser{}.Parse(body) }
+func Parse(body string) (*PR, error) {
+	return defaults.parse(input{mode: modeMessage, body: body})
+}
 
 // ParsePR parses a title and body from a forge's API or webhook. For a comment,
 // pass "" as the title. The author could have typed a merge header, a banner
 // or a final "(#1)", so none is trusted: Number, Batch and Merge stay empty.
-func ParsePR(title, body string) (*PR, error) { return Parser{}.ParsePR(title, body) }
+func ParsePR(title, body string) (*PR, error) {
+	return defaults.parse(input{mode: modePR, title: title, body: body})
+}
 
 // ParseCommit is like [Parse], but [PR.Closes] follows the rules for commits. A
 // forge does not read those as Markdown, so a closing keyword counts in code
 // and comments too, and such a reference is then in [PR.Links].
-func ParseCommit(message string) (*PR, error) { return Parser{}.ParseCommit(message) }
+func ParseCommit(message string) (*PR, error) {
+	return defaults.parse(input{mode: modeCommit, body: message})
+}
 
 // Parse is like the function [Parse], with the settings of p.
 func (p Parser) Parse(body string) (*PR, error) {
@@ -173,7 +179,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 
 	src.checkEncoding(&r.problems)
 	if in.mode != modePR && !in.single {
-		checkSingleMessage(r)
+		checkSingleMessage(r, env)
 	}
 }
 

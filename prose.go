@@ -153,8 +153,8 @@ func indentCommands(prose string) string {
 
 // hasSlashLine reports whether a line of text looks like a command.
 func hasSlashLine(text string) bool {
-	for pos := 0; pos < len(text); pos = lineEnd(text, pos) + 1 {
-		if text[pos] == '/' && commandName(text[pos:]) != "" {
+	for run := nextRun(text, 0, '/'); !run.empty(); run = nextRun(text, lineEnd(text, run.end), '/') {
+		if inColumn0(text, run.start) && commandName(text[run.start:]) != "" {
 			return true
 		}
 	}

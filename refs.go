@@ -200,9 +200,9 @@ func isLookAlike(host, home string) bool {
 // parseIssuePath parses a path like "owner/name/issues/1/more". It reports
 // whether GitLab's "/-/" marks the end of the repository.
 func parseIssuePath(path string) (r Ref, marked bool) {
-	for n, start := 0, 0; start < len(path); n, start = n+1, slash.find(path, start)+1 {
-		kind, rest, _ := strings.Cut(path[start:], "/")
-		if n < 2 || !issuePathWords.has(kind) {
+	var kind, rest string
+	for n, start := 0, 0; start < len(path); n, start = n+1, start+len(kind)+len("/") {
+		if kind, rest, _ = strings.Cut(path[start:], "/"); n < 2 || !issuePathWords.has(kind) {
 			continue
 		}
 		number, rest, _ := strings.Cut(strings.TrimPrefix(rest, "incident/"), "/")

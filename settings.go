@@ -18,6 +18,9 @@ type settings struct {
 	trackers     *wordSet // nil if the caller names none
 }
 
+// defaults are the settings of the zero Parser.
+var defaults settings
+
 func newSettings(p Parser) (s settings, err error) {
 	repo := strings.TrimSpace(p.Repo)
 	host, base, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(p.Host), "/"), "/")

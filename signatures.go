@@ -45,7 +45,7 @@ var (
 
 func signatureFinders(d *document, l *line) []signatureFinder {
 	switch {
-	case l.is(formCommand), l.kind == kindHeading && d.labelOf(l).rank == rankAlways:
+	case l.is(formCommand), d.standsAsHeading(l) && d.labelOf(l).rank == rankAlways:
 		return nil
 	case l.kind == kindHeading:
 		return findersForHeading

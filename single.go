@@ -3,8 +3,8 @@ package prmeta
 // This file notices a log that was given where one message belongs.
 
 // checkSingleMessage reports a text that is a log.
-func checkSingleMessage(r *reading) {
-	if at := signOfLog(&r.document); !at.empty() {
+func checkSingleMessage(r *reading, env *envelope) {
+	if at := signOfLog(&r.document, env); !at.empty() {
 		r.report(ProblemMultipleMessages, at,
 			"this is a log, and its messages will be read as one; "+
 				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
@@ -12,7 +12,10 @@ func checkSingleMessage(r *reading) {
 }
 
 // signOfLog returns the line that shows the text to be a log, if any.
-func signOfLog(d *document) extent {
+func signOfLog(d *document, env *envelope) extent {
+	if env.tool != "" { // git has written nothing before the message
+		return secondMerge(d, env.header)
+	}
 	first := nextLine(d.text, 0)
 	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
 		return first
@@ -49,10 +52,11 @@ func secondMerge(d *document, first extent) extent {
 // or a branch, as prose would not.
 func isMergeHeader(text string, line extent) bool {
 	for i := range dialects {
-		if f, ok := dialects[i].header.match(text, line); ok && !dialects[i].likeProse {
-			if f.number > 0 || !f.src.empty() {
-				return true
-			}
+		if dialects[i].likeProse {
+			continue
+		}
+		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
+			return true
 		}
 	}
 	return false
