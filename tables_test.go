@@ -3,6 +3,7 @@ package prmeta
 import (
 	"encoding/json"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -335,5 +336,11 @@ func TestManualHasEveryProblemAndTool(t *testing.T) {
 				t.Errorf("docs/syntax.md lacks %q", c[1])
 			}
 		}
+	}
+}
+
+func TestDefaultsAreTheZeroParsers(t *testing.T) {
+	if got, err := newSettings(Parser{}); err != nil || !reflect.DeepEqual(got, defaults) {
+		t.Errorf("the zero Parser gives %+v, %v; want %+v", got, err, defaults)
 	}
 }
