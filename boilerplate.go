@@ -330,7 +330,7 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 	switch isSection := f.roles[i].has(roleHeading); {
 	case isSection && h.kind == SectionReleaseNote: // the text below its note is not under it
 		return !hasText || !h.asks && hasLost
-	case hasText, strings.ContainsAny(title, "#@") && digit.find(title, 0) < len(title):
+	case hasText, digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"):
 		return false
 	case !isSection && h.style.isLabel(): // as often a remark in bold
 		return hasLost && h.known()

@@ -134,6 +134,9 @@ func isEscaped(s string, i int) bool {
 	return (i-start)%2 == 1
 }
 
+// lowerBit turns a letter into lower case, and leaves a digit as it is.
+const lowerBit = 'a' - 'A'
+
 func lower(c byte) byte {
 	if 'A' <= c && c <= 'Z' {
 		return c + 'a' - 'A'

@@ -66,7 +66,7 @@ func (e *envelope) read(src *source) {
 		return
 	}
 	unread := envelope{text: src.text, header: nextLine(src.text, 0)}
-	if *e = unread; headerWords.opens(e.header.of(e.text)) && e.readHeader() {
+	if *e = unread; e.readHeader() {
 		return
 	}
 	const longestFooters = 1 << 10
@@ -82,6 +82,9 @@ func (e *envelope) read(src *source) {
 func (e *envelope) readHeader() bool {
 	if e.readBanner(); e.tool != "" {
 		return true
+	}
+	if !headerWords.opens(e.header.of(e.text)) {
+		return false
 	}
 	unread := *e
 	for i := range dialects {

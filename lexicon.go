@@ -149,8 +149,9 @@ func (t *trie) longestPhrase(s string) (phrase int32, end int) {
 		return 0, 0
 	}
 	for n, pos := int32(0), 0; pos < len(s); {
-		last := rune(lower(s[pos]))
+		var last rune
 		if alnum.has(s[pos]) {
+			last = rune(s[pos] | lowerBit)
 			n, pos = t.child(n, last), pos+1
 		} else {
 			n, last, pos = t.afterOther(n, s, pos)

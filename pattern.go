@@ -69,7 +69,7 @@ func isPlaceholder(name string) bool {
 // match matches text from start on, where there is no white space at either end.
 func (p *pattern) match(text string, start int, f *fields) bool {
 	for i := range p.long {
-		end := blank.find(text, start)
+		end := blank.find(text, min(start+len(p.words[i].prefix), len(text)))
 		if !p.words[i].match(text, extent{start, end}, f) {
 			return false
 		}
@@ -92,7 +92,7 @@ func (p *pattern) match(text string, start int, f *fields) bool {
 func (w *patternWord) match(text string, e extent, f *fields) bool {
 	word := e.of(text)
 	if w.name == "" {
-		return equalFold(word, w.prefix)
+		return word == w.prefix || equalFold(word, w.prefix)
 	}
 	value := extent{e.start + len(w.prefix), e.end - len(w.suffix)}
 	if value.empty() || !hasPrefixFold(word, w.prefix) || !hasSuffixFold(word, w.suffix) {

@@ -50,7 +50,6 @@ var exactTopics = func() map[string]topic {
 func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
 
 func appendHeadingKey(key []byte, heading string) []byte {
-	const lowerBit = 'a' - 'A' // which digits have too
 	inParens, from := false, 0
 	for i, r := range heading {
 		switch {
