@@ -52,6 +52,18 @@ func stockLines(text string, n ast.Node) (lines []string) {
 	return lines
 }
 
+// withoutFenceTrailers returns the lines less those that git's trailers took from a fence
+// left open, which is a documented departure. No other code starts where a trailer does.
+func withoutFenceTrailers(doc *reading) []line {
+	for i, l := range doc.lines {
+		opensTrailer := slices.ContainsFunc(doc.gitTrailers, func(e extent) bool { return e.start == l.inner })
+		if l.kind == kindCode && opensTrailer {
+			return doc.lines[:i]
+		}
+	}
+	return doc.lines
+}
+
 // checkLineKinds compares the table of lines with stock goldmark's tree, unless the
 // text may hold one of the other departures. It reports whether it compared them.
 func checkLineKinds(t *testing.T, text string) bool {
@@ -67,7 +79,9 @@ func checkLineKinds(t *testing.T, text string) bool {
 	}
 	text += "\n" // without which goldmark misreads the end of a fence's opening line
 	doc = readBody(text)
-	got := convert(doc.lines, func(l *line) string { return describeLine(text, l.start, l.kind, l.continues) })
+	got := convert(withoutFenceTrailers(doc), func(l *line) string {
+		return describeLine(text, l.start, l.kind, l.continues)
+	})
 	if want := stockLines(text, stockParser.Parse([]byte(text))); !slices.Equal(got, want) {
 		t.Errorf("%q:\n got %q\nwant %q", text, got, want)
 	}
@@ -77,6 +91,7 @@ func checkLineKinds(t *testing.T, text string) bool {
 var blockTokens = []string{
 	"\n", "\n", "\n", "\n\n", " ", "  ", "   ", "    ", "\t", "a", "b c", "- ", "-", "* ", "+ ", "1. ", "01) ",
 	"2. ", "1.", "> ", ">", "# ", "#", "####### ", "```", "````", "~~~", "`", "---", "* * *", "__ _", "===",
+	"k: v", ":", "Signed-off-by: A",
 }
 
 func TestLineKindsAgreeWithGoldmark(t *testing.T) {
