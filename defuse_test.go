@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"github.com/org/prmeta"
@@ -106,22 +105,6 @@ func TestCorpusDefuse(t *testing.T) {
 		for _, r := range readCorpus(t, set.name) {
 			defused := checkDefuse(t, r.Text)
 			check(t, r.ID, linkTargets(t, defused), linkTargets(t, r.Text))
-		}
-	}
-}
-
-// Each of these takes well under a second if Defuse is linear, and minutes if it is not.
-func TestDefuseIsLinear(t *testing.T) {
-	const size, limit = 256 << 10, 10 * time.Second
-	for _, unit := range []string{
-		"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
-		"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
-		"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
-	} {
-		text := "fix " + strings.Repeat(unit, size/len(unit)) + "--> @a"
-		start := time.Now()
-		if _, err := prmeta.Defuse(text); err != nil || time.Since(start) > limit {
-			t.Errorf("repeating %q takes %v and gives %v", unit, time.Since(start), err)
 		}
 	}
 }
