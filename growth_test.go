@@ -252,16 +252,11 @@ var logShapes = []shape{
 }
 
 // defuseShapes are awkward for Defuse alone: each stands between a keyword and a mention.
-func defuseShapes() (list []shape) {
-	for _, unit := range []string{
-		"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
-		"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
-		"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
-	} {
-		list = append(list, shape{fmt.Sprintf("%q", unit), "fix …--> @a", unit})
-	}
-	return list
-}
+var defuseShapes = each([]string{
+	"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
+	"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
+	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
+}, func(unit string) shape { return shape{fmt.Sprintf("%q", unit), "fix …--> @a", unit} })
 
 // growthCalls may refuse a text, and must be quick about that too.
 func growthCalls() map[string]func(text string) {
@@ -431,7 +426,7 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, s := range logShapes {
 		grow("log/"+s.name, size, s.job(calls["ParseLog"]))
 	}
-	for _, s := range defuseShapes() {
+	for _, s := range defuseShapes {
 		grow("defuse/"+s.name, size, s.job(calls["Defuse"]))
 	}
 	for _, s := range revertShapes {
@@ -457,7 +452,7 @@ func BenchmarkGrowth(b *testing.B) {
 
 // Time is left to the benchmark, but every shape must parse and edit at all.
 func TestShapes(t *testing.T) {
-	for _, s := range slices.Concat(shapes, defuseShapes()) {
+	for _, s := range slices.Concat(shapes, defuseShapes) {
 		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+2<<10)) })
 	}
 	for _, s := range crossedShapes() {
