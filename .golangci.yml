@@ -18,7 +18,7 @@ linters:
       min-complexity: 25
   exclusions:
     rules:
-      - path: vocab_languages\.go # its words are not English
+      - path: languages\.go # its words are not English
         linters: [misspell]
 issues:
   max-issues-per-linter: 0

@@ -1,9 +1,83 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
-// This file finds the lines that a template supplied, where the caller has given none. Where a
-// line is in doubt, it is the author's.
+// Words of process checklists.
+const (
+	// processNounList has what every project asks of every change.
+	processNounList = `test, tests, testing, tested, doc, docs, documentation, documented, documents,
+		changelog, changeset, release note, release notes, readme, guide, guideline, guidelines,
+		contributing, contribution, contributor, conduct, cla, dco, license, licence, sign, signed,
+		lint, linter, linting, fmt, format, formatted, formatting, style, self review, reviewed, ci,
+		coverage, warnings, conventional, commit, commits, squash, squashed, rebased, title, label,
+		labels, issue, pr, pull request, breaking, comments, commented, screenshots, locally, schema`
+	// processFillerList has the other words of such items.
+	processFillerList = `a, an, the, this, that, these, my, our, i, have, has, had, is, are, was, were, be,
+		been, it, its, in, on, of, to, for, with, and, or, if, as, where, when, all, any, no, not, does,
+		do, can, will, add, adds, added, update, updates, updated, written, write, run, ran, pass,
+		passes, passed, passing, make, made, sure, ensure, check, checked, follow, follows, followed,
+		read, include, includes, included, linked, applied, unit, integration, e2e, manual, new,
+		existing, relevant, necessary, needed, required, applicable, appropriate, corresponding, code,
+		change, changes, changed, entry, project, builds, build, clean, without, errors, accordingly`
+)
+
+var (
+	processNouns = words(processNounList)
+	processWords = words(processNounList, processFillerList)
+
+	// englishPledges open a task like "I have read the guide", if it is about process.
+	englishPledges = words("i, my, i've, i'm, you, your")
+
+	// options are the boxes of which an author picks one, as under "Type of change".
+	options = words(`yes, no, n/a, none, other, bug, bugfix, bug fix, hotfix, feature, new feature,
+		enhancement, improvement, breaking change, refactor, refactoring, documentation,
+		documentation update, docs, chore, style, code style update, performance,
+		performance improvement, maintenance, dependency update, ci, build, test, tests`)
+
+	// workHeadings head the author's own list of work, whatever its items say.
+	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next, follow up,
+		implementation, human`)
+)
+
+// An English prompt has an opener and a clue that it addresses the author: "Please describe your
+// changes", but not "Describe the flag in the manual" or "Please check the second commit".
+var (
+	politeWords   = words("please, briefly, also, optionally, if applicable, if so, if yes")
+	promptOpeners = words(`describe, explain, summarize, summarise, provide, include, list, add, put,
+		insert, paste, attach, link, enter, write, fill, replace, delete, remove, check, tick, mark,
+		select, choose, mention, give, specify, indicate, tell us, make sure, ensure, go over,
+		uncomment, thank you for, thanks for, before submitting, before you, a clear and concise,
+		a brief description, a short description, what types of`)
+	addressClues = words(`your change, your changes, your pr, your pull request, your contribution,
+		your description, contributing to, opening a pull request, submitting a pr,
+		sending a pull request, you ran, you made, you have made, you tested, you added, you've,
+		that apply`)
+	// formClues count only after "please", or in a short line that is all of a heading's answer.
+	formClues = words(`not relevant, not applicable, any other context, anything else, any dependencies,
+		any additional context, relevant motivation, summary of the change, summary of the changes,
+		description of what, description of the change, description of the changes, description here,
+		this section, this line, the boxes, an x in, help explain, your code, describe`)
+	thisChange = words("this pr, this pull request, this mr") // in a quoted prompt
+	// firstPerson words show that the author has written on in a prompt's paragraph.
+	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
+	secondPerson = words("you, your")
+)
+
+var (
+	// stubs stand where a template wants an answer.
+	stubs = words("tbd, todo, to do, xxx, wip")
+	// stubWords stand where it wants a number, as in "Fixes #ISSUE_NUMBER".
+	stubWords = words(`x, xx, xxx, xxxx, xxxxx, n, nnn, nnnn, issue, issues, number, num, no, id, link,
+		here, your, insert, the, to, of, if, any, applicable, related, ticket, github`)
+
+	// questionTables head a table of questions like "Bug fix? | yes".
+	questionTables = words("q | a, question | answer, questions | answers")
+
+	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
+)
 
 // An omission is why a line that is prose, or a heading, is in no prose field.
 type omission uint8
@@ -66,21 +140,6 @@ func (f *boilerplateFinder) omit(why omission, first, end int) {
 	for i := first; i < end; i++ {
 		f.found[i] = why
 	}
-}
-
-// wrapEnd returns the line after line i and those that it was wrapped onto. An author may
-// write on directly below a template's line, in what is to Markdown the same paragraph.
-func (r *reading) wrapEnd(i int) int {
-	const width = 70 // GitHub's squash wraps at 72
-	for i++; i < len(r.lines) && r.joined(i); i++ {
-		l, above := &r.lines[i], &r.lines[i-1]
-		word, _ := cutField(r.liveText(l))
-		isFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
-		if l.inner == l.start && isCapitalised(word) && !isFull {
-			break
-		}
-	}
-	return i
 }
 
 // A taskTally counts the items of a list of tasks.
@@ -336,4 +395,139 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 		return hasLost && h.known()
 	}
 	return h.rank > rankUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
+}
+
+// isPledge reports whether the text of a task is like "I have read the guide".
+func isPledge(text string) bool {
+	text = skipPunctuation(text)
+	return pledges.opens(text) || englishPledges.opens(text) && processNouns.occursIn(text)
+}
+
+// isOption reports whether the text of a task is a choice like "Bug fix (no breaking change)".
+func isOption(text string) bool {
+	text = skipPunctuation(text[shortcodeEnd(text, 0):])
+	_, end := options.prefix(text)
+	rest := (blank | emphasis).trimLeft(text[end:])
+	return end > 0 && (strings.HasPrefix(rest, "(") || trimPunctuation(rest) == "")
+}
+
+// isRoutine reports whether the text of a task could be asked of any change, like "Update the
+// docs if necessary": nearly all its words are those of process.
+func isRoutine(text string) bool {
+	text, _, _ = strings.Cut(text, " (")
+	count, known := 0, 0
+	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
+		if count++; processWords.has(word) {
+			known++
+		}
+	}
+	return known*4 >= count*3 && processNouns.occursIn(text)
+}
+
+// mayBeProcess reports whether the text of a task has any sign of a checklist's, or is in a
+// language whose signs are not known.
+func mayBeProcess(text string) bool {
+	text = skipPunctuation(text)
+	isForeign := strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII && unicode.IsLetter(r)
+	})
+	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
+		return true
+	}
+	return isOption(text) || onlyNames(text) || processNouns.occursIn(text)
+}
+
+// opensPrompt reports whether line starts as a template's request to the author may.
+func opensPrompt(line string) bool {
+	line = withoutPoliteness(line)
+	return promptOpeners.opens(line) || prompts.opens(line) || endsAsPrompt(line)
+}
+
+func withoutPoliteness(text string) string {
+	for range 3 {
+		text = skipPunctuation(text)
+		_, end := politeWords.prefix(text)
+		if end == 0 {
+			break
+		}
+		text = text[end:]
+	}
+	return text
+}
+
+func endsAsPrompt(text string) bool {
+	const enough = 8 // bytes, to reach past final punctuation
+	return !isASCII(text[max(0, len(text)-enough):]) && promptEndings.ends(trimPunctuation(text))
+}
+
+// isPrompt reports whether text, which opens as a prompt may, plainly addresses the author, and
+// holds no answer. It may stand where a heading's answer belongs.
+func isPrompt(text string, forAnswer bool) bool {
+	const longest, longestLine = 400, 120
+	if len(text) > longest || firstPerson.occursIn(text) {
+		return false
+	}
+	if last := lastSentence(text); !opensPrompt(last) && !secondPerson.occursIn(last) {
+		return false // the author has written on
+	}
+	rest := withoutPoliteness(text)
+	if !promptOpeners.opens(rest) { // it is in another language
+		_, answer, _ := strings.Cut(strings.Replace(rest, "：", ": ", 1), ": ")
+		return trimPunctuation(answer) == ""
+	}
+	if hasPrefixFold(trimPunctuation(text), "please") {
+		return addressClues.occursIn(text) || formClues.occursIn(text)
+	}
+	_, afterOpener := cutField(rest) // a commit may well say "Describe the flag"
+	isLoneLine := forAnswer && len(text) <= longestLine
+	return addressClues.occursIn(text) || isLoneLine && formClues.occursIn(afterOpener)
+}
+
+func lastSentence(text string) string {
+	text = strings.TrimRightFunc(text, isPunctuation)
+	for pos := len(text) - 1; pos > 0; pos-- {
+		if endsSentence(text, pos) {
+			return text[pos:]
+		}
+	}
+	return text
+}
+
+// isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #<number>".
+func isUnfilledReference(line string) bool {
+	const longest = 80
+	if len(line) > longest || !strings.Contains(line, "#") || digit.find(line, 0) < len(line) {
+		return false
+	}
+	if strings.ContainsAny(line, "@`") || strings.Count(line, "#") > 1 {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(line, isPunctuation) {
+		if !leadWords.has(word) && !stubWords.has(word) {
+			return false
+		}
+	}
+	return trimPunctuation(line) != "" || strings.TrimSpace(line) == "#"
+}
+
+// isStub reports whether the whole of text is the likes of "TBD".
+func isStub(text string) bool { return isWhole(stubs, text) }
+
+// restates reports whether a heading says no more and little less than the title.
+func restates(heading, title string) bool {
+	const longest = 300
+	if len(heading) > longest || len(title) > longest {
+		return false
+	}
+	inTitle := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(title), isPunctuation) {
+		inTitle[word] = true
+	}
+	count, shared := 0, 0
+	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), isPunctuation) {
+		if count++; inTitle[word] {
+			shared++
+		}
+	}
+	return shared >= 2 && shared*2 > count && shared*2 >= len(inTitle)
 }

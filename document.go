@@ -1,9 +1,39 @@
 package prmeta
 
 import (
+	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 )
+
+// Mask returns body with spaces in the place of its code, its comments and other hidden
+// text, and its quoted or struck-out text. The length and the line ends are the same, so
+// a bot can search the result for a syntax of its own and use the offsets in body.
+//
+// It fails only for a body over [MaxSize].
+func Mask(body string) (string, error) {
+	if err := checkSize(len(body)); err != nil {
+		return "", err
+	}
+	d := readBody(body)
+	mask := []byte(body)
+	for i := d.bom; i < len(mask); i++ {
+		if mask[i] != '\n' && mask[i] != '\r' {
+			mask[i] = ' '
+		}
+	}
+	inert := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.asides...))
+	for i := range d.lines {
+		if l := &d.lines[i]; l.kind != kindFence && l.kind != kindCode {
+			for e := range l.whole().without(inert) {
+				start, end := d.offset(e.start), d.offset(e.end)
+				copy(mask[start:end], body[start:end])
+			}
+		}
+	}
+	return string(mask), nil
+}
 
 // A document is a message cut into lines. Every stage works on it, and none
 // changes it.
@@ -73,7 +103,8 @@ const (
 	kindCode // indented, or nested too deep to read
 )
 
-func (l *line) whole() extent   { return extent{l.start, l.end} }
+func (l *line) whole() extent { return extent{l.start, l.end} }
+
 func (l *line) content() extent { return extent{l.inner, l.end} }
 
 // isLive reports whether l can hold references and mentions.
@@ -153,9 +184,6 @@ func (d *document) standsAsHeading(l *line) bool {
 	return l.kind == kindHeading || !l.continues && blank.all(d.live[own.body:l.end])
 }
 
-// isTicked reports whether the box that l opens with is ticked.
-func (d *document) isTicked(l *line) bool { return d.text[l.inner+len("[")] != ' ' }
-
 // isSeparator reports whether l is a rule or a line break in HTML.
 func (d *document) isSeparator(l *line) bool {
 	return l.kind == kindRule ||
@@ -170,13 +198,434 @@ func (d *document) isGenerated(l *line) bool {
 // withoutComments returns the text at e less its comments.
 func (d *document) withoutComments(e extent) string { return e.cut(d.text, d.comments) }
 
-// A marker is a comment that opens or closes a region of generated text.
-type marker struct {
-	extent
-	markerKind
+const bom = "\uFEFF"
+
+// A mode is the entry point that a message came through.
+type mode uint8
+
+const (
+	modeMessage mode = iota
+	modePR
+	modeCommit
+)
+
+// An input is what one parse is given.
+type input struct {
+	mode        mode
+	title, body string
+	single      bool // a log has shown that it is one message
 }
 
-// hasOnlyNames is onlyNames for a line of prose. It is no form, because few lines are asked.
-func (d *document) hasOnlyNames(l *line) bool {
-	return l.kind == kindProse && !l.is(formCommand) && onlyNames(d.liveText(l))
+// A source is the caller's text in the one form that the stages read, with
+// LF line ends and no byte order mark, and the way back to the caller's bytes.
+type source struct {
+	mode mode
+	text string
+	body int     // where the body starts in text: 0, or after a title given apart
+	bom  int     // bytes dropped from the start of the body
+	crs  []int32 // the offset in text of each LF that lost its CR
+}
+
+// readSource normalises the body and puts the title, if any, in a paragraph above it.
+func readSource(in input) source { return readSourceInto(nil, in) }
+
+// readSourceInto is readSource with the memory of an earlier source's crs.
+func readSourceInto(crs []int32, in input) source {
+	body := strings.TrimLeft(in.body, bom)
+	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body), crs: crs[:0]}
+	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
+		return s
+	}
+	var text strings.Builder
+	text.Grow(len(in.title) + len(body) + 2)
+	if in.title != "" {
+		text.WriteString(titleBreaks.Replace(in.title))
+		text.WriteString("\n\n")
+	}
+	s.body = text.Len()
+	s.crs = writeWithLF(&text, body, s.crs)
+	s.text = text.String()
+	return s
+}
+
+// titleBreaks keeps a title on one line and its offsets unchanged.
+var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
+
+// writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
+func writeWithLF(text *strings.Builder, body string, crs []int32) []int32 {
+	for {
+		i := strings.IndexByte(body, '\r')
+		if i < 0 {
+			text.WriteString(body)
+			return crs
+		}
+		text.WriteString(body[:i])
+		if body = body[i+1:]; byteAt(body, 0) == '\n' {
+			crs = append(crs, int32(text.Len()))
+		} else {
+			text.WriteByte('\n')
+		}
+	}
+}
+
+// checkEncoding reports the first byte that is not UTF-8.
+func (s *source) checkEncoding(found *problems) {
+	if utf8.ValidString(s.text) {
+		return
+	}
+	for i, r := range s.text {
+		if r == utf8.RuneError && !strings.HasPrefix(s.text[i:], string(utf8.RuneError)) {
+			found.report(ProblemNotUTF8, extent{i, i + 1},
+				"this is not UTF-8, so some characters will be wrong; convert the text to UTF-8")
+			return
+		}
+	}
+}
+
+// offset converts an offset in the body of s.text to the caller's.
+func (s *source) offset(pos int) int {
+	dropped, _ := slices.BinarySearch(s.crs, int32(pos))
+	return pos - s.body + s.bom + dropped
+}
+
+// lineNumber returns the caller's number for the line of the body at pos.
+func (s *source) lineNumber(pos int) int {
+	return 1 + strings.Count(s.text[s.body:pos], "\n")
+}
+
+// A locator makes every Span. It counts on from the last one, so a list in text
+// order takes linear time.
+type locator struct {
+	*source
+	pos, line, dropped int // dropped counts the CRs before pos
+}
+
+// span returns the place of e in the caller's bytes.
+func (l *locator) span(e extent) Span {
+	if e.start < l.body {
+		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
+	}
+	if l.line == 0 || e.start < l.pos {
+		l.pos, l.line, l.dropped = l.body, 1, 0
+	}
+	l.line += strings.Count(l.text[l.pos:e.start], "\n")
+	l.pos = e.start
+	for l.hasCRBefore(e.start) {
+		l.dropped++
+	}
+	start := e.start - l.body + l.bom + l.dropped
+	if l.hasCRBefore(e.end) {
+		return Span{Start: start, End: l.offset(e.end), Line: l.line}
+	}
+	return Span{Start: start, End: start + e.end - e.start, Line: l.line}
+}
+
+// hasCRBefore reports whether a CR that is not yet counted stood before pos.
+func (l *locator) hasCRBefore(pos int) bool {
+	return l.dropped < len(l.crs) && int(l.crs[l.dropped]) < pos
+}
+
+// readDocument cuts the text below the envelope's header into the lines of b's document, and
+// finds what kind of text each is.
+func readDocument(b *lineBuilder, env *envelope, cfg *settings) {
+	d := b.document
+	src := &d.source
+	b.belowEnvelope = env.tool != ""
+	d.followsGit = src.mode == modeCommit || b.belowEnvelope
+
+	// A title that is known to be one is kept out of the Markdown.
+	title, known := findTitle(src, env, cfg.headings)
+	base := max(src.body, env.rest)
+	if known && !title.empty() {
+		b.addTitle(title)
+		base = max(base, title.end)
+	}
+	readBlocks(b, base)
+	b.finish()
+	if !title.empty() && len(d.lines) > 0 {
+		d.titled = d.lines[0].kind == kindProse && d.lines[0].start <= title.start
+	}
+
+	markEnvelope(d, env, cfg.forge)
+	classifyLines(d, cfg.headings)
+	botDetails := markAsides(d, cfg)
+	markGenerated(d, botDetails)
+	d.templated = cfg.template.find(d)
+	findGitTrailers(d, env)
+}
+
+// endOpenFence ends a fence that the author left open above the line at pos, which a tool
+// wrote. What the fence held from there on becomes lines of code.
+func endOpenFence(d *document, pos int) {
+	last, start := len(d.lines)-1, lineStart(d.text, pos)
+	if last < 0 {
+		return
+	}
+	l := &d.lines[last]
+	f := d.fenceOf(l)
+	if f == nil || f.closed() || !(extent{f.info.end + 1, l.end}).holds(start) {
+		return
+	}
+	text := d.text[:l.end]
+	l.end = max(space.skipBack(text, start), f.info.end)
+	f.content.end = max(l.end, f.content.start)
+	for e := range linesFrom(text, start) {
+		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: kindCode}
+		d.lines = append(d.lines, code)
+	}
+}
+
+// classifyLines finds the form and the label of each live line, once for all the stages.
+func classifyLines(d *document, own topics) {
+	for i := range d.lines {
+		l := &d.lines[i]
+		if !l.isLive() || l.inner == l.end {
+			continue
+		}
+		if l.kind == kindHeading {
+			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
+			continue
+		}
+		if l.form = formOf(d.liveText(l)); l.item || d.isTitle(i) {
+			continue
+		}
+		if h, ok := own.parseLabel(d.live, l.content()); ok {
+			d.addLabel(l, h)
+		}
+	}
+}
+
+func (d *document) addLabel(l *line, h label) {
+	d.labels = append(d.labels, h)
+	l.label = int32(len(d.labels))
+}
+
+// A form is what a line looks like by itself, whatever stands around it. It may have several.
+// The files named form_* hold the functions that tell each one.
+type form uint16
+
+const (
+	formBox        form = 1 << iota // "[ ] text" or "[x] text"
+	formCommand                     // "/name args"
+	formField                       // "Key: value", "Two Words: value" or "KEY=value"
+	formToolFooter                  // a field that is a footer wherever it stands
+	formFooter                      // that, or any other that Conventional Commits takes for one
+	formBreaking                    // "BREAKING CHANGE: text"
+	formNote                        // "Changelog: text"
+)
+
+// formOf returns the forms of a line that has no indentation or markers.
+func formOf(line string) form {
+	switch {
+	case commandName(line) != "":
+		return formCommand
+	case hasBox(line):
+		return formBox
+	case !letter.at(line, 0):
+		return 0
+	}
+	key, value, isField := cutKey(line)
+	_, isBreaking := cutBreaking(line)
+	_, isNote := parseNoteLine(line)
+	isTools := isField && isToolFooter(key, value)
+	return formIf(formField, isField) |
+		formIf(formToolFooter, isTools) |
+		formIf(formFooter, isBreaking || isTools || isConventionalFooter(line)) |
+		formIf(formBreaking, isBreaking) |
+		formIf(formNote, isNote)
+}
+
+func formIf(f form, has bool) form {
+	if has {
+		return f
+	}
+	return 0
+}
+
+// is reports whether f includes any of those forms.
+func (f form) is(those form) bool { return f&those != 0 }
+
+// An aside is text that is on the page but is not the author's claim: a quote,
+// struck-out text, or another project's changelog.
+
+// markAsides finds the asides, and marks the lines that start in one. It returns those that
+// are an update bot's <details>.
+func markAsides(d *document, cfg *settings) (botDetails []extent) {
+	t := asideFinder{document: d, author: cfg.author}
+	var angle, tilde finder
+	for i := range d.lines {
+		l := &d.lines[i]
+		if l.quoted {
+			t.found = append(t.found, l.whole())
+		}
+		if !l.isLive() {
+			continue
+		}
+		if e := revertedSubject(d.live, l.content()); !e.empty() {
+			t.found = append(t.found, e)
+		}
+		for at := angle.next(d.live, "<", l.inner); at < l.end; at = angle.next(d.live, "<", at+1) {
+			t.visit(at)
+		}
+		if !l.continues && tilde.next(d.live, "~", l.inner) < len(d.live) {
+			t.findStrikes(extent{l.inner, d.lines[d.blockEnd(i)-1].end}, &tilde)
+		}
+	}
+	t.finish()
+	if cfg.forge.fencedQuotes {
+		t.findFencedQuotes()
+	}
+	if d.titled { // the title that a revert quotes is another change's claim
+		if e := revertedTitle(d.live, d.lines[0].content()); !e.empty() {
+			t.found = append(t.found, e)
+		}
+	}
+	d.asides = mergeExtents(t.found)
+	for i := 0; i < len(d.lines) && len(d.asides) > 0; i++ {
+		l := &d.lines[i]
+		l.quoted = l.quoted || covers(d.asides, l.inner)
+	}
+	return t.botDetails
+}
+
+// An element counts the open HTML tags of one kind.
+type element struct{ depth, start int }
+
+// An asideFinder collects asides, and pairs up the HTML tags that make one.
+type asideFinder struct {
+	*document
+	author            string
+	found, botDetails []extent
+
+	quote, strike, details element
+	askedBot, isBot        bool
+}
+
+// findStrikes records the ~struck~ and ~~struck~~ text of the paragraph p.
+func (t *asideFinder) findStrikes(p extent, tilde *finder) {
+	var open [3]int // by the length of the run: where the struck text starts, or 0
+	for at := tilde.next(t.live, "~", p.start); at < p.end; at = tilde.next(t.live, "~", p.start) {
+		p.start = runEnd(t.live, at)
+		n := p.start - at
+		if n >= len(open) || isEscaped(t.live, at) {
+			continue
+		}
+		// A single tilde inside a word is no mark.
+		mayClose := !space.at(t.live, at-1) && (n == 2 || endsWord(t.live, p.start))
+		mayOpen := !space.at(t.live, p.start) && (n == 2 || startsWord(t.live, at))
+		if open[n] > 0 && mayClose {
+			t.found, open[n] = append(t.found, extent{open[n], at}), 0
+		} else if mayOpen {
+			open[n] = p.start
+		}
+	}
+}
+
+// findFencedQuotes records the text between two lines of ">>>" outside code.
+func (t *asideFinder) findFencedQuotes() {
+	const fence = ">>>"
+	var marks finder
+	open := -1
+	for at := marks.next(t.live, fence, 0); at < len(t.live); at = marks.next(t.live, fence, at+1) {
+		switch {
+		case !inColumn0(t.live, at), !endsLine(t.live, at+len(fence)), t.lineHolding(at) != nil:
+		case open < 0:
+			open = at
+		default:
+			t.found, open = append(t.found, extent{open, at}), -1
+		}
+	}
+}
+
+// visit reads the tag, if any, whose "<" is at pos.
+func (t *asideFinder) visit(pos int) {
+	switch name, closing := scanTag(t.live, pos); {
+	case equalFold(name, "blockquote"):
+		t.step(&t.quote, pos, closing)
+	case strikeTags.has(name):
+		t.step(&t.strike, pos, closing)
+	case equalFold(name, "details") && t.byUpdateBot(pos):
+		if t.step(&t.details, pos, closing) {
+			t.botDetails = append(t.botDetails, extent{t.details.start, lineEnd(t.live, pos)})
+		}
+		if t.details.depth == 0 && t.quote.start > t.details.start {
+			t.quote = element{} // a truncated changelog leaves its quote open
+		}
+	}
+}
+
+// step counts a tag of e, and reports whether it closes the outermost.
+func (t *asideFinder) step(e *element, pos int, closing bool) bool {
+	switch {
+	case !closing:
+		if e.depth++; e.depth == 1 {
+			e.start = pos
+		}
+	case e.depth > 0:
+		if e.depth--; e.depth == 0 {
+			t.found = append(t.found, extent{e.start, pos + 1})
+			return true
+		}
+	}
+	return false
+}
+
+// finish runs an open quote to the end, as a browser does. An open <s> is more
+// often a type parameter.
+func (t *asideFinder) finish() {
+	for _, e := range [...]element{t.quote, t.details} {
+		if e.depth > 0 {
+			t.found = append(t.found, extent{e.start, len(t.live)})
+		}
+	}
+}
+
+// joined reports whether line i carries on the sentence of the line before.
+// Titles, commands and trailers stand alone even inside a paragraph.
+func (r *reading) joined(i int) bool {
+	if !r.lines[i].continues {
+		return false
+	}
+	switch own, above := r.roles[i], r.roles[i-1]; {
+	case own.has(roleHeading):
+		return false
+	case own.has(roleNote):
+		return above.has(roleNote | roleHeading)
+	default:
+		return own == roleNone && (above == roleNone || above.has(roleHeading))
+	}
+}
+
+// isWrapped reports whether line i carries on a sentence that the line above broke off
+// in the middle.
+func (r *reading) isWrapped(i int) bool {
+	return r.joined(i) && (letter | comma).has(r.lastByte(&r.lines[i-1]))
+}
+
+// paragraphEnd returns the line after line i and those joined to it.
+func (r *reading) paragraphEnd(i int) int {
+	for i++; i < len(r.lines) && r.joined(i); {
+		i++
+	}
+	return i
+}
+
+// paragraph returns the text of line i and those joined to it, after its markers.
+func (r *reading) paragraph(i int) extent {
+	return extent{r.lines[i].inner, r.lines[r.paragraphEnd(i)-1].end}
+}
+
+// wrapEnd returns the line after line i and those that it was wrapped onto. An author may
+// write on directly below a template's line, in what is to Markdown the same paragraph.
+func (r *reading) wrapEnd(i int) int {
+	const width = 70 // GitHub's squash wraps at 72
+	for i++; i < len(r.lines) && r.joined(i); i++ {
+		l, above := &r.lines[i], &r.lines[i-1]
+		word, _ := cutField(r.liveText(l))
+		isFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
+		if l.inner == l.start && isCapitalised(word) && !isFull {
+			break
+		}
+	}
+	return i
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // This file is the one way that a body is edited: analyse it, plan the edits, splice
@@ -87,4 +89,518 @@ func (ed *editor) notClosed(refs []Ref) (open []Ref) {
 		}
 	}
 	return open
+}
+
+// A fact is one thing that the text says, at its first byte. An edit must leave those
+// outside it as they were.
+type fact struct {
+	kind string // for errors
+	pos  int    // -1 if it is about the whole message
+	kept int    // its offset among the bytes that the edits keep
+	says any    // comparable
+}
+
+// The kinds of fact that cutting a text short is bound to change.
+const (
+	factNote   = "a note"
+	factHidden = "code or a comment"
+	factLine   = "the meaning of a line"
+)
+
+// factsOutside returns the facts that do not start in one of the ranges. Problems are
+// not facts, since an edit may well cure one.
+func (a *analysis) factsOutside(ranges []extent) []fact {
+	dropped := make([]int, len(ranges)+1) // by the ranges before each
+	for i, r := range ranges {
+		dropped[i+1] = dropped[i] + r.end - r.start
+	}
+	var facts []fact
+	a.eachFact(func(kind string, pos int, says any) {
+		if rest := endingAfter(ranges, pos); len(rest) == 0 || pos < rest[0].start {
+			facts = append(facts, fact{kind, pos, pos - dropped[len(ranges)-len(rest)], says})
+		}
+	})
+	return facts
+}
+
+// eachFact calls add with all that a PR is made from, one kind after another. The kinds
+// that make the clearest error come first.
+func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
+	add("the title", -1, a.title.text)
+	add("the merge", -1, fmt.Sprint(a.merge.number, a.merge.batch, a.merge.header))
+	add("a reverted or picked commit", -1, fmt.Sprint(a.origins))
+	for _, t := range a.trailers {
+		add("a trailer", t.start, [...]string{t.key, t.value})
+	}
+	for _, t := range a.footers {
+		add("a footer", t.start, [...]string{t.key, t.value})
+	}
+	for _, c := range a.commands.list {
+		add("a command", c.start, [...]string{c.name, c.text})
+	}
+	for _, n := range a.notes.list {
+		if !n.empty() {
+			add(factNote, n.start, [...]string{n.typ, n.text})
+		}
+	}
+	for _, s := range a.sections {
+		add("a section", s.start, [...]string{string(s.kind), s.heading})
+	}
+	for _, t := range a.tasks {
+		add("a task", t.start, task{text: t.text, done: t.done})
+	}
+	for _, l := range a.links.list {
+		add("a reference", l.start, link{ref: l.ref, relation: l.relation, closes: l.closes})
+	}
+	for _, l := range a.links.tickets {
+		add("a ticket", l.start, link{key: l.key, relation: l.relation})
+	}
+	for _, m := range a.links.mentions {
+		add("a mention", m.start, m.of(a.text))
+	}
+	for _, h := range a.hidden {
+		add(factHidden, h.start, h.of(a.text))
+	}
+	for i := range a.lines {
+		add(factLine, a.lines[i].inner, a.lineFact(i))
+	}
+}
+
+// A lineFact is what a line is, and for prose which field it goes to.
+type lineFact struct {
+	kind                         lineKind
+	role                         role
+	quoted, generated, inSection bool
+}
+
+func (a *analysis) lineFact(i int) lineFact {
+	l := &a.lines[i]
+	f := lineFact{kind: l.kind, role: a.roles[i], quoted: l.quoted, generated: l.generated}
+	if f.role.has(roleHeading) {
+		f.role = roleHeading // a note may move from its line to a block below
+	}
+	if f.role == roleNone && !l.generated {
+		below := endingAfter(a.sections, l.inner)
+		f.inSection = len(below) > 0 && below[0].start <= l.inner
+	}
+	return f
+}
+
+// firstDifference returns the first fact that was lost or gained. One that has no place in
+// the old text is put at pos.
+func firstDifference(before, after []fact, pos int) (changed fact, differs bool) {
+	same := 0
+	for same < min(len(before), len(after)) && before[same].isKeptAs(after[same]) {
+		same++
+	}
+	lost, gained := before[same:], after[same:]
+	switch {
+	case len(lost) > 0 && !slices.ContainsFunc(gained, lost[0].isKeptAs):
+		if changed = lost[0]; changed.pos < 0 {
+			changed.pos = pos
+		}
+		return changed, true
+	case len(gained) > 0:
+		return fact{kind: gained[0].kind, pos: pos}, true
+	}
+	return fact{}, false
+}
+
+func (f fact) isKeptAs(other fact) bool {
+	return f.kind == other.kind && f.kept == other.kept && f.says == other.says
+}
+
+// insertParagraph plans to add text, which has no final LF, as a paragraph of its own
+// at pos, which is the start of a line or the end of the body.
+func (ed *editor) insertParagraph(pos int, text string) (edit, error) {
+	if region := covering(ed.regions, pos); !region.empty() && region.start < pos {
+		pos = lineStart(ed.text, region.start) // its next update would delete the text
+	}
+	if err := ed.checkOpenAt(pos); err != nil {
+		return edit{}, err
+	}
+	if text += "\n"; pos > lineStart(ed.text, pos) {
+		text = "\n" + text
+	}
+	above := ed.text[space.skipBack(ed.text, pos):pos]
+	if len(above) < pos && strings.Count(above+text[:1], "\n") < 2 {
+		text = "\n" + text
+	}
+	if !endsLine(ed.text, pos) {
+		text += "\n"
+	}
+	return edit{extent{pos, pos}, text}, nil
+}
+
+// insert adds text as a paragraph at pos, as apply makes an edit.
+func (ed *editor) insert(pos int, text string, done func(after *editor) bool) (string, error) {
+	e, err := ed.insertParagraph(pos, text)
+	if err != nil {
+		return "", err
+	}
+	return ed.apply([]edit{e}, done)
+}
+
+// endOfProse returns the place for a new last paragraph, which is above the trailers
+// and whatever else a tool has ended the text with.
+func (ed *editor) endOfProse() int {
+	pos := ed.startOfTrailers()
+	below := ed.lineAt(pos)
+	if below < len(ed.lines) && ed.lines[below].start < pos { // trailers to git, but inside a block
+		return len(ed.text)
+	}
+	for i := below - 1; i >= 0 && ed.isToolsLine(i); i-- {
+		opensSignature := i+1 < below && ed.lines[i+1].generated
+		if l := &ed.lines[i]; !l.continues && (l.kind != kindRule || opensSignature) {
+			pos = l.start
+		}
+	}
+	if n := len(ed.generated); n > 0 && ed.generated[n-1].end == endless {
+		pos = min(pos, lineStart(ed.text, ed.generated[n-1].start))
+	}
+	return pos
+}
+
+// startOfTrailers returns the start of their paragraph, or else the end of the text.
+func (ed *editor) startOfTrailers() int {
+	if len(ed.trailers) == 0 {
+		return len(ed.text)
+	}
+	if ed.titled && ed.trailerBlock.start < ed.lines[0].end {
+		return ed.trailers[0].start
+	}
+	return ed.trailerBlock.start
+}
+
+// isToolsLine reports whether line i is a footer, a rule or unmarked generated text, some
+// of which is known by standing last.
+func (ed *editor) isToolsLine(i int) bool {
+	l := &ed.lines[i]
+	if l.inRegion {
+		return false
+	}
+	if l.generated {
+		region := covering(ed.generated, l.inner)
+		return ed.text[region.start] != '<' && ed.live[region.start] != ' '
+	}
+	return l.kind == kindRule || ed.roles[i].has(roleTrailer|roleEnvelope)
+}
+
+// aboveLine returns the place for a new paragraph above line i and below the comments
+// over it, which belong to what they follow.
+func (ed *editor) aboveLine(i int) int {
+	end := ed.endOfProse()
+	if i == len(ed.lines) || ed.lines[i].start >= end {
+		return end
+	}
+	pos := ed.lines[i].start
+	if i > 0 {
+		if g := endingAfter(ed.generated, ed.lines[i-1].end); len(g) > 0 &&
+			g[0].start > ed.lines[i-1].end {
+			pos = min(pos, g[0].start)
+		}
+	}
+	return min(lineEnd(ed.text, space.skipBack(ed.text, pos))+1, lineStart(ed.text, pos))
+}
+
+// checkOpenAt returns an error if pos is in a comment, an HTML quote or a fence.
+func (ed *editor) checkOpenAt(pos int) error {
+	for _, p := range ed.problems {
+		if p.code == ProblemUnclosedComment && p.start < pos {
+			return ed.refuse(p.start, "the comment that opens here is never closed")
+		}
+	}
+	if rest := endingAfter(ed.asides, pos-1); len(rest) > 0 && rest[0].start < pos &&
+		ed.text[rest[0].start] == '<' {
+		return ed.refuse(rest[0].start, "the quote that opens here is never closed")
+	}
+	if below := ed.lineAt(pos); below > 0 {
+		return ed.checkClosed(below - 1)
+	}
+	return nil
+}
+
+// checkClosed returns an error if line i is a fence that is never closed.
+func (ed *editor) checkClosed(i int) error {
+	if f := ed.fenceOf(&ed.lines[i]); f != nil && !f.closed() {
+		return ed.refuse(ed.lines[i].inner, "the fence that opens here is never closed")
+	}
+	return nil
+}
+
+// AddFixes returns body with a line like "Fixes #1" for each of refs that it does not
+// close yet. It fills in a template's "Fixes #" if there is one, and otherwise writes in
+// the issues section, or else at the end, above any trailers.
+//
+// It does not know the home repository, so to it "#1" and "acme/web#1" differ. A merge
+// request, or a reference with a Host, cannot be closed and is an error. See the
+// package's overview for what every edit promises.
+func AddFixes(body string, refs ...Ref) (string, error) { return Parser{}.AddFixes(body, refs...) }
+
+// AddFixes is like the function [AddFixes], with the settings of p: it follows the closing
+// syntax of p's forge, and knows each way to write an issue of its repository.
+func (p Parser) AddFixes(body string, refs ...Ref) (string, error) {
+	cfg, err := newSettings(p)
+	if err != nil {
+		return "", err
+	}
+	if refs, err = closableRefs(refs, &cfg); err != nil {
+		return "", err
+	}
+	ed, err := newEditor(body, "add the fixes", cfg)
+	if err != nil {
+		return "", err
+	}
+	if refs = ed.notClosed(refs); len(refs) == 0 {
+		return body, nil
+	}
+	lines := ed.closingLines(refs)
+	done := func(after *editor) bool { return len(after.notClosed(refs)) == 0 }
+	// Each place is passed over if the fixes would change the meaning of what is there.
+	if mark := ed.unfilledFix(); !mark.empty() {
+		if edited, err := ed.apply(ed.planFill(mark, lines[len(fixesKeyword):]), done); err == nil {
+			return edited, nil
+		}
+	}
+	if ed.mode != modePR && !ed.titled && !slices.Contains(ed.roles, roleNone) {
+		lines = "<!-- no title -->\n" + lines // a merge message's first line would become one
+	}
+	if edited, err := ed.insert(ed.endOfIssues(), lines, done); err == nil {
+		return edited, nil
+	}
+	return ed.insert(ed.endOfProse(), lines, done)
+}
+
+const fixesKeyword = "Fixes "
+
+// closingLines returns a line that closes each of refs, without a final LF.
+func (s *settings) closingLines(refs []Ref) string {
+	return strings.Join(convert(refs, func(r *Ref) string {
+		return fixesKeyword + s.atHome(*r).String()
+	}), "\n")
+}
+
+// closableRefs returns refs in canonical form. If the caller has chosen no forge, a nested
+// group chooses GitLab.
+func closableRefs(refs []Ref, cfg *settings) (checked []Ref, err error) {
+	for _, r := range refs {
+		canonical, err := ParseRef(r.String())
+		if host, _, _ := strings.Cut(cfg.host, "/"); canonical.Host == host {
+			canonical.Host = ""
+		}
+		switch {
+		case r == Ref{}:
+			return nil, errors.New("prmeta: cannot add a fix for the zero Ref")
+		case err != nil:
+			return nil, err
+		case !canonical.isClosable() || canonical.Number != r.Number:
+			return nil, fmt.Errorf("prmeta: cannot add a fix for %s, which no keyword closes",
+				quote(r.String()))
+		case strings.Count(r.Repo, "/") > 1:
+			cfg.forge = cmp.Or(cfg.forge, &gitLab)
+		}
+		canonical.Repo = cmp.Or(canonical.Repo, cfg.repo)
+		checked = append(checked, canonical)
+	}
+	return checked, nil
+}
+
+// unfilledFix returns the "#" of the first line like "Fixes #" or "Closes # (issue)".
+func (ed *editor) unfilledFix() extent {
+	for i := range ed.lines {
+		l := &ed.lines[i]
+		if l.kind != kindProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
+			continue
+		}
+		e := l.content()
+		if h := ed.outline.at(i); h != nil && h.line == i {
+			e = h.textOnLine(&ed.document)
+		}
+		words, rest, found := strings.Cut(e.of(ed.live), "#")
+		isUnfilled := strings.Trim(rest, " \t.") == "" || strings.HasPrefix(rest, " (")
+		if found && isUnfilled && closingKeywords.has(strings.TrimRight(words, ": ")) {
+			return extent{e.start + len(words), e.start + len(words) + 1}
+		}
+	}
+	return extent{}
+}
+
+// planFill puts the first line of text in the place of mark, and any others below its line.
+func (ed *editor) planFill(mark extent, text string) []edit {
+	first, end := lineEnd(text, 0), ed.lines[ed.lineAt(mark.start)].end
+	return []edit{{mark, text[:first]}, {extent{end, end}, text[first:]}}
+}
+
+// endOfIssues returns the place for a last paragraph of the issues section, or else of
+// the prose.
+func (ed *editor) endOfIssues() int {
+	i := slices.IndexFunc(ed.outline, func(h heading) bool { return h.kind == SectionIssues })
+	if i < 0 {
+		return ed.endOfProse()
+	}
+	end := ed.outline[i].below
+	for end < ed.outline.end(&ed.document, i) && ed.lines[end].kind != kindRule &&
+		!ed.lines[end].generated {
+		end++
+	}
+	return ed.aboveLine(end)
+}
+
+// SetTasks returns body with the box of each task ticked or not, as done says. It calls done
+// once for each of [PR.Tasks], in order, and changes only the boxes that differ.
+//
+// Unlike the other edits it writes in regions too, so that a bot which has rewritten its list
+// with [SetRegion] can put people's ticks back. It fails only for a nil done or a body over
+// [MaxSize].
+func SetTasks(body string, done func(Task) bool) (string, error) {
+	if done == nil {
+		return "", errors.New("prmeta: cannot set the tasks with a nil function")
+	}
+	ed, err := newEditor(body, "set the tasks", settings{})
+	if err != nil {
+		return "", err
+	}
+	var edits []edit
+	for i, t := range ed.result().Tasks {
+		mark := extent{ed.tasks[i].start + len("["), ed.tasks[i].start + len("[x")}
+		switch tick := done(t); {
+		case tick == t.Done:
+		case tick:
+			edits = append(edits, edit{mark, "x"})
+		default:
+			edits = append(edits, edit{mark, " "})
+		}
+	}
+	// A tick changes what its own task says and nothing else, so there is nothing to refuse.
+	return ed.splice(body, edits), nil
+}
+
+// StripComments returns body without its HTML comments and the link definitions that
+// serve as comments, such as "[//]: # (hint)". One that has a line to itself takes the
+// line with it.
+//
+// The comments that mark a region with text in it stay, since that text would otherwise
+// become the author's. A comment that is never closed is an error. See the package's
+// overview for what every edit promises.
+func StripComments(body string) (string, error) {
+	ed, err := newEditor(body, "strip the comments", settings{})
+	if err != nil {
+		return "", err
+	}
+	for _, p := range ed.problems {
+		if p.code == ProblemUnclosedComment {
+			return "", ed.checkOpenAt(len(ed.text))
+		}
+	}
+	var edits []edit
+	for _, e := range ed.strippable() {
+		edits = append(edits, ed.planStrip(e))
+	}
+	return ed.apply(edits, func(after *editor) bool { return len(after.strippable()) == 0 })
+}
+
+// strippable returns the comments that mean nothing, joined where only blanks or one
+// line end stand between them.
+func (ed *editor) strippable() (list []extent) {
+	for _, c := range ed.comments {
+		if overlaps(ed.definitions, c) || ed.isInFilledRegion(c) || ed.marksText(c) {
+			continue
+		}
+		if n := len(list); n > 0 && isTight(ed.text[list[n-1].end:c.start]) {
+			list[n-1].end = c.end
+		} else {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+// isInFilledRegion reports whether the comment at e is in, or a marker of, a region that
+// holds more than its two markers.
+func (ed *editor) isInFilledRegion(e extent) bool {
+	region := covering(ed.regions, e.start)
+	if region.empty() {
+		return false
+	}
+	inside := within(ed.comments, region)
+	return len(inside) > 2 || !space.all(ed.text[inside[0].end:inside[1].start])
+}
+
+func isTight(gap string) bool { return space.all(gap) && strings.Count(gap, "\n") <= 1 }
+
+// marksText reports whether the comment at e is a marker of generated text.
+func (ed *editor) marksText(e extent) bool {
+	region := covering(ed.generated, e.start)
+	if region.empty() || !overlaps(ed.markers, e) {
+		return false
+	}
+	i := ed.lineAt(region.start)
+	return i < len(ed.lines) && ed.lines[i].start < region.end
+}
+
+// planStrip removes the comment at e, but not the break that it makes in the text.
+func (ed *editor) planStrip(e extent) edit {
+	text := ed.text
+	start, end := blank.skipBack(text, e.start), blank.skip(text, e.end)
+	opensLine, isGlued := inColumn0(text, start), start == e.start && end == e.end
+	switch {
+	case opensLine && endsLine(text, end):
+		belowText := start > 0 && !blank.all(lineBefore(text, start).of(text))
+		if end < len(text) && (!belowText || endsLine(text, end+1)) {
+			end++
+		}
+		return edit{extent{start, end}, ""}
+	case opensLine && text[end] == '/':
+		return edit{extent{start, end}, " "}
+	case opensLine:
+		return edit{extent{e.start, end}, ""}
+	case isGlued && (isAnyAt("@#", text, start-1) || isAnyAt("@#", text, end)):
+		return edit{e, " "}
+	}
+	return edit{e, ""}
+}
+
+// An edit replaces an extent with text whose lines end in LF.
+type edit struct {
+	extent
+	text string
+}
+
+// splice makes the edits, which are in order, to the caller's own bytes.
+func (s *source) splice(written string, edits []edit) string {
+	var b strings.Builder
+	kept, lineEnd := 0, lastLineEnd(written[:strings.IndexByte(written, '\n')+1], "")
+	if lineEnd == "" {
+		lineEnd = lastLineEnd(written, "\n")
+	}
+	for _, e := range edits {
+		start := max(kept, s.offset(e.start))
+		// A merge message has LF in its header and may have CRLF in its body.
+		lineEnd = lastLineEnd(written[kept:start], lineEnd)
+		b.WriteString(written[kept:start])
+		b.WriteString(strings.ReplaceAll(e.text, "\n", lineEnd))
+		kept = max(start, s.offset(e.end))
+	}
+	return b.String() + written[kept:]
+}
+
+// lastLineEnd returns the line end to write below text, or otherwise if it has none.
+func lastLineEnd(text, otherwise string) string {
+	switch i := strings.LastIndexAny(text, "\r\n"); {
+	case i < 0:
+		return otherwise
+	case text[i] == '\r' || byteAt(text, i-1) == '\r':
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// asLines returns text as whole lines that end in LF, without blank ones at its ends.
+func asLines(text string) string {
+	text = readSource(input{body: text}).text
+	e := extent{0, len(text)}.trim(text)
+	if e.empty() {
+		return ""
+	}
+	return text[blank.skipBack(text, e.start):e.end] + "\n"
 }

@@ -3,8 +3,10 @@ package prmeta_test
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/org/prmeta"
 )
@@ -226,4 +228,286 @@ func TestEditsFollowTheParser(t *testing.T) {
 	if _, err := malformed.SetReleaseNote("", ""); err == nil || fixesErr == nil {
 		t.Errorf("a malformed Parser gives %v and %v", fixesErr, err)
 	}
+}
+
+func TestSetTasks(t *testing.T) {
+	const body = "\uFEFF- [ ] a\r\n- [X] b\r\n- [X] c\r\n\r\n> - [ ] a\r\n\r\n`- [ ] a`"
+	got, err := prmeta.SetTasks(body, func(t prmeta.Task) bool { return t.Text != "b" })
+	check(t, body, []any{got, err}, []any{strings.Replace(body, "[ ] a\r\n- [X]", "[x] a\r\n- [ ]", 1), nil})
+	if _, err := prmeta.SetTasks(body, nil); err == nil {
+		t.Error("a nil function is accepted")
+	}
+}
+
+// checkSetTasks checks that ticking every box changes those that were empty, and no other byte.
+func checkSetTasks(t *testing.T, body string) {
+	t.Helper()
+	want := []byte(body)
+	for _, task := range parseAsEdited(t, body).Tasks {
+		if !task.Done {
+			want[task.Span.Start+1] = 'x'
+		}
+	}
+	got, err := prmeta.SetTasks(body, func(prmeta.Task) bool { return true })
+	if err != nil || got != string(want) {
+		t.Errorf("SetTasks(%q) = %q, %v; want %q", body, got, err, want)
+	}
+}
+
+func TestStripComments(t *testing.T) {
+	const region = "<!-- a:start -->\nb\n<!-- a:end -->"
+	for body, want := range map[string]string{
+		"<!-- a -->\r\nb <!-- c --> d\r\n\r\n[//]: # (e)\r\n": "b  d\r\n\r\n",
+		"a\n<!-- b -->\n<!-- c -->\nd":                        "a\n\nd",
+		"<!-- a -->/hold\n\n@<!-- -->b":                       " /hold\n\n@ b",
+		"<!-- a -->     b `<!-- c -->`":                       "b `<!-- c -->`",
+		"[a]\n\n[a]: https://example.com":                     "[a]\n\n[a]: https://example.com",
+		region + "\n<!-- c:start --><!-- c:end -->":           region + "\n",
+	} {
+		got, err := prmeta.StripComments(body)
+		check(t, body, []any{got, err}, []any{want, nil})
+		checkStrip(t, body)
+	}
+	if _, err := prmeta.StripComments("a\n\n<!-- b"); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("an open comment gives %v", err)
+	}
+}
+
+// checkEdit checks SetReleaseNote, and reports whether it made the edit.
+func checkEdit(t *testing.T, body, note string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, func(body string) (string, error) { return prmeta.SetReleaseNote(body, note) })
+	if !ok {
+		return false
+	}
+	alone, err := prmeta.SetReleaseNote("", note)
+	if err != nil {
+		t.Fatalf("SetReleaseNote(\"\", %q): %v", note, err)
+	}
+	before, after, want := parseAsEdited(t, body), parseAsEdited(t, edited), parse(t, alone).ReleaseNote
+	if after.ReleaseNote.Text != want.Text || !holds(note, want.Text) {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, whose note is %q", body, note, edited, after.ReleaseNote.Text)
+	}
+	if len(before.ReleaseNote.Blocks) == 0 && !isInsertion(body, edited) {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, which changes other bytes", body, note, edited)
+	}
+	for _, ref := range before.Closes {
+		if !slices.Contains(after.Closes, ref) && !strings.Contains(body, "Merge ") { // GitLab closes in a fence
+			t.Errorf("SetReleaseNote(%q, %q) = %q, which no longer closes %s", body, note, edited, ref)
+		}
+	}
+	// What stays of a plain note is prose, so the edited text may have more.
+	kept := factsBesideNotes(after)
+	for _, fact := range factsBesideNotes(before) {
+		i := slices.Index(kept, fact)
+		if i < 0 {
+			t.Fatalf("SetReleaseNote(%q, %q) = %q, which loses %s", body, note, edited, fact)
+		}
+		kept = slices.Delete(kept, i, i+1)
+	}
+	if len(kept) > 0 && len(before.ReleaseNote.Blocks) == 0 {
+		t.Errorf("SetReleaseNote(%q, %q) = %q, which gains %s", body, note, edited, kept)
+	}
+	return true
+}
+
+// checkEditsAroundRegion puts text into a region of body, makes the other edits, and updates
+// the region. It reports whether none of them refused.
+func checkEditsAroundRegion(t *testing.T, body, text string) bool {
+	t.Helper()
+	edited, err := prmeta.SetRegion(body, "box", text)
+	inside, _ := prmeta.Region(edited, "box")
+	for _, name := range []string{"AddFixes", "SetReleaseNote", "StripComments"} {
+		if err != nil {
+			return false
+		}
+		edited, err = textCalls[name](edited)
+		if got, _ := prmeta.Region(edited, "box"); err == nil && got != inside {
+			t.Errorf("%s changes the region %q of %q to %q", name, inside, body, got)
+		}
+	}
+	if err == nil {
+		edited, err = prmeta.SetRegion(edited, "box", "New.")
+	}
+	if err != nil {
+		return false
+	}
+	pr := parseAsEdited(t, edited)
+	if !slices.Contains(pr.Closes, someFixes[0]) || pr.ReleaseNote.Text != "A note." {
+		t.Errorf("%q with the region %q ends as %q, which has lost an edit", body, text, edited)
+	}
+	return true
+}
+
+// checkTwice makes an edit, which must name a line if it refuses, and change nothing
+// the second time.
+func checkTwice(t *testing.T, body string, edit func(string) (string, error)) (edited string, ok bool) {
+	t.Helper()
+	edited, err := edit(body)
+	if err != nil {
+		if !errors.Is(err, prmeta.ErrUnsafeEdit) || !strings.Contains(err.Error(), "line ") {
+			t.Errorf("%q: %v is no refusal that names a line", body, err)
+		}
+		return "", false
+	}
+	if again, err := edit(edited); err != nil || again != edited {
+		t.Errorf("%q gives %q, and then %q, %v", body, edited, again, err)
+	}
+	return edited, true
+}
+
+// parseAsEdited parses a merge message or a body, as the edits do.
+func parseAsEdited(t *testing.T, text string) *prmeta.PR {
+	t.Helper()
+	fromFooters := []prmeta.Tool{prmeta.ToolApache, prmeta.ToolNode, prmeta.ToolShipIt, prmeta.ToolCopybara}
+	switch pr := parse(t, text); {
+	case pr.Merge == nil || slices.Contains(fromFooters, pr.Merge.Tool),
+		pr.Merge.Tool == prmeta.ToolGitLab && pr.Merge.Source == "":
+		return parseBody(t, text)
+	case pr.Merge.Tool == prmeta.ToolAzureDevOps:
+		return parseWith(t, prmeta.Parser{Forge: "github"}, "Parse", "", text)
+	default:
+		return pr
+	}
+}
+
+// factsBesideNotes returns what pr says outside the lines of its notes, so that a
+// comparison shows gains and losses alike.
+func factsBesideNotes(pr *prmeta.PR) (facts []string) {
+	add := func(span prmeta.Span, fact ...any) {
+		inNote := func(b prmeta.NoteBlock) bool {
+			return span.Start < b.Span.End && b.Span.Start < span.End || span.Line == b.Span.Line
+		}
+		if !slices.ContainsFunc(pr.ReleaseNote.Blocks, inNote) {
+			facts = append(facts, toJSON(fact))
+		}
+	}
+	facts = append(facts, toJSON([]any{pr.Title, pr.Number, pr.Batch, pr.Merge, pr.Labels,
+		pr.Assignees, pr.CC, pr.Removed}))
+	for _, v := range pr.Links {
+		add(v.Span, v.Ref, v.Relation, v.Closes)
+	}
+	for _, v := range pr.Mentions {
+		add(v.Span, v.Name)
+	}
+	for _, v := range pr.Commands {
+		add(v.Span, v.Name, v.Text)
+	}
+	for _, v := range pr.Tasks {
+		add(v.Span, v.Text, v.Done)
+	}
+	for _, v := range pr.Trailers {
+		add(v.Span, v.Key, v.Value)
+	}
+	return facts
+}
+
+func isInsertion(before, after string) bool {
+	same := 0
+	for same < len(before) && same < len(after) && before[same] == after[same] {
+		same++
+	}
+	return strings.HasSuffix(after[same:], before[same:])
+}
+
+var someFixes = []prmeta.Ref{{Number: 2147483001}, {Repo: "acme/web", Number: 2147483002}}
+
+// textCalls are the functions that make one text of another.
+var textCalls = map[string]func(string) (string, error){
+	"SetReleaseNote": func(body string) (string, error) { return prmeta.SetReleaseNote(body, "A note.") },
+	"AddFixes":       func(body string) (string, error) { return prmeta.AddFixes(body, someFixes...) },
+	"SetRegion":      func(body string) (string, error) { return prmeta.SetRegion(body, "bot", "# A\n- b") },
+	"StripComments":  prmeta.StripComments,
+	"Defuse":         prmeta.Defuse,
+	"SetTasks": func(body string) (string, error) {
+		return prmeta.SetTasks(body, func(t prmeta.Task) bool { return !t.Done })
+	},
+	"Truncate":      func(body string) (string, error) { return prmeta.Truncate(body, len(body)*3/4+3) },
+	"SquashMessage": func(body string) (string, error) { return prmeta.SquashMessage("feat: a", body) },
+	"Mask":          prmeta.Mask,
+}
+
+// checkWriting checks every function that writes, and names those that refused.
+func checkWriting(t *testing.T, body string) (refused []string) {
+	t.Helper()
+	checkMask(t, body)
+	checkDefuse(t, body)
+	checkSetTasks(t, body)
+	checkTruncate(t, body, 3+utf8.RuneCountInString(body)*(1+len(body)%7)/8)
+	for name, edited := range map[string]bool{
+		"SetReleaseNote": checkEdit(t, body, "Adds `-q`.\n```\n/approve\nFixes #1\n```"),
+		"AddFixes":       checkAddFixes(t, body),
+		"SetRegion":      checkRegion(t, body, "# Report\n- all passed"),
+		"StripComments":  checkStrip(t, body),
+		"SquashMessage":  checkSquash(t, prmeta.Parser{}, "feat: a", body),
+		"a sequence":     checkEditsAroundRegion(t, "Body.\n", body),
+	} {
+		if !edited {
+			refused = append(refused, name)
+		}
+	}
+	return refused
+}
+
+func checkAddFixes(t *testing.T, body string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, textCalls["AddFixes"])
+	if !ok {
+		return false
+	}
+	before, after := parseAsEdited(t, body), parseAsEdited(t, edited)
+	for _, ref := range someFixes {
+		if !slices.Contains(after.Closes, ref) {
+			t.Errorf("%q gives %q, which does not close %s", body, edited, ref)
+		}
+	}
+	isAdded := func(l prmeta.Link) bool { return slices.Contains(someFixes, l.Ref) }
+	before.Links, after.Links = slices.DeleteFunc(before.Links, isAdded), slices.DeleteFunc(after.Links, isAdded)
+	check(t, body+" -> "+edited, allFacts(after), allFacts(before))
+	if !holds(edited, body) {
+		t.Errorf("%q gives %q, which lacks some of it", body, edited)
+	}
+	return true
+}
+
+func checkRegion(t *testing.T, body, text string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, func(body string) (string, error) { return prmeta.SetRegion(body, "bot", text) })
+	if !ok {
+		return false
+	}
+	if got, found := prmeta.Region(edited, "bot"); !found ||
+		!holds(got, strings.Trim(text, "\uFEFF")) || !holds(text, got) {
+		t.Errorf("%q with %q gives %q, whose region is %q", body, text, edited, got)
+	}
+	if _, found := prmeta.Region(body, "bot"); !found {
+		before, after := parseAsEdited(t, body), parseAsEdited(t, edited)
+		if !isInsertion(body, edited) || after.ReleaseNote.Text != before.ReleaseNote.Text {
+			t.Errorf("%q with %q gives %q, which changes more", body, text, edited)
+		}
+		if !strings.ContainsAny(text, "@:/[0123456789") {
+			check(t, body+" -> "+edited, allFacts(after), allFacts(before))
+		}
+	}
+	return true
+}
+
+func checkStrip(t *testing.T, body string) bool {
+	t.Helper()
+	edited, ok := checkTwice(t, body, prmeta.StripComments)
+	if ok {
+		check(t, body+" -> "+edited, allFacts(parseAsEdited(t, edited)), allFacts(parseAsEdited(t, body)))
+	}
+	if ok && !holds(body, edited) {
+		t.Errorf("%q gives %q, which adds to it", body, edited)
+	}
+	return ok
+}
+
+// allFacts returns what pr says, but for its prose and the places.
+func allFacts(pr *prmeta.PR) []string {
+	note, bare := pr.ReleaseNote, *pr
+	bare.ReleaseNote.Blocks = nil
+	headings := each(pr.Sections, func(s prmeta.Section) string { return s.Heading })
+	return append(factsBesideNotes(&bare), toJSON([]any{note.Status, note.Text, headings}))
 }

@@ -1,8 +1,12 @@
 package prmeta
 
 import (
+	"fmt"
+	"slices"
 	"sort"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A heading is a line that starts a section.
@@ -218,4 +222,513 @@ func (t topic) headsProse() bool {
 		return true
 	}
 	return false
+}
+
+// A style is how a heading is written. The values 1 to 6 are that many "#", and an
+// underlined heading is 1 or 2.
+type style uint8
+
+const (
+	styleColonOutside style = iota + 7 // **X**:
+	styleColonInside                   // **X:**
+	styleBare                          // **X**
+	stylePlain                         // Summary:
+)
+
+func (s style) isLabel() bool { return s >= styleColonOutside }
+
+// A label is a heading, or a word or two that may serve as one.
+type label struct {
+	topic
+	style style
+	title extent // its words
+	hint  extent // the template's "*(optional, ...)*" after them, if any
+	body  int    // where the text after it starts, on the same line
+}
+
+// parseHashHeading reads the "#" heading at e. A known one may be followed by its
+// answer, as in "## Why: reads were slow".
+func (own topics) parseHashHeading(text string, e extent) label {
+	start := runEnd(text, e.start)
+	h := label{style: style(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
+	if title := strings.TrimRight(h.title.of(text), "#"); title == "" || blank.at(title, len(title)-1) {
+		h.title.end = h.title.start + len(title)
+	}
+	title := h.title.of(text)
+	if h.topic = own.of(title, maxHeadingWords); h.rank == rankAlways {
+		return h
+	}
+	if end := questionEnd(title); end < len(title) && own.of(title[end:], 0).rank == rankUnknown {
+		if t := own.of(title[:end], 0); t.known() {
+			h.topic, h.title.end = t, h.title.start+end
+			h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
+		}
+	}
+	return h
+}
+
+// questionEnd returns the end of the first ":" or "?" of a heading that has words after
+// it, or else the heading's end.
+func questionEnd(heading string) int {
+	for i := 0; i < len(heading) && heading[i] != '('; i++ {
+		switch {
+		case shortcodeEnd(heading, i) > i:
+			i = shortcodeEnd(heading, i) - 1
+		case !isAnyAt(":?", heading, i):
+		case hasWords(heading[i+1:]) || strings.Contains(heading[i:], "#"):
+			return i + 1
+		default:
+			return len(heading)
+		}
+	}
+	return len(heading)
+}
+
+// parseLabel reads the label, with emphasis or without, that the line e of text starts with.
+func (own topics) parseLabel(text string, e extent) (label, bool) {
+	if !e.empty() && emphasis.at(text, e.start) {
+		return own.parseEmphasisedLabel(text, e)
+	}
+	return own.parsePlainLabel(text, e)
+}
+
+// parseEmphasisedLabel reads a label like "**X**:", "**X:**", "**X**" or "_X_:".
+func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool) {
+	line := e.of(text)
+	marks := line[:min(runEnd(line, 0), len("**"))]
+	title, rest, closed := strings.Cut(line[len(marks):], marks)
+	if !closed || title == "" {
+		return h, false
+	}
+	start, isBold := e.start+len(marks), len(marks) == len("**")
+	h = label{style: styleBare, title: extent{start, start + len(title)}}
+	afterHint := withoutHint(rest)
+	if hint := rest[:len(rest)-len(afterHint)]; strings.Contains(hint, "(") {
+		h.hint = extent{e.end - len(rest), e.end - len(afterHint)}
+	}
+	rest, hasColon := cutColon(afterHint)
+	if hasColon {
+		h.style = styleColonOutside
+	} else if endsInColon(strings.TrimSpace(title)) {
+		h.style = styleColonInside
+	}
+	h.body = e.end - len(rest)
+
+	// A label that opens a paragraph is as often its subject, so it may have no other words.
+	// Nor may a sentence in bold.
+	alone, isQuestion, maxSpare := blank.all(rest), strings.HasSuffix(title, "?"), 0
+	isHeading := isBold && alone && !strings.HasSuffix(title, ".")
+	if isQuestion || isHeading {
+		maxSpare = maxHeadingWords
+	}
+	h.topic = own.of(title, maxSpare)
+
+	// "**Testing** is slow" is a sentence, but no sentence starts with a template's question.
+	isQuestion = isQuestion || h.rank == rankAlways && h.kind != SectionReleaseNote
+	opensSentence := h.style == styleBare && !alone && !isQuestion
+	return h, !opensSentence && (isBold || h.known())
+}
+
+// cutColon removes the colon, or its full-width form, that s starts with.
+func cutColon(s string) (rest string, ok bool) {
+	if rest, ok = strings.CutPrefix(s, ":"); ok {
+		return rest, true
+	}
+	return strings.CutPrefix(s, "：")
+}
+
+func endsInColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }
+
+// withoutHint skips the white space and the template's "*(optional, ...)*" that
+// may follow a label.
+func withoutHint(s string) string {
+	s = blank.trimLeft(strings.TrimPrefix(s, "*"))
+	if emphasis.at(s, 0) && byteAt(s, 1) == '(' {
+		if _, after, ok := strings.Cut(s, ")"+s[:1]); ok {
+			return blank.trimLeft(after)
+		}
+	}
+	return s
+}
+
+// parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
+// "Motivation", or a template's question that has lost its marks by being copied.
+func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
+	const longestQuestion = 100 // in bytes
+	line := blank.trimRight(e.of(text))
+	first, _ := utf8.DecodeRuneInString(line)
+	if !unicode.IsLetter(first) || unicode.IsLower(first) && own == nil {
+		return h, false
+	}
+	h = label{style: stylePlain, title: e, body: e.end}
+	if isAnyAt(":?", line, len(line)-1) && len(line) <= longestQuestion && strings.Count(line, " ") >= 4 {
+		if h.topic, _ = own.exact(line); h.rank == rankAlways {
+			return h, true
+		}
+	}
+	title := leadingWords(line)
+	rest := line[len(title):]
+	answer, hasColon := cutColon(rest)
+	switch {
+	case rest == "?" || rest == "？":
+		answer = ""
+	case rest != "" && !hasColon, rest != "" && rest[0] == ':' && !endsMarker(rest, 1):
+		return h, false
+	}
+	h.title.end, h.body = e.start+len(title), e.start+len(line)-len(answer)
+	if h.topic = own.of(title, 0); unicode.IsLower(first) {
+		_, ok = own[headingKey(title)]
+		return h, ok && hasColon
+	}
+	return h, h.isPlainLabel(title, rest != "", answer != "")
+}
+
+// leadingWords returns the words that line starts with, up to the length of a short label.
+func leadingWords(line string) string {
+	const longest = 32 // in characters
+	ascii := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longest)])
+	if byteAt(line, len(ascii)) < utf8.RuneSelf {
+		return ascii
+	}
+	count := 0
+	for i, r := range line {
+		isPart := (letter|blank|hyphen|slash).at(line, i) ||
+			r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark)
+		if count++; !isPart || count > longest {
+			return line[:i]
+		}
+	}
+	return line
+}
+
+// isPlainLabel tells a label with that title from the start of a sentence, an entry
+// for a changelog, a note and a footer. A mark may end it, and an answer follow that.
+func (h *label) isPlainLabel(title string, marked, answered bool) bool {
+	const maxWords = 4
+	first, _ := cutField(title)
+	switch {
+	case h.kind == SectionOther, strings.Count(title, " ") >= maxWords:
+		return false
+	case h.kind == SectionBreaking && answered:
+		return false
+	case h.rank == rankAlways && h.kind != SectionReleaseNote: // the caller's own
+		return true
+	case sentenceOpeners.has(first):
+		return false
+	case h.kind == SectionIssues:
+		return h.rank == rankCommon && !answered
+	case h.kind == SectionReleaseNote: // with an answer, the English ones are note lines
+		return !answered || !isASCII(title)
+	case marked:
+		return !answered || !entryKeys.has(title)
+	}
+	if h.rank != rankCommon {
+		return loneLabels.has(title)
+	}
+	isTestPlan := h.kind == SectionTesting && hasSuffixFold(title, "plan")
+	return first == title || isTestPlan
+}
+
+// topics are a project's own headings, by headingKey. The nil value knows only the
+// built-in ones.
+type topics map[string]SectionKind
+
+// of returns the topic of a heading that may have maxSpare unexpected words.
+func (own topics) of(heading string, maxSpare int) topic {
+	t, isExact := own.exact(heading)
+	if !isExact {
+		t = topicOfWords(heading, maxSpare)
+	}
+	if t.kind == SectionReleaseNote && !isExact {
+		t.asks = strings.ContainsAny(heading, "?？") || t.asks && !noteNames.occursIn(heading)
+	}
+	return t
+}
+
+// exact returns the topic of a heading that is known as a whole.
+func (own topics) exact(heading string) (topic, bool) {
+	key := appendHeadingKey(make([]byte, 0, 96), heading)
+	if kind, ok := own[string(key)]; ok {
+		return always(kind), true
+	}
+	t, ok := exactTopics[string(key)]
+	return t, ok
+}
+
+var exactTopics = func() map[string]topic {
+	table := map[string]topic{}
+	for t, headings := range exactHeadings {
+		for _, h := range headings {
+			table[headingKey(h)] = t
+		}
+	}
+	return table
+}()
+
+// headingKey returns the letters and digits of heading, in lower case, less shortcodes and
+// anything in parentheses: "(s)" and "(optional)" change nothing.
+func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
+
+func appendHeadingKey(key []byte, heading string) []byte {
+	inParens, from := false, 0
+	for i, r := range heading {
+		switch {
+		case alnum.has(heading[i]):
+			if !inParens && i >= from {
+				key = append(key, byte(r)|lowerBit)
+			}
+		case r == ' ':
+		case r == '(', r == '（':
+			inParens = true
+		case r == ')', r == '）':
+			inParens = false
+		case inParens || i < from:
+		case r == ':':
+			from = shortcodeEnd(heading, i)
+		case r >= utf8.RuneSelf && !isPunctuation(r):
+			key = utf8.AppendRune(key, foldCase(r))
+		}
+	}
+	return key
+}
+
+// A use is what a word is to one language, or to one of its rules.
+type use struct {
+	language int16
+	rule     int16 // for the parts from usedFirst on
+	part     usePart
+}
+
+type usePart uint8
+
+const (
+	usedPlain usePart = iota
+	usedJoining
+	usedFirst
+	usedSecond
+	usedAlso
+)
+
+// headingWords has the uses of each word of each language.
+var headingWords = indexHeadingWords()
+
+func indexHeadingWords() *lexicon[[]use] {
+	table := new(lexicon[[]use])
+	add := func(list string, language, rule int, part usePart) {
+		for word := range strings.FieldsSeq(list) {
+			uses := table.add(word)
+			*uses = append(*uses, use{int16(language), int16(rule), part})
+		}
+	}
+	for i, l := range languages {
+		add(l.plain, i, 0, usedPlain)
+		add(l.conjunctions, i, 0, usedJoining)
+		for j, rule := range l.headings {
+			add(rule.first, i, j, usedFirst)
+			add(rule.second, i, j, usedSecond)
+			add(rule.also, i, j, usedAlso)
+		}
+	}
+	return table
+}
+
+// A headingWord is a word of a heading, or a mark that ends one of its subjects.
+type headingWord struct {
+	uses     []use
+	isMark   bool
+	caseless bool // beside words of another script, it is their translation
+}
+
+func (w *headingWord) is(part usePart, language, rule int16) bool {
+	return slices.Contains(w.uses, use{language, rule, part})
+}
+
+const english = 0 // its index in languages
+
+// isOnlyIn reports whether w is a word of the language, and not of English.
+func (w *headingWord) isOnlyIn(language int16) bool {
+	isIn := func(u use) bool { return u.language == language }
+	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english
+}
+
+// topicOfWords returns the topic in the first language that knows the heading.
+func topicOfWords(heading string, maxSpare int) (t topic) {
+	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
+	for i := range int16(len(languages)) {
+		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
+			continue // "Reviewer" is French too, but English has the say
+		}
+		if next := topicIn(i, words, maxSpare); next.known() || t.rank == rankUnknown {
+			t = next
+		}
+		if t.known() {
+			break
+		}
+	}
+	return t
+}
+
+// topicIn returns the topic of the first subject that has one, as in "Screenshots or notes",
+// unless a later subject says that it is the description.
+func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
+	for start, end := 0, 0; start < len(words); start = end + 1 {
+		end = start
+		for end < len(words) && !words[end].isMark && !words[end].is(usedJoining, language, 0) {
+			end++
+		}
+		if end == start {
+			continue
+		}
+		switch next := topicOfSubject(language, words[start:end], maxSpare); {
+		case !t.known() && next.rank > rankUnknown, next == topicFormality:
+			t = next
+		case t.kind == SectionWhy && next.kind == SectionWhat:
+			t = common(SectionWhat)
+		}
+		maxSpare = min(maxSpare, 2)
+	}
+	return t
+}
+
+// topicOfSubject returns the topic of the language's first rule that fits the words.
+func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic) {
+	rules := languages[language].headings
+	best := int16(len(rules))
+	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
+		for _, u := range words[i].uses {
+			isCandidate := u.language == language && u.part == usedFirst
+			if isCandidate && u.rule < best && fits(u, words, words[i].caseless, maxSpare) {
+				best, t = u.rule, rules[u.rule].topic
+			}
+		}
+	}
+	return t
+}
+
+// fits reports whether the rule that one of the words is the first of fits them all. In a
+// language that has case, it passes over words that have none.
+func fits(first use, words []headingWord, caseless bool, maxSpare int) bool {
+	rule := &languages[first.language].headings[first.rule]
+	isExpected := func(u use) bool {
+		if u.part == usedPlain {
+			return u.language == first.language || u.language == english // like "PR"
+		}
+		return u.part != usedJoining && u.language == first.language && u.rule == first.rule
+	}
+	hasSecond, spare := rule.second == "", 0
+	for i := range words {
+		w := &words[i]
+		hasSecond = hasSecond || w.is(usedSecond, first.language, first.rule)
+		if (caseless || !w.caseless) && !slices.ContainsFunc(w.uses, isExpected) {
+			spare++
+		}
+	}
+	return hasSecond && spare <= min(rule.spare, maxSpare)
+}
+
+// appendHeadingWords appends the words of s. It passes over emoji, the numbering before them
+// and remarks in brackets.
+func appendHeadingWords(words []headingWord, s string) []headingWord {
+	const enough = 4 * maxHeadingWords
+	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
+		r, size := utf8.DecodeRuneInString(s[pos:])
+		switch end = pos + size; {
+		case r == ' ':
+		case r == '`' || unicode.IsLetter(r):
+			uses, length := headingWords.prefix(s[pos:])
+			if end = pos + length; length == 0 {
+				end = unknownWordEnd(s, pos)
+			}
+			words = append(words, headingWord{uses: uses, caseless: isCaseless(r)})
+		case digit.at(s, pos) && blank.at(s, pos-1) && len(words) > 0: // "Bug 1" is one of several
+			words, end = append(words, headingWord{}), digit.skip(s, pos)
+		case r == '(', r == '（', r == '[' && hasPrefixFold(s[end:], "optional"):
+			if length := strings.IndexAny(s[end:], ")]）"); length >= 0 {
+				end += length
+			} else {
+				end = len(s)
+			}
+		case shortcodeEnd(s, pos) > pos:
+			end = shortcodeEnd(s, pos)
+		case strings.ContainsRune("/&,?+|:—–、，：？・／", r), r == '-' && blank.at(s, end):
+			words = append(words, headingWord{isMark: true})
+		}
+	}
+	return words
+}
+
+// unknownWordEnd returns the end of the word, or of the code, that starts at pos. In a script
+// with no spaces, that is after two letters or before a known word.
+func unknownWordEnd(s string, pos int) int {
+	first, size := utf8.DecodeRuneInString(s[pos:])
+	if isCaseless(first) {
+		next, more := utf8.DecodeRuneInString(s[pos+size:])
+		if isCaseless(next) && !headingWords.opens(s[pos+size:]) {
+			size += more
+		}
+		return pos + size
+	}
+	rest := strings.TrimLeftFunc(s[runEnd(s, pos+size-1):], continuesWord)
+	return len(s) - len(rest)
+}
+
+// hasWords reports whether text has a word that would count in a heading.
+func hasWords(text string) bool {
+	words := appendHeadingWords(nil, text)
+	return len(words) > 0 && !words[0].isMark
+}
+
+// A rank says how surely a heading is a section of its own when it stands
+// inside another.
+type rank uint8
+
+const (
+	rankUnknown rank = iota
+	rankWeak         // as often a subheading, like "Changes"
+	rankCommon       // it starts a section in any of another kind that is prose
+	rankAlways       // it always starts a section
+)
+
+// A topic is what a heading's words tell.
+type topic struct {
+	kind SectionKind
+	rank rank
+	// asks marks a question like "Any user-facing change?", to which prose is
+	// an answer and not a release note.
+	asks bool
+}
+
+func weak(kind SectionKind) topic { return topic{kind: kind, rank: rankWeak} }
+
+func common(kind SectionKind) topic { return topic{kind: kind, rank: rankCommon} }
+
+func always(kind SectionKind) topic { return topic{kind: kind, rank: rankAlways} }
+
+// These have no kind, but are known not to head the description.
+var (
+	topicFormality = common(SectionOther) // "AI disclosure"
+	topicRemark    = weak(SectionOther)   // "Notes"
+)
+
+// known reports whether t is more than a heading that any author might make up.
+func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
+
+func newTopics(headings map[string]SectionKind) (topics, error) {
+	if len(headings) == 0 {
+		return nil, nil
+	}
+	own := make(topics, len(headings))
+	for heading, kind := range headings {
+		key := headingKey(heading)
+		if key == "" {
+			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
+				"to match", quote(heading))
+		}
+		if other, ok := own[key]; ok && other != kind {
+			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
+				quote(heading))
+		}
+		own[key] = kind
+	}
+	return own, nil
 }

@@ -74,3 +74,44 @@ func TestOwnHeadings(t *testing.T) {
 	check(t, body, outline(pr), "why[ЗАЧЕМ]a|rollout[Rollout]b|[Summary]c|what[What]d|release-note[Changelog]")
 	check(t, body, []string{pr.Why, pr.What, pr.ReleaseNote.Text}, []string{"a", "d", "e"})
 }
+
+func TestHeadingKinds(t *testing.T) {
+	for kind, headings := range map[prmeta.SectionKind][]string{
+		prmeta.SectionWhat: {
+			":memo: 1. Short description", "TL;DR", "What's new?", "Background & approach", "描述 Description",
+		},
+		prmeta.SectionWhy:           {"Root cause analysis", "Why would anyone want it?", "Current behaviour"},
+		prmeta.SectionIssues:        {"[optional] Linked Jira tickets", "Closes"},
+		prmeta.SectionTesting:       {"How can reviewers verify the fix?", "QA steps", "Test summary"},
+		prmeta.SectionChecklist:     {"Before merging", "Maintainer check list"},
+		prmeta.SectionScreenshots:   {"Screen recordings (if any)", "Before / after screenshots"},
+		prmeta.SectionType:          {"Kind of contribution", "Changelog category"},
+		prmeta.SectionBreaking:      {"Is this a breaking change?"},
+		prmeta.SectionReleaseNote:   {"Suggested changelog entry"},
+		prmeta.SectionReviewerNotes: {"Tips for the reviewer"},
+		prmeta.SectionDocs:          {"Docs impact"},
+		prmeta.SectionOther: {
+			"Known issues", "Input validation", "Full changelog", "How to roll back", "What comes next",
+			"Describe any AI tools used", "API changes",
+		},
+	} {
+		for _, heading := range headings {
+			check(t, heading, parseBody(t, "## "+heading+"\na").Sections[0].Kind, kind)
+		}
+	}
+}
+
+func TestLabelsInAnyLanguage(t *testing.T) {
+	own := prmeta.Parser{Headings: map[string]prmeta.SectionKind{"Opis": "what", "缘由": "why"}}
+	for body, want := range map[string]string{
+		"Descrição: a":       "what[Descrição]a",
+		"描述：a":               "what[描述]a",
+		"**概要：** a":          "what[概要]a",
+		"Описание\na":        "what[Описание]a",
+		"opis: a\n\n缘由：b":    "what[opis]a|why[缘由]b",
+		"## 测试 / Tests\na":   "testing[测试 / Tests]a",
+		"## 修复了购物车里的描述错误\na": "[修复了购物车里的描述错误]a",
+	} {
+		check(t, body, outline(parseWith(t, own, "ParsePR", "", body)), want)
+	}
+}

@@ -5,8 +5,42 @@ import (
 	"strings"
 )
 
-// This file finds the text inside a paragraph that a reader does not see, or sees
-// as code. Goldmark's inline parsers are not linear, so it is done here.
+const (
+	commentOpen  = "<!--"
+	commentClose = "-->"
+)
+
+// A rawForm is a kind of HTML that ends at a fixed closer.
+type rawForm struct {
+	open, shut string
+	isComment  bool // it is left out of prose too
+}
+
+// rawForms are tried in order.
+var rawForms = [...]rawForm{
+	{commentOpen, commentClose, true},
+	{"<?", "?>", true},
+	{"<![CDATA[", "]]>", false},
+	{"<!", ">", false},
+}
+
+// containerTags hold the text below them until they are closed.
+var containerTags = [...]string{"details", "blockquote"}
+
+// codeElements hold code.
+var codeElements = [...]string{"pre", "code", "tt"}
+
+var (
+	// blockTags open an HTML block whatever follows them.
+	blockTags = words(`details, summary, div, p, blockquote, table, thead, tbody, tr, td, th, ul, ol,
+		li, dl, dt, dd, hr, h1, h2, h3, h4, h5, h6, center, section`)
+	// layoutTags mean nothing in plain text.
+	layoutTags     = words("details, summary, div, p, br, hr, center, b, strong, i, em, sub, sup, small, img, video")
+	unnamedImages  = words("image, img, screenshot") // the texts that editors give an image
+	strikeTags     = words("del, s, strike")
+	separatorTags  = words("br, hr")
+	smallPrintTags = words("sup, sub, small, a")
+)
 
 // A hidden is text that fires nothing.
 type hidden struct {
@@ -357,4 +391,232 @@ func masked(text string, list []hidden) string {
 	}
 	live.WriteString(text[live.Len():])
 	return live.String()
+}
+
+// rawFormOf returns the index in rawForms of the one that s opens, or -1.
+func rawFormOf(s string) int {
+	if !isAnyAt("!?", s, 1) || strings.HasPrefix(s, "<?>") {
+		return -1
+	}
+	for i, form := range rawForms {
+		if rest, ok := strings.CutPrefix(s, form.open); ok && (form.open != "<!" || letter.at(rest, 0)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// scanTag reads the name of the HTML tag whose "<" is at pos. It is "" if there
+// is no tag.
+func scanTag(s string, pos int) (name string, closing bool) {
+	rest, closing := strings.CutPrefix(s[pos+1:], "/")
+	name = letter.prefix(rest)
+	if !isAnyAt("> \t\n", rest, len(name)) || isEscaped(s, pos) {
+		return "", false
+	}
+	return name, closing
+}
+
+// A tag is an HTML tag, as CommonMark has it.
+type tag struct {
+	extent
+	name       string
+	closing    bool
+	attributes extent // after the white space that ends the name
+}
+
+// parseTag parses the tag whose "<" is at start. Searches from one "<" after
+// another stay linear, because a "<" outside quotes ends each.
+func parseTag(s string, start int) (t tag, ok bool) {
+	name := start + 1
+	if t.closing = byteAt(s, name) == '/'; t.closing {
+		name++
+	}
+	if !letter.at(s, name) {
+		return t, false
+	}
+	pos := (alnum | hyphen).skip(s, name)
+	t.name, t.attributes.start = s[name:pos], pos+1
+	for !t.closing && space.at(s, pos) {
+		_, _, end := parseAttribute(s, pos)
+		if end == 0 {
+			break
+		}
+		pos = end
+	}
+	t.attributes.end = pos
+	if pos = space.skip(s, pos); byteAt(s, pos) == '/' {
+		pos++
+	}
+	t.extent = extent{start, pos + 1}
+	return t, byteAt(s, pos) == '>' && !hasBlankLine(t.of(s))
+}
+
+// parseAttribute parses the attribute after the white space at pos. The end is 0 if
+// there is none.
+func parseAttribute(s string, pos int) (name string, value extent, end int) {
+	start := space.skip(s, pos)
+	if !(letter | underscore | colon).at(s, start) {
+		return "", value, 0
+	}
+	end = (wordChar | hyphen | dot | colon).skip(s, start)
+	name, pos = s[start:end], space.skip(s, end)
+	if byteAt(s, pos) != '=' {
+		return name, value, end
+	}
+	pos = space.skip(s, pos+1)
+	if c := byteAt(s, pos); c == '"' || c == '\'' {
+		length := strings.IndexByte(s[pos+1:], c)
+		if length < 0 {
+			return "", value, 0
+		}
+		return name, extent{pos + 1, pos + 1 + length}, pos + length + 2
+	}
+	length := strings.IndexAny(s[pos:], " \t\n\"'=<>`")
+	if length <= 0 {
+		return "", value, 0
+	}
+	return name, extent{pos, pos + length}, pos + length
+}
+
+// attribute returns the value of t's attribute with that name, if any.
+func (t *tag) attribute(s, wanted string) extent {
+	for pos := t.attributes.start - 1; pos > 0 && pos < t.attributes.end; {
+		name, value, end := parseAttribute(s, pos)
+		if equalFold(name, wanted) {
+			return value
+		}
+		pos = end
+	}
+	return extent{}
+}
+
+// opensHTMLBlock reports whether a forge takes line, and those down to a blank one,
+// for HTML.
+func opensHTMLBlock(line string, inParagraph bool) bool {
+	t, whole := parseTag(line, 0)
+	isAlone := whole && endsLine(line, t.end)
+	return blockTags.has(t.name) || isAlone && !inParagraph
+}
+
+// detailsOpened returns how many more <details> line opens than it closes.
+func detailsOpened(line string) (n int) {
+	var angle finder
+	for at := angle.next(line, "<", 0); at < len(line); at = angle.next(line, "<", at+1) {
+		if name, closing := scanTag(line, at); equalFold(name, "details") && closing {
+			n--
+		} else if equalFold(name, "details") {
+			n++
+		}
+	}
+	return n
+}
+
+// parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
+// parentheses. The end is 0 if there is none.
+func parseLinkTarget(s string, pos int) (inside extent, end int) {
+	if byteAt(s, pos) != '(' {
+		return inside, 0
+	}
+	inside.start = space.skip(s, pos+1)
+	inside.end = destinationEnd(s, inside.start)
+	if title := space.skip(s, inside.end); title > inside.end {
+		inside.end = max(inside.end, linkTitleEnd(s, title))
+	}
+	if end = space.skip(s, inside.end); byteAt(s, end) != ')' {
+		return inside, 0
+	}
+	return inside, end + 1
+}
+
+// destinationEnd returns the end of the link's URL at start, or start.
+func destinationEnd(s string, start int) int {
+	if byteAt(s, start) == '<' {
+		if n := strings.IndexAny(s[start+1:], "<>\n"); n >= 0 && s[start+1+n] == '>' {
+			return start + n + 2
+		}
+		return start
+	}
+	const maxParens = 32 // as in GitHub's parser, which keeps the search linear
+	pos, parens := start, 0
+	for ; pos < len(s) && s[pos] > ' ' && parens <= maxParens; pos++ {
+		switch c := s[pos]; {
+		case c == '\\' && isGraphic(byteAt(s, pos+1)):
+			pos++
+		case c == '(':
+			parens++
+		case c == ')' && parens == 0:
+			return pos
+		case c == ')':
+			parens--
+		}
+	}
+	if parens > 0 {
+		return start
+	}
+	return pos
+}
+
+// linkTitleEnd returns the end of the title in quotes or parentheses at start, or 0.
+func linkTitleEnd(s string, start int) int {
+	kind := strings.IndexByte(`"'(`, byteAt(s, start))
+	for pos := start + 1; kind >= 0 && pos < len(s); pos++ {
+		switch c := s[pos]; {
+		case c == '\\' && isGraphic(byteAt(s, pos+1)):
+			pos++
+		case c == `"')`[kind]:
+			return pos + 1
+		case c == s[start], c == '\n' && endsLine(s, pos+1):
+			return 0
+		}
+	}
+	return 0
+}
+
+const maxLinkLabel = 999 // CommonMark's
+
+// parseLinkLabel returns the inside of the link's "[label]" at pos, if any.
+func parseLinkLabel(s string, pos int) extent {
+	for end := pos + 1; byteAt(s, pos) == '[' && end < min(len(s), pos+maxLinkLabel+2); end++ {
+		switch s[end] {
+		case '\\':
+			end++
+		case '[':
+			return extent{}
+		case ']':
+			return extent{pos + 1, end}
+		}
+	}
+	return extent{}
+}
+
+// A definition is a link definition.
+type definition struct {
+	extent
+	label, url extent
+}
+
+// parseDefinition parses a link definition, `[label]: url "title"`, at start. It
+// ends with its last line. "[^1]: text" is a footnote.
+func parseDefinition(s string, start int) (d definition, ok bool) {
+	label := parseLinkLabel(s, start)
+	if space.all(label.of(s)) || byteAt(s, label.end+1) != ':' || s[label.start] == '^' {
+		return d, false
+	}
+	url := space.skip(s, label.end+len("]:"))
+	end := destinationEnd(s, url)
+	if d.label, d.url = label, (extent{url, end}); end == url || hasBlankLine(s[start:url]) {
+		return d, false
+	}
+	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
+		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
+			end = titleEnd
+		}
+	}
+	d.extent = extent{start, blank.skip(s, end)}
+	return d, endsLine(s, end)
+}
+
+func linkLabelKey(label string) string {
+	return strings.ToLower(strings.Join(strings.Fields(label), " "))
 }

@@ -140,3 +140,14 @@ func TestEnvelopeLineHasNoTextOfItsOwn(t *testing.T) {
 	pr := parse(t, "Merge #1: T\n\nACKs for top commit:\n  This")
 	check(t, "the ACKs", []any{pr.Number, pr.What}, []any{1, ""})
 }
+
+func TestMask(t *testing.T) {
+	for body, want := range map[string]string{
+		"r? @a `r? @b` <!-- é\r\n-->c":        "r? @a                \r\n   c",
+		"\uFEFF> a\n\n```\nb\n```\n- c ~~d~~": "\uFEFF   \n\n   \n \n   \n- c ~~ ~~",
+		"[a](b)\n\n    c":                     "[a]( )\n\n     ",
+	} {
+		got, err := prmeta.Mask(body)
+		check(t, body, []any{got, err}, []any{want, nil})
+	}
+}

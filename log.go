@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -151,3 +153,620 @@ func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
 	_, isBanner = matchBanner(text, extent{0, len(text)})
 	return gitHubHeader.matches(text), isBanner
 }
+
+// splitGit splits plain "git log". Git indents every line of a message, so none
+// can pass for the "commit" line that opens an entry.
+func (s *splitter) splitGit() bool {
+	s.rec.fromGit = true
+	var e entry
+	var diff patch
+	nulSeparated := false
+	for s.in.next() {
+		line := trimLineEnd(s.in.line)
+		if e.part != inMessage || !bytes.HasPrefix(line, []byte(gitIndent)) {
+			if diff.holds(line, s.in.atNUL) {
+				continue
+			}
+			if hash := entryHash(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
+				e = entry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
+				e.coloured, diff = bytes.IndexByte(line, escape) >= 0, patch{}
+				continue
+			}
+		}
+		if !s.readEntryLine(&e, line) {
+			return false
+		}
+		nulSeparated = nulSeparated || e.afterNUL && e.pending == ""
+	}
+	return s.flushLast()
+}
+
+// An entry is the state of reading one commit of plain "git log".
+type entry struct {
+	part entryPart
+	// pending is the hash until an author, date or message shows that its line was
+	// not the name of a file.
+	pending  string
+	afterNUL bool
+	coloured bool
+	raw      bool // from --format=raw, whose signatures have lines of one space
+	blanks   int  // the blank lines that are not yet known to be inside the message
+}
+
+type entryPart uint8
+
+const (
+	inRest entryPart = iota // notes, lists of files and patches
+	inHeader
+	inMessage
+)
+
+// readEntryLine reads a line below the one that opened e.
+func (s *splitter) readEntryLine(e *entry, line []byte) bool {
+	text, indented := bytes.CutPrefix(line, []byte(gitIndent))
+	switch {
+	case e.part == inRest:
+	case e.part == inHeader:
+		return s.readHeaderLine(e, withoutColour(string(line)))
+	case indented:
+		if !s.confirm(e) {
+			return false
+		}
+		s.writeMessageLine(e, text)
+	case len(bytes.TrimSpace(line)) == 0: // an editor may have trimmed the indentation
+		e.blanks++
+	default:
+		e.part = inRest
+	}
+	return true
+}
+
+// confirm makes e the record, after emitting the one before.
+func (s *splitter) confirm(e *entry) bool {
+	if e.pending == "" {
+		return true
+	}
+	more := s.rec.commit == "" || s.flush()
+	s.rec.commit, e.pending = e.pending, ""
+	return more
+}
+
+func (s *splitter) readHeaderLine(e *entry, line string) bool {
+	if line == "" || !e.raw && blank.all(line) {
+		e.part = inMessage
+	}
+	key, value := cutField(blank.trimRight(line))
+	if key != "author" && !logHeaderKeys.has(key) {
+		return true
+	}
+	more := s.confirm(e)
+	switch {
+	case key == "author":
+		end := strings.LastIndexByte(value, '>') + 1
+		s.rec.author, s.rec.date = value[:end], parseGitDate(strings.TrimSpace(value[end:]))
+		e.raw = true
+	case equalFold(key, "Author:"):
+		s.rec.author = value
+	default:
+		s.rec.date = parseGitDate(value)
+	}
+	return more
+}
+
+func (s *splitter) writeMessageLine(e *entry, text []byte) {
+	lf := []byte{'\n'}
+	for ; e.blanks > 0; e.blanks-- {
+		s.rec.write(lf, 0)
+	}
+	if e.coloured { // by --grep
+		text = []byte(withoutColour(string(text)))
+	}
+	s.rec.write(text, s.in.dropped)
+	s.rec.write(lf, 0)
+}
+
+// gitDateLayouts are those of --date=default, iso, iso-strict and rfc.
+var gitDateLayouts = []string{
+	"Mon Jan 2 15:04:05 2006 -0700",
+	"2006-01-02 15:04:05 -0700",
+	time.RFC3339,
+	"Mon, 2 Jan 2006 15:04:05 -0700",
+}
+
+// parseGitDate returns the time of a date that has seconds and an offset, or else
+// the zero Time.
+func parseGitDate(s string) time.Time {
+	for _, layout := range gitDateLayouts {
+		if t, err := time.ParseInLocation(layout, s, time.UTC); err == nil {
+			return ifEncodable(t)
+		}
+	}
+	seconds, offset := cutField(s) // --date=raw
+	unix, err := strconv.ParseInt(seconds, 10, 40)
+	zone, zoneErr := time.ParseInLocation("-0700", offset, time.UTC)
+	if err != nil || zoneErr != nil {
+		return time.Time{}
+	}
+	return ifEncodable(time.Unix(unix, 0).In(zone.Location()))
+}
+
+// ifEncodable returns the zero Time for one that would make a PR fail to encode.
+// Git stores any year and offset.
+func ifEncodable(t time.Time) time.Time {
+	if _, err := t.AppendText(make([]byte, 0, len(time.RFC3339Nano))); err != nil {
+		return time.Time{}
+	}
+	return t
+}
+
+// continuesGitLog reports whether a NUL, with the text before it and the line after
+// it, is part of plain "git log". Otherwise it ends a message that looks like one.
+func continuesGitLog(before, after string) bool {
+	// With -z, NULs end the names of files too.
+	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
+	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
+	hasPatch := strings.HasPrefix(last, patchOpener) ||
+		strings.Contains(withoutColour(before), "\n"+patchOpener)
+	return endsWithNames || hasPatch || entryHash(last) != ""
+}
+
+// A patch follows the output of -p, to tell a file's content from git's own lines.
+type patch struct {
+	open    bool
+	midLine bool // a NUL has interrupted a line
+	// left is the fewest lines that the hunk can still have. With --word-diff they have
+	// no prefix, and their exact number is not given.
+	left int
+}
+
+const patchOpener = "diff --"
+
+// holds takes the next line, and reports whether it is known to be a file's content.
+func (p *patch) holds(line []byte, atNUL bool) bool {
+	content := p.midLine || p.left > 0
+	switch {
+	case p.midLine:
+	case p.left > 0:
+		p.left--
+	default:
+		p.readHeader(withoutColour(string(line)))
+	}
+	hasBegun := content || len(line) > 0
+	p.midLine = p.open && atNUL && hasBegun
+	return content
+}
+
+// readHeader notes the start of a patch, or of a hunk such as "@@ -1,2 +1,3 @@".
+func (p *patch) readHeader(line string) {
+	p.open = p.open || strings.HasPrefix(line, patchOpener)
+	if _, lines, ok := strings.Cut(line, " +"); ok && p.open && strings.HasPrefix(line, "@@") {
+		p.left = 1
+		if end := digit.skip(lines, 0); byteAt(lines, end) == ',' {
+			p.left, _ = scanNumber(lines, end+1)
+		}
+	}
+}
+
+// splitAtNULs splits "git log -z --format=%B", or with a first hash "%H%n%B".
+func (s *splitter) splitAtNULs(firstHash string) bool {
+	s.rec.fromGit = true
+	var between gap
+	for opens := true; s.in.next(); opens = s.in.atNUL {
+		line := bytes.TrimSuffix(s.in.line, []byte{0})
+		if firstHash == "" || s.rec.commit != "" {
+			s.rec.write(line, s.in.dropped)
+		} else if hash := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
+			s.rec.reset() // of what git says about a signature
+			s.rec.commit, between = hash, gap{}
+		} else if !between.listing {
+			s.rec.write(line, s.in.dropped)
+		}
+		if s.in.atNUL && !between.listing && !s.flush() {
+			return false
+		}
+	}
+	return s.rec.isBlank() && s.rec.commit == "" || s.flushLast()
+}
+
+// A gap is what stands between the NUL after a message and the next hash.
+type gap struct {
+	listing bool // git has begun a list of files or a patch
+	prose   bool // a blank line has shown that this is a message without a hash
+	diff    patch
+}
+
+// read returns the hash that is all of the current line, or "". The line may open
+// a record, and the log's hashes may be full ones.
+func (g *gap) read(in *lineReader, opens, full bool) string {
+	line := trimLineEnd(in.line)
+	if opens {
+		g.listing, g.prose = g.listing || len(line) == 0 || string(line) == "---", false
+	} else {
+		g.prose = !g.listing && (g.prose || len(line) == 0)
+	}
+	if g.prose || g.listing && g.isListed(line, in.atNUL) {
+		return ""
+	}
+	hash := hashLine(string(line))
+	mayBeFileName := g.listing && in.atNUL
+	if !isFullHash(hash) && (full || mayBeFileName) {
+		return ""
+	}
+	return hash
+}
+
+// isListed takes the next line of a listing, and reports whether it is surely no hash.
+func (g *gap) isListed(line []byte, atNUL bool) bool {
+	return g.diff.holds(line, atNUL) || len(line) == 0 || line[0] == ' '
+}
+
+// firstHash returns the hash on the line above the log's first message, or "". A
+// title such as "added" or "20240101" would pass for an abbreviated one, so that
+// needs text directly below it, and git's usual length or a second such hash.
+func (s *splitter) firstHash(first string, hasNUL bool) string {
+	const usualLength = 7
+	hash, textBelow := cutHashLine(withoutSignature(first))
+	isUsual := textBelow && len(hash) >= usualLength
+	if hash == "" || isFullHash(hash) || isUsual {
+		return hash
+	}
+	if hasNUL {
+		second := strings.TrimLeft(s.in.peek(len(first)+1, 0), "\r\n")
+		if next, below := cutHashLine(withoutSignature(second)); next != "" && (textBelow || below) {
+			return hash
+		}
+	}
+	return ""
+}
+
+// entryHash returns the hash of a line that opens an entry of plain "git log", or
+// "". That is "commit", any mark such as "<" or "=", and a hash. Git's options add
+// much else after it.
+func entryHash(line string) string {
+	rest, ok := strings.CutPrefix(withoutColour(strings.TrimPrefix(line, bom)), "commit ")
+	if !ok {
+		return ""
+	}
+	hash, _ := cutHash(rest[alnum.find(rest, 0):])
+	return strings.Clone(hash)
+}
+
+// opensGitLog reports whether text opens with an entry of plain "git log", whose
+// header always names the author.
+func opensGitLog(text string) bool {
+	if entryHash(firstLine(text)) == "" {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		key, value := cutField(withoutGraph(withoutColour(line)))
+		if equalFold(key, "Author:") || key == "author" && strings.Contains(value, "> ") {
+			return true
+		}
+		if line == "\n" || line == "\r\n" {
+			break
+		}
+	}
+	return false
+}
+
+// cutHashLine returns the hash that is all of the first line of text, or "", and
+// reports whether the second line has text.
+func cutHashLine(text string) (hash string, textBelow bool) {
+	line, rest, _ := strings.Cut(text, "\n")
+	return hashLine(line), strings.Trim(firstLine(rest), " \t\r\x00") != ""
+}
+
+// withoutSignature returns text from its first hash line on, if a report about a
+// signature stands directly above that.
+func withoutSignature(text string) string {
+	if !signatureReports.opens(withoutColour(firstLine(text))) {
+		return text
+	}
+	for rest := text; rest != ""; {
+		line, below, _ := strings.Cut(rest, "\n")
+		if hashLine(line) != "" {
+			return rest
+		}
+		if rest = below; strings.TrimSpace(line) == "" {
+			break
+		}
+	}
+	return text
+}
+
+// secondHashLine returns the second of two lines that start with hashes in the same
+// way, as from --oneline or "%H%n%B", if the other opens the text.
+func secondHashLine(text string) extent {
+	const shortest = 6 // "bf16" is a word
+	line := nextLine(text, len(text)-len(withoutSignature(text)))
+	first, firstRest := cutHash(withoutGraph(withoutColour(line.of(text))))
+	for len(first) >= shortest && !line.empty() {
+		line = nextLine(text, line.end)
+		hash, rest := cutHash(withoutGraph(withoutColour(line.of(text))))
+		alike := len(hash) >= shortest && isFullHash(hash) == isFullHash(first) &&
+			(rest == "") == (firstRest == "")
+		isSure := cannotBeProse(first) || cannotBeProse(hash)
+		if alike && hash != first && isSure {
+			return line
+		}
+	}
+	return extent{}
+}
+
+// opensPatchMail reports whether line is the first of --pretty=email or format-patch.
+func opensPatchMail(line string) bool {
+	rest, ok := strings.CutPrefix(line, "From ")
+	_, date := cutHash(rest)
+	return ok && date == "Mon Sep 17 00:00:00 2001"
+}
+
+// cutHash splits s after a first word that git could have written as a hash, and
+// trims the rest. Without one, both results are "".
+func cutHash(s string) (hash, rest string) {
+	const shortest, longest = 4, 64
+	end := hexDigit.skip(s, 0)
+	if end < shortest || end > longest || byteAt(s, end) > ' ' {
+		return "", ""
+	}
+	return s[:end], strings.TrimSpace(s[end:])
+}
+
+// hashLine returns the hash that is all of line, or "".
+func hashLine(line string) string {
+	hash, rest := cutHash(strings.TrimSpace(withoutColour(strings.TrimPrefix(line, bom))))
+	if rest != "" {
+		return ""
+	}
+	return hash
+}
+
+// isFullHash reports whether hash has the length of a SHA-1 or SHA-256.
+func isFullHash(hash string) bool { return len(hash) == 40 || len(hash) == 64 }
+
+// cannotBeProse reports whether hash is more than a word or number like "decade" or "202401".
+func cannotBeProse(hash string) bool {
+	return isFullHash(hash) || !digit.all(hash) && !letter.all(hash)
+}
+
+// withoutGraph removes the drawing that --graph and its marks put before a line.
+func withoutGraph(line string) string {
+	if alnum.at(line, 0) {
+		return line
+	}
+	return strings.TrimLeft(line, `*|\/<>=+ `)
+}
+
+const escape = '\x1b'
+
+// withoutColour removes the terminal's colour codes from s.
+func withoutColour(s string) string {
+	if strings.IndexByte(s, escape) < 0 {
+		return s
+	}
+	var b strings.Builder
+	for {
+		before, code, found := strings.Cut(s, "\x1b[")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		s = strings.TrimPrefix(strings.TrimLeft(code, "0123456789;:"), "m")
+	}
+}
+
+// A record is one message of a log. Past MaxSize its text is only counted.
+type record struct {
+	text    []byte
+	size    int
+	fromGit bool
+
+	commit, author string
+	date           time.Time
+}
+
+// write appends p, and counts dropped more bytes that were too many to keep.
+func (r *record) write(p []byte, dropped int) {
+	if r.size += len(p) + dropped; r.size <= MaxSize {
+		r.text = append(r.text, p...)
+	}
+}
+
+// take moves the text of other to the end of r.
+func (r *record) take(other *record) {
+	r.write(other.text, other.size-len(other.text))
+	other.reset()
+}
+
+func (r *record) reset() { *r = record{text: r.text[:0], fromGit: r.fromGit} }
+
+func (r *record) isBlank() bool { return r.size <= MaxSize && len(bytes.TrimFunc(r.text, isGap)) == 0 }
+
+// A splitter cuts a log into records. Its split methods report whether the
+// caller wants more.
+type splitter struct {
+	in   lineReader
+	emit func(*record) bool
+	rec  record
+}
+
+// flush emits the record and starts the next.
+func (s *splitter) flush() bool {
+	more := s.emit(&s.rec)
+	s.rec.reset()
+	return more
+}
+
+// flushLast emits the record at the end of the input, unless a failed read may
+// have cut it short.
+func (s *splitter) flushLast() bool { return s.in.failure() != nil || s.flush() }
+
+// lookahead is enough for the largest message and the hash before it.
+const lookahead = MaxSize + 128
+
+// A lineReader reads lines that end in an LF or a NUL, and keeps no more of one
+// than a message can hold.
+type lineReader struct {
+	r      io.Reader
+	err    error
+	buf    [4096]byte
+	unread []byte
+	run    []byte // taken from unread, through its first NUL, so that it is searched for once
+	joined []byte // a line that came in several reads
+
+	line     []byte // with its last byte; valid until the next call
+	dropped  int    // the bytes that were too many for line
+	atNUL    bool   // a NUL ends this line
+	afterNUL bool   // a NUL ended the line before
+}
+
+// read returns more input, which is valid until the next call.
+func (l *lineReader) read() []byte {
+	var n int
+	n, l.err = l.r.Read(l.buf[:])
+	return l.buf[:n]
+}
+
+// peek returns the input from an offset through the next delim, or as much as
+// lookahead allows. It may be called only before next.
+func (l *lineReader) peek(from int, delim byte) string {
+	for pos := from; ; {
+		end := min(len(l.unread), from+lookahead)
+		if i := bytes.IndexByte(l.unread[pos:end], delim); i >= 0 {
+			return string(l.unread[from : pos+i+1])
+		}
+		if pos = end; l.err != nil || end == from+lookahead {
+			return string(l.unread[from:end])
+		}
+		l.unread = append(l.unread, l.read()...)
+	}
+}
+
+// next reads a line, and reports whether there was one.
+func (l *lineReader) next() bool {
+	l.line, l.dropped, l.afterNUL = l.piece(), 0, l.atNUL
+	if len(l.line) > 0 && !endsInSeparator(l.line) {
+		l.join()
+	}
+	l.atNUL = len(l.line) > 0 && l.line[len(l.line)-1] == 0
+	return len(l.line) > 0
+}
+
+// piece returns the rest of the line, or as much of it as one read has brought.
+// It is empty only at the end of the input.
+func (l *lineReader) piece() (p []byte) {
+	if len(l.run) == 0 {
+		for len(l.unread) == 0 && l.err == nil {
+			l.unread = l.read()
+		}
+		l.run, l.unread = cutAfter(l.unread, 0)
+	}
+	p, l.run = cutAfter(l.run, '\n')
+	return p
+}
+
+// join adds the line's other pieces to the first.
+func (l *lineReader) join() {
+	l.joined = l.joined[:0]
+	for p := l.line; len(p) > 0; p = l.piece() {
+		kept := min(len(p), lookahead-len(l.joined))
+		l.joined, l.dropped = append(l.joined, p[:kept]...), l.dropped+len(p)-kept
+		if endsInSeparator(p) {
+			l.joined[len(l.joined)-1] = p[len(p)-1]
+			break
+		}
+	}
+	l.line = l.joined
+}
+
+func endsInSeparator(p []byte) bool { return p[len(p)-1] == '\n' || p[len(p)-1] == 0 }
+
+// cutAfter splits p after its first c, or else at its end.
+func cutAfter(p []byte, c byte) (before, after []byte) {
+	if i := bytes.IndexByte(p, c); i >= 0 {
+		return p[:i+1], p[i+1:]
+	}
+	return p, nil
+}
+
+// failure returns the error that ended the input, unless that was its end.
+func (l *lineReader) failure() error {
+	if l.err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, as io.Reader has it
+		return nil
+	}
+	return l.err
+}
+
+func trimLineEnd(line []byte) []byte {
+	for len(line) > 0 && (endsInSeparator(line) || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
+// checkSingleMessage reports a text that is a log.
+func checkSingleMessage(r *reading, env *envelope) {
+	if at := signOfLog(&r.document, env); !at.empty() {
+		r.report(ProblemMultipleMessages, at,
+			"this is a log, and its messages will be read as one; "+
+				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
+	}
+}
+
+// signOfLog returns the line that shows the text to be a log, if any.
+func signOfLog(d *document, env *envelope) extent {
+	if env.tool != "" { // git has written nothing before the message
+		return secondMerge(d, env.header)
+	}
+	first := nextLine(d.text, 0)
+	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
+		return first
+	}
+	if at := secondHashLine(d.text); !at.empty() {
+		return at
+	}
+	return secondMerge(d, first)
+}
+
+// secondMerge returns the first banner below the envelope, or else the second of
+// two merge headers. One header below a title may be a squashed commit's.
+func secondMerge(d *document, first extent) extent {
+	seenHeader := false
+	for i := range d.lines {
+		l := &d.lines[i]
+		if !l.isOwnProse() || !headerWords.opens(d.liveText(l)) {
+			continue
+		}
+		if _, ok := matchBanner(d.live, l.whole()); ok {
+			return l.whole()
+		}
+		if l.start > first.start && !l.envelope && isMergeHeader(d.live, l.whole()) {
+			if seenHeader || isMergeHeader(d.text, first) {
+				return l.whole()
+			}
+			seenHeader = true
+		}
+	}
+	return extent{}
+}
+
+// isMergeHeader reports whether line is a tool's header that names a pull request
+// or a branch, as prose would not.
+func isMergeHeader(text string, line extent) bool {
+	for i := range dialects {
+		if dialects[i].likeProse {
+			continue
+		}
+		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
+			return true
+		}
+	}
+	return false
+}
+
+// signatureReports start what git prints above a custom format, for --show-signature
+// with each kind of key, and for --log-size.
+var signatureReports = words(`gpg:, gpgsm:, Good "git" signature, No signature,
+	Could not verify signature, merged tag ', parent #, log size`)
+
+// logHeaderKeys are those of the header lines of plain "git log" that are read.
+var logHeaderKeys = words("Author:, Date:, AuthorDate:")

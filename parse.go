@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -271,4 +272,172 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 		out[i] = f(&list[i])
 	}
 	return out
+}
+
+// settings are a Parser's fields, checked and in canonical form.
+type settings struct {
+	repo, author string
+	host         string // with the path, if any, that the forge is installed under
+	forge        *forge // nil until it is settled, unless the caller chose
+	forgeIsGuess bool   // neither the caller nor the message has told it
+	headings     topics
+	ownKeywords  *lexicon[Relation] // nil if the caller gives none
+	template     templateText
+	trackers     *wordSet // nil if the caller names none
+}
+
+// defaults are the settings of the zero Parser.
+var defaults settings
+
+func newSettings(p Parser) (s settings, err error) {
+	repo := strings.TrimSpace(p.Repo)
+	host, base, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(p.Host), "/"), "/")
+	name := Forge(strings.ToLower(strings.TrimSpace(string(p.Forge))))
+	s.author = strings.TrimPrefix(strings.TrimSpace(p.Author), "@")
+	if name != "" {
+		s.forge = forges[name]
+	}
+	switch {
+	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
+		return s, fieldError("Repo", p.Repo, `"owner/name"`)
+	case host+base != "" && !isHost(host), base != "" && !isPath(base), len(host+base) > maxHost:
+		return s, fieldError("Host", p.Host, `a host name like "git.example.com", and any path`)
+	case name != "" && s.forge == nil:
+		return s, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
+	case len(p.Template) > MaxSize:
+		return s, fmt.Errorf("prmeta: Parser.Template has over %d bytes", MaxSize)
+	case s.author != "" && !gitLab.isLogin(s.author): // the most lenient of the forges
+		return s, fieldError("Author", p.Author, "a login")
+	}
+	s.repo, s.host = strings.ToLower(repo), canonicalHost(host)
+	if base != "" {
+		s.host += "/" + base
+	}
+	s.template = readTemplate(p.Template)
+	if s.trackers, err = newTrackers(p.Trackers); err != nil {
+		return s, err
+	}
+	if s.ownKeywords, err = newKeywords(p.Keywords); err != nil {
+		return s, err
+	}
+	s.headings, err = newTopics(p.Headings)
+	return s, err
+}
+
+func fieldError(field, value, want string) error {
+	return fmt.Errorf("prmeta: Parser.%s is %s; want %s", field, quote(value), want)
+}
+
+// settled returns s with its forge and host filled in, from what the message implies
+// if the caller has not chosen.
+func (s settings) settled(env *envelope, src *source) settings {
+	s.forgeIsGuess = cmp.Or(s.forge, env.forge) == nil && env.tool == "" && s.host == ""
+	s.forge = cmp.Or(s.forge, env.forge, &gitHub)
+	if s.host == "" {
+		s.host = cmp.Or(siteHost(s.forge, src), s.forge.host)
+	}
+	return s
+}
+
+// siteHost returns the host and path in the last footer with which f links to the pull request
+// of a merged commit, or "".
+func siteHost(f *forge, src *source) string {
+	for _, footer := range f.hostFooters {
+		url := footerURL(src, footer)
+		if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
+			return ref.Host
+		}
+		// Without nested groups, what stands before "owner/name/pulls/1" is the forge's own path.
+		_, rest, _ := strings.Cut(url, "://")
+		if parts := strings.Split(rest, "/"); len(parts) > 5 && !f.nestedGroups && len(rest) <= maxHost {
+			home := canonicalHost(parts[0]) + "/" + strings.Join(parts[1:len(parts)-4], "/")
+			if _, atHome, _ := parseIssueURL(url, f, home); atHome {
+				return home
+			}
+		}
+	}
+	return ""
+}
+
+// A reading is a document while the stages read it. They share it, and change only two
+// things: they give roles to lines, and they report problems.
+type reading struct {
+	document
+	settings
+	roles    []role // of each line
+	problems problems
+
+	// The next reading reuses the memory of these.
+	builder lineBuilder
+	scratch []byte // for one proseWriter at a time
+}
+
+// A role is what a stage has read a line as. A line may have several, as
+// "RELNOTES: x" is both a trailer and a note, and those with none are prose.
+// No stage takes one away.
+type role uint16
+
+const (
+	roleTitle role = 1 << iota
+	roleEnvelope
+	roleTrailer
+	roleSelf  // it names the pull request itself, and so holds no reference
+	roleMerge // it names a merged pull request, and so claims nothing
+	roleCommand
+	roleHeading
+	roleNote
+	roleMarker // it tells a tool where something starts or ends
+
+	roleNone role = 0
+)
+
+// has reports whether r includes any of those roles.
+func (r role) has(those role) bool { return r&those != 0 }
+
+// read makes r the reading of src. It reuses the memory of an earlier one.
+func (r *reading) read(src source, env *envelope, cfg settings) {
+	r.settings, r.problems = cfg, nil
+	r.builder.reset(&r.document, src, &r.problems)
+	readDocument(&r.builder, env, &r.settings)
+	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
+	for i := range r.lines {
+		if r.isTitle(i) {
+			r.roles[i] = roleTitle
+		} else if r.lines[i].envelope {
+			r.roles[i] = roleEnvelope
+		}
+	}
+}
+
+// readBody returns the reading of a body, which has no title or envelope.
+func readBody(text string) *reading {
+	r := new(reading)
+	r.read(readSource(input{mode: modePR, body: text}), new(envelope), settings{forge: &gitHub})
+	return r
+}
+
+func (r *reading) report(code ProblemCode, at extent, message string) {
+	r.problems.report(code, at, message)
+}
+
+// give adds a role to the lines from first up to end.
+func (r *reading) give(to role, first, end int) {
+	for i := first; i < end; i++ {
+		r.roles[i] |= to
+	}
+}
+
+// roleAt returns the role of the line that holds pos.
+func (r *reading) roleAt(pos int) role {
+	if r.lineHolding(pos) == nil {
+		return roleNone
+	}
+	return r.roles[r.lineAt(pos)]
+}
+
+// mayBeToolsLine reports whether line i stands where a command or a tool's footer may: it
+// is prose with no role, in column 0.
+func (r *reading) mayBeToolsLine(i int) bool {
+	l := &r.lines[i]
+	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
 }

@@ -3,6 +3,7 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -228,4 +229,487 @@ func isRefList(s string) bool {
 		}
 	}
 	return true
+}
+
+// A Link is one occurrence of a reference.
+type Link struct {
+	// Ref is never the zero Ref.
+	Ref Ref `json:"ref"`
+	// Relation is what the author says of it.
+	Relation Relation `json:"relation,omitempty"`
+	// Closes reports that this occurrence matches the forge's closing syntax.
+	Closes bool `json:"closes,omitempty"`
+	// Generated reports that it stands in a marked region or a tool's text, so that a bot can
+	// tell its own words from the author's.
+	Generated bool `json:"generated,omitempty"`
+	// Span covers the reference, or the whole URL or link that gives it.
+	Span Span `json:"span"`
+}
+
+// A Relation is what the words before a reference say of it. More may be added.
+type Relation string
+
+// The relations of a [Link], each with words that give it.
+const (
+	RelMention     Relation = ""             // none, or ones that are negated or quoted
+	RelFixes       Relation = "fixes"        // fixes, closes, resolves
+	RelRelated     Relation = "related"      // see, xref, might fix
+	RelPartOf      Relation = "part-of"      // part of, towards, partially fixes
+	RelDependsOn   Relation = "depends-on"   // depends on, blocked by
+	RelReverts     Relation = "reverts"      // reverts
+	RelCherryPicks Relation = "cherry-picks" // cherry pick of, backport of
+)
+
+// A Mention is one "@login" or "@org/team", or on GitLab "@group/sub/team".
+type Mention struct {
+	// Name is as written, without the "@", and never empty.
+	Name string `json:"name,omitempty"`
+	// Span covers the "@" and the name.
+	Span Span `json:"span"`
+}
+
+// links are the references, tickets and mentions of a message, and what they come to.
+type links struct {
+	list, tickets []link
+	mentions      []extent // each with its "@"
+	fixes, closes []Ref
+}
+
+// A linkContext is what the stages above have found that bears on a reference.
+type linkContext struct {
+	title   *title
+	number  int // of the pull request itself
+	outline outline
+	tasks   []task
+}
+
+// readLinks finds the references, tickets and mentions, and relates the first two.
+func readLinks(r *reading, in linkContext, spare *links) links {
+	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
+	sc.links, sc.mentions = spare.list[:0], spare.mentions[:0]
+	rl := relater{reading: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
+	for first, end := 0, 0; first < len(r.lines); first = end {
+		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
+			continue
+		}
+		from := len(sc.links)
+		if sc.scan(r.live, extent{rl.authorsStart(first), r.lines[end-1].end}); len(sc.links) > from {
+			rl.relateParagraph(first, sc.links[from:])
+		}
+	}
+	sc.addDefinitions(r.definitions)
+	relateTitleLinks(&r.document, sc.links)
+	refs, tickets := splitTickets(&r.document, in.title, sc.links)
+	ls := links{list: markClosers(r, refs), tickets: tickets, mentions: sc.mentions}
+	unclaimOpenTasks(ls.list, in.tasks)
+	unclaimSelf(r, ls.list, in.number)
+	ls.sumUp(r)
+	return ls
+}
+
+// sumUp lists what is fixed and what is closed, and reports, once for each
+// reference, where the author and the forge disagree.
+func (ls *links) sumUp(r *reading) {
+	if len(ls.list) == 0 {
+		return
+	}
+	fixed, closed, reported := map[Ref]bool{}, map[Ref]bool{}, map[Ref]bool{}
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.relation == RelFixes && !fixed[l.ref] {
+			fixed[l.ref], ls.fixes = true, append(ls.fixes, l.ref)
+		}
+		if l.closes && !closed[l.ref] {
+			closed[l.ref], ls.closes = true, append(ls.closes, l.ref)
+		}
+	}
+	head := 0 // of the list that l is in
+	for i := 0; i < len(ls.list) && r.forge.name != ""; i++ {
+		l := &ls.list[i]
+		if !l.listed {
+			head = i
+		}
+		// A commit's own forge may be the one that its URL is on.
+		mayBeAtHome := l.ref.Host != "" && r.showsNoForge()
+		if mayBeAtHome || !l.disagrees() {
+			continue
+		}
+		if fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
+			reported[l.ref] = true
+			reportDisagreement(r, l, &ls.list[head])
+		}
+	}
+}
+
+// showsNoForge reports whether the text is a commit that might be on any forge.
+func (r *reading) showsNoForge() bool {
+	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
+}
+
+// disagrees reports whether the author and the forge differ about l, and could agree.
+func (l *link) disagrees() bool {
+	return l.closes != (l.relation == RelFixes) && !l.self && !l.ref.MergeRequest
+}
+
+// reportDisagreement says how the author and the forge differ about l, which is in
+// the list that head opens.
+func reportDisagreement(r *reading, l, head *link) {
+	const maxRepeated = 48 // a list's first name is in a message for each of the others
+	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
+	switch {
+	case l.closes && covers(r.comments, l.start):
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, which is an example left in a comment; ` +
+			`a commit has no comments, so delete it`
+	case l.closes:
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, although the text does not claim to fix it; ` +
+			`put no closing keyword before it, as in "See ` + name + `"`
+	case l.ref.Host != "":
+		message = " cannot close " + name + `, which is on another host; ` +
+			`write "See" for "Fixes" and close it there`
+	case followsEscapedLineEnd(r.text[:l.start]):
+		message = " will not close " + name + `, since a backslash and an "n" stand before ` +
+			`the keyword; write a real line break`
+	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
+		message = ` closes only the first of this list; write "fixes ` + name + `"`
+	case l.listed && head.closes:
+		first := r.shortName(head.ref)
+		message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
+	default:
+		message = " will not close " + name + `; write "Fixes ` + name + `"`
+	}
+	r.report(code, l.extent, r.forge.name+message)
+}
+
+// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
+func followsEscapedLineEnd(text string) bool {
+	text = (blank | colon).trimRight(text)
+	start := letter.skipBack(text, len(text))
+	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
+}
+
+// shortName returns ref as its author would write it, for a message.
+func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }
+
+// A link is a Link or a Ticket at an extent.
+type link struct {
+	extent
+	ref      Ref
+	key      string // of a ticket, which has no ref
+	sure     bool   // the ticket counts wherever it stands
+	relation Relation
+	closes   bool
+	inert    bool // no keyword can close it
+	listed   bool // it has its relation from the one before it
+	self     bool // it is the pull request itself, which may close without being fixed
+}
+
+func (l *link) isTicket() bool { return l.key != "" }
+
+// A refScanner finds references, tickets and mentions in a single pass, stopping only at
+// the bytes that mark them.
+type refScanner struct {
+	*settings
+	written  string // the text with nothing masked, for the targets of links
+	plain    bool   // the text is not Markdown, and its mentions are not wanted
+	inCommit bool
+	links    []link
+	mentions []extent
+
+	text  string // ends with the paragraph
+	floor int    // the end of the last token, which no other may reach back past
+	// A link's text is known to be one only at its end.
+	bracket int // the offset of the last "[", or -1
+	anchor  int // the offset of the open <a>, or -1
+}
+
+var refMarks = [256]bool{
+	'#': true, '!': true, '-': true, ':': true, '@': true, '[': true, ']': true, '<': true,
+}
+
+// scan appends what is in the paragraph e of text to links and mentions.
+func (sc *refScanner) scan(text string, e extent) {
+	text = text[:e.end]
+	sc.text, sc.floor, sc.bracket, sc.anchor = text, e.start, -1, -1
+	for i := e.start; i < len(text); i++ {
+		if refMarks[text[i]] {
+			sc.visit(i)
+			i = max(i, sc.floor-1)
+		}
+	}
+}
+
+func (sc *refScanner) visit(i int) {
+	switch c := sc.text[i]; {
+	case c == '-':
+		sc.scanPrefixed(i)
+	case c == ':':
+		sc.scanColon(i)
+	case c == '#' || c == '!':
+		sc.scanNumbered(i)
+	case sc.plain:
+	case c == '@':
+		sc.scanMention(i)
+	case c == '[':
+		sc.bracket = i
+	case c == ']':
+		sc.closeBracket(i)
+	default:
+		sc.scanAnchor(i)
+	}
+}
+
+func (sc *refScanner) add(e extent, ref Ref, closable bool) {
+	l := link{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
+	sc.links = append(sc.links, l)
+	sc.floor = e.end
+}
+
+// scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.
+func (sc *refScanner) scanNumbered(i int) {
+	number, end := scanNumber(sc.text, i+1)
+	isBang := sc.text[i] == '!'
+	switch {
+	case number == 0 || !endsWord(sc.text, end):
+		return
+	case isBang && sc.forge.bang == bangNothing:
+		return
+	case !isBang && sc.scanNumberedTicket(extent{i, end}):
+		return
+	}
+	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
+	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
+	path := strings.TrimLeft(sc.text[start:i], "_-.")
+	hasPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo && startsWord(sc.text, i-len(path))
+	switch {
+	case hasPath && sc.isRepoPath(path):
+		ref.Repo = strings.ToLower(path)
+		sc.add(extent{i - len(path), end}, ref, true)
+	case hasPath && hasPrefixFold(path, sc.host+"/") && sc.isRepoPath(path[len(sc.host)+1:]):
+		ref.Repo = strings.ToLower(path[len(sc.host)+1:])
+		sc.add(extent{i - len(path), end}, ref, false) // no forge links "host/owner/name#1"
+	case hasPath && sc.isHomeOwner(path):
+		sc.add(extent{i - len(path), end}, ref, true)
+	case sc.isBare(i, path):
+		if !sc.forge.workItems && !isColour(sc.text[sc.floor:i], end-i-1) {
+			sc.add(extent{i, end}, ref, true)
+		}
+	case hasPath && sc.sibling(path) != "":
+		ref.Repo = sc.sibling(path)
+		sc.add(extent{i - len(path), end}, ref, true)
+	}
+}
+
+func (sc *refScanner) isRepoPath(path string) bool {
+	owner, name, _ := strings.Cut(path, "/")
+	fitsDepth := sc.forge.nestedGroups || !strings.Contains(name, "/")
+	fitsOwner := sc.forge.dottedNames || !strings.Contains(owner, ".")
+	return isRepo(path) && fitsDepth && fitsOwner
+}
+
+// isHomeOwner reports whether "name#1" is an issue of the home repository.
+func (sc *refScanner) isHomeOwner(name string) bool {
+	owner, _, _ := strings.Cut(sc.repo, "/")
+	return sc.inCommit && sc.forge.ownerAlone && equalFold(name, owner)
+}
+
+// sibling returns the path of the project with that name beside the home one, or "".
+func (sc *refScanner) sibling(name string) string {
+	if !sc.forge.siblings || sc.repo == "" || strings.Contains(name, "/") {
+		return ""
+	}
+	path := sc.repo[:strings.LastIndexByte(sc.repo, '/')+1] + strings.ToLower(name)
+	if len(path) > maxRepo {
+		return ""
+	}
+	return path
+}
+
+// isBare reports whether the mark at i, after the path characters in before,
+// starts a reference rather than ending an entity, a path or a word.
+func (sc *refScanner) isBare(i int, before string) bool {
+	switch byteAt(sc.text, i-1) {
+	case '&':
+		return false
+	case '\\': // the author means no reference, but a keyword closes it all the same
+		words := wordsBefore(sc.text[sc.floor:max(sc.floor, i-1)])
+		return closingKeywords.has(words.next())
+	case '/':
+		return before == "/" && sc.floor == i-1 && digit.at(sc.text, i-2) // "#1/#2"
+	}
+	return startsWord(sc.text, i) || sc.text[i] == '#' && gluedLeads.has(before)
+}
+
+// isColour reports whether a number of that many digits after before is one.
+func isColour(before string, digits int) bool {
+	if digits != 3 && digits != 6 && digits != 8 {
+		return false
+	}
+	before = strings.TrimRight(before, ` :="'`)
+	return slices.ContainsFunc(colourWords, func(word string) bool { return hasSuffixFold(before, word) })
+}
+
+// scanPrefixed reads "GH-1" or a ticket's key, whose hyphen is at i.
+func (sc *refScanner) scanPrefixed(i int) {
+	number, end := scanNumber(sc.text, i+1)
+	if number == 0 || !endsWord(sc.text, end) {
+		return
+	}
+	prefix := sc.forge.prefix
+	e := extent{i + len("-") - len(prefix), end}
+	if prefix == "" || !hasSuffixFold(sc.text[sc.floor:i+1], prefix) || !startsWord(sc.text, e.start) {
+		sc.scanKey(i, end)
+	} else if !isInName(sc.text, e) {
+		sc.add(e, Ref{Repo: sc.repo, Number: number}, true)
+	}
+}
+
+// isInName reports whether e is a part of a branch's name, a path or a version.
+func isInName(text string, e extent) bool {
+	return (hyphen|dot|slash).at(text, e.start-1) ||
+		(hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
+}
+
+// scanColon reads the URL whose colon is at i, or a Launchpad footer without its "#".
+// Nothing inside a URL is a reference or a mention.
+func (sc *refScanner) scanColon(i int) {
+	if !strings.HasPrefix(sc.text[i:], "://") {
+		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 &&
+			launchpadKeys.ends(sc.text[:i]) {
+			sc.scanNumberedTicket(extent{i + len(": "), end})
+		}
+		return
+	}
+	url := scanURL(sc.text, i)
+	e := url
+	if byteAt(sc.text, e.start-1) == '<' && byteAt(sc.text, e.end) == '>' {
+		e = extent{e.start - 1, e.end + 1}
+	}
+	if e.start >= sc.floor {
+		sc.addURL(url.of(sc.written), e)
+	}
+	sc.floor = e.end
+}
+
+// addURL adds the reference or ticket, if any, that url gives to the text e.
+func (sc *refScanner) addURL(url string, e extent) {
+	if ref, closable, ok := parseIssueURL(url, sc.forge, sc.host); ok && ref.fits() {
+		sc.add(e, ref, closable)
+		return
+	}
+	if project, key := keyInURL(url); key != "" && (sc.trackers == nil || sc.tracks(project)) {
+		sc.addTicket(e, key, true)
+	}
+}
+
+// addLink is addURL for a link with text, which is what its URL says, whatever the text
+// looks like. Only a ticket's key outlives a URL that says nothing.
+func (sc *refScanner) addLink(url string, e extent) {
+	sc.dropFrom(e.start)
+	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
+	if sc.addURL(url, e); len(sc.links) > n {
+		sc.links = slices.Delete(sc.links, above, n)
+	}
+}
+
+// addDefinitions adds the references that links have by way of a definition.
+func (sc *refScanner) addDefinitions(used []definition) {
+	for _, d := range used {
+		url := d.url
+		if sc.written[url.start] == '<' {
+			url = extent{url.start + 1, url.end - 1}
+		}
+		n := len(sc.links)
+		if sc.addURL(url.of(sc.written), d.url); len(sc.links) > n {
+			sc.links[n].inert = true
+		}
+	}
+	if len(used) > 0 {
+		sortByStart(sc.links)
+	}
+}
+
+// closeBracket reads the "](url)", if any, at i.
+func (sc *refScanner) closeBracket(i int) {
+	start := sc.bracket
+	sc.bracket = -1
+	if start < 0 || byteAt(sc.text, i+1) != '(' {
+		return
+	}
+	written := sc.written[:len(sc.text)]
+	target, end := parseLinkTarget(written, i+1)
+	if end == 0 {
+		return
+	}
+	if byteAt(written, target.start) == '<' {
+		target.start++
+	}
+	colon := letter.skip(written, target.start)
+	switch path, _ := cutField(target.of(written)); {
+	case strings.HasPrefix(written[colon:], "://"):
+		sc.addLink(scanURL(written[:target.end], colon).of(written), extent{start, end})
+	case strings.HasPrefix(path, "/") && sc.forge.rootedLinks:
+		host, _, _ := strings.Cut(sc.host, "/")
+		sc.addLink("https://"+host+path, extent{start, end})
+	case strings.HasPrefix(path, "#"): // a place on the same page
+		sc.dropFrom(start)
+	}
+	sc.floor = end
+}
+
+// scanAnchor reads the <a> or </a>, if any, at i, as closeBracket does a link.
+func (sc *refScanner) scanAnchor(i int) {
+	name, closing := scanTag(sc.text, i)
+	switch start := sc.anchor; {
+	case !equalFold(name, "a"):
+	case !closing:
+		sc.anchor = i
+	case start >= 0:
+		sc.anchor, sc.bracket = -1, -1
+		t, _ := parseTag(sc.written[:i], start)
+		sc.floor = min(i+len("</a>"), len(sc.text))
+		sc.addLink(t.attribute(sc.written, "href").of(sc.written), extent{start, sc.floor})
+	}
+}
+
+// dropFrom forgets the references and mentions that were found from pos on.
+func (sc *refScanner) dropFrom(pos int) {
+	sc.mentions = sc.mentions[:len(sc.mentions)-len(endingAfter(sc.mentions, pos))]
+	above := len(sc.links) - len(endingAfter(sc.links, pos))
+	tickets := slices.DeleteFunc(sc.links[above:], func(l link) bool { return !l.isTicket() })
+	sc.links = sc.links[:above+len(tickets)]
+}
+
+// scanMention reads the mention, if any, whose "@" is at i. Addresses, versions
+// and package paths are not mentions.
+func (sc *refScanner) scanMention(i int) {
+	if !startsWord(sc.text, i) || byteAt(sc.text, i-1) == '/' {
+		return
+	}
+	end := sc.forge.scanName(sc.text, i+1)
+	if end == i+1 || !endsWord(sc.text, end) {
+		return
+	}
+	if (dot|slash).at(sc.text, end) && wordChar.at(sc.text, end+1) {
+		return
+	}
+	sc.mentions = append(sc.mentions, extent{i, end})
+}
+
+// The parts of URLs.
+var (
+	issuePathWords = words("issues, pull, pulls, merge_requests, work_items")
+	// gitHubAliases reach github.com without leaving a backlink, and so close nothing.
+	gitHubAliases = words("redirect.github.com, github-redirect.dependabot.com")
+)
+
+var colourWords = []string{"color", "colour"} // which may end a longer name, like "bgcolor"
+
+// atHome returns ref without its repository if that is the home one.
+func (s *settings) atHome(ref Ref) Ref {
+	if ref.Host == "" && ref.Repo == s.repo {
+		ref.Repo = ""
+	}
+	return ref
 }

@@ -3,6 +3,8 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 )
 
@@ -90,4 +92,41 @@ func (d *document) findRegion(name string) (opener, closer extent) {
 		}
 	}
 	return opener, extent{}
+}
+
+// endless is the end of a region that would take in anything added to the text.
+const endless = math.MaxInt
+
+// findRegions pairs up the markers. It returns the regions, and what an opener that needs
+// no closer takes in.
+func findRegions(d *document) (marked []extent) {
+	if len(d.markers) == 0 {
+		return nil
+	}
+	add := func(opener marker, end int) extent {
+		e := extent{opener.start, end}
+		isInName := func(part string) bool { return strings.Contains(opener.name, part) }
+		if slices.ContainsFunc(summaryNames, isInName) {
+			d.summaries = append(d.summaries, e)
+		}
+		marked = append(marked, e)
+		return e
+	}
+	opened := map[string]marker{}
+	for _, m := range d.markers {
+		switch opener, isOpen := opened[m.name]; {
+		case isOpen && (m.closes || m.toggles):
+			d.regions = append(d.regions, add(opener, m.end))
+			delete(opened, m.name)
+		case !m.closes && !opener.open:
+			opened[m.name] = m
+		}
+	}
+	d.regions = mergeExtents(d.regions)
+	for _, m := range d.markers {
+		if m.open && !covers(d.regions, m.start) { // nothing in a region reaches out of it
+			add(m, endless)
+		}
+	}
+	return marked
 }

@@ -80,3 +80,21 @@ func TestNoClaim(t *testing.T) {
 	pr := parseCommit(t, "T (#7)\n\nCloses #7, fixes a/b#7")
 	check(t, "itself", fmt.Sprint(pr.Fixes, pr.Closes, codes(pr)), "[a/b#7] [#7 a/b#7] []")
 }
+
+func TestKeywords(t *testing.T) {
+	p := prmeta.Parser{Keywords: map[string]prmeta.Relation{
+		"Zamyka:": prmeta.RelFixes, "修复": prmeta.RelFixes, "hängt ab von": prmeta.RelDependsOn, "see": prmeta.RelMention,
+	}}
+	for body, want := range map[string]string{
+		"ZAMYKA #1, #2": "#1:fixes #2:fixes", "zamyka issue #1": "#1:fixes", "Zamyka:\n- #1": "#1:fixes",
+		"这修复#1": "#1:fixes", "Hängt ab\nvon #1": "#1:depends-on", "See #1": "#1",
+		"niezamyka #1": "#1", "does not zamyka #1": "#1",
+	} {
+		check(t, body, links(parseWith(t, p, "ParsePR", "", body)), want)
+	}
+	for _, keywords := range []map[string]prmeta.Relation{{" : ": "fixes"}, {"a": "fixes", "A": "related"}} {
+		if _, err := (prmeta.Parser{Keywords: keywords}).Parse(""); err == nil {
+			t.Errorf("%v is accepted", keywords)
+		}
+	}
+}

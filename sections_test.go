@@ -2,52 +2,40 @@ package prmeta_test
 
 import (
 	"testing"
+
+	"github.com/org/prmeta"
 )
 
-func TestWhat(t *testing.T) {
-	for body, want := range map[string]string{
-		"a\r\n\r\n\r\nb \r\n": "a\n\n\nb",
-		"a\n/sig x\nb\n\n/kind y\n\n<!-- z -->\n\nc <!-- z\n-->d": "a\nb\n\nc d",
-		"intro\n## What\n## Summary\na\n## Description\nb":        "a",
-		"intro\n## What\n<!-- x -->\n## Testing\nb":               "intro",
-		"a\n**Release note**:\n```release-note\nb\n```\nc":        "a\nc",
-		"---\na\n\n***\n\nb\n\n---\n\nAcked-by: B":                "a\n\n***\n\nb",
-		"Signed-off-by: A <a@example.com>\n\na":                   "a",
-		"Note: one paragraph is no trailer":                       "Note: one paragraph is no trailer",
-		"a\n```\n<!-- kept -->\n/kept\n```":                       "a\n```\n<!-- kept -->\n/kept\n```",
-	} {
-		check(t, body, parseBody(t, body).What, want)
-	}
+func TestTasks(t *testing.T) {
+	const body = "- [X] a <!-- b -->\n  c\n  1. [ ]\n- [y] no\n- [x]no\n\n[x] no\n> - [x] no\n<!--\n- [ ] no\n-->"
+	check(t, body, parse(t, body).Tasks, []prmeta.Task{
+		{Text: "a c", Done: true, Span: prmeta.Span{Start: 2, End: 22, Line: 1}},
+		{Span: prmeta.Span{Start: 28, End: 31, Line: 3}},
+	})
 }
 
-func TestProseMakesNoCommand(t *testing.T) {
-	for body, want := range map[string]string{
-		" /approve":                    " /approve",
-		"<!-- x -->/approve":           " /approve",
-		"a\n/app<!-- x -->rove":        "a\n /approve",
-		"**What**: /approve":           " /approve",
-		"    /approve\n\na":            " /approve\n\na",
-		"    a\n\n    b":               "a\n\nb",
-		"a <!-- x -->\n/etc/hosts too": "a \n/etc/hosts too",
-	} {
-		check(t, body, parseBody(t, body).What, want)
-	}
+func TestTaskHeadings(t *testing.T) {
+	const body = "- [ ] a\n# Checklist\n- [ ] b\n- [ ] c\n### Docs:\n- [ ] d\n\n**Risk**\n- [ ] e"
+	check(t, body, each(parseBody(t, body).Tasks, func(t prmeta.Task) string { return t.Heading }),
+		[]string{"", "Checklist", "Checklist", "Docs", "Risk"})
 }
 
-func TestWhatIsTheFirstThatHoldsProse(t *testing.T) {
-	const bot = "<!-- CURSOR_SUMMARY -->\n## Overview\nbot\n\n<sup>small</sup>\n<!-- /CURSOR_SUMMARY -->\n"
-	for body, want := range map[string][2]string{
-		"lead\n## Changes\nb\n## Summary\nc":                    {"c", "lead"},
-		"lead\n## Summary\nN/A\n## Changes\nb\n## Details\nc":   {"lead\n\nb\n\nc", ""},
-		"Fixes #1\n## Why\nb\n## Notes\nc\n## The cure\nd":      {"d", "Fixes #1"},
-		"## Why\nb\n## Testing\nc\n## Numbers\nd\n" + bot:       {"b", ""},
-		"Related:\n- #1\n\n" + bot:                              {"bot", "Related:\n- #1"},
-		"## AI disclosure\nb\n## Notes\nc":                      {"c", ""},
-		"Fixes #1\n## Checklist\nb":                             {"Fixes #1", ""},
-		"b\n\n- [x] I read the guide\n- [x] add a flag\n\n<br>": {"b\n\n- [x] add a flag", ""},
-		"b\n\nEDIT: it works now":                               {"b\n\nEDIT: it works now", ""},
+func TestStruckAndMalformedTasks(t *testing.T) {
+	const body = "- [ ] ~~a~~ not needed\n- [x] <del>b</del>\n- [x] ~~c~~ d\n- [ ] e ~f~\n" +
+		"- [] g\n- [x ] h\n- []string\n- [](https://example.com) i"
+	pr := parseBody(t, body)
+	check(t, body, each(pr.Tasks, func(t prmeta.Task) string { return t.Text }), []string{"~~c~~ d", "e ~f~"})
+	check(t, body, words(codes(pr)), "malformed-task malformed-task")
+}
+
+func TestFilled(t *testing.T) {
+	for answer, want := range map[string]bool{
+		"a": true, "N/A": true, "/kind bug": true, "- [x] I have read the guide": true, "Fixes #1": true,
+		"```release-note\nNONE\n```": true, "```docs\nhttps://example.com\n```": true,
+		"": false, "<!-- a -->": false, "Fixes #": false, "/kind <!-- a -->": false, "- [ ] a\nb": false,
+		"```release-note\n```": false, "<!-- a:start -->\n#1\n<!-- a:end -->": false,
 	} {
-		pr := parseBody(t, body)
-		check(t, body, [2]string{pr.What, pr.Intro}, want)
+		body := "## Question\n" + answer
+		check(t, body, parseBody(t, body).Sections[0].Filled, want)
 	}
 }

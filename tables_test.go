@@ -76,15 +76,6 @@ func TestEveryBannerFires(t *testing.T) {
 	}
 }
 
-func TestNewDialectNeedsOnlyARow(t *testing.T) {
-	defer func(rows []dialect, first *wordSet) { dialects, headerWords = rows, first }(dialects, headerWords)
-	dialects = append(slices.Clip(dialects), dialect{
-		tool: "train", header: newPatterns("Merge #{n} from {src} via train", "[train] #{n}: {title...}"),
-	})
-	headerWords = firstWordsOfHeaders()
-	TestEveryDialectFires(t)
-}
-
 func TestUnknownPlaceholder(t *testing.T) {
 	defer func() {
 		if recover() == nil {
@@ -322,7 +313,7 @@ func TestManualHasEveryProblemAndTool(t *testing.T) {
 		t.Fatal(err)
 	}
 	constant := regexp.MustCompile(`(?:ProblemCode|Tool) += "(.+?)"`)
-	for _, file := range []string{"problems.go", "merge.go"} {
+	for _, file := range []string{"prmeta.go", "merge.go"} {
 		source, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)

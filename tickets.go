@@ -1,6 +1,8 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+)
 
 // A Ticket is one occurrence of a key in a tracker outside the forge: Jira, Linear,
 // Azure Boards or Launchpad. It is never in [PR.Fixes].
@@ -96,4 +98,177 @@ func isKeyList(text string) bool {
 		}
 	}
 	return true
+}
+
+// isProject reports whether name has the form of the "SHOP" in "SHOP-412".
+func isProject(name string) bool {
+	const longest = 32
+	return letter.at(name, 0) && wordChar.all(name) && len(name) <= longest
+}
+
+// looksLikeProject reports whether name would pass for a project's, where the caller names none.
+func looksLikeProject(name string) bool {
+	return isInCapitals(name) && !proposalEndings.has(name[1:]) && !standards.has(name)
+}
+
+// isProductVersion tells "JDK-17" from that product's ticket "JDK-8223291".
+func isProductVersion(project, number string) bool { return len(number) <= 2 && products.has(project) }
+
+// isInCapitals reports whether name is a project's, a standard's or the like.
+func isInCapitals(name string) bool {
+	return len(name) > 1 && isProject(name) && name == strings.ToUpper(name)
+}
+
+// cutTicketKey splits off the likes of "SHOP-412" or "AB#1" that text starts with. The key is
+// "" if there is none.
+func cutTicketKey(text string) (project string, mark byte, key string) {
+	project = wordChar.prefix(text)
+	number, end := scanNumber(text, len(project)+1)
+	if number == 0 || wordChar.at(text, end) {
+		return "", 0, ""
+	}
+	return project, text[len(project)], text[:end]
+}
+
+// keyInURL returns the project and the key of a ticket's page in Jira or Linear, or "".
+func keyInURL(url string) (project, key string) {
+	_, rest, found := strings.Cut(url, "/browse/")
+	if !found && strings.Contains(url, "://linear.app/") {
+		_, rest, _ = strings.Cut(url, "/issue/")
+	}
+	if _, selected, onBoard := strings.Cut(url, "selectedIssue="); onBoard && !found {
+		rest = selected
+	}
+	if project, mark, key := cutTicketKey(rest); mark == '-' && isProject(project) {
+		return project, key
+	}
+	return "", ""
+}
+
+// followsTracker reports whether before ends in the likes of "Jira:".
+func followsTracker(before string) bool {
+	return trackerWords.ends(string(wordsBefore(strings.TrimSuffix(before, "["))))
+}
+
+// addTicket adds a ticket, which unless it is sure counts only where splitTickets says.
+func (sc *refScanner) addTicket(e extent, key string, sure bool) {
+	if !sc.plain {
+		sc.links = append(sc.links, link{extent: e, key: strings.ToUpper(key), sure: sure})
+	}
+	sc.floor = e.end
+}
+
+// scanKey reads the ticket's key, if any, whose hyphen is at i and whose number ends at end.
+func (sc *refScanner) scanKey(i, end int) {
+	start := max(sc.floor, underscore.skip(sc.text, wordChar.skipBack(sc.text, i)))
+	if start >= i || !startsWord(sc.text, start) {
+		return
+	}
+	switch e, project := (extent{start, end}), sc.text[start:i]; {
+	case sc.trackers != nil:
+		if sc.tracks(project) {
+			sc.addTicket(e, e.of(sc.text), true)
+		}
+	case isInName(sc.text, e), isProductVersion(project, sc.text[i+1:end]):
+	case looksLikeProject(project), isInCapitals(project) && sc.continuesKeyList(start):
+		sc.addTicket(e, e.of(sc.text), false)
+	}
+}
+
+// continuesKeyList reports whether only a comma or the like stands between a key and pos, where
+// a name like "DES-5" is then a key too.
+func (sc *refScanner) continuesKeyList(pos int) bool {
+	const longestGap = len(", and also ")
+	if len(sc.links) == 0 {
+		return false
+	}
+	last := &sc.links[len(sc.links)-1]
+	if !last.isTicket() || last.end != sc.floor || pos-last.end > longestGap {
+		return false
+	}
+	gap := sc.text[last.end:pos]
+	return isListGap(gap) && !space.all(gap)
+}
+
+// scanNumberedTicket reads "AB#1" or a Launchpad bug, whose number is at e, and reports
+// whether it is one.
+func (sc *refScanner) scanNumberedTicket(e extent) bool {
+	number := strings.TrimPrefix(e.of(sc.text), "#")
+	before, hasColon := strings.CutSuffix(blank.trimRight(sc.text[:e.start]), ":")
+	start := min(max(sc.floor, letter.skipBack(before, len(before))), len(before))
+	switch word := before[start:]; {
+	case word == "AB" && len(before) == e.start, word == "LP":
+		sc.addTicket(extent{start, e.end}, word+"#"+number, true)
+	case hasColon && launchpadKeys.ends(before), sc.continuesLaunchpadList(e.start):
+		sc.addTicket(e, "LP#"+number, true)
+	default:
+		return false
+	}
+	return true
+}
+
+// continuesLaunchpadList reports whether only a comma stands between a Launchpad bug and pos.
+func (sc *refScanner) continuesLaunchpadList(pos int) bool {
+	if len(sc.links) == 0 {
+		return false
+	}
+	last := &sc.links[len(sc.links)-1]
+	return strings.HasPrefix(last.key, "LP#") && last.end == sc.floor &&
+		strings.TrimSpace(sc.text[sc.floor:pos]) == ","
+}
+
+// Words around tickets.
+var (
+	// standards are the prefixes of names that look like keys.
+	standards = words(
+		"utf, wtf, ucs, cp, iso, iec, ieee, ansi, itu, ecma, es, rfc, bcp, fips, nist, sp, pkcs, pci",
+		"soc, wcag, ipv, http, tls, ssl, sha, md, crc, aes, des, rsa, hmac, ecdsa, base, mpeg, usb",
+		"utc, gmt, covid, x86, arm, aarch, risc, win, fp, bf, int, top, avx, sse, sm, cuda, llvm",
+		"gcc, clang, python, gpt, glm, llama, cve, cwe, ghsa, rustsec, pysec, go, osv, gpl, lgpl",
+		"agpl, bsd, mpl, epl, cc, jsr, flip, spip, erc, osc, adr, gh, gl, pr, issue, bug, psr, rc",
+		"bp, step, phase, part, test, req, fr, nfr, ac")
+	// products have both numbered versions and a tracker.
+	products        = words("jdk, java, node, ruby, php, scala, kotlin, swift, sql")
+	proposalEndings = words("ip, ep") // of "KIP-1" and "PEP-8"
+	forgePrefixes   = words("gh, gl")
+	// trackerWords stand before a key, as in "Jira: SHOP-1".
+	trackerWords = words(`jira, linear, ticket, tickets, issue, issues, epic, task, task-number, story, bug,
+		bugs, work item`)
+	// ticketKeywords are Linear's, which close a ticket.
+	ticketKeywords = words(gitLabKeywords, "complete, completes, completed, completing")
+	launchpadKeys  = words("Closes-Bug, Partial-Bug, Related-Bug")
+)
+
+func newTrackers(names []string) (*wordSet, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	set := new(wordSet)
+	for _, name := range names {
+		if name = strings.TrimSpace(name); !isProject(name) {
+			return nil, fieldError("Trackers", name, `project keys like "SHOP"`)
+		}
+		set.add(name)
+	}
+	return set, nil
+}
+
+// tracks reports whether the keys of a project with that name may be tickets.
+func (s *settings) tracks(project string) bool {
+	if s.trackers != nil {
+		return s.trackers.has(project)
+	}
+	return looksLikeProject(project)
+}
+
+// keyEnd returns the end of the ticket's key or the likes of "GH-1" that text starts with, or 0.
+func (s *settings) keyEnd(text string) int {
+	switch project, mark, key := cutTicketKey(text); {
+	case mark == '#' && project == "AB":
+		return len(key)
+	case mark != '-':
+	case forgePrefixes.has(project), looksLikeProject(project), s.tracks(project):
+		return len(key)
+	}
+	return 0
 }

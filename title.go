@@ -66,14 +66,142 @@ func isEmoji(r rune) bool {
 	return isPunctuation(r) && !unicode.IsPunct(r)
 }
 
-// keyEnd returns the end of the ticket's key or the likes of "GH-1" that text starts with, or 0.
-func (s *settings) keyEnd(text string) int {
-	switch project, mark, key := cutTicketKey(text); {
-	case mark == '#' && project == "AB":
-		return len(key)
-	case mark != '-':
-	case forgePrefixes.has(project), looksLikeProject(project), s.tracks(project):
-		return len(key)
+// opensBody reports whether the first line is the start of a body rather than a
+// title. Where a title is expected, only an unmistakable line is.
+func (own topics) opensBody(line string, expectTitle bool) bool {
+	text := strings.TrimLeftFunc(line, isInvisible)
+	if text == "" || opensBodyBlock(text) {
+		return true
+	}
+	if name := commandName(text); name != "" {
+		_, known := prowCommands[strings.ToLower(name)]
+		return known || !expectTitle
+	}
+	if expectTitle && !emphasis.at(line, 0) && !strings.ContainsAny(line, ":?") {
+		return false // "Release notes" is a title, but not with a colon
+	}
+	h, isLabel := own.parseLabel(line, extent{0, len(line)})
+	switch {
+	case isLabel && h.style != stylePlain:
+		return h.known() || !expectTitle && h.style != styleBare
+	case expectTitle:
+		return isLabel && h.rank == rankAlways
+	case isLabel: // "Testing: add a fake clock" is a title
+		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
+		return h.rank == rankAlways || h.rank == rankCommon && unanswered
+	case text[0] == '<':
+		return letter.at(text, 1) && draftEnd(text) == 0
+	}
+	n, isNote := parseNoteLine(text)
+	return isNote && !n.inProse && !n.isLog // "changelog: add 1.2" is a title
+}
+
+// opensBodyBlock reports whether text opens a quote, comment, fence, heading or task.
+func opensBodyBlock(text string) bool {
+	switch text[0] {
+	case '>':
+		return true
+	case '`', '~':
+		return runEnd(text, 0) >= len("```")
+	case '-', '+', '*':
+		return opensTask(text)
+	}
+	return strings.HasPrefix(text, commentOpen) || isHashHeading(text)
+}
+
+// squashNumber returns the N of a final " (#N)", and where that starts. The marks are those
+// that the forge puts before a pull request's number.
+func squashNumber(title, marks string) (number, start int) {
+	rest, ok := strings.CutSuffix(strings.TrimRightFunc(title, isGap), ")")
+	digits := digit.skipBack(rest, len(rest))
+	if !ok || !isAnyAt(marks, rest, digits-1) || !strings.HasSuffix(rest[:digits-1], " (") {
+		return 0, 0
+	}
+	return parseNumber(rest[digits:]), digits - len(" (#")
+}
+
+// withoutTags drops the likes of "[release-1.2] " from the start of a title.
+func withoutTags(title string) string {
+	for strings.HasPrefix(title, "[") {
+		_, rest, ok := strings.Cut(title, "]")
+		if !ok {
+			break
+		}
+		title = (blank | colon).trimLeft(rest)
+	}
+	return title
+}
+
+// draftEnd returns the end of the likes of "WIP", "[WIP]" and "Draft:" that text starts
+// with, or 0.
+func draftEnd(text string) int {
+	const openers, closers = "[(<", "])>"
+	bracket := strings.IndexByte(openers, byteAt(text, 0))
+	start := min(bracket+1, 1)
+	end := wordChar.skip(text, start)
+	isCompound := hyphen.at(text, end) && alnum.at(text, end+1) // "wip-limit"
+	switch word := text[start:end]; {
+	case !draftMarks.has(word):
+	case bracket >= 0:
+		if byteAt(text, end) == closers[bracket] {
+			return end + 1
+		}
+	case colon.at(text, end), equalFold(word, "wip") && !isCompound:
+		return end
 	}
 	return 0
 }
+
+// isDependencyUpdate reports whether title is like "Bump x to 1.2".
+func isDependencyUpdate(title string) bool {
+	const longest = 200
+	afterVerb := false
+	for word := range strings.FieldsSeq(title[:min(len(title), longest)]) {
+		if i := strings.IndexByte(word, '.'); afterVerb && digit.at(word, i-1) && digit.at(word, i+1) {
+			return true
+		}
+		afterVerb = afterVerb || updateVerbs.has(word)
+	}
+	return false
+}
+
+// isTruncatedTitle reports whether GitHub has made title from a subject that was too long.
+// It leaves 69 characters, and opens the body with the rest.
+func isTruncatedTitle(title, body string) bool {
+	const ellipsis, nearlyFull = "…", 66
+	return strings.HasSuffix(title, ellipsis) &&
+		(utf8.RuneCountInString(title) >= nearlyFull || strings.HasPrefix(body, ellipsis))
+}
+
+// findTitle returns the title's place in the text, which is empty if there is
+// none. A title is known if the caller, an envelope or git's convention says
+// that there is one; any other first line may just as well open a body.
+func findTitle(src *source, env *envelope, own topics) (title extent, known bool) {
+	if src.mode == modePR {
+		return extent{0, src.body}.trim(src.text), true
+	}
+	if !env.title.empty() {
+		return env.title, true
+	}
+	first, wrapped := nextLine(src.text, env.rest), env.tool != ""
+	known = wrapped || src.mode == modeCommit
+	if d, ok := parseDefinition(src.text, first.start); ok {
+		if isAnyAt("#<", src.text, d.url.start) {
+			return extent{}, false
+		}
+		known = true // "[docs]: typo" has the form of a link definition too
+	}
+	line := first.of(src.text)
+	isTools := env.opensWith(first.start) || wrapped && opensToolsText(line)
+	if isTools || own.opensBody(line, known) {
+		return extent{}, false
+	}
+	return first, known
+}
+
+func opensToolsText(line string) bool { return opensToolFooter(line) || line == squashedLogHeader }
+
+var (
+	draftMarks = words("wip, draft")
+	fixupMarks = words("fixup!, squash!, amend!")
+)

@@ -42,13 +42,6 @@ func TestFooters(t *testing.T) {
 	}
 }
 
-func TestOrigins(t *testing.T) {
-	const text = "T\n\nThis reverts commit\nABCDEF1, reversing\nchanges made to 1234567.\nThis reverts commit abcdef1.\n" +
-		"This reverts commit abc.\n> This reverts commit 7654321.\n\n(cherry picked from commit 1111111)\n(cherry picked from commit 2222222)"
-	pr := parseCommit(t, text)
-	check(t, text, [][]string{pr.RevertedCommits, pr.PickedCommits}, [][]string{{"abcdef1"}, {"1111111", "2222222"}})
-}
-
 func TestTrailersOfABodyAreVisible(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\n\n<!-- b\n\nSigned-off-by: A\n-->":           "",

@@ -1,6 +1,8 @@
 package prmeta
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestLexicon(t *testing.T) {
 	l := words("fix, part, part of, no-op, j'ai, Описание, 修复, work")

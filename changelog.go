@@ -106,8 +106,10 @@ func newHistory(commits []*PR) *history {
 // Git abbreviates a hash to no fewer digits than shortestHash, and usually to usualHash or more.
 const shortestHash, usualHash = 4, 7
 
-func hashKey(hash string) string   { return "hash " + strings.ToLower(hash[:min(len(hash), usualHash)]) }
-func numberKey(number int) string  { return "number " + strconv.Itoa(number) }
+func hashKey(hash string) string { return "hash " + strings.ToLower(hash[:min(len(hash), usualHash)]) }
+
+func numberKey(number int) string { return "number " + strconv.Itoa(number) }
+
 func titleKey(title string) string { return "title " + strings.ToLower(title) }
 
 // dropTargets drops what pr reverts, and reports whether that was all in the list.
@@ -194,3 +196,35 @@ func countFunc[T any](list []T, f func(T) bool) (n int) {
 	}
 	return n
 }
+
+// revertedTitle returns the quoted part of the title at e if it is like `Revert "Fix #1"`.
+func revertedTitle(text string, e extent) extent {
+	quoted, ok := cutPrefixFold(withoutTags(e.of(text)), `Revert "`)
+	if !ok {
+		return extent{}
+	}
+	start := e.end - len(quoted)
+	if end := strings.LastIndexByte(quoted, '"'); end >= 0 {
+		return extent{start, start + end}
+	}
+	return extent{start, e.end} // the title was truncated
+}
+
+// revertedSubject returns the "(SUBJECT, DATE)" that "git revert --reference" puts after the hash
+// on the line e, if any.
+func revertedSubject(text string, e extent) extent {
+	rest, ok := strings.CutPrefix(e.of(text), revertPrefix+" ")
+	if !ok {
+		return extent{}
+	}
+	if hash := leadingHash(rest); hash != "" && strings.HasPrefix(rest[len(hash):], " (") {
+		return extent{e.end - len(rest) + len(hash), e.end}
+	}
+	return extent{}
+}
+
+var (
+	revertWords = words("revert, reverts, reapply")
+	// hashJoiners stand between the hashes of "This reverts commits 1a2b3c4 and 5d6e7f8".
+	hashJoiners = words("and, commit, commits")
+)

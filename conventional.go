@@ -3,6 +3,7 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
@@ -223,4 +224,77 @@ func (cr *changeReader) endsBreaking(i int, first *line) bool {
 		return lead != "" && (!l.continues || lineLeads.has(lead))
 	}
 	return l.is(formBreaking)
+}
+
+// parseConventional parses "type(scope)!: description".
+func parseConventional(text string) (c Conventional, ok bool) {
+	typ := leadingType(text)
+	rest, scoped := strings.CutPrefix(text[len(typ):], "(")
+	if scoped {
+		c.Scope, rest, _ = strings.Cut(rest, ")")
+		c.Scope = strings.TrimSpace(c.Scope)
+	}
+	rest, c.Breaking = strings.CutPrefix(rest, "!")
+	rest, ok = strings.CutPrefix(rest, ":")
+	if !ok || typ == "" || !blank.at(rest, 0) {
+		return c, false
+	}
+	c.Type, c.Description = strings.ToLower(typ), strings.TrimSpace(rest)
+	return c, c.Description != ""
+}
+
+// leadingType returns the word, in any script, that text starts with. Where there are no spaces
+// to end a word, a long one is a sentence and gives "".
+func leadingType(text string) string {
+	const mostCaseless = 6
+	caseless := 0
+	for i, r := range text {
+		switch {
+		case isCaseless(r) && caseless == mostCaseless:
+			return ""
+		case isCaseless(r):
+			caseless++
+		case unicode.IsLetter(r):
+		case i == 0 || !continuesWord(r) && r != '-':
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// isNearConventional reports whether what follows the type has the marks of a
+// Conventional Commit title in the wrong places. "Fix (some) leaks" has not.
+func isNearConventional(rest string) bool {
+	if isAnyAt("(!", rest, 0) {
+		return !strings.HasPrefix(rest, "() ")
+	}
+	rest = blank.trimLeft(rest)
+	if strings.HasPrefix(rest, "(") {
+		_, rest, _ = strings.Cut(rest, ")")
+	}
+	rest = strings.TrimLeft(rest, " \t!")
+	return strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
+}
+
+// commonTypes are the Conventional Commit types that open an entry in a body, and for which a
+// near miss in a title is worth a warning.
+var commonTypes = words(commonTypeList)
+
+const commonTypeList = "feat, fix, build, chore, ci, deps, docs, perf, refactor, revert, style, test"
+
+// The lines with which release-please lets an author correct the entries.
+const (
+	overrideBegin, overrideEnd = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
+	nestedBegin, nestedEnd     = "BEGIN_NESTED_COMMIT", "END_NESTED_COMMIT"
+)
+
+// opensSquashedCommit reports whether line i is a "*" item after a sentence, in a squash
+// whose body opens with such an item.
+func (r *reading) opensSquashedCommit(i int) bool {
+	l := &r.lines[i]
+	if !r.titled || !r.lines[1].item {
+		return false
+	}
+	standsApart := !r.adjacent(i) && r.lastByte(&r.lines[i-1]) != ':'
+	return l.item && r.text[l.start] == '*' && standsApart
 }

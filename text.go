@@ -1,0 +1,662 @@
+package prmeta
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An extent is a half-open range of the normalised text. The functions here that take a
+// list of them want it sorted and disjoint.
+type extent struct{ start, end int }
+
+// bounded is whatever embeds an extent.
+type bounded interface{ bounds() extent }
+
+func (e extent) of(text string) string { return text[e.start:e.end] }
+func (e extent) bounds() extent        { return e }
+func (e extent) empty() bool           { return e.start >= e.end }
+func (e extent) holds(pos int) bool    { return e.start <= pos && pos < e.end }
+
+// trim shrinks e past white space at both ends.
+func (e extent) trim(text string) extent {
+	if !e.empty() && isGraphic(text[e.start]) && isGraphic(text[e.end-1]) {
+		return e
+	}
+	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
+	if rest == "" {
+		return extent{e.start, e.start}
+	}
+	start := e.end - len(rest)
+	return extent{start, start + len(strings.TrimSpace(rest))}
+}
+
+// endingAfter returns the tail of list that ends after pos.
+func endingAfter[E bounded](list []E, pos int) []E {
+	low, high := 0, len(list)
+	for low < high {
+		if middle := (low + high) / 2; list[middle].bounds().end > pos {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return list[low:]
+}
+
+// within returns the part of list that shares a byte with e.
+func within[E bounded](list []E, e extent) []E {
+	list = endingAfter(list, e.start)
+	n := 0
+	for n < len(list) && list[n].bounds().start < e.end {
+		n++
+	}
+	return list[:n]
+}
+
+// overlaps reports whether one of list shares a byte with e.
+func overlaps[E bounded](list []E, e extent) bool {
+	rest := endingAfter(list, e.start)
+	return len(rest) > 0 && rest[0].bounds().start < e.end
+}
+
+// covering returns the one of list that holds pos, or an empty extent.
+func covering(list []extent, pos int) extent {
+	if rest := endingAfter(list, pos); len(rest) > 0 && rest[0].start <= pos {
+		return rest[0]
+	}
+	return extent{}
+}
+
+// covers reports whether one of list holds pos.
+func covers(list []extent, pos int) bool { return len(list) > 0 && !covering(list, pos).empty() }
+
+// without yields the parts of e that are not in list.
+func (e extent) without(list []extent) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		for _, cut := range within(list, e) {
+			if e.start < cut.start && !yield(extent{e.start, cut.start}) {
+				return
+			}
+			e.start = cut.end
+		}
+		if !e.empty() {
+			yield(e)
+		}
+	}
+}
+
+// cut returns the text at e less that in list.
+func (e extent) cut(text string, list []extent) string {
+	if !overlaps(list, e) {
+		return e.of(text)
+	}
+	var b strings.Builder
+	for part := range e.without(list) {
+		b.WriteString(part.of(text))
+	}
+	return b.String()
+}
+
+// sortByStart puts any list into the order of the text.
+func sortByStart[E bounded](list []E) {
+	slices.SortStableFunc(list, func(a, b E) int {
+		return cmp.Compare(a.bounds().start, b.bounds().start)
+	})
+}
+
+// mergeExtents sorts any extents and joins those that overlap, in place.
+func mergeExtents(extents []extent) []extent {
+	if len(extents) < 2 {
+		return extents
+	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	merged := extents[:1]
+	for _, e := range extents[1:] {
+		if last := &merged[len(merged)-1]; e.start <= last.end {
+			last.end = max(last.end, e.end)
+		} else {
+			merged = append(merged, e)
+		}
+	}
+	return merged
+}
+
+// A class is a set of ASCII characters. Classes combine with |. Their methods take
+// offsets that may be out of range, where there is no character.
+type class uint16
+
+const (
+	letter class = 1 << iota
+	digit
+	hexLetter
+	underscore
+	hyphen
+	dot
+	slash
+	comma
+	colon
+	star
+	sigil // marks a reference or a mention
+	blank // space and tab
+	newline
+
+	alnum    = letter | digit
+	wordChar = alnum | underscore
+	hexDigit = digit | hexLetter
+	space    = blank | newline
+	emphasis = star | underscore
+)
+
+var classOf = func() (table [256]class) {
+	for c, chars := range map[class]string{
+		letter:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+		digit:      "0123456789",
+		hexLetter:  "abcdefABCDEF",
+		underscore: "_",
+		hyphen:     "-",
+		dot:        ".",
+		slash:      "/",
+		star:       "*",
+		comma:      ",",
+		colon:      ":",
+		sigil:      "#!@",
+		blank:      " \t",
+		newline:    "\n",
+	} {
+		for i := range len(chars) {
+			table[chars[i]] |= c
+		}
+	}
+	return table
+}()
+
+// has reports whether b is in the class.
+func (c class) has(b byte) bool { return classOf[b]&c != 0 }
+
+// at reports whether s has a character of the class at i.
+func (c class) at(s string, i int) bool { return uint(i) < uint(len(s)) && c.has(s[i]) }
+
+// skip returns the end of the run of the class that starts at i.
+func (c class) skip(s string, i int) int {
+	for uint(i) < uint(len(s)) && c.has(s[i]) {
+		i++
+	}
+	return i
+}
+
+// skipBack returns the start of the run of the class that ends at i.
+func (c class) skipBack(s string, i int) int {
+	for c.at(s, i-1) {
+		i--
+	}
+	return i
+}
+
+// find returns the offset of the class's next character from i, or len(s).
+func (c class) find(s string, i int) int {
+	for i < len(s) && !c.has(s[i]) {
+		i++
+	}
+	return i
+}
+
+// all reports whether s holds no character outside the class.
+func (c class) all(s string) bool { return c.skip(s, 0) == len(s) }
+
+// prefix returns the run of the class that s starts with.
+func (c class) prefix(s string) string { return s[:c.skip(s, 0)] }
+
+// trimLeft returns s without that run.
+func (c class) trimLeft(s string) string { return s[c.skip(s, 0):] }
+
+// trimRight returns s without the run of the class that it ends with.
+func (c class) trimRight(s string) string { return s[:c.skipBack(s, len(s))] }
+
+// byteAt returns s[i], or 0 if i is out of range.
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// isAnyAt reports whether s has one of the ASCII characters in chars at i.
+func isAnyAt(chars, s string, i int) bool {
+	c := byteAt(s, i)
+	for j := range len(chars) {
+		if chars[j] == c {
+			return true
+		}
+	}
+	return false
+}
+
+// runEnd returns the end of the run of equal bytes that starts at i.
+func runEnd(s string, i int) int {
+	c := s[i]
+	for i < len(s) && s[i] == c {
+		i++
+	}
+	return i
+}
+
+// isEscaped reports whether a backslash escapes the character at i.
+func isEscaped(s string, i int) bool {
+	start := i
+	for byteAt(s, start-1) == '\\' {
+		start--
+	}
+	return (i-start)%2 == 1
+}
+
+// lowerBit turns a letter into lower case, and leaves a digit as it is.
+const lowerBit = 'a' - 'A'
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+func isCapitalised(s string) bool { return s != "" && s[0] != lower(s[0]) }
+
+// equalFold ignores ASCII case only. With [strings.EqualFold], look-alikes
+// such as "ſ" and the Kelvin sign would spell keywords.
+func equalFold(a, b string) bool { return len(a) == len(b) && hasPrefixFold(a, b) }
+
+func hasPrefixFold(s, prefix string) bool {
+	if len(s) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if s[i] != prefix[i] && lower(s[i]) != lower(prefix[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && equalFold(s[len(s)-len(suffix):], suffix)
+}
+
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if hasPrefixFold(s, prefix) {
+		return s[len(prefix):], true
+	}
+	return s, false
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// isCaseless reports whether r is a letter of a script like Chinese, which has no case.
+func isCaseless(r rune) bool { return r >= utf8.RuneSelf && unicode.In(r, unicode.Lo, unicode.Lm) }
+
+// isGraphic reports whether c is a visible ASCII character.
+func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
+
+// isInvisible reports whether r is a zero-width space or the like.
+func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
+
+// isGap reports whether r shows as nothing or as white space.
+func isGap(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }
+
+func isListSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+
+// isPunctuation reports whether r is anything but a letter or a digit.
+func isPunctuation(r rune) bool {
+	if r < utf8.RuneSelf {
+		return !alnum.has(byte(r))
+	}
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+// trimPunctuation returns s from its first letter or digit to its last.
+func trimPunctuation(s string) string {
+	if s = skipPunctuation(s); alnum.at(s, len(s)-1) {
+		return s
+	}
+	return strings.TrimRightFunc(s, isPunctuation)
+}
+
+// skipPunctuation returns s from its first letter or digit.
+func skipPunctuation(s string) string {
+	for s != "" && s[0] < utf8.RuneSelf {
+		if alnum.has(s[0]) {
+			return s
+		}
+		s = s[1:]
+	}
+	return strings.TrimLeftFunc(s, isPunctuation)
+}
+
+// continuesWord reports whether r would be read as part of a token that it
+// touches. Chinese, Japanese, Korean and Thai letters would not: their writers put
+// no space around "#1".
+func continuesWord(r rune) bool {
+	const firstCJK = 0x2E80
+	switch {
+	case r < utf8.RuneSelf:
+		return alnum.has(byte(r))
+	case r >= firstCJK || unicode.Is(unicode.Thai, r):
+		return unicode.IsDigit(r)
+	}
+	return !isPunctuation(r) || unicode.IsMark(r)
+}
+
+// isTransparent reports whether r neither joins nor separates by itself: an
+// underscore may be emphasis, and a zero-width space may split a word.
+func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
+
+// startsWord reports whether a token that starts at i stands free of the
+// text before it.
+func startsWord(s string, i int) bool {
+	if space.at(s, i-1) {
+		return true
+	}
+	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(s[:i], isTransparent))
+	return !continuesWord(r)
+}
+
+// endsWord reports whether a token that ends at i stands free of the text
+// after it.
+func endsWord(s string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
+	return !continuesWord(r)
+}
+
+// lineEnd returns the offset of the next LF from pos, or the end of s.
+func lineEnd(s string, pos int) int {
+	if i := strings.IndexByte(s[pos:], '\n'); i >= 0 {
+		return pos + i
+	}
+	return len(s)
+}
+
+// lineStart returns the start of the line that holds pos.
+func lineStart(s string, pos int) int { return strings.LastIndexByte(s[:pos], '\n') + 1 }
+
+func firstLine(s string) string { return s[:lineEnd(s, 0)] }
+
+// lineBefore returns the line that ends just before the line starting at pos.
+func lineBefore(s string, pos int) extent { return extent{lineStart(s, pos-1), pos - 1} }
+
+// nextLine returns the first line from pos that is not blank, without its
+// indentation. At the end of s it is empty.
+func nextLine(s string, pos int) extent {
+	start := space.skip(s, pos)
+	return extent{start, lineEnd(s, start)}
+}
+
+// linesFrom yields the lines from pos on as nextLine finds them.
+func linesFrom(s string, pos int) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		l := nextLine(s, pos)
+		for !l.empty() && yield(l) {
+			l = nextLine(s, l.end)
+		}
+	}
+}
+
+// inColumn0 reports whether a line starts at pos.
+func inColumn0(s string, pos int) bool { return pos == 0 || s[pos-1] == '\n' }
+
+// endsLine reports whether only blanks follow pos on its line.
+func endsLine(s string, pos int) bool {
+	end := blank.skip(s, pos)
+	return end == len(s) || s[end] == '\n'
+}
+
+// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
+func nextBlankLine(s string, pos int) int {
+	end := lineEnd(s, pos)
+	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
+		end = lineEnd(s, end+1)
+	}
+	return end
+}
+
+// hasBlankLine reports whether a blank line stands between two line ends of s.
+func hasBlankLine(s string) bool { return nextBlankLine(s, 0) < len(s) }
+
+// unfold trims s and turns each line break, with the white space around it,
+// into one space.
+func unfold(s string) string {
+	s = strings.TrimSpace(s)
+	if !strings.Contains(s, "\n") {
+		return s
+	}
+	var b strings.Builder
+	for line := range strings.Lines(s) {
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(strings.TrimSpace(line))
+	}
+	return b.String()
+}
+
+// indentLines puts indent before each line of s that is not empty.
+func indentLines(s, indent string) string {
+	var b strings.Builder
+	for line := range strings.Lines(s) {
+		if line != "\n" {
+			b.WriteString(indent)
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// dedent removes the indentation that all lines of s share, and empties those
+// that are blank.
+func dedent(s string) string {
+	indented := false
+	for pos := 0; pos < len(s) && !indented; pos = lineEnd(s, pos) + 1 {
+		indented = blank.at(s, pos)
+	}
+	if !indented {
+		return s
+	}
+	indent := commonIndent(s)
+	var b strings.Builder
+	for line := range strings.Lines(s) {
+		if space.all(line) {
+			b.WriteByte('\n')
+		} else {
+			b.WriteString(line[len(indent):])
+		}
+	}
+	return b.String()
+}
+
+func commonIndent(s string) (indent string) {
+	found := false
+	for line := range strings.Lines(s) {
+		if space.all(line) {
+			continue
+		}
+		if !found {
+			indent, found = blank.prefix(line), true
+		}
+		n := 0
+		for n < len(indent) && byteAt(line, n) == indent[n] {
+			n++
+		}
+		indent = indent[:n]
+	}
+	return indent
+}
+
+// A finder remembers where a string next occurs, so that repeated searches
+// from rising positions read the text once. The zero value has not looked yet.
+type finder struct {
+	from  int // where the last search started
+	after int // one more than the offset found
+}
+
+// next returns the offset of needle at or after from, or len(s).
+func (f *finder) next(s, needle string, from int) int {
+	if f.after <= from || from < f.from {
+		f.search(s, needle, from)
+	}
+	return f.after - 1
+}
+
+// search looks for the needle's last byte, which in "-->" and the like is much the rarest.
+func (f *finder) search(s, needle string, from int) {
+	f.from, f.after = from, len(s)+1
+	for end := from + len(needle) - 1; end < len(s); {
+		i := strings.IndexByte(s[end:], needle[len(needle)-1])
+		if end += i + 1; i < 0 {
+			return
+		}
+		if start := end - len(needle); s[start] == needle[0] && s[start:end] == needle {
+			f.after = start + 1
+			return
+		}
+	}
+}
+
+// cutField splits s, which has no leading white space, after its first word.
+func cutField(s string) (field, rest string) {
+	end := space.find(s, 0)
+	return s[:end], s[space.skip(s, end):]
+}
+
+// isSentence reports whether s has more words than a name or a setting would.
+func isSentence(s string) bool {
+	for range 3 {
+		_, s = cutField(space.trimLeft(s))
+	}
+	return s != ""
+}
+
+// endsSentence reports whether a full stop or the like ends at pos.
+func endsSentence(text string, pos int) bool {
+	if isAnyAt(".?!", text, pos-1) {
+		return pos == len(text) || space.at(text, pos)
+	}
+	return strings.HasSuffix(text[:pos], "。")
+}
+
+// scanNumber reads the issue number at i. It returns 0 for a leading zero,
+// which marks a colour, and for a number that would overflow an int32.
+func scanNumber(s string, i int) (n, end int) {
+	const maxDigits = 10
+	var value int64
+	for end = i; digit.at(s, end); end++ {
+		value = value*10 + int64(s[end]-'0')
+	}
+	if end-i > maxDigits || value > math.MaxInt32 || byteAt(s, i) == '0' {
+		return 0, end
+	}
+	return int(value), end
+}
+
+// parseNumber returns the issue number that is the whole of s, or 0.
+func parseNumber(s string) int {
+	if n, end := scanNumber(s, 0); end == len(s) {
+		return n
+	}
+	return 0
+}
+
+// leadingHash returns the full or abbreviated commit hash that s starts with, or "".
+func leadingHash(s string) string {
+	const shortest, longest = 7, 64
+	hash := hexDigit.prefix(s)
+	if len(hash) < shortest || len(hash) > longest || alnum.at(s, len(hash)) {
+		return ""
+	}
+	return hash
+}
+
+// shortcodeEnd returns the end of an emoji's name like ":bug:" at pos, or pos.
+func shortcodeEnd(s string, pos int) int {
+	if byteAt(s, pos) == ':' {
+		if end := (wordChar | hyphen).skip(s, pos+1); end > pos+1 && byteAt(s, end) == ':' {
+			return end + 1
+		}
+	}
+	return pos
+}
+
+// scanURL returns the URL whose "://" is at colon, without the punctuation that
+// ends a sentence.
+func scanURL(s string, colon int) extent {
+	url := extent{letter.skipBack(s, colon), colon + len("://")}
+	for parens := 0; url.end < len(s); url.end++ {
+		switch c := s[url.end]; {
+		case (wordChar | hyphen | dot | slash).has(c):
+			continue
+		case c == '(':
+			parens++
+		case c == ')':
+			parens--
+		}
+		if parens < 0 || endsURL(s, url.end) {
+			break
+		}
+	}
+	url.end = url.start + len(strings.TrimRight(url.of(s), ".,;:!?*_~'"))
+	return url
+}
+
+// endsURL reports whether a URL cannot go on at i.
+func endsURL(s string, i int) bool {
+	switch c := s[i]; c {
+	case ' ', '\t', '\n', '<', '>', '"', '`', ']', '|':
+		return true
+	case ',':
+		return hasPrefixFold(s[i+1:], "http")
+	default:
+		// Punctuation such as "。" after an issue's number.
+		return c > 0x7f && digit.at(s, i-1) && endsWord(s, i)
+	}
+}
+
+// opensWebURL reports whether s starts with "http://" or "https://".
+func opensWebURL(s string) bool { return hasPrefixFold(s, "https://") || hasPrefixFold(s, "http://") }
+
+// isBareURL reports whether text is one web URL.
+func isBareURL(text string) bool {
+	url, rest := cutField(strings.TrimSpace(text))
+	return rest == "" && opensWebURL(url)
+}
+
+// unique drops the repeats from list, in place.
+func unique[T comparable](list []T) []T {
+	if len(list) < 2 {
+		return list
+	}
+	seen, kept := map[T]bool{}, list[:0]
+	for _, v := range list {
+		if !seen[v] {
+			seen[v], kept = true, append(kept, v)
+		}
+	}
+	return kept
+}
+
+// nextRun returns the first run of c at or after from, or an empty extent.
+func nextRun(s string, from int, c byte) extent {
+	i := strings.IndexByte(s[from:], c)
+	if i < 0 {
+		return extent{}
+	}
+	return extent{from + i, runEnd(s, from+i)}
+}
