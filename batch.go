@@ -18,7 +18,7 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 	return f.refs.of(text), ok && (advice == "" || hasPrefixFold(advice, "If you want to cherry-pick"))
 }
 
-func (e *envelope) readBanner() {
+func (e *mergeText) readBanner() {
 	l := nextLine(e.text, e.rest)
 	if list, ok := matchBanner(e.text, l); ok {
 		e.tool, e.rest = ToolSubmitQueue, l.end
@@ -27,7 +27,7 @@ func (e *envelope) readBanner() {
 }
 
 // readBannerBelow reads the banner, if any, below GitHub's header.
-func (e *envelope) readBannerBelow() bool {
+func (e *mergeText) readBannerBelow() bool {
 	e.readBanner()
 	return true
 }
@@ -58,7 +58,7 @@ var borsMember = newPatterns(
 )
 
 // readBorsMembers reads "Merge #1 #2" and the line that opens each member.
-func (e *envelope) readBorsMembers() bool {
+func (e *mergeText) readBorsMembers() bool {
 	numbers, clean := parseNumbers(e.header.of(e.text)[len("Merge"):])
 	if !clean {
 		return false
@@ -77,7 +77,7 @@ func (e *envelope) readBorsMembers() bool {
 		if l == first {
 			e.rest, e.title = l.end, f.title
 		} else {
-			e.lines = append(e.lines, envelopeLine{l, f.title})
+			e.lines = append(e.lines, mergeLine{l, f.title})
 		}
 		e.take(fields{who: f.who})
 	}
@@ -101,7 +101,7 @@ var (
 
 // readRollup reads the lists of a homu rollup. Only the successful merges are
 // the batch.
-func (e *envelope) readRollup() bool {
+func (e *mergeText) readRollup() bool {
 	title := nextLine(e.text, e.rest)
 	if !rollupTitle.matches(title.of(e.text)) {
 		return true
@@ -119,7 +119,7 @@ func (e *envelope) readRollup() bool {
 			merged = false
 			e.addLine(l)
 		case number > 0 && merged:
-			e.batch, e.lines = append(e.batch, number), append(e.lines, envelopeLine{l, memberTitle})
+			e.batch, e.lines = append(e.batch, number), append(e.lines, mergeLine{l, memberTitle})
 		case number > 0, rollupFooter.matches(l.of(e.text)):
 			e.addLine(l)
 		}
@@ -129,7 +129,7 @@ func (e *envelope) readRollup() bool {
 
 // matchRollupMember reads a line like "- #1 (Title)". The number is 0 for any
 // other.
-func (e *envelope) matchRollupMember(l extent) (number int, title extent) {
+func (e *mergeText) matchRollupMember(l extent) (number int, title extent) {
 	f, _ := rollupMember.match(e.text, l)
 	ref, _ := parseRef(f.refs.of(e.text))
 	return ref.Number, f.title

@@ -96,12 +96,12 @@ const (
 type omissions []omission
 
 type boilerplateFinder struct {
-	*reading
+	*parseState
 	outline outline
 	found   omissions
 }
 
-func findBoilerplate(r *reading, o outline, spare omissions) omissions {
+func findBoilerplate(r *parseState, o outline, spare omissions) omissions {
 	f := boilerplateFinder{r, o, append(spare[:0], make(omissions, len(r.lines))...)}
 	var under headingsAbove
 	for i, end := 0, 0; i < len(r.lines); i = end {
@@ -114,7 +114,7 @@ func findBoilerplate(r *reading, o outline, spare omissions) omissions {
 			under.label = r.labelOf(l)
 		}
 		switch {
-		case r.roles[i] != roleNone || l.kind != kindProse || l.generated:
+		case r.roles[i] != roleNone || l.kind != lineProse || l.generated:
 		case f.mayBeOnChecklist(i, under):
 			end = f.checkTasks(i, under)
 		case isWhole(questionTables, f.liveText(l)):
@@ -187,7 +187,7 @@ func (f *boilerplateFinder) checkTasks(first int, under headingsAbove) (end int)
 // mayBeOnChecklist reports whether line i is a task, or any item under a checklist's heading.
 func (f *boilerplateFinder) mayBeOnChecklist(i int, under headingsAbove) bool {
 	l := &f.lines[i]
-	if l.isForeign() || f.roles[i] != roleNone || l.kind != kindProse {
+	if l.isForeign() || f.roles[i] != roleNone || l.kind != lineProse {
 		return false
 	}
 	isUnderChecklist := under.label != nil && under.label.kind == SectionChecklist
@@ -270,7 +270,7 @@ func (f *boilerplateFinder) checkProse(i int, under headingsAbove) (end int) {
 func (f *boilerplateFinder) isEmptyField(i int) bool {
 	l := &f.lines[i]
 	isLast := i+1 == len(f.lines) || f.roles[i+1].has(roleTrailer)
-	return isLast && l.isFlush(formField) &&
+	return isLast && l.isFlush(syntaxField) &&
 		letter.all(strings.TrimSuffix(blank.trimRight(f.liveText(l)), ":"))
 }
 
@@ -282,7 +282,7 @@ func (f *boilerplateFinder) checkFormality(h *heading) {
 		return
 	}
 	end, size, grants := h.below, 0, false
-	for ; end < len(f.lines) && f.roles[end] == roleNone && f.lines[end].kind == kindProse; end++ {
+	for ; end < len(f.lines) && f.roles[end] == roleNone && f.lines[end].kind == lineProse; end++ {
 		if l := &f.lines[end]; !l.isTask() {
 			size, grants = size+l.end-l.inner, grants || grantWords.occursIn(f.liveText(l))
 		}
@@ -331,27 +331,27 @@ func isOnlySummary(line string) bool {
 
 // findEmptyHeadings omits the headings that have nothing left under them. It reads upwards.
 func (f *boilerplateFinder) findEmptyHeadings() {
-	const nothing, anyDepth = 0, styleColonOutside + 1
-	reach := style(nothing) // a heading shallower than this has text under it
-	hasLost := false        // the line below is omitted, or is not prose
+	const nothing, anyDepth = 0, levelBoldThenColon + 1
+	textLevel := headingLevel(nothing) // a heading shallower than this has text under it
+	hasLost := false                   // the line below is omitted, or is not prose
 	for i := len(f.lines) - 1; i >= 0; i-- {
 		h := f.bareHeadingAt(i)
 		switch {
 		case h == nil && f.roles[i].has(roleHeading) && !f.roles[i].has(roleNote):
 			if !f.isUnderline(i) { // it has its answer on its line
-				reach, hasLost = anyDepth, false
+				textLevel, hasLost = anyDepth, false
 			}
 		case h == nil && f.holdsText(i):
-			reach, hasLost = anyDepth, false
+			textLevel, hasLost = anyDepth, false
 		case h == nil:
 			hasLost = true
-		case f.isEmptyHeading(i, h, min(h.style, styleColonOutside) < reach, hasLost):
+		case f.isEmptyHeading(i, h, min(h.level, levelBoldThenColon) < textLevel, hasLost):
 			f.found[i] = omitEmptyHeading
-			reach, hasLost = min(reach, h.style), false
+			textLevel, hasLost = min(textLevel, h.level), false
 		case f.roles[i].has(roleHeading):
-			reach, hasLost = min(h.style, styleColonOutside), false
+			textLevel, hasLost = min(h.level, levelBoldThenColon), false
 		default:
-			reach, hasLost = anyDepth, false
+			textLevel, hasLost = anyDepth, false
 		}
 	}
 }
@@ -391,10 +391,10 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 		return !hasText || !h.asks && hasLost
 	case hasText, digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"):
 		return false
-	case !isSection && h.style.isLabel(): // as often a remark in bold
+	case !isSection && h.level.isLabel(): // as often a remark in bold
 		return hasLost && h.known()
 	}
-	return h.rank > rankUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
+	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
 }
 
 // isPledge reports whether the text of a task is like "I have read the guide".

@@ -34,11 +34,11 @@ var markerEdges = newLexicon(map[bool]string{false: "start, begin", true: "end"}
 // summaryNames are parts of the names of regions that sum the change up.
 var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
 
-// A signatureReach says how far the text goes that a signature opens.
-type signatureReach uint8
+// A signatureEnding says how far the text goes that a signature opens.
+type signatureEnding uint8
 
 const (
-	toLineEnd signatureReach = iota + 1
+	toLineEnd signatureEnding = iota + 1
 	toParagraphEnd
 	toListEnd    // the paragraph, and a list below it
 	toQuoteEnd   // the paragraph, and a label and a quote below it
@@ -48,7 +48,7 @@ const (
 // signatures are the first words of what tools add without markers. Emoji and emphasis may
 // stand before them. Pick words that open no author's sentence: "Drafted by Quillbot" will do,
 // and "Drafted by" will not.
-var signatures = newLexicon(map[signatureReach]string{
+var signatures = newLexicon(map[signatureEnding]string{
 	toLineEnd: `ghstack-poisoned], Copybara import of the project:, BEGIN_PUBLIC, END_PUBLIC,
 		svn path=, Microsoft Reviewers: [, Documentation preview 📚, If you want to rebase/retry this PR`,
 	toParagraphEnd: `Dependabot will resolve any conflicts, Dependabot compatibility score,
@@ -211,9 +211,9 @@ var (
 
 func signatureFinders(d *document, l *line) []signatureFinder {
 	switch {
-	case l.is(formCommand), d.standsAsHeading(l) && d.labelOf(l).rank == rankAlways:
+	case l.is(syntaxCommand), d.standsAsHeading(l) && d.labelOf(l).strength == strengthAlways:
 		return nil
-	case l.kind == kindHeading:
+	case l.kind == lineHeading:
 		return findersForHeading
 	case l.item:
 		return findersForItem
@@ -228,12 +228,12 @@ func signatureEnd(d *document, i int) int {
 	if from < 0 {
 		return i
 	}
-	reach, length := signatures.prefix(d.text[from:])
-	if length == 0 || reach == toSectionEnd && l.kind != kindHeading {
+	runsTo, length := signatures.prefix(d.text[from:])
+	if length == 0 || runsTo == toSectionEnd && l.kind != lineHeading {
 		return i
 	}
-	end := reachEnd(d, i, reach)
-	if reach == toSectionEnd {
+	end := signatureLinesEnd(d, i, runsTo)
+	if runsTo == toSectionEnd {
 		d.summaries = append(d.summaries, extent{l.start, d.lines[end-1].end})
 	}
 	return end
@@ -262,18 +262,18 @@ func signatureStart(d *document, l *line) int {
 	return l.inner + from
 }
 
-// reachEnd returns the line after those that a signature on line i takes in.
-func reachEnd(d *document, i int, reach signatureReach) int {
+// signatureLinesEnd returns the line after those that a signature on line i takes in.
+func signatureLinesEnd(d *document, i int, runsTo signatureEnding) int {
 	end := i + 1
 	for ; end < len(d.lines); end++ {
 		switch l := &d.lines[end]; {
-		case l.isFlush(formToolFooter), l.inRegion:
+		case l.isFlush(syntaxToolFooter), l.inRegion:
 			return end
-		case reach == toSectionEnd && isUnderHeading(d, l, &d.lines[i]):
-		case reach == toListEnd && (l.item || l.continues):
-		case reach == toParagraphEnd && l.continues:
-		case reach == toQuoteEnd && continuesQuotation(d, end):
-		case reach == toLineEnd && l.continues && d.lines[i].item:
+		case runsTo == toSectionEnd && isUnderHeading(d, l, &d.lines[i]):
+		case runsTo == toListEnd && (l.item || l.continues):
+		case runsTo == toParagraphEnd && l.continues:
+		case runsTo == toQuoteEnd && continuesQuotation(d, end):
+		case runsTo == toLineEnd && l.continues && d.lines[i].item:
 		case end == i+1 && d.adjacent(end) && breaksOffInLink(d.liveText(&d.lines[i])):
 		default:
 			return end
@@ -295,19 +295,19 @@ func breaksOffInLink(line string) bool {
 }
 
 func isUnderHeading(d *document, l, heading *line) bool {
-	return l.kind != kindHeading || d.labelOf(l).style > d.labelOf(heading).style
+	return l.kind != lineHeading || d.labelOf(l).level > d.labelOf(heading).level
 }
 
 // isLast reports whether only rules, footers and marked regions stand from line i on. It looks
 // no further than the first that is not a rule.
 func isLast(d *document, i int) bool {
-	if i < len(d.lines) && d.lines[i].kind == kindRule {
+	if i < len(d.lines) && d.lines[i].kind == lineRule {
 		i++
 	}
-	return i == len(d.lines) || d.lines[i].isFlush(formToolFooter) || d.lines[i].inRegion
+	return i == len(d.lines) || d.lines[i].isFlush(syntaxToolFooter) || d.lines[i].inRegion
 }
 
-func isUnderRule(d *document, i int) bool { return i > 0 && d.lines[i-1].kind == kindRule }
+func isUnderRule(d *document, i int) bool { return i > 0 && d.lines[i-1].kind == lineRule }
 
 // noticeEnd finds a last paragraph, set off by a rule or in small print, that grants a licence
 // or names the tool that wrote the text: "This PR was created by [Tool](URL)". The author's
@@ -319,7 +319,7 @@ func noticeEnd(d *document, i int) int {
 	if !isSetOff || l.continues {
 		return i
 	}
-	end := reachEnd(d, i, toParagraphEnd)
+	end := signatureLinesEnd(d, i, toParagraphEnd)
 	text := d.text[l.inner:d.lines[end-1].end]
 	if len(text) > longest || !isLast(d, end) {
 		return i
@@ -404,7 +404,7 @@ func badgesEnd(d *document, i int) int {
 	if !opensImage || l.continues || !l.isOwnProse() {
 		return i
 	}
-	end := reachEnd(d, i, toParagraphEnd)
+	end := signatureLinesEnd(d, i, toParagraphEnd)
 	p := extent{l.inner, d.lines[end-1].end}
 	isInText := func(mark string) bool { return strings.Contains(p.of(d.text), mark) }
 	if showsWords(p.of(d.live)) || !slices.ContainsFunc(badgeMarks, isInText) {
@@ -445,7 +445,7 @@ func toolDetailsEnd(d *document, i int) int {
 	}
 	end := open
 	for depth := 0; end == open || depth > 0 && end < len(d.lines); end++ {
-		if d.lines[end].isFlush(formToolFooter) {
+		if d.lines[end].isFlush(syntaxToolFooter) {
 			break
 		}
 		depth += detailsOpened(d.liveText(&d.lines[end]))
@@ -459,15 +459,15 @@ func prAgentEnd(d *document, i int) int {
 	switch title := boldHeading(d, i); {
 	case agentIntro.has(title):
 		return i + 1
-	case !agentOpener.has(title) || i+2 >= len(d.lines) || d.lines[i+2].kind != kindRule:
+	case !agentOpener.has(title) || i+2 >= len(d.lines) || d.lines[i+2].kind != lineRule:
 		return i
 	}
 	end := i + 1
 	for ; end < len(d.lines); end++ {
 		l := &d.lines[end]
-		opensPart := l.kind == kindHeading || l.kind == kindProse && isUnderRule(d, end)
+		opensPart := l.kind == lineHeading || l.kind == lineProse && isUnderRule(d, end)
 		isAgents := d.firstByte(l) == '<' || l.quoted || agentHeadings.opens(headingWordsAt(d, end))
-		if isAuthors := opensPart && !isAgents; isAuthors || l.inRegion || l.isFlush(formToolFooter) {
+		if isAuthors := opensPart && !isAgents; isAuthors || l.inRegion || l.isFlush(syntaxToolFooter) {
 			break
 		}
 	}
@@ -504,7 +504,7 @@ func creditListEnd(d *document, i int) int {
 	if !strings.ContainsAny(d.liveText(&d.lines[i+1]), "@/") {
 		return i
 	}
-	return reachEnd(d, i, toListEnd)
+	return signatureLinesEnd(d, i, toListEnd)
 }
 
 // conflictsEnd finds git's "Conflicts:" and the paths below it, each after a tab. Newer versions
@@ -558,7 +558,7 @@ type marker struct {
 
 // byUpdateBot reports whether Renovate or Dependabot wrote the text, whose
 // first <details> is at pos.
-func (t *asideFinder) byUpdateBot(pos int) bool {
+func (t *quoteFinder) byUpdateBot(pos int) bool {
 	if !t.askedBot {
 		isInText := func(mark string) bool { return strings.Contains(t.text, mark) }
 		t.askedBot = true

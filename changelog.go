@@ -11,10 +11,10 @@ type origins struct{ reverted, picked []string }
 
 // readOrigins reads the lines that git revert and git cherry-pick -x write, and the "Refs:"
 // footer that Conventional Commits advises for a revert.
-func readOrigins(r *reading, t *title) (o origins) {
+func readOrigins(r *parseState, t *title) (o origins) {
 	for i := range r.lines {
 		l := &r.lines[i]
-		if l.kind != kindProse || l.quoted || l.inRegion {
+		if l.kind != lineProse || l.quoted || l.inRegion {
 			continue
 		}
 		switch text := r.text[l.inner:]; { // the hashes may be wrapped, or in backticks

@@ -63,11 +63,11 @@ func (cs *commands) find(name string) extent {
 }
 
 type commandReader struct {
-	*reading
+	*parseState
 	found commands
 }
 
-func readCommands(r *reading, spare *commands) commands {
+func readCommands(r *parseState, spare *commands) commands {
 	cr := commandReader{r, commands{list: spare.list[:0], effects: spare.effects[:0]}}
 	inQuote := false // as Markdown has it, a quote goes on to the end of its paragraph
 	for i := range r.lines {
@@ -86,9 +86,9 @@ func readCommands(r *reading, spare *commands) commands {
 }
 
 // commandAt returns the name of the command on line i, or "".
-func (r *reading) commandAt(i int) string {
+func (r *parseState) commandAt(i int) string {
 	l := &r.lines[i]
-	if !l.is(formCommand) || !r.mayBeToolsLine(i) {
+	if !l.is(syntaxCommand) || !r.mayBeToolsLine(i) {
 		return ""
 	}
 	// A comment neither ends a name nor is part of one.

@@ -32,8 +32,8 @@ type changes struct {
 	breaking []extent // the BREAKING CHANGE footers, each with its key
 }
 
-func readChanges(r *reading, t *title) (c changes) {
-	cr := changeReader{reading: r}
+func readChanges(r *parseState, t *title) (c changes) {
+	cr := changeReader{parseState: r}
 	entry, isEntry := parseConventional(t.entry)
 	if isEntry {
 		cr.add(entry)
@@ -61,7 +61,7 @@ func revertEntry(title string) (c Conventional, ok bool) {
 	return c, strings.TrimSpace(c.Description) != ""
 }
 
-func checkNearConventional(r *reading, t *title) {
+func checkNearConventional(r *parseState, t *title) {
 	typ := (alnum | hyphen).prefix(t.entry)
 	if !commonTypes.has(typ) || !isNearConventional(t.entry[len(typ):]) {
 		return
@@ -83,7 +83,7 @@ func (c Conventional) withFooters(texts []string) Conventional {
 
 // A changeReader collects the entries for a changelog.
 type changeReader struct {
-	*reading
+	*parseState
 	list     []Conventional
 	footers  []string // every BREAKING CHANGE footer's text
 	breaking []extent // and place
@@ -113,11 +113,11 @@ func (cr *changeReader) readBody() []Conventional {
 	inOverride, belowEntry := false, -1
 	for i := range cr.lines {
 		l := &cr.lines[i]
-		if l.kind != kindProse || l.isForeign() || cr.roles[i].has(roleTitle|roleEnvelope|roleNote) {
+		if l.kind != lineProse || l.isForeign() || cr.roles[i].has(roleTitle|roleMergeText|roleNote) {
 			continue
 		}
 		switch marker := cr.markerAt(i); {
-		case l.is(formBreaking) && !l.item:
+		case l.is(syntaxBreaking) && !l.item:
 			cr.readFooter(i)
 		case marker != "":
 			cr.roles[i] |= roleMarker
@@ -217,13 +217,13 @@ func (cr *changeReader) endsBreaking(i int, first *line) bool {
 		return true
 	case l.item:
 		return cr.opensSquashedCommit(i)
-	case l.is(formFooter) && l.inner-l.start <= first.inner-first.start:
+	case l.is(syntaxFooter) && l.inner-l.start <= first.inner-first.start:
 		return true
 	case cr.hasOnlyNames(l) && !cr.isWrapped(i): // "Fixes #1", but not "This fixes #1." in a paragraph
 		lead := letter.prefix(cr.liveText(l))
 		return lead != "" && (!l.continues || lineLeads.has(lead))
 	}
-	return l.is(formBreaking)
+	return l.is(syntaxBreaking)
 }
 
 // parseConventional parses "type(scope)!: description".
@@ -290,7 +290,7 @@ const (
 
 // opensSquashedCommit reports whether line i is a "*" item after a sentence, in a squash
 // whose body opens with such an item.
-func (r *reading) opensSquashedCommit(i int) bool {
+func (r *parseState) opensSquashedCommit(i int) bool {
 	l := &r.lines[i]
 	if !r.titled || !r.lines[1].item {
 		return false

@@ -158,15 +158,15 @@ func startsReference(text string, pos int) bool {
 
 // mentionBreaks is the defuser of mentions.
 func mentionBreaks(text string) (edits []edit) {
-	havens := mentionHavens(text)
+	safeSpans := findSafeSpans(text)
 	for c := range glyphs(text) {
 		if c.r != '@' || !c.startsWord {
 			continue
 		}
-		for len(havens) > 0 && havens[0].end <= c.start {
-			havens = havens[1:]
+		for len(safeSpans) > 0 && safeSpans[0].end <= c.start {
+			safeSpans = safeSpans[1:]
 		}
-		if len(havens) > 0 && havens[0].start <= c.start {
+		if len(safeSpans) > 0 && safeSpans[0].start <= c.start {
 			continue
 		}
 		if next := nextShown(text, c.end); isLatinOrDigit(next.r) || next.r == unsure {
@@ -414,10 +414,10 @@ var htmlBlocks = [...]struct{ opener, closer func() *regexp.Regexp }{
 // tasks and footnotes.
 var containerMarks = lazyRegexp(`^(?:[\s>*+\d.)-]|\[[ xX]\]|\[\^[^\]]*\]:)*`)
 
-// A havenScanner finds havens, one line after another.
-type havenScanner struct {
+// A safeSpanScanner finds havens, one line after another.
+type safeSpanScanner struct {
 	text       string // ends with the current line
-	havens     []extent
+	safeSpans  []extent
 	inHTML     bool // the line may be in an HTML block
 	inLinkText bool // the last bracket of the line or cell is a "["
 
@@ -428,9 +428,9 @@ type havenScanner struct {
 	brackets        int  // how many are, which keeps a bare URL from being a link
 }
 
-// mentionHavens returns the havens of text, by their starts.
-func mentionHavens(text string) []extent {
-	var s havenScanner
+// findSafeSpans returns the havens of text, by their starts.
+func findSafeSpans(text string) []extent {
+	var s safeSpanScanner
 	// Each kind is followed by itself, since an opener may be code and hide no other.
 	var open [len(htmlBlocks)]bool
 	for start := 0; start < len(text); start = len(s.text) + 1 {
@@ -444,11 +444,11 @@ func mentionHavens(text string) []extent {
 		}
 		s.scanLine(start)
 	}
-	slices.SortFunc(s.havens, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	return s.havens
+	slices.SortFunc(s.safeSpans, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	return s.safeSpans
 }
 
-func (s *havenScanner) scanLine(start int) {
+func (s *safeSpanScanner) scanLine(start int) {
 	switch line := s.text[start:]; {
 	case blank.all(line):
 		s.inParagraph, s.ticksInDoubt, s.bracketsInDoubt, s.brackets = false, false, false, 0
@@ -464,7 +464,7 @@ func (s *havenScanner) scanLine(start int) {
 }
 
 // step reads what is at pos and returns its end.
-func (s *havenScanner) step(pos int) int {
+func (s *safeSpanScanner) step(pos int) int {
 	switch s.text[pos] {
 	case '\\':
 		if byteAt(s.text, pos+1) == '`' { // a commit has no escapes
@@ -495,28 +495,28 @@ func (s *havenScanner) step(pos int) int {
 }
 
 // doubt notes syntax that may swallow a backtick or a bracket further on.
-func (s *havenScanner) doubt() {
+func (s *safeSpanScanner) doubt() {
 	s.ticksInDoubt = true
 	s.bracketsInDoubt = s.bracketsInDoubt || s.brackets > 0
 }
 
 // keep records the haven, if any, of that length at start, and returns its end.
-func (s *havenScanner) keep(start, length int) int {
+func (s *safeSpanScanner) keep(start, length int) int {
 	if length > 0 {
-		s.havens = append(s.havens, extent{start, start + length})
+		s.safeSpans = append(s.safeSpans, extent{start, start + length})
 	}
 	return start + length
 }
 
 // keepMatches records what re matches in part, which is the text at start.
-func (s *havenScanner) keepMatches(re *regexp.Regexp, start int, part string) {
+func (s *safeSpanScanner) keepMatches(re *regexp.Regexp, start int, part string) {
 	for _, m := range re.FindAllStringIndex(part, -1) {
 		s.keep(start+m[0], m[1]-m[0])
 	}
 }
 
 // linksURLAt reports whether a bare URL at pos would be shown as a link.
-func (s *havenScanner) linksURLAt(pos int) bool {
+func (s *safeSpanScanner) linksURLAt(pos int) bool {
 	if s.inHTML || s.bracketsInDoubt || s.brackets > 0 {
 		return false
 	}
@@ -526,7 +526,7 @@ func (s *havenScanner) linksURLAt(pos int) bool {
 	return strings.IndexByte(" (*_~", s.text[pos-1]) >= 0 && byteAt(s.text, pos-2) != '\\'
 }
 
-func (s *havenScanner) codeSpan(start int) int {
+func (s *safeSpanScanner) codeSpan(start int) int {
 	if !s.inHTML && !s.ticksInDoubt && !s.endsWordAt(start) {
 		code, rest, closed := strings.Cut(s.text[start+1:], "`")
 		isSingle := code != "" && byteAt(rest, 0) != '`'
@@ -540,12 +540,12 @@ func (s *havenScanner) codeSpan(start int) int {
 
 // endsWordAt reports whether a word runs up to the backtick at pos. If it is a URL or an
 // address, it takes the backtick in.
-func (s *havenScanner) endsWordAt(pos int) bool {
+func (s *safeSpanScanner) endsWordAt(pos int) bool {
 	word := s.text[strings.LastIndexAny(s.text[:pos], " \t\n`")+1 : pos]
 	return strings.ContainsFunc(word, isLatinOrDigit)
 }
 
-func (s *havenScanner) angle(start int) int {
+func (s *safeSpanScanner) angle(start int) int {
 	rest := s.text[start:]
 	if tag := plainTag().FindString(rest); tag != "" {
 		s.keepMatches(webURL(), start, tag)
@@ -566,7 +566,7 @@ func (s *havenScanner) angle(start int) int {
 
 // closeBracket reads a "]" and the target, if any, after it. If that makes no link, the
 // target's URL is a bare one.
-func (s *havenScanner) closeBracket(pos int) int {
+func (s *safeSpanScanner) closeBracket(pos int) int {
 	endsLinkText := s.inLinkText && !s.ticksInDoubt
 	s.brackets, s.inLinkText = max(0, s.brackets-1), false
 	if byteAt(s.text, pos+1) != '(' {

@@ -8,7 +8,7 @@ import (
 // A proseWriter joins the lines of a prose field, closing the gaps that comments and
 // lines with a role leave. It copies nothing until there is such a gap.
 type proseWriter struct {
-	*reading
+	*parseState
 	omitted omissions
 
 	copied []byte // the prose before run
@@ -16,12 +16,12 @@ type proseWriter struct {
 	solid  int    // its length without the rules at its end
 }
 
-func newProseWriter(r *reading, omitted omissions) proseWriter {
-	return proseWriter{reading: r, omitted: omitted, copied: r.scratch[:0]}
+func newProseWriter(r *parseState, omitted omissions) proseWriter {
+	return proseWriter{parseState: r, omitted: omitted, copied: r.scratch[:0]}
 }
 
 // readDescription returns PR.Description.
-func readDescription(r *reading, o outline, omitted omissions) string {
+func readDescription(r *parseState, o outline, omitted omissions) string {
 	w := newProseWriter(r, omitted)
 	w.writeDescription(o)
 	return w.finish()
@@ -168,7 +168,7 @@ func hasSlashLine(text string) bool {
 // shortAnswers are the fields of a PR that each hold one part of the prose.
 type shortAnswers struct{ what, why, intro, reviewerNotes string }
 
-func chooseAnswers(r *reading, list sections, outside string) (a shortAnswers) {
+func chooseAnswers(r *parseState, list sections, outside string) (a shortAnswers) {
 	a.why = cmp.Or(list.firstProse(ofKind(SectionWhy)), list.firstText(ofKind(SectionWhy)))
 	a.reviewerNotes = list.firstText(ofKind(SectionReviewerNotes))
 	a.what, a.intro = list.chooseWhat(r, outside)
@@ -177,11 +177,11 @@ func chooseAnswers(r *reading, list sections, outside string) (a shortAnswers) {
 
 // chooseWhat returns the author's description, and the prose outside sections if that
 // is not part of it.
-func (list sections) chooseWhat(r *reading, outside string) (what, intro string) {
+func (list sections) chooseWhat(r *parseState, outside string) (what, intro string) {
 	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
 		return outside, ""
 	}
-	isPlainlyWhat := func(t topic) bool { return t.kind == SectionWhat && t.rank > rankWeak }
+	isPlainlyWhat := func(t topic) bool { return t.kind == SectionWhat && t.strength > strengthWeak }
 	if what = list.firstProse(isPlainlyWhat); what != "" {
 		return what, outside
 	}
@@ -213,7 +213,7 @@ func (list sections) chooseWhat(r *reading, outside string) (what, intro string)
 // testing is seldom the description, and nor is a list of tasks.
 func (list sections) firstUnknown() string {
 	for i := 0; i < len(list) && list[i].kind != SectionTesting; i++ {
-		if s := &list[i]; s.rank == rankUnknown && holdsProse(s.text) && !opensTask(s.text) {
+		if s := &list[i]; s.strength == strengthUnknown && holdsProse(s.text) && !opensTask(s.text) {
 			return s.text
 		}
 	}
@@ -253,7 +253,7 @@ func (list sections) firstProse(wanted func(topic) bool) string {
 
 // botSummary returns the first summary that a bot has added, without its headings,
 // small print and badges.
-func botSummary(r *reading) string {
+func botSummary(r *parseState) string {
 	for _, e := range r.summaries {
 		w := newProseWriter(r, nil)
 		for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].inner < e.end; i++ {
@@ -261,7 +261,7 @@ func botSummary(r *reading) string {
 			if !w.isEmpty() && isSmallPrint(r.live[l.inner:min(l.end, e.end)]) {
 				break
 			}
-			if l.kind != kindHeading && l.kind != kindRule && !l.isFlush(formToolFooter) {
+			if l.kind != lineHeading && l.kind != lineRule && !l.isFlush(syntaxToolFooter) {
 				w.writePart(extent{max(l.start, e.start), min(l.end, e.end)})
 			}
 		}

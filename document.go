@@ -23,9 +23,9 @@ func Mask(body string) (string, error) {
 			mask[i] = ' '
 		}
 	}
-	inert := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.asides...))
+	inert := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.quotes...))
 	for i := range d.lines {
-		if l := &d.lines[i]; l.kind != kindFence && l.kind != kindCode {
+		if l := &d.lines[i]; l.kind != lineFence && l.kind != lineCode {
 			for e := range l.whole().without(inert) {
 				start, end := d.offset(e.start), d.offset(e.end)
 				copy(mask[start:end], body[start:end])
@@ -50,7 +50,7 @@ type document struct {
 	hidden      []hidden
 	comments    []extent     // the hidden text that is left out of prose
 	definitions []definition // those that a link uses
-	asides      []extent     // quoted or struck-out text
+	quotes      []extent     // quoted or struck-out text
 	markers     []marker
 	regions     []extent // the text between a pair of markers, and the markers
 	generated   []extent // those, and whatever else a bot or tool added
@@ -77,30 +77,30 @@ type line struct {
 	inner int // after the indentation and the quote and list markers
 	end   int // before the LF
 
-	form        // of a line of prose, from inner on
-	fence int32 // its index in fences, if it is one
-	label int32 // one more than its index in labels, or 0; every heading has one
+	syntax       // of a line of prose, from inner on
+	fence  int32 // its index in fences, if it is one
+	label  int32 // one more than its index in labels, or 0; every heading has one
 
-	kind      lineKind
-	continues bool // it continues the paragraph of the line before
-	item      bool // it opens a list item
-	quoted    bool // it starts in an aside
-	html      bool // it is in what a forge takes for an HTML block
-	generated bool // it starts in generated text
-	inRegion  bool // that text is between a pair of markers
-	squashed  bool // it is of a message that "git merge --squash" has indented
-	envelope  bool // a forge or bot wrote it, and only the author's part is left between inner and end
+	kind        lineKind
+	continues   bool // it continues the paragraph of the line before
+	item        bool // it opens a list item
+	quoted      bool // it starts in an aside
+	html        bool // it is in what a forge takes for an HTML block
+	generated   bool // it starts in generated text
+	inRegion    bool // that text is between a pair of markers
+	squashed    bool // it is of a message that "git merge --squash" has indented
+	byMergeTool bool // a forge or bot wrote it, and only the author's part is left between inner and end
 }
 
 // A lineKind is what Markdown makes of a line.
 type lineKind uint8
 
 const (
-	kindProse lineKind = iota
-	kindHeading
-	kindRule
-	kindFence
-	kindCode // indented, or nested too deep to read
+	lineProse lineKind = iota
+	lineHeading
+	lineRule
+	lineFence
+	lineCode // indented, or nested too deep to read
 )
 
 func (l *line) whole() extent { return extent{l.start, l.end} }
@@ -108,19 +108,19 @@ func (l *line) whole() extent { return extent{l.start, l.end} }
 func (l *line) content() extent { return extent{l.inner, l.end} }
 
 // isLive reports whether l can hold references and mentions.
-func (l *line) isLive() bool { return l.kind == kindProse || l.kind == kindHeading }
+func (l *line) isLive() bool { return l.kind == lineProse || l.kind == lineHeading }
 
 // isOwnProse reports whether l is the author's own words and opens no list item.
-func (l *line) isOwnProse() bool { return l.kind == kindProse && !l.quoted && !l.item }
+func (l *line) isOwnProse() bool { return l.kind == lineProse && !l.quoted && !l.item }
 
 // isForeign reports whether l is not the author's own: it is quoted, or a tool added it.
 func (l *line) isForeign() bool { return l.quoted || l.generated }
 
 // isTask reports whether l is a list item with a box.
-func (l *line) isTask() bool { return l.item && l.is(formBox) }
+func (l *line) isTask() bool { return l.item && l.is(syntaxBox) }
 
 // isFlush reports whether l has one of the forms, starting in column 0.
-func (l *line) isFlush(f form) bool { return l.is(f) && l.inner == l.start }
+func (l *line) isFlush(f syntax) bool { return l.is(f) && l.inner == l.start }
 
 // lineAt returns the index of the first line that ends after pos.
 func (d *document) lineAt(pos int) int {
@@ -160,7 +160,7 @@ func (d *document) lastByte(l *line) byte { return byteAt(d.live, blank.skipBack
 
 // fenceOf returns the fence that l is, or nil.
 func (d *document) fenceOf(l *line) *fence {
-	if l.kind != kindFence {
+	if l.kind != lineFence {
 		return nil
 	}
 	return &d.fences[l.fence]
@@ -178,15 +178,15 @@ func (d *document) labelOf(l *line) *label {
 // it starts a section.
 func (d *document) standsAsHeading(l *line) bool {
 	own := d.labelOf(l)
-	if own == nil || l.quoted || own.style == stylePlain {
+	if own == nil || l.quoted || own.level == levelPlain {
 		return false
 	}
-	return l.kind == kindHeading || !l.continues && blank.all(d.live[own.body:l.end])
+	return l.kind == lineHeading || !l.continues && blank.all(d.live[own.body:l.end])
 }
 
 // isSeparator reports whether l is a rule or a line break in HTML.
 func (d *document) isSeparator(l *line) bool {
-	return l.kind == kindRule ||
+	return l.kind == lineRule ||
 		d.firstByte(l) == '<' && separatorTags.has(strings.Trim(l.content().of(d.text), "</> \t"))
 }
 
@@ -327,15 +327,15 @@ func (l *locator) hasCRBefore(pos int) bool {
 
 // readDocument cuts the text below the envelope's header into the lines of b's document, and
 // finds what kind of text each is.
-func readDocument(b *lineBuilder, env *envelope, cfg *settings) {
+func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
 	d := b.document
 	src := &d.source
-	b.belowEnvelope = env.tool != ""
-	d.followsGit = src.mode == modeCommit || b.belowEnvelope
+	b.belowMergeHeader = merged.tool != ""
+	d.followsGit = src.mode == modeCommit || b.belowMergeHeader
 
 	// A title that is known to be one is kept out of the Markdown.
-	title, known := findTitle(src, env, cfg.headings)
-	base := max(src.body, env.rest)
+	title, known := findTitle(src, merged, cfg.headings)
+	base := max(src.body, merged.rest)
 	if known && !title.empty() {
 		b.addTitle(title)
 		base = max(base, title.end)
@@ -343,15 +343,15 @@ func readDocument(b *lineBuilder, env *envelope, cfg *settings) {
 	readBlocks(b, base)
 	b.finish()
 	if !title.empty() && len(d.lines) > 0 {
-		d.titled = d.lines[0].kind == kindProse && d.lines[0].start <= title.start
+		d.titled = d.lines[0].kind == lineProse && d.lines[0].start <= title.start
 	}
 
-	markEnvelope(d, env, cfg.forge)
+	markMergeText(d, merged, cfg.forge)
 	classifyLines(d, cfg.headings)
-	botDetails := markAsides(d, cfg)
+	botDetails := markQuotes(d, cfg)
 	markGenerated(d, botDetails)
 	d.templated = cfg.template.find(d)
-	findGitTrailers(d, env)
+	findGitTrailers(d, merged)
 }
 
 // endOpenFence ends a fence that the author left open above the line at pos, which a tool
@@ -370,7 +370,7 @@ func endOpenFence(d *document, pos int) {
 	l.end = max(space.skipBack(text, start), f.info.end)
 	f.content.end = max(l.end, f.content.start)
 	for e := range linesFrom(text, start) {
-		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: kindCode}
+		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: lineCode}
 		d.lines = append(d.lines, code)
 	}
 }
@@ -382,11 +382,11 @@ func classifyLines(d *document, own topics) {
 		if !l.isLive() || l.inner == l.end {
 			continue
 		}
-		if l.kind == kindHeading {
+		if l.kind == lineHeading {
 			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
 			continue
 		}
-		if l.form = formOf(d.liveText(l)); l.item || d.isTitle(i) {
+		if l.syntax = syntaxOf(d.liveText(l)); l.item || d.isTitle(i) {
 			continue
 		}
 		if h, ok := own.parseLabel(d.live, l.content()); ok {
@@ -402,25 +402,25 @@ func (d *document) addLabel(l *line, h label) {
 
 // A form is what a line looks like by itself, whatever stands around it. It may have several.
 // The files named form_* hold the functions that tell each one.
-type form uint16
+type syntax uint16
 
 const (
-	formBox        form = 1 << iota // "[ ] text" or "[x] text"
-	formCommand                     // "/name args"
-	formField                       // "Key: value", "Two Words: value" or "KEY=value"
-	formToolFooter                  // a field that is a footer wherever it stands
-	formFooter                      // that, or any other that Conventional Commits takes for one
-	formBreaking                    // "BREAKING CHANGE: text"
-	formNote                        // "Changelog: text"
+	syntaxBox        syntax = 1 << iota // "[ ] text" or "[x] text"
+	syntaxCommand                       // "/name args"
+	syntaxField                         // "Key: value", "Two Words: value" or "KEY=value"
+	syntaxToolFooter                    // a field that is a footer wherever it stands
+	syntaxFooter                        // that, or any other that Conventional Commits takes for one
+	syntaxBreaking                      // "BREAKING CHANGE: text"
+	syntaxNote                          // "Changelog: text"
 )
 
-// formOf returns the forms of a line that has no indentation or markers.
-func formOf(line string) form {
+// syntaxOf returns the forms of a line that has no indentation or markers.
+func syntaxOf(line string) syntax {
 	switch {
 	case commandName(line) != "":
-		return formCommand
+		return syntaxCommand
 	case hasBox(line):
-		return formBox
+		return syntaxBox
 	case !letter.at(line, 0):
 		return 0
 	}
@@ -428,14 +428,14 @@ func formOf(line string) form {
 	_, isBreaking := cutBreaking(line)
 	_, isNote := parseNoteLine(line)
 	isTools := isField && isToolFooter(key, value)
-	return formIf(formField, isField) |
-		formIf(formToolFooter, isTools) |
-		formIf(formFooter, isBreaking || isTools || isConventionalFooter(line)) |
-		formIf(formBreaking, isBreaking) |
-		formIf(formNote, isNote)
+	return syntaxIf(syntaxField, isField) |
+		syntaxIf(syntaxToolFooter, isTools) |
+		syntaxIf(syntaxFooter, isBreaking || isTools || isConventionalFooter(line)) |
+		syntaxIf(syntaxBreaking, isBreaking) |
+		syntaxIf(syntaxNote, isNote)
 }
 
-func formIf(f form, has bool) form {
+func syntaxIf(f syntax, has bool) syntax {
 	if has {
 		return f
 	}
@@ -443,15 +443,15 @@ func formIf(f form, has bool) form {
 }
 
 // is reports whether f includes any of those forms.
-func (f form) is(those form) bool { return f&those != 0 }
+func (f syntax) is(those syntax) bool { return f&those != 0 }
 
 // An aside is text that is on the page but is not the author's claim: a quote,
 // struck-out text, or another project's changelog.
 
-// markAsides finds the asides, and marks the lines that start in one. It returns those that
+// markQuotes finds the asides, and marks the lines that start in one. It returns those that
 // are an update bot's <details>.
-func markAsides(d *document, cfg *settings) (botDetails []extent) {
-	t := asideFinder{document: d, author: cfg.author}
+func markQuotes(d *document, cfg *settings) (botDetails []extent) {
+	t := quoteFinder{document: d, author: cfg.author}
 	var angle, tilde finder
 	for i := range d.lines {
 		l := &d.lines[i]
@@ -480,10 +480,10 @@ func markAsides(d *document, cfg *settings) (botDetails []extent) {
 			t.found = append(t.found, e)
 		}
 	}
-	d.asides = mergeExtents(t.found)
-	for i := 0; i < len(d.lines) && len(d.asides) > 0; i++ {
+	d.quotes = mergeExtents(t.found)
+	for i := 0; i < len(d.lines) && len(d.quotes) > 0; i++ {
 		l := &d.lines[i]
-		l.quoted = l.quoted || covers(d.asides, l.inner)
+		l.quoted = l.quoted || covers(d.quotes, l.inner)
 	}
 	return t.botDetails
 }
@@ -491,8 +491,8 @@ func markAsides(d *document, cfg *settings) (botDetails []extent) {
 // An element counts the open HTML tags of one kind.
 type element struct{ depth, start int }
 
-// An asideFinder collects asides, and pairs up the HTML tags that make one.
-type asideFinder struct {
+// An quoteFinder collects asides, and pairs up the HTML tags that make one.
+type quoteFinder struct {
 	*document
 	author            string
 	found, botDetails []extent
@@ -502,7 +502,7 @@ type asideFinder struct {
 }
 
 // findStrikes records the ~struck~ and ~~struck~~ text of the paragraph p.
-func (t *asideFinder) findStrikes(p extent, tilde *finder) {
+func (t *quoteFinder) findStrikes(p extent, tilde *finder) {
 	var open [3]int // by the length of the run: where the struck text starts, or 0
 	for at := tilde.next(t.live, "~", p.start); at < p.end; at = tilde.next(t.live, "~", p.start) {
 		p.start = runEnd(t.live, at)
@@ -522,7 +522,7 @@ func (t *asideFinder) findStrikes(p extent, tilde *finder) {
 }
 
 // findFencedQuotes records the text between two lines of ">>>" outside code.
-func (t *asideFinder) findFencedQuotes() {
+func (t *quoteFinder) findFencedQuotes() {
 	const fence = ">>>"
 	var marks finder
 	open := -1
@@ -538,7 +538,7 @@ func (t *asideFinder) findFencedQuotes() {
 }
 
 // visit reads the tag, if any, whose "<" is at pos.
-func (t *asideFinder) visit(pos int) {
+func (t *quoteFinder) visit(pos int) {
 	switch name, closing := scanTag(t.live, pos); {
 	case equalFold(name, "blockquote"):
 		t.step(&t.quote, pos, closing)
@@ -555,7 +555,7 @@ func (t *asideFinder) visit(pos int) {
 }
 
 // step counts a tag of e, and reports whether it closes the outermost.
-func (t *asideFinder) step(e *element, pos int, closing bool) bool {
+func (t *quoteFinder) step(e *element, pos int, closing bool) bool {
 	switch {
 	case !closing:
 		if e.depth++; e.depth == 1 {
@@ -572,7 +572,7 @@ func (t *asideFinder) step(e *element, pos int, closing bool) bool {
 
 // finish runs an open quote to the end, as a browser does. An open <s> is more
 // often a type parameter.
-func (t *asideFinder) finish() {
+func (t *quoteFinder) finish() {
 	for _, e := range [...]element{t.quote, t.details} {
 		if e.depth > 0 {
 			t.found = append(t.found, extent{e.start, len(t.live)})
@@ -582,7 +582,7 @@ func (t *asideFinder) finish() {
 
 // joined reports whether line i carries on the sentence of the line before.
 // Titles, commands and trailers stand alone even inside a paragraph.
-func (r *reading) joined(i int) bool {
+func (r *parseState) joined(i int) bool {
 	if !r.lines[i].continues {
 		return false
 	}
@@ -598,12 +598,12 @@ func (r *reading) joined(i int) bool {
 
 // isWrapped reports whether line i carries on a sentence that the line above broke off
 // in the middle.
-func (r *reading) isWrapped(i int) bool {
+func (r *parseState) isWrapped(i int) bool {
 	return r.joined(i) && (letter | comma).has(r.lastByte(&r.lines[i-1]))
 }
 
 // paragraphEnd returns the line after line i and those joined to it.
-func (r *reading) paragraphEnd(i int) int {
+func (r *parseState) paragraphEnd(i int) int {
 	for i++; i < len(r.lines) && r.joined(i); {
 		i++
 	}
@@ -611,13 +611,13 @@ func (r *reading) paragraphEnd(i int) int {
 }
 
 // paragraph returns the text of line i and those joined to it, after its markers.
-func (r *reading) paragraph(i int) extent {
+func (r *parseState) paragraph(i int) extent {
 	return extent{r.lines[i].inner, r.lines[r.paragraphEnd(i)-1].end}
 }
 
 // wrapEnd returns the line after line i and those that it was wrapped onto. An author may
 // write on directly below a template's line, in what is to Markdown the same paragraph.
-func (r *reading) wrapEnd(i int) int {
+func (r *parseState) wrapEnd(i int) int {
 	const width = 70 // GitHub's squash wraps at 72
 	for i++; i < len(r.lines) && r.joined(i); i++ {
 		l, above := &r.lines[i], &r.lines[i-1]

@@ -27,11 +27,11 @@ func newEditor(body, job string, cfg settings) (*editor, error) {
 	}
 	in := input{mode: modeMessage, body: body}
 	src := readSource(in)
-	var env envelope
-	switch env.read(&src); {
-	case env.tool == "":
+	var merged mergeText
+	switch merged.read(&src); {
+	case merged.tool == "":
 		in.mode = modePR
-	case env.forge == &azureDevOps: // whose "#1" must not change either
+	case merged.forge == &azureDevOps: // whose "#1" must not change either
 		cfg.forge = cmp.Or(cfg.forge, &gitHub)
 	}
 	ed := &editor{written: body, job: job}
@@ -251,7 +251,7 @@ func (ed *editor) endOfProse() int {
 	}
 	for i := below - 1; i >= 0 && ed.isToolsLine(i); i-- {
 		opensSignature := i+1 < below && ed.lines[i+1].generated
-		if l := &ed.lines[i]; !l.continues && (l.kind != kindRule || opensSignature) {
+		if l := &ed.lines[i]; !l.continues && (l.kind != lineRule || opensSignature) {
 			pos = l.start
 		}
 	}
@@ -283,7 +283,7 @@ func (ed *editor) isToolsLine(i int) bool {
 		region := covering(ed.generated, l.inner)
 		return ed.text[region.start] != '<' && ed.live[region.start] != ' '
 	}
-	return l.kind == kindRule || ed.roles[i].has(roleTrailer|roleEnvelope)
+	return l.kind == lineRule || ed.roles[i].has(roleTrailer|roleMergeText)
 }
 
 // aboveLine returns the place for a new paragraph above line i and below the comments
@@ -310,7 +310,7 @@ func (ed *editor) checkOpenAt(pos int) error {
 			return ed.refuse(p.start, "the comment that opens here is never closed")
 		}
 	}
-	if rest := endingAfter(ed.asides, pos-1); len(rest) > 0 && rest[0].start < pos &&
+	if rest := endingAfter(ed.quotes, pos-1); len(rest) > 0 && rest[0].start < pos &&
 		ed.text[rest[0].start] == '<' {
 		return ed.refuse(rest[0].start, "the quote that opens here is never closed")
 	}
@@ -409,7 +409,7 @@ func closableRefs(refs []Ref, cfg *settings) (checked []Ref, err error) {
 func (ed *editor) unfilledFix() extent {
 	for i := range ed.lines {
 		l := &ed.lines[i]
-		if l.kind != kindProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
+		if l.kind != lineProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
 			continue
 		}
 		e := l.content()
@@ -439,7 +439,7 @@ func (ed *editor) endOfIssues() int {
 		return ed.endOfProse()
 	}
 	end := ed.outline[i].below
-	for end < ed.outline.end(&ed.document, i) && ed.lines[end].kind != kindRule &&
+	for end < ed.outline.end(&ed.document, i) && ed.lines[end].kind != lineRule &&
 		!ed.lines[end].generated {
 		end++
 	}

@@ -52,7 +52,7 @@ func (p Parser) SetReleaseNote(body, note string) (string, error) {
 func (ed *editor) closedByProse() (refs []Ref) {
 	for _, l := range ed.links.list {
 		i := ed.lineAt(l.start)
-		inNoteFence := i < len(ed.lines) && ed.lines[i].kind == kindFence && ed.roles[i].has(roleNote)
+		inNoteFence := i < len(ed.lines) && ed.lines[i].kind == lineFence && ed.roles[i].has(roleNote)
 		if l.closes && !inNoteFence && !covers(ed.regions, l.start) {
 			refs = append(refs, l.ref)
 		}
@@ -143,9 +143,9 @@ func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
 func (ed *editor) remains(n *note) string {
 	first := ed.lineAt(n.start)
 	switch {
-	case n.empty(), ed.lines[first].kind == kindFence && ed.lines[first].end >= n.end:
+	case n.empty(), ed.lines[first].kind == lineFence && ed.lines[first].end >= n.end:
 		return ""
-	case ed.lines[first].kind != kindProse && !ed.roles[first].has(roleHeading):
+	case ed.lines[first].kind != lineProse && !ed.roles[first].has(roleHeading):
 		return n.whole.of(ed.text) // it opens with a subheading or a sample
 	}
 	last := first
@@ -186,7 +186,7 @@ func (ed *editor) placeForNote() int {
 		if ed.outline[i].kind != SectionReleaseNote {
 			continue
 		}
-		_, below := noteReach(&ed.reading, ed.outline, i)
+		_, below := linesForNote(&ed.parseState, ed.outline, i)
 		for j := below; ed.outline[i].asks && j < ed.outline.end(&ed.document, i); j++ {
 			if ed.roles[j] == roleNone && !ed.lines[j].generated { // more of the answer
 				below = j + 1

@@ -15,14 +15,14 @@ func Omissions(call, title, text string) (list []Omission) {
 	}
 	a := new(analysis)
 	a.analyse(in, settings{})
-	d, env, at := &a.reading, &a.envelope, &locator{source: &a.source}
+	d, merged, at := &a.parseState, &a.merged, &locator{source: &a.source}
 	add := func(reason string, e extent) {
 		if e.end = min(e.end, len(d.text)); e.start >= d.body && !e.empty() {
 			list = append(list, Omission{at.span(e), reason})
 		}
 	}
-	add("the envelope", extent{d.body, env.rest})
-	for _, l := range env.lines {
+	add("the envelope", extent{d.body, merged.rest})
+	for _, l := range merged.lines {
 		add("the envelope", l.extent)
 	}
 	for _, e := range d.comments {

@@ -142,7 +142,7 @@ func (f *forge) isLogin(s string) bool {
 
 // markClosers marks the links that match the forge's closing syntax. Where the forge
 // does not read Markdown, code and comments close too, and those links are added.
-func markClosers(r *reading, links []link) []link {
+func markClosers(r *parseState, links []link) []link {
 	inCommit, rawEnd := r.mode == modeCommit, 0
 	if inCommit || r.forge.rawBody {
 		rawEnd = len(r.text)

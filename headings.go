@@ -24,7 +24,7 @@ func (h *heading) textOnLine(d *document) extent {
 // isInline reports whether h is a plain label for no more than its own paragraph, like
 // "Tested: by hand". Phabricator's two fields run on.
 func (h *heading) isInline(d *document) bool {
-	if h.style != stylePlain || h.kind == SectionWhat || equalFold(h.title.of(d.live), "Test Plan") {
+	if h.level != levelPlain || h.kind == SectionWhat || equalFold(h.title.of(d.live), "Test Plan") {
 		return false
 	}
 	return !h.textOnLine(d).empty() && d.lastByte(&d.lines[h.line]) != ':'
@@ -64,7 +64,7 @@ func (o outline) end(d *document, i int) int {
 }
 
 // appendHeadings appends the lines that start a section to o, which is empty.
-func appendHeadings(o outline, r *reading, t *title) outline {
+func appendHeadings(o outline, r *parseState, t *title) outline {
 	isNoteOpen := false // the last heading is for a note, which has not yet ended
 	for i := range r.lines {
 		l := &r.lines[i]
@@ -86,8 +86,8 @@ func appendHeadings(o outline, r *reading, t *title) outline {
 }
 
 // restatesTitle reports whether h, which opens the body, only says the title again.
-func (r *reading) restatesTitle(h *heading, t *title) bool {
-	if !r.titled || h.style.isLabel() || h.rank == rankAlways {
+func (r *parseState) restatesTitle(h *heading, t *title) bool {
+	if !r.titled || h.level.isLabel() || h.strength == strengthAlways {
 		return false
 	}
 	entry := t.entry
@@ -98,7 +98,7 @@ func (r *reading) restatesTitle(h *heading, t *title) bool {
 }
 
 // isWholeNote reports whether l is a note that no subheading could add to.
-func (r *reading) isWholeNote(l *line) bool {
+func (r *parseState) isWholeNote(l *line) bool {
 	if f := r.fenceOf(l); f != nil {
 		return f.isNote
 	}
@@ -108,14 +108,14 @@ func (r *reading) isWholeNote(l *line) bool {
 // isPartOfNote reports whether h is a subheading like "Added" of the note under open, and does
 // not plainly turn to another subject.
 func (h *heading) isPartOfNote(open *heading) bool {
-	if open.style.isLabel() || h.style <= open.style || h.rank == rankAlways {
+	if open.level.isLabel() || h.level <= open.level || h.strength == strengthAlways {
 		return false
 	}
-	return h.rank < rankCommon || h.kind == SectionBreaking || h.kind == SectionWhat
+	return h.strength < strengthCommon || h.kind == SectionBreaking || h.kind == SectionWhat
 }
 
 // headingAt returns the heading, if any, that line i would be if nothing were above it.
-func (r *reading) headingAt(i int) (h heading, ok bool) {
+func (r *parseState) headingAt(i int) (h heading, ok bool) {
 	l := &r.lines[i]
 	h = heading{line: i, below: i + 1}
 	own, underlined := r.labelOf(l), r.underline(i)
@@ -125,10 +125,10 @@ func (r *reading) headingAt(i int) (h heading, ok bool) {
 		h.below++
 	case own == nil:
 		return h, false
-	case own.style == stylePlain:
-		h.label, ok = *own, own.rank == rankAlways || r.opensField(i)
-	case own.style.isLabel():
-		h.label, ok = *own, own.rank > rankWeak || !blank.at(r.text, l.start)
+	case own.level == levelPlain:
+		h.label, ok = *own, own.strength == strengthAlways || r.opensField(i)
+	case own.level.isLabel():
+		h.label, ok = *own, own.strength > strengthWeak || !blank.at(r.text, l.start)
 	default:
 		h.label, ok = *own, true
 	}
@@ -138,19 +138,19 @@ func (r *reading) headingAt(i int) (h heading, ok bool) {
 	return h, ok
 }
 
-func (r *reading) opensQuotedHTML(i int) bool {
+func (r *parseState) opensQuotedHTML(i int) bool {
 	return i < len(r.lines) && r.lines[i].quoted && r.firstByte(&r.lines[i]) == '<'
 }
 
 // opensField reports whether line i opens a paragraph, or follows a line like itself
 // in a form whose fields have no blank lines between them.
-func (r *reading) opensField(i int) bool {
+func (r *parseState) opensField(i int) bool {
 	l := &r.lines[i]
 	if !l.continues || r.roles[i-1] != roleNone {
 		return true
 	}
 	above := &r.lines[i-1]
-	if !above.is(formField) || above.item {
+	if !above.is(syntaxField) || above.item {
 		return false
 	}
 	_, value, _ := cutKey(r.liveText(above))
@@ -158,8 +158,8 @@ func (r *reading) opensField(i int) bool {
 }
 
 // underline returns the level that a line of "=" or "-" below it gives line i, or 0.
-func (r *reading) underline(i int) style {
-	if i+1 == len(r.lines) || r.lines[i].kind != kindProse || emphasis.has(r.firstByte(&r.lines[i])) {
+func (r *parseState) underline(i int) headingLevel {
+	if i+1 == len(r.lines) || r.lines[i].kind != lineProse || emphasis.has(r.firstByte(&r.lines[i])) {
 		return 0
 	}
 	below := &r.lines[i+1]
@@ -170,20 +170,20 @@ func (r *reading) underline(i int) style {
 	case !r.adjacent(i + 1), r.joined(i), below.item, below.isForeign():
 		return 0
 	default:
-		return style(level)
+		return headingLevel(level)
 	}
 }
 
 // underlinedLabel reads line i as an underlined heading. Authors and GitHub's squash also
 // put a rule directly below a sentence, which is then a heading only by accident.
-func (r *reading) underlinedLabel(i int, level style) (h label, ok bool) {
+func (r *parseState) underlinedLabel(i int, level headingLevel) (h label, ok bool) {
 	l, under := &r.lines[i], &r.lines[i+1]
 	text := strings.TrimSpace(r.liveText(l))
 	isStatement := strings.HasSuffix(text, ".") || strings.Contains(text, ": ")
 	if isStatement || r.hasOnlyNames(l) || isNone(text) {
 		return h, false
 	}
-	h = label{topic: r.headings.of(text, maxHeadingWords), style: level, title: l.content(), body: l.end}
+	h = label{topic: r.headings.of(text, maxHeadingWords), level: level, title: l.content(), body: l.end}
 	isFitted := under.end-under.inner >= len(text)-1
 	return h, isFitted || !isSentence(text) || r.headings.of(text, 0).known()
 }
@@ -193,20 +193,20 @@ func (r *reading) underlinedLabel(i int, level style) (h label, ok bool) {
 func (h *heading) startsSection(o outline) bool {
 	if len(o) == 0 {
 		// A bold line alone is emphasis as often as a label.
-		return h.style != styleBare || h.known()
+		return h.level != levelBold || h.known()
 	}
 	open := &o[len(o)-1]
-	changesSubject := h.rank == rankCommon && h.kind != open.kind
+	changesSubject := h.strength == strengthCommon && h.kind != open.kind
 	switch {
-	case h.rank == rankAlways, h.style == open.style:
+	case h.strength == strengthAlways, h.level == open.level:
 		return true
-	case h.style == stylePlain:
+	case h.level == levelPlain:
 		return changesSubject && (open.headsProse() || h.kind == SectionReleaseNote)
-	case open.kind == SectionReviewerNotes && h.kind == SectionTesting && h.style.isLabel():
+	case open.kind == SectionReviewerNotes && h.kind == SectionTesting && h.level.isLabel():
 		return false // how to test it is a note for reviewers
-	case h.style.isLabel():
-		return changesSubject || h.rank == rankCommon && open.style.isLabel()
-	case h.style < open.style, open.kind == SectionReleaseNote:
+	case h.level.isLabel():
+		return changesSubject || h.strength == strengthCommon && open.level.isLabel()
+	case h.level < open.level, open.kind == SectionReleaseNote:
 		return true
 	case !open.headsProse() || !h.known() || h.topic == open.topic:
 		return false
@@ -226,21 +226,21 @@ func (t topic) headsProse() bool {
 
 // A style is how a heading is written. The values 1 to 6 are that many "#", and an
 // underlined heading is 1 or 2.
-type style uint8
+type headingLevel uint8
 
 const (
-	styleColonOutside style = iota + 7 // **X**:
-	styleColonInside                   // **X:**
-	styleBare                          // **X**
-	stylePlain                         // Summary:
+	levelBoldThenColon headingLevel = iota + 7 // **X**:
+	levelBoldWithColon                         // **X:**
+	levelBold                                  // **X**
+	levelPlain                                 // Summary:
 )
 
-func (s style) isLabel() bool { return s >= styleColonOutside }
+func (s headingLevel) isLabel() bool { return s >= levelBoldThenColon }
 
 // A label is a heading, or a word or two that may serve as one.
 type label struct {
 	topic
-	style style
+	level headingLevel
 	title extent // its words
 	hint  extent // the template's "*(optional, ...)*" after them, if any
 	body  int    // where the text after it starts, on the same line
@@ -250,15 +250,15 @@ type label struct {
 // answer, as in "## Why: reads were slow".
 func (own topics) parseHashHeading(text string, e extent) label {
 	start := runEnd(text, e.start)
-	h := label{style: style(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
+	h := label{level: headingLevel(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
 	if title := strings.TrimRight(h.title.of(text), "#"); title == "" || blank.at(title, len(title)-1) {
 		h.title.end = h.title.start + len(title)
 	}
 	title := h.title.of(text)
-	if h.topic = own.of(title, maxHeadingWords); h.rank == rankAlways {
+	if h.topic = own.of(title, maxHeadingWords); h.strength == strengthAlways {
 		return h
 	}
-	if end := questionEnd(title); end < len(title) && own.of(title[end:], 0).rank == rankUnknown {
+	if end := questionEnd(title); end < len(title) && own.of(title[end:], 0).strength == strengthUnknown {
 		if t := own.of(title[:end], 0); t.known() {
 			h.topic, h.title.end = t, h.title.start+end
 			h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
@@ -301,16 +301,16 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 		return h, false
 	}
 	start, isBold := e.start+len(marks), len(marks) == len("**")
-	h = label{style: styleBare, title: extent{start, start + len(title)}}
+	h = label{level: levelBold, title: extent{start, start + len(title)}}
 	afterHint := withoutHint(rest)
 	if hint := rest[:len(rest)-len(afterHint)]; strings.Contains(hint, "(") {
 		h.hint = extent{e.end - len(rest), e.end - len(afterHint)}
 	}
 	rest, hasColon := cutColon(afterHint)
 	if hasColon {
-		h.style = styleColonOutside
+		h.level = levelBoldThenColon
 	} else if endsInColon(strings.TrimSpace(title)) {
-		h.style = styleColonInside
+		h.level = levelBoldWithColon
 	}
 	h.body = e.end - len(rest)
 
@@ -324,8 +324,8 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	h.topic = own.of(title, maxSpare)
 
 	// "**Testing** is slow" is a sentence, but no sentence starts with a template's question.
-	isQuestion = isQuestion || h.rank == rankAlways && h.kind != SectionReleaseNote
-	opensSentence := h.style == styleBare && !alone && !isQuestion
+	isQuestion = isQuestion || h.strength == strengthAlways && h.kind != SectionReleaseNote
+	opensSentence := h.level == levelBold && !alone && !isQuestion
 	return h, !opensSentence && (isBold || h.known())
 }
 
@@ -360,9 +360,9 @@ func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 	if !unicode.IsLetter(first) || unicode.IsLower(first) && own == nil {
 		return h, false
 	}
-	h = label{style: stylePlain, title: e, body: e.end}
+	h = label{level: levelPlain, title: e, body: e.end}
 	if isAnyAt(":?", line, len(line)-1) && len(line) <= longestQuestion && strings.Count(line, " ") >= 4 {
-		if h.topic, _ = own.exact(line); h.rank == rankAlways {
+		if h.topic, _ = own.exact(line); h.strength == strengthAlways {
 			return h, true
 		}
 	}
@@ -411,18 +411,18 @@ func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 		return false
 	case h.kind == SectionBreaking && answered:
 		return false
-	case h.rank == rankAlways && h.kind != SectionReleaseNote: // the caller's own
+	case h.strength == strengthAlways && h.kind != SectionReleaseNote: // the caller's own
 		return true
 	case sentenceOpeners.has(first):
 		return false
 	case h.kind == SectionIssues:
-		return h.rank == rankCommon && !answered
+		return h.strength == strengthCommon && !answered
 	case h.kind == SectionReleaseNote: // with an answer, the English ones are note lines
 		return !answered || !isASCII(title)
 	case marked:
 		return !answered || !entryKeys.has(title)
 	}
-	if h.rank != rankCommon {
+	if h.strength != strengthCommon {
 		return loneLabels.has(title)
 	}
 	isTestPlan := h.kind == SectionTesting && hasSuffixFold(title, "plan")
@@ -558,7 +558,7 @@ func topicOfWords(heading string, maxSpare int) (t topic) {
 		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
 			continue // "Reviewer" is French too, but English has the say
 		}
-		if next := topicIn(i, words, maxSpare); next.known() || t.rank == rankUnknown {
+		if next := topicIn(i, words, maxSpare); next.known() || t.strength == strengthUnknown {
 			t = next
 		}
 		if t.known() {
@@ -580,7 +580,7 @@ func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
 			continue
 		}
 		switch next := topicOfSubject(language, words[start:end], maxSpare); {
-		case !t.known() && next.rank > rankUnknown, next == topicFormality:
+		case !t.known() && next.strength > strengthUnknown, next == topicFormality:
 			t = next
 		case t.kind == SectionWhy && next.kind == SectionWhat:
 			t = common(SectionWhat)
@@ -680,29 +680,29 @@ func hasWords(text string) bool {
 
 // A rank says how surely a heading is a section of its own when it stands
 // inside another.
-type rank uint8
+type strength uint8
 
 const (
-	rankUnknown rank = iota
-	rankWeak         // as often a subheading, like "Changes"
-	rankCommon       // it starts a section in any of another kind that is prose
-	rankAlways       // it always starts a section
+	strengthUnknown strength = iota
+	strengthWeak             // as often a subheading, like "Changes"
+	strengthCommon           // it starts a section in any of another kind that is prose
+	strengthAlways           // it always starts a section
 )
 
 // A topic is what a heading's words tell.
 type topic struct {
-	kind SectionKind
-	rank rank
+	kind     SectionKind
+	strength strength
 	// asks marks a question like "Any user-facing change?", to which prose is
 	// an answer and not a release note.
 	asks bool
 }
 
-func weak(kind SectionKind) topic { return topic{kind: kind, rank: rankWeak} }
+func weak(kind SectionKind) topic { return topic{kind: kind, strength: strengthWeak} }
 
-func common(kind SectionKind) topic { return topic{kind: kind, rank: rankCommon} }
+func common(kind SectionKind) topic { return topic{kind: kind, strength: strengthCommon} }
 
-func always(kind SectionKind) topic { return topic{kind: kind, rank: rankAlways} }
+func always(kind SectionKind) topic { return topic{kind: kind, strength: strengthAlways} }
 
 // These have no kind, but are known not to head the description.
 var (

@@ -10,14 +10,14 @@ const (
 	commentClose = "-->"
 )
 
-// A rawForm is a kind of HTML that ends at a fixed closer.
-type rawForm struct {
+// A rawHTML is a kind of HTML that ends at a fixed closer.
+type rawHTML struct {
 	open, shut string
 	isComment  bool // it is left out of prose too
 }
 
-// rawForms are tried in order.
-var rawForms = [...]rawForm{
+// rawHTMLKinds are tried in order.
+var rawHTMLKinds = [...]rawHTML{
 	{commentOpen, commentClose, true},
 	{"<?", "?>", true},
 	{"<![CDATA[", "]]>", false},
@@ -64,7 +64,7 @@ type inlineScanner struct {
 	brackets []int // the offsets of the open "["
 
 	tick, angle, open, shut finder
-	closers                 [len(rawForms)]finder
+	closers                 [len(rawHTMLKinds)]finder
 	unclosed                [len(codeElements)]int // how far each is known to have no closing tag
 	runs                    map[int][]int          // the offsets of the runs of backticks, by length
 
@@ -83,7 +83,7 @@ type construct struct {
 }
 
 // A reach says how far a construct may go.
-type reach struct {
+type inlineLimits struct {
 	paragraph int
 	runOn     int  // for one that runs on
 	lineStart int  // where the line's own text starts; a construct there is an HTML block
@@ -91,7 +91,7 @@ type reach struct {
 }
 
 // next returns the first construct that starts before stop, without taking it.
-func (s *inlineScanner) next(stop int, r reach) (c construct, ok bool) {
+func (s *inlineScanner) next(stop int, r inlineLimits) (c construct, ok bool) {
 	for s.pos < stop {
 		at := min(s.tick.next(s.src, "`", s.pos), s.angle.next(s.src, "<", s.pos),
 			s.open.next(s.src, "[", s.pos), s.shut.next(s.src, "]", s.pos))
@@ -139,7 +139,7 @@ func (s *inlineScanner) dropFrom(pos int) {
 
 // finishParagraph takes what is left of the paragraph that ends at end.
 func (s *inlineScanner) finishParagraph(end int) {
-	r := reach{paragraph: end, runOn: end, lineStart: -1}
+	r := inlineLimits{paragraph: end, runOn: end, lineStart: -1}
 	for c, ok := s.next(end, r); ok; c, ok = s.next(end, r) {
 		s.take(c)
 	}
@@ -192,9 +192,9 @@ func (s *inlineScanner) runOf(length, pos int) extent {
 }
 
 // html reads the construct, if any, whose "<" is at start.
-func (s *inlineScanner) html(start int, r reach) (construct, bool) {
-	if form := rawFormOf(s.src[start:]); form >= 0 {
-		return s.raw(form, start, r)
+func (s *inlineScanner) html(start int, r inlineLimits) (construct, bool) {
+	if syntax := rawHTMLKind(s.src[start:]); syntax >= 0 {
+		return s.raw(syntax, start, r)
 	}
 	t, ok := parseTag(s.src[:r.paragraph], start)
 	if !ok {
@@ -209,22 +209,22 @@ func (s *inlineScanner) html(start int, r reach) (construct, bool) {
 	return construct{hidden: attributes, next: t.end, runsOn: start == r.lineStart}, true
 }
 
-func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
-	form := &rawForms[i]
+func (s *inlineScanner) raw(i, start int, r inlineLimits) (construct, bool) {
+	syntax := &rawHTMLKinds[i]
 	// A comment's own hyphens can close it, as in "<!-->".
-	end := s.closers[i].next(s.src, form.shut, start+len("<!")) + len(form.shut)
+	end := s.closers[i].next(s.src, syntax.shut, start+len("<!")) + len(syntax.shut)
 	c := hiding(extent{start, end}, hiddenMarkup)
-	if form.isComment {
+	if syntax.isComment {
 		c.kind = hiddenComment
 	}
-	c.runsOn = start == r.lineStart || r.inHTML && form.open == commentOpen
+	c.runsOn = start == r.lineStart || r.inHTML && syntax.open == commentOpen
 	switch {
 	case c.runsOn && end <= r.runOn:
 	case start == r.lineStart:
-		c.end, c.next, c.lacks = len(s.src), len(s.src), form.shut
+		c.end, c.next, c.lacks = len(s.src), len(s.src), syntax.shut
 	case end > r.paragraph:
 		return c, false
-	case form.open != commentOpen:
+	case syntax.open != commentOpen:
 		// A browser ends it sooner, which spares the prose between two type parameters.
 		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
 		c.next = c.end
@@ -235,7 +235,7 @@ func (s *inlineScanner) raw(i, start int, r reach) (construct, bool) {
 // codeElement reads the i'th of codeElements, whose opening tag is open. Unless it
 // opens its line, one that is never closed is mostly prose about the tag, and hides
 // no more than its paragraph.
-func (s *inlineScanner) codeElement(i int, open extent, r reach) construct {
+func (s *inlineScanner) codeElement(i int, open extent, r inlineLimits) construct {
 	end := 0
 	if s.unclosed[i] < r.runOn {
 		end = s.elementEnd(codeElements[i], open.end, r.runOn)
@@ -393,13 +393,13 @@ func masked(text string, list []hidden) string {
 	return live.String()
 }
 
-// rawFormOf returns the index in rawForms of the one that s opens, or -1.
-func rawFormOf(s string) int {
+// rawHTMLKind returns the index in rawHTMLKinds of the one that s opens, or -1.
+func rawHTMLKind(s string) int {
 	if !isAnyAt("!?", s, 1) || strings.HasPrefix(s, "<?>") {
 		return -1
 	}
-	for i, form := range rawForms {
-		if rest, ok := strings.CutPrefix(s, form.open); ok && (form.open != "<!" || letter.at(rest, 0)) {
+	for i, syntax := range rawHTMLKinds {
+		if rest, ok := strings.CutPrefix(s, syntax.open); ok && (syntax.open != "<!" || letter.at(rest, 0)) {
 			return i
 		}
 	}

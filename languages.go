@@ -336,7 +336,7 @@ var exactHeadings = map[topic][]string{
 	common(SectionReleaseNote): {"Notes de version"},
 	common(SectionTesting):     {"How do we know it works"},
 	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
-	{SectionReleaseNote, rankAlways, true}: {
+	{SectionReleaseNote, strengthAlways, true}: {
 		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
 		"Does this introduce a user-facing change", "Any user-facing change",
 	},
@@ -442,7 +442,7 @@ var englishHeadings = []headingRule{
 	},
 	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry entries"},
 	{
-		topic: topic{SectionReleaseNote, rankCommon, true}, spare: 1,
+		topic: topic{SectionReleaseNote, strengthCommon, true}, spare: 1,
 		first:  "user users customer",
 		second: "facing visible",
 		also:   "introduce introduces" + changeWords,

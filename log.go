@@ -704,8 +704,8 @@ func trimLineEnd(line []byte) []byte {
 }
 
 // checkSingleMessage reports a text that is a log.
-func checkSingleMessage(r *reading, env *envelope) {
-	if at := signOfLog(&r.document, env); !at.empty() {
+func checkSingleMessage(r *parseState, merged *mergeText) {
+	if at := signOfLog(&r.document, merged); !at.empty() {
 		r.report(ProblemMultipleMessages, at,
 			"this is a log, and its messages will be read as one; "+
 				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
@@ -713,9 +713,9 @@ func checkSingleMessage(r *reading, env *envelope) {
 }
 
 // signOfLog returns the line that shows the text to be a log, if any.
-func signOfLog(d *document, env *envelope) extent {
-	if env.tool != "" { // git has written nothing before the message
-		return secondMerge(d, env.header)
+func signOfLog(d *document, merged *mergeText) extent {
+	if merged.tool != "" { // git has written nothing before the message
+		return secondMerge(d, merged.header)
 	}
 	first := nextLine(d.text, 0)
 	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
@@ -739,7 +739,7 @@ func secondMerge(d *document, first extent) extent {
 		if _, ok := matchBanner(d.live, l.whole()); ok {
 			return l.whole()
 		}
-		if l.start > first.start && !l.envelope && isMergeHeader(d.live, l.whole()) {
+		if l.start > first.start && !l.byMergeTool && isMergeHeader(d.live, l.whole()) {
 			if seenHeader || isMergeHeader(d.text, first) {
 				return l.whole()
 			}
@@ -752,11 +752,11 @@ func secondMerge(d *document, first extent) extent {
 // isMergeHeader reports whether line is a tool's header that names a pull request
 // or a branch, as prose would not.
 func isMergeHeader(text string, line extent) bool {
-	for i := range dialects {
-		if dialects[i].likeProse {
+	for i := range mergeFormats {
+		if mergeFormats[i].likeProse {
 			continue
 		}
-		if f, ok := dialects[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
+		if f, ok := mergeFormats[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
 			return true
 		}
 	}

@@ -42,9 +42,9 @@ func readBlocks(b *lineBuilder, pos int) {
 			continue
 		case open == blockItem && next == blockParagraph,
 			open == blockParagraph && (indented || !next.interrupts(line)):
-			b.addText(e, kindProse, true)
+			b.addText(e, lineProse, true)
 		case next == blockContainer && e.start == pos && isPlainItem(b.text, e):
-			b.addText(extent{e.start + len(listMarker(line)) + len(" "), e.end}, kindProse, false)
+			b.addText(extent{e.start + len(listMarker(line)) + len(" "), e.end}, lineProse, false)
 			open = blockItem
 		case next == blockContainer || indented:
 			if end := readNested(b, pos); end > pos {
@@ -161,7 +161,7 @@ func (leafParser) Continue(_ ast.Node, r gmtext.Reader, pc parser.Context) parse
 	switch n, e := current(r, pc); {
 	case n.hides(e):
 	case n.leaf == blockParagraph && n.mayOpen(e):
-		n.addText(e, kindProse, true)
+		n.addText(e, lineProse, true)
 	case n.leaf == blockFence:
 		line, _ := r.PeekLine()
 		if width, _ := util.IndentWidth(line, r.LineOffset()); n.continueFence(e, width >= 4) {
@@ -184,7 +184,7 @@ func (p codeParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (a
 	}
 	node, state := p.BlockParser.Open(parent, r, pc)
 	if node != nil {
-		n.add(e, kindCode)
+		n.add(e, lineCode)
 	}
 	return node, state
 }
@@ -259,7 +259,7 @@ type lineBuilder struct {
 	problems *problems
 	inline   inlineScanner
 
-	belowEnvelope bool // a forge or bot has wrapped the message
+	belowMergeHeader bool // a forge or bot has wrapped the message
 
 	// hiddenUntil is the end of the last line of text, which a comment or a stray
 	// note fence may have carried on over the lines below.
@@ -340,11 +340,11 @@ func (b *lineBuilder) open(leaf block, e extent) {
 	case blockFence:
 		b.openFence(e)
 	case blockRule:
-		b.add(e, kindRule)
+		b.add(e, lineRule)
 	case blockHeading:
-		b.addText(e, kindHeading, false)
+		b.addText(e, lineHeading, false)
 	default:
-		b.addText(e, kindProse, false)
+		b.addText(e, lineProse, false)
 	}
 }
 
@@ -363,7 +363,7 @@ func (b *lineBuilder) addTitle(e extent) {
 }
 
 func (b *lineBuilder) addTooDeep(e extent) {
-	b.add(e, kindCode)
+	b.add(e, lineCode)
 	if found := *b.problems; len(found) == 0 || found[len(found)-1].code != ProblemTooDeep {
 		b.problems.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so "+
 			"this text is not read; nest it less deeply")
@@ -375,7 +375,7 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	i := len(b.lines)
 	l := b.add(e, kind)
 	if continues && i > 0 {
-		l.continues = b.lines[i-1].kind == kindProse && b.adjacent(i)
+		l.continues = b.lines[i-1].kind == lineProse && b.adjacent(i)
 	}
 	if !l.continues {
 		b.inline.finishParagraph(b.hiddenUntil)
@@ -408,7 +408,7 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 // the end of the last comment or run-on.
 func (b *lineBuilder) scanLine(l *line) (tail int) {
 	for tail = l.inner; ; {
-		c, ok := b.inline.next(l.end, reach{
+		c, ok := b.inline.next(l.end, inlineLimits{
 			paragraph: b.gap.next(b.text, "\n\n", l.end), runOn: len(b.text),
 			lineStart: l.inner, inHTML: l.html,
 		})
@@ -442,14 +442,14 @@ func (b *lineBuilder) reportUnclosed(c construct) {
 			"this tag is never closed, so the rest of the text is code; close it with "+quote(c.lacks))
 		return
 	}
-	opener := rawForms[rawFormOf(c.of(b.text))].open
+	opener := rawHTMLKinds[rawHTMLKind(c.of(b.text))].open
 	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(opener)},
 		"this comment is never closed, so the rest of the text is hidden; "+
 			"close it with "+quote(c.lacks))
 }
 
 func (b *lineBuilder) openFence(e extent) {
-	b.add(e, kindFence).fence = int32(len(b.fences))
+	b.add(e, lineFence).fence = int32(len(b.fences))
 	info, below := runEnd(b.text, e.start), min(e.end+1, len(b.text))
 	f := fence{opener: extent{e.start, info}, info: extent{info, e.end}, content: extent{below, below}}
 	f.tag, f.isNote = parseNoteTag(f.info.of(b.text))
@@ -480,7 +480,7 @@ func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 func (b *lineBuilder) addStrayFence(f fence) (end int) {
 	before := b.last()
 	l := *before
-	l.kind, l.continues, l.inner, l.end = kindFence, false, f.opener.start,
+	l.kind, l.continues, l.inner, l.end = lineFence, false, f.opener.start,
 		lineEnd(b.text, f.closer.end)
 	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:f.opener.start], isGap))
 	b.inline.dropFrom(f.opener.start)
@@ -556,7 +556,7 @@ func opensRawBlock(line string) bool {
 		return false
 	}
 	name, closing := scanTag(line, 0)
-	return rawFormOf(line) >= 0 || equalFold(name, "pre") && !closing
+	return rawHTMLKind(line) >= 0 || equalFold(name, "pre") && !closing
 }
 
 func isRule(line string) bool {
@@ -654,8 +654,8 @@ func (b *lineBuilder) opensSquashedLog(e extent) bool {
 // readSquashedLog adds the log that starts at pos, and returns its end. Git's own lines are an
 // envelope's, and the messages are plain paragraphs and items.
 func readSquashedLog(b *lineBuilder, pos int) (end int) {
-	if header := b.last(); len(b.lines) > 1 || b.belowEnvelope { // or else it is the title
-		header.envelope, header.inner = true, header.end
+	if header := b.last(); len(b.lines) > 1 || b.belowMergeHeader { // or else it is the title
+		header.byMergeTool, header.inner = true, header.end
 	}
 	for e := nextLine(b.text, pos); !e.empty(); e = nextLine(b.text, max(e.end, b.hiddenUntil)) {
 		start := lineStart(b.text, e.start)
@@ -663,7 +663,7 @@ func readSquashedLog(b *lineBuilder, pos int) (end int) {
 		case strings.HasPrefix(b.text[start:], gitIndent):
 			b.addSquashed(e)
 		case start == e.start && squashedLogLines.matches(e.of(b.text)):
-			b.add(extent{e.end, e.end}, kindProse).envelope = true
+			b.add(extent{e.end, e.end}, lineProse).byMergeTool = true
 		default:
 			return start
 		}
@@ -675,9 +675,9 @@ func readSquashedLog(b *lineBuilder, pos int) (end int) {
 func (b *lineBuilder) addSquashed(e extent) {
 	marker, first := listMarker(e.of(b.text)), len(b.lines)
 	if e.start = blank.skip(b.text, e.start+len(marker)); !e.empty() {
-		b.addText(e, kindProse, marker == "" && b.last().squashed)
+		b.addText(e, lineProse, marker == "" && b.last().squashed)
 	}
-	if first < len(b.lines) && b.lines[first].kind == kindProse {
+	if first < len(b.lines) && b.lines[first].kind == lineProse {
 		b.lines[first].squashed = true
 	}
 }

@@ -34,17 +34,17 @@ func stockLines(text string, n ast.Node) (lines []string) {
 	switch n := n.(type) {
 	case *ast.Paragraph:
 		for i, segment := range n.Source() {
-			lines = append(lines, describeLine(text, segment.Start, kindProse, i > 0))
+			lines = append(lines, describeLine(text, segment.Start, lineProse, i > 0))
 		}
 	case *ast.Heading:
-		return []string{describeLine(text, n.Pos(), kindHeading, false)}
+		return []string{describeLine(text, n.Pos(), lineHeading, false)}
 	case *ast.ThematicBreak:
-		return []string{describeLine(text, n.Pos(), kindRule, false)}
+		return []string{describeLine(text, n.Pos(), lineRule, false)}
 	case *ast.CodeBlock:
 		if n.CodeBlockKind == ast.CodeBlockKindFenced {
-			return []string{describeLine(text, n.Pos(), kindFence, false)}
+			return []string{describeLine(text, n.Pos(), lineFence, false)}
 		}
-		return []string{describeLine(text, n.Value.Segments()[0].Start, kindCode, false)}
+		return []string{describeLine(text, n.Value.Segments()[0].Start, lineCode, false)}
 	}
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
 		lines = append(lines, stockLines(text, child)...)
@@ -54,10 +54,10 @@ func stockLines(text string, n ast.Node) (lines []string) {
 
 // withoutFenceTrailers returns the lines less those that git's trailers took from a fence
 // left open, which is a documented departure. No other code starts where a trailer does.
-func withoutFenceTrailers(doc *reading) []line {
+func withoutFenceTrailers(doc *parseState) []line {
 	for i, l := range doc.lines {
 		opensTrailer := slices.ContainsFunc(doc.gitTrailers, func(e extent) bool { return e.start == l.inner })
-		if l.kind == kindCode && opensTrailer {
+		if l.kind == lineCode && opensTrailer {
 			return doc.lines[:i]
 		}
 	}

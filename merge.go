@@ -53,10 +53,10 @@ type merge struct {
 
 // readMerge takes the number from the header, the title or else the last footer that
 // names a pull request, since the description above it may quote others.
-func readMerge(r *reading, env *envelope) merge {
-	m := merge{number: cmp.Or(env.number, r.squashNumber), batch: env.batch}
-	if env.tool != "" {
-		m.header = &Merge{env.tool, env.source, env.target, unique(env.reviewers)}
+func readMerge(r *parseState, merged *mergeText) merge {
+	m := merge{number: cmp.Or(merged.number, r.squashNumber), batch: merged.batch}
+	if merged.tool != "" {
+		m.header = &Merge{merged.tool, merged.source, merged.target, unique(merged.reviewers)}
 	}
 	var needs [len(mergeFooters)]finder
 	for i := len(r.lines) - 1; i >= 0 && r.mode != modePR; i-- {
@@ -72,7 +72,7 @@ func readMerge(r *reading, env *envelope) merge {
 			if row.needs != "" && needs[j].next(r.text, row.needs, 0) == len(r.text) {
 				continue
 			}
-			r.roles[i] = roleTrailer | roleMerge
+			r.roles[i] = roleTrailer | roleMergeFooter
 			m.take(f.number, Merge{Tool: row.tool, Source: f.src.of(r.text)})
 			if row.tool == ToolApache {
 				markApacheCommits(r, i+1)
@@ -112,8 +112,8 @@ func (s *settings) readPullNumber(text string, f *fields) bool {
 
 // markApacheCommits keeps the lines like "1a2b3c4 [Ann] Subject" and "Closes #1" that
 // Apache's scripts put below their footer out of the prose.
-func markApacheCommits(r *reading, first int) {
-	for i := first; i < len(r.lines) && !r.roles[i].has(roleMerge); i++ {
+func markApacheCommits(r *parseState, first int) {
+	for i := first; i < len(r.lines) && !r.roles[i].has(roleMergeFooter); i++ {
 		l := &r.lines[i]
 		isScripts := r.hasOnlyNames(l) || leadingHash(l.whole().of(r.live)) != ""
 		if isScripts && r.roles[i] == roleNone && !l.inRegion {
@@ -124,7 +124,7 @@ func markApacheCommits(r *reading, first int) {
 
 // An envelope is what a forge or bot wrote around the author's text. The zero
 // value means that there is none.
-type envelope struct {
+type mergeText struct {
 	text   string
 	header extent
 	rest   int // where the text below the header and banner starts
@@ -136,17 +136,17 @@ type envelope struct {
 	number         int
 	batch          []int
 	title          extent // if it is inside one of the tool's lines
-	lines          []envelopeLine
+	lines          []mergeLine
 }
 
-// An envelopeLine is a line of the envelope that stands below rest.
-type envelopeLine struct {
+// An mergeLine is a line of the envelope that stands below rest.
+type mergeLine struct {
 	extent
 	author extent // the part, if any, that is searched for references
 }
 
 // take keeps the fields that are not yet known.
-func (e *envelope) take(f fields) {
+func (e *mergeText) take(f fields) {
 	if e.number == 0 {
 		e.number = f.number
 	}
@@ -162,10 +162,10 @@ func (e *envelope) take(f fields) {
 }
 
 // addLine notes a line below rest that is all the tool's own.
-func (e *envelope) addLine(l extent) { e.lines = append(e.lines, envelopeLine{extent: l}) }
+func (e *mergeText) addLine(l extent) { e.lines = append(e.lines, mergeLine{extent: l}) }
 
 // opensWith reports whether the tool's first line below the header starts at pos.
-func (e *envelope) opensWith(pos int) bool { return len(e.lines) > 0 && e.lines[0].start == pos }
+func (e *mergeText) opensWith(pos int) bool { return len(e.lines) > 0 && e.lines[0].start == pos }
 
 // footerURL returns the URL after the last line of a commit that starts with prefix, or "".
 func footerURL(src *source, prefix string) string {
@@ -181,7 +181,7 @@ func footerURL(src *source, prefix string) string {
 }
 
 // A dialect is one tool's way of wrapping a pull request in a merge commit.
-type dialect struct {
+type mergeFormat struct {
 	tool   Tool
 	forge  *forge   // whose syntax the message has, if the header tells
 	header patterns // the first line
@@ -190,10 +190,10 @@ type dialect struct {
 	likeProse bool
 	// finish reads what patterns alone cannot, and reports whether the message
 	// is of this dialect after all.
-	finish func(*envelope) bool
+	finish func(*mergeText) bool
 }
 
-func (e *envelope) readDialect(d *dialect, header fields) bool {
+func (e *mergeText) readFormat(d *mergeFormat, header fields) bool {
 	e.tool, e.forge, e.rest = d.tool, d.forge, e.header.end
 	e.take(header)
 	if d.lines != nil {
@@ -209,10 +209,10 @@ func (e *envelope) readDialect(d *dialect, header fields) bool {
 
 var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
 
-var dialects = []dialect{
-	{tool: ToolGitHub, header: gitHubHeader, finish: (*envelope).readBannerBelow},
+var mergeFormats = []mergeFormat{
+	{tool: ToolGitHub, header: gitHubHeader, finish: (*mergeText).readBannerBelow},
 	{
-		tool: ToolGitLab, forge: &gitLab, finish: (*envelope).readGitLabFooter,
+		tool: ToolGitLab, forge: &gitLab, finish: (*mergeText).readGitLabFooter,
 		header: newPatterns("Merge branch '{src}' into '{dst}'"),
 	},
 	{
@@ -240,7 +240,7 @@ var dialects = []dialect{
 			"* commit '{_hash}': ({_count} commits)",
 		),
 		// Without either, "Pull request: title" is prose.
-		finish: func(e *envelope) bool { return e.number != 0 || e.source != "" },
+		finish: func(e *mergeText) bool { return e.number != 0 || e.source != "" },
 	},
 	{
 		tool: ToolAzureDevOps, forge: &azureDevOps,
@@ -248,26 +248,26 @@ var dialects = []dialect{
 		lines:  newPatterns("Related work items: #{_items...}"),
 	},
 	{
-		tool: ToolHomu, finish: (*envelope).readRollup,
+		tool: ToolHomu, finish: (*mergeText).readRollup,
 		header: newPatterns(
 			"Auto merge of #{n} - {src}, r={who...}",
 			"Rollup merge of #{n} - {src}, r={who...}",
 		),
 	},
 	{tool: ToolMergify, header: newPatterns("Merge of #{n}")},
-	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*envelope).readBitcoinLists},
-	{tool: ToolScylla, header: scyllaHeader, finish: (*envelope).readScyllaFooter},
-	{tool: ToolSymfony, header: symfonyHeader, likeProse: true, finish: (*envelope).readSymfonyParts},
-	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*envelope).readBorsMembers},
+	{tool: ToolBitcoinCore, header: bitcoinHeader, finish: (*mergeText).readBitcoinLists},
+	{tool: ToolScylla, header: scyllaHeader, finish: (*mergeText).readScyllaFooter},
+	{tool: ToolSymfony, header: symfonyHeader, likeProse: true, finish: (*mergeText).readSymfonyParts},
+	{tool: ToolBors, header: newPatterns("Merge #{_numbers...}"), finish: (*mergeText).readBorsMembers},
 }
 
 // read reads the envelope that the text starts with. In a body from a forge
 // the author could have typed one, so there none is read.
-func (e *envelope) read(src *source) {
-	if *e = (envelope{}); src.mode == modePR {
+func (e *mergeText) read(src *source) {
+	if *e = (mergeText{}); src.mode == modePR {
 		return
 	}
-	unread := envelope{text: src.text, header: nextLine(src.text, 0)}
+	unread := mergeText{text: src.text, header: nextLine(src.text, 0)}
 	if *e = unread; e.readHeader() {
 		return
 	}
@@ -281,7 +281,7 @@ func (e *envelope) read(src *source) {
 }
 
 // readHeader reports whether the first line is a banner or a dialect's header.
-func (e *envelope) readHeader() bool {
+func (e *mergeText) readHeader() bool {
 	if e.readBanner(); e.tool != "" {
 		return true
 	}
@@ -289,9 +289,9 @@ func (e *envelope) readHeader() bool {
 		return false
 	}
 	unread := *e
-	for i := range dialects {
-		if f, ok := dialects[i].header.match(e.text, e.header); ok {
-			if e.readDialect(&dialects[i], f) {
+	for i := range mergeFormats {
+		if f, ok := mergeFormats[i].header.match(e.text, e.header); ok {
+			if e.readFormat(&mergeFormats[i], f) {
 				return true
 			}
 			*e = unread
@@ -307,7 +307,7 @@ var (
 
 // readGitLabFooter takes the number from the last footer, since the description
 // above it may quote others, and the "Closes" line that GitLab puts before it.
-func (e *envelope) readGitLabFooter() bool {
+func (e *mergeText) readGitLabFooter() bool {
 	var previous, above, footer extent
 	for l := range linesFrom(e.text, e.rest) {
 		if f, ok := gitLabFooter.match(e.text, l); ok {
@@ -319,7 +319,7 @@ func (e *envelope) readGitLabFooter() bool {
 	}
 	isTitle := above == nextLine(e.text, e.rest)
 	if f, ok := gitLabCloses.match(e.text, above); ok && !isTitle && isRefList(f.refs.of(e.text)) {
-		e.lines = append(e.lines, envelopeLine{above, above})
+		e.lines = append(e.lines, mergeLine{above, above})
 	}
 	if !footer.empty() {
 		e.addLine(footer)
@@ -336,7 +336,7 @@ var (
 
 // readBitcoinLists reads the commits above the description and the ACKs below it. The
 // description is indented, so none of its lines can pass for one of the script's.
-func (e *envelope) readBitcoinLists() bool {
+func (e *mergeText) readBitcoinLists() bool {
 	if f, _ := bitcoinHeader.match(e.text, e.header); e.number == 0 {
 		ref, _ := parseRef(f.refs.of(e.text))
 		e.number = ref.Number
@@ -369,17 +369,17 @@ var (
 
 // readScyllaFooter takes the number from the last "Closes" line, since those above it are
 // the author's, and reads the commits below it. Without one, a person wrote the header.
-func (e *envelope) readScyllaFooter() bool {
+func (e *mergeText) readScyllaFooter() bool {
 	inCommits := false
 	for l := range linesFrom(e.text, e.rest) {
 		f, _ := scyllaFooter.match(e.text, l)
 		switch ref, ok := parseRef(f.refs.of(e.text)); {
 		case inCommits && blank.at(e.text, l.start-1):
-			e.lines = append(e.lines, envelopeLine{l, l})
+			e.lines = append(e.lines, mergeLine{l, l})
 		case ok:
-			e.number, e.lines, inCommits = ref.Number, []envelopeLine{{extent: l}}, false
+			e.number, e.lines, inCommits = ref.Number, []mergeLine{{extent: l}}, false
 		case scyllaCommits.matches(l.of(e.text)) && len(e.lines) == 1:
-			e.lines, inCommits = append(e.lines, envelopeLine{extent: l}), true
+			e.lines, inCommits = append(e.lines, mergeLine{extent: l}), true
 		default:
 			inCommits = false
 		}
@@ -400,7 +400,7 @@ var (
 
 // readSymfonyParts reads the sentence that names the branch, the underlined "Discussion" above
 // the title and body, and the last underlined "Commits" with its list.
-func (e *envelope) readSymfonyParts() bool {
+func (e *mergeText) readSymfonyParts() bool {
 	sentence := nextLine(e.text, e.rest)
 	f, ok := symfonyBranch.match(e.text, sentence)
 	if !ok {
@@ -416,16 +416,16 @@ func (e *envelope) readSymfonyParts() bool {
 	for l := range linesFrom(e.text, e.rest) {
 		switch end := e.underlinedEnd(l, "Commits"); {
 		case end > 0:
-			e.lines, listEnd = []envelopeLine{{extent: l}, {extent: nextLine(e.text, l.end)}}, end
+			e.lines, listEnd = []mergeLine{{extent: l}, {extent: nextLine(e.text, l.end)}}, end
 		case listEnd > 0 && l.start > listEnd && leadingHash(l.of(e.text)) != "":
-			e.lines = append(e.lines, envelopeLine{l, l})
+			e.lines = append(e.lines, mergeLine{l, l})
 		}
 	}
 	return true
 }
 
 // underlinedEnd returns the end of the rule directly below the line l if that is word, or 0.
-func (e *envelope) underlinedEnd(l extent, word string) int {
+func (e *mergeText) underlinedEnd(l extent, word string) int {
 	if blank.trimRight(l.of(e.text)) != word {
 		return 0
 	}
@@ -471,7 +471,7 @@ var headerWords, mergeFooterWords = firstWordsOfHeaders(), firstWordsOfFooters()
 
 func firstWordsOfHeaders() *wordSet {
 	lists := []string{banners.firstWords()}
-	for _, d := range dialects {
+	for _, d := range mergeFormats {
 		lists = append(lists, d.header.firstWords())
 	}
 	return words(lists...)
@@ -485,13 +485,13 @@ func firstWordsOfFooters() *wordSet {
 	return words(lists...)
 }
 
-// markEnvelope marks the lines that a forge or bot wrote below the header, or else takes the
+// markMergeText marks the lines that a forge or bot wrote below the header, or else takes the
 // " (#N)" that a forge wrote off the title.
-func markEnvelope(d *document, env *envelope, f *forge) {
-	for _, l := range env.lines {
-		markEnvelopeLine(d, l)
+func markMergeText(d *document, merged *mergeText, f *forge) {
+	for _, l := range merged.lines {
+		markMergeLine(d, l)
 	}
-	if d.titled && d.mode != modePR && env.tool == "" {
+	if d.titled && d.mode != modePR && merged.tool == "" {
 		title := &d.lines[0]
 		if number, start := squashNumber(d.liveText(title), f.numberMarks()); number > 0 {
 			d.squashNumber, title.end = number, title.inner+start
@@ -499,24 +499,24 @@ func markEnvelope(d *document, env *envelope, f *forge) {
 	}
 }
 
-func markEnvelopeLine(d *document, tool envelopeLine) {
+func markMergeLine(d *document, tool mergeLine) {
 	endOpenFence(d, tool.start)
 	i := d.lineAt(tool.start)
 	if i == len(d.lines) || d.isTitle(i) {
 		return
 	}
 	l := &d.lines[i]
-	l.envelope = l.envelope || l.kind != kindFence && l.start == lineStart(d.text, tool.start)
+	l.byMergeTool = l.byMergeTool || l.kind != lineFence && l.start == lineStart(d.text, tool.start)
 	switch {
-	case !l.envelope || l.end != tool.end:
+	case !l.byMergeTool || l.end != tool.end:
 		return
 	case tool.author.empty():
 		l.inner = l.end
 	case tool.author.start >= l.inner:
 		l.inner, l.end = tool.author.start, tool.author.end
 	}
-	if l.kind == kindHeading { // its marks are the tool's
-		l.kind = kindProse
+	if l.kind == lineHeading { // its marks are the tool's
+		l.kind = lineProse
 	}
 }
 

@@ -62,8 +62,8 @@ type DocLink struct {
 }
 
 // readNotes finds the notes in all their forms and sums them up.
-func readNotes(r *reading, o outline, cs *commands, spare []note) notes {
-	nr := noteReader{reading: r, outline: o, found: notes{list: spare[:0]}}
+func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
+	nr := noteReader{parseState: r, outline: o, found: notes{list: spare[:0]}}
 	nr.findTaggedNotes()
 	nr.findUntaggedNotes()
 	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })
@@ -160,26 +160,26 @@ type noteLabel struct {
 	none       bool   // the label alone says that there is none
 	isLog      bool   // it names a changelog, which is often another project's
 	inProse    bool   // the label is as often prose
-	reach      noteLineReach
+	runsTo     noteEnding
 }
 
-// A noteLineReach says where a note that a line opens ends.
-type noteLineReach uint8
+// A noteEnding says where a note that a line opens ends.
+type noteEnding uint8
 
 const (
-	toFooter    noteLineReach = iota // or a blank line
-	toBlankLine                      // past a line like "Warning: text"
-	toLastWords                      // past blank lines, in a commit
+	toFooter    noteEnding = iota // or a blank line
+	toBlankLine                   // past a line like "Warning: text"
+	toLastWords                   // past blank lines, in a commit
 )
 
 var noteLabels = func() *lexicon[*noteLabel] {
 	labels := new(lexicon[*noteLabel])
 	for _, row := range []*noteLabel{
-		{label: "Release note", open: "(", shut: ")", reach: toLastWords}, // CockroachDB
+		{label: "Release note", open: "(", shut: ")", runsTo: toLastWords}, // CockroachDB
 		{label: "Release notes", open: "(", shut: ")"},
 		{label: "Release-note"},
 		{label: "Release-notes"},
-		{label: "RELNOTES", open: "[", shut: "]", reach: toBlankLine}, // Bazel
+		{label: "RELNOTES", open: "[", shut: "]", runsTo: toBlankLine}, // Bazel
 		{label: "Changelog", open: "-", isLog: true},
 		{label: "Changelog entry", isLog: true},
 		{label: "Change log", isLog: true},
@@ -230,7 +230,7 @@ type notes struct {
 }
 
 type noteReader struct {
-	*reading
+	*parseState
 	outline outline
 	found   notes
 }
@@ -261,16 +261,16 @@ func (nr *noteReader) holdsNote(i int) bool {
 	return false
 }
 
-// noteReach returns the lines below the i'th heading that may be its note: those up to the
+// linesForNote returns the lines below the i'th heading that may be its note: those up to the
 // next section, a line of another purpose, or the end of a <details> around it.
-func noteReach(r *reading, o outline, i int) (first, end int) {
+func linesForNote(r *parseState, o outline, i int) (first, end int) {
 	h, details := &o[i], 0
 	for end = h.below; end < o.end(&r.document, i); end++ {
 		l := &r.lines[end]
 		if details += detailsOpened(r.liveText(l)); details < 0 {
 			break
 		}
-		if r.endsPlainNote(end) || r.headsOtherText(l, h.style) {
+		if r.endsPlainNote(end) || r.headsOtherText(l, h.level) {
 			break
 		}
 		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
@@ -284,22 +284,22 @@ func noteReach(r *reading, o outline, i int) (first, end int) {
 
 // headsOtherText reports whether l, which starts no section, is a heading or bold label that
 // ends a note with a heading of that style. Under a "#" heading, most are subheadings.
-func (r *reading) headsOtherText(l *line, note style) bool {
+func (r *parseState) headsOtherText(l *line, note headingLevel) bool {
 	own := r.labelOf(l)
 	switch {
-	case own == nil || own.style == stylePlain:
+	case own == nil || own.level == levelPlain:
 		return false
 	case note.isLabel():
 		return true
 	}
-	return own.rank > rankUnknown && !r.standsAsHeading(l) // "**Risk**: low"
+	return own.strength > strengthUnknown && !r.standsAsHeading(l) // "**Risk**: low"
 }
 
 // endsPlainNote reports whether line i is no part of a note above it, whatever its role.
-func (r *reading) endsPlainNote(i int) bool {
+func (r *parseState) endsPlainNote(i int) bool {
 	l := &r.lines[i]
 	switch {
-	case l.kind == kindRule, l.generated, l.isTask(), l.is(formToolFooter):
+	case l.kind == lineRule, l.generated, l.isTask(), l.is(syntaxToolFooter):
 		return true
 	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // a region with nothing visible
 		return true
@@ -374,10 +374,10 @@ func (nr *noteReader) fenceUnder(i int) (line int, found bool) {
 		mostWords = 1
 	}
 	words := len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
-	first, end := noteReach(nr.reading, nr.outline, i)
+	first, end := linesForNote(nr.parseState, nr.outline, i)
 	for j := first; j < end && words <= mostWords; j++ {
 		switch l := &nr.lines[j]; {
-		case l.kind == kindFence && !l.quoted:
+		case l.kind == lineFence && !l.quoted:
 			return j, isNoteUnder(h, nr.fenceOf(l).content.of(nr.text), j+1 == end)
 		case !nr.isTemplated(l):
 			words += len(strings.Fields(l.whole().of(nr.live)))
@@ -391,7 +391,7 @@ func isNoteUnder(h *heading, content string, alone bool) bool {
 	if h.asks {
 		return !isSample(content)
 	}
-	return alone || h.style.isLabel() || isNone(content) // Prow takes the first fence below a label
+	return alone || h.level.isLabel() || isNone(content) // Prow takes the first fence below a label
 }
 
 // impliedTag reads the info string of a fence under a release-note heading. It

@@ -16,11 +16,11 @@ func (nr *noteReader) findPlainNotes() {
 
 func (nr *noteReader) readPlainNote(i int) {
 	h := &nr.outline[i]
-	first, end := noteReach(nr.reading, nr.outline, i)
+	first, end := linesForNote(nr.parseState, nr.outline, i)
 	for first < end && nr.isTemplated(&nr.lines[first]) {
 		first++
 	}
-	for first < end && nr.lines[end-1].kind == kindHeading { // with nothing under it
+	for first < end && nr.lines[end-1].kind == lineHeading { // with nothing under it
 		end--
 	}
 	whole, next := h.textOnLine(&nr.document), first
@@ -116,7 +116,7 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 // opensNoteLine reports whether line i has a note's label, and is not the rest of a sentence.
 func (nr *noteReader) opensNoteLine(i int) bool {
 	l := &nr.lines[i]
-	if !l.is(formNote) || !l.isOwnProse() || l.generated {
+	if !l.is(syntaxNote) || !l.isOwnProse() || l.generated {
 		return false
 	}
 	return !nr.roles[i].has(^roleTrailer) && (isCapitalised(nr.liveText(l)) || !nr.isWrapped(i))
@@ -157,10 +157,10 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 	}
 	for i := end; i < len(nr.lines); i++ {
 		below := &nr.lines[i]
-		if below.is(formNote) && strings.HasPrefix(nr.liveText(below), n.label) {
+		if below.is(syntaxNote) && strings.HasPrefix(nr.liveText(below), n.label) {
 			return false
 		}
-		if nr.roles[i] == roleNone && below.kind != kindRule {
+		if nr.roles[i] == roleNone && below.kind != lineRule {
 			return false
 		}
 	}
@@ -169,16 +169,16 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 
 // continuesNoteLine reports whether line i is more of the note n above it.
 func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
-	if l := &nr.lines[i]; l.is(formNote) || l.quoted || nr.headsOtherText(l, stylePlain) {
+	if l := &nr.lines[i]; l.is(syntaxNote) || l.quoted || nr.headsOtherText(l, levelPlain) {
 		return false
 	}
 	if nr.endsPlainNote(i) || hasPrefixFold(nr.liveText(&nr.lines[i]), "</details>") {
 		return false
 	}
 	switch adjacent := nr.adjacent(i); {
-	case n.reach == toBlankLine:
+	case n.runsTo == toBlankLine:
 		return adjacent && !nr.roles[i].has(^roleTrailer)
-	case n.reach == toLastWords && !adjacent:
+	case n.runsTo == toLastWords && !adjacent:
 		isSure := nr.mode == modeCommit || n.typ != ""
 		return isSure && !nr.opensSquashedCommit(i) && nr.continuesFooter(i)
 	default:

@@ -129,8 +129,8 @@ const largestReused = 64 << 10 // bytes of text
 
 // An analysis is what the stages have found, at extents of the normalised text.
 type analysis struct {
-	reading
-	envelope envelope
+	parseState
+	merged   mergeText
 	title    title
 	merge    merge
 	trailers []trailer
@@ -155,12 +155,12 @@ type analysis struct {
 // own last result only reuses the memory.
 func (a *analysis) analyse(in input, cfg settings) {
 	src := readSourceInto(a.crs, in)
-	env, r := &a.envelope, &a.reading
-	env.read(&src)
-	r.read(src, env, cfg.settled(env, &src))
+	merged, r := &a.merged, &a.parseState
+	merged.read(&src)
+	r.read(src, merged, cfg.settled(merged, &src))
 
 	a.title = readTitle(r)
-	a.merge = readMerge(r, env)
+	a.merge = readMerge(r, merged)
 	a.trailers = readTrailers(r, a.merge.number)
 	a.footers = readFooters(r, a.trailers)
 	a.origins = readOrigins(r, &a.title)
@@ -180,7 +180,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 
 	src.checkEncoding(&r.problems)
 	if in.mode != modePR && !in.single {
-		checkSingleMessage(r, env)
+		checkSingleMessage(r, merged)
 	}
 }
 
@@ -330,9 +330,9 @@ func fieldError(field, value, want string) error {
 
 // settled returns s with its forge and host filled in, from what the message implies
 // if the caller has not chosen.
-func (s settings) settled(env *envelope, src *source) settings {
-	s.forgeIsGuess = cmp.Or(s.forge, env.forge) == nil && env.tool == "" && s.host == ""
-	s.forge = cmp.Or(s.forge, env.forge, &gitHub)
+func (s settings) settled(merged *mergeText, src *source) settings {
+	s.forgeIsGuess = cmp.Or(s.forge, merged.forge) == nil && merged.tool == "" && s.host == ""
+	s.forge = cmp.Or(s.forge, merged.forge, &gitHub)
 	if s.host == "" {
 		s.host = cmp.Or(siteHost(s.forge, src), s.forge.host)
 	}
@@ -361,7 +361,7 @@ func siteHost(f *forge, src *source) string {
 
 // A reading is a document while the stages read it. They share it, and change only two
 // things: they give roles to lines, and they report problems.
-type reading struct {
+type parseState struct {
 	document
 	settings
 	roles    []role // of each line
@@ -379,10 +379,10 @@ type role uint16
 
 const (
 	roleTitle role = 1 << iota
-	roleEnvelope
+	roleMergeText
 	roleTrailer
-	roleSelf  // it names the pull request itself, and so holds no reference
-	roleMerge // it names a merged pull request, and so claims nothing
+	roleSelf        // it names the pull request itself, and so holds no reference
+	roleMergeFooter // it names a merged pull request, and so claims nothing
 	roleCommand
 	roleHeading
 	roleNote
@@ -395,40 +395,40 @@ const (
 func (r role) has(those role) bool { return r&those != 0 }
 
 // read makes r the reading of src. It reuses the memory of an earlier one.
-func (r *reading) read(src source, env *envelope, cfg settings) {
+func (r *parseState) read(src source, merged *mergeText, cfg settings) {
 	r.settings, r.problems = cfg, nil
 	r.builder.reset(&r.document, src, &r.problems)
-	readDocument(&r.builder, env, &r.settings)
+	readDocument(&r.builder, merged, &r.settings)
 	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
 	for i := range r.lines {
 		if r.isTitle(i) {
 			r.roles[i] = roleTitle
-		} else if r.lines[i].envelope {
-			r.roles[i] = roleEnvelope
+		} else if r.lines[i].byMergeTool {
+			r.roles[i] = roleMergeText
 		}
 	}
 }
 
 // readBody returns the reading of a body, which has no title or envelope.
-func readBody(text string) *reading {
-	r := new(reading)
-	r.read(readSource(input{mode: modePR, body: text}), new(envelope), settings{forge: &gitHub})
+func readBody(text string) *parseState {
+	r := new(parseState)
+	r.read(readSource(input{mode: modePR, body: text}), new(mergeText), settings{forge: &gitHub})
 	return r
 }
 
-func (r *reading) report(code ProblemCode, at extent, message string) {
+func (r *parseState) report(code ProblemCode, at extent, message string) {
 	r.problems.report(code, at, message)
 }
 
 // give adds a role to the lines from first up to end.
-func (r *reading) give(to role, first, end int) {
+func (r *parseState) give(to role, first, end int) {
 	for i := first; i < end; i++ {
 		r.roles[i] |= to
 	}
 }
 
 // roleAt returns the role of the line that holds pos.
-func (r *reading) roleAt(pos int) role {
+func (r *parseState) roleAt(pos int) role {
 	if r.lineHolding(pos) == nil {
 		return roleNone
 	}
@@ -437,7 +437,7 @@ func (r *reading) roleAt(pos int) role {
 
 // mayBeToolsLine reports whether line i stands where a command or a tool's footer may: it
 // is prose with no role, in column 0.
-func (r *reading) mayBeToolsLine(i int) bool {
+func (r *parseState) mayBeToolsLine(i int) bool {
 	l := &r.lines[i]
 	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
 }

@@ -284,10 +284,10 @@ type linkContext struct {
 }
 
 // readLinks finds the references, tickets and mentions, and relates the first two.
-func readLinks(r *reading, in linkContext, spare *links) links {
+func readLinks(r *parseState, in linkContext, spare *links) links {
 	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
 	sc.links, sc.mentions = spare.list[:0], spare.mentions[:0]
-	rl := relater{reading: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
+	rl := relater{parseState: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
 	for first, end := 0, 0; first < len(r.lines); first = end {
 		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
 			continue
@@ -309,7 +309,7 @@ func readLinks(r *reading, in linkContext, spare *links) links {
 
 // sumUp lists what is fixed and what is closed, and reports, once for each
 // reference, where the author and the forge disagree.
-func (ls *links) sumUp(r *reading) {
+func (ls *links) sumUp(r *parseState) {
 	if len(ls.list) == 0 {
 		return
 	}
@@ -342,7 +342,7 @@ func (ls *links) sumUp(r *reading) {
 }
 
 // showsNoForge reports whether the text is a commit that might be on any forge.
-func (r *reading) showsNoForge() bool {
+func (r *parseState) showsNoForge() bool {
 	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
 }
 
@@ -353,7 +353,7 @@ func (l *link) disagrees() bool {
 
 // reportDisagreement says how the author and the forge differ about l, which is in
 // the list that head opens.
-func reportDisagreement(r *reading, l, head *link) {
+func reportDisagreement(r *parseState, l, head *link) {
 	const maxRepeated = 48 // a list's first name is in a message for each of the others
 	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
 	switch {

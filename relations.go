@@ -80,7 +80,7 @@ var (
 // A relater gives each reference its relation: from the words before it, from
 // the list it is in, or from the line that leads into that list.
 type relater struct {
-	*reading
+	*parseState
 	phrasebook
 	outline outline
 	links   []link // of the paragraph at hand
@@ -93,7 +93,7 @@ type relater struct {
 // authorsStart returns where the author's words start on a line, which is after
 // any heading that the template supplied.
 func (rl *relater) authorsStart(line int) int {
-	if h := rl.sectionHeading(line); h != nil && h.rank == rankAlways &&
+	if h := rl.sectionHeading(line); h != nil && h.strength == strengthAlways &&
 		!strings.Contains(h.title.of(rl.live), "#") {
 		return h.body
 	}
@@ -123,7 +123,7 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		}
 		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
-		case covers(rl.asides, r.start), covers(rl.templated, r.start):
+		case covers(rl.quotes, r.start), covers(rl.templated, r.start):
 		case i > 0 && isListGap(before):
 			if r.listed = rl.continuesList(i, line, before); r.listed {
 				r.relation = rl.links[i-1].relation
@@ -136,7 +136,7 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		default:
 			r.relation = rl.relationInSentence(i, before)
 		}
-		if r.relation == RelMention && rl.live[r.start] == '[' && !covers(rl.asides, r.start) {
+		if r.relation == RelMention && rl.live[r.start] == '[' && !covers(rl.quotes, r.start) {
 			r.relation = rl.relationInLinkText(r)
 		}
 		floor = r.end
@@ -274,7 +274,7 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 	case line == rl.belowLead:
 		return rl.lead
 	case h != nil && h.textOnLine(&rl.document).empty():
-		if alone || h.kind == SectionIssues || h.style.isLabel() {
+		if alone || h.kind == SectionIssues || h.level.isLabel() {
 			return rl.relationBefore(h.title.of(rl.live))
 		}
 	case leadsIntoList(above, rl.roles[line-1], text):
@@ -287,7 +287,7 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 // references below it, as "Fixes:", a lone "Fixes" and the template's "Fixes #" do.
 func leadsIntoList(l *line, r role, text string) bool {
 	switch {
-	case l.kind != kindProse, l.quoted, r == roleCommand:
+	case l.kind != lineProse, l.quoted, r == roleCommand:
 		return false
 	case r == roleTitle:
 		return strings.HasSuffix(text, ":")
@@ -338,15 +338,15 @@ func unclaimOpenTasks(links []link, tasks []task) {
 
 // unclaimSelf marks the links to the pull request itself, which has that number, and those
 // in a tool's footer that names one.
-func unclaimSelf(r *reading, links []link, number int) {
+func unclaimSelf(r *parseState, links []link, number int) {
 	for i := range links {
 		l := &links[i]
 		if l.relation != RelFixes && !l.closes {
 			continue
 		}
 		role := r.roleAt(l.start)
-		namesPull := role.has(roleEnvelope) || strings.Contains(l.of(r.text), "/pull")
-		l.self = role.has(roleMerge) || r.isSelf(l.ref, number, namesPull)
+		namesPull := role.has(roleMergeText) || strings.Contains(l.of(r.text), "/pull")
+		l.self = role.has(roleMergeFooter) || r.isSelf(l.ref, number, namesPull)
 		if l.self && l.relation == RelFixes {
 			l.relation = RelMention
 		}
@@ -504,8 +504,8 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 // isOwnClaim reports whether a keyword after these words says what this change does, as
 // opposed to another or a later one.
 func isOwnClaim(keyword string, before wordsBack) bool {
-	const reachOfSubject = 4 // words, as in "nothing in this branch"
-	if before.hasNear(emptySubjects, reachOfSubject) {
+	const longestSubject = 4 // words, as in "nothing in this branch"
+	if before.hasNear(emptySubjects, longestSubject) {
 		return false
 	}
 	switch word := before.next(); {
@@ -673,7 +673,7 @@ func isRefOrMention(field string) bool {
 
 // hasOnlyNames is onlyNames for a line of prose. It is no form, because few lines are asked.
 func (d *document) hasOnlyNames(l *line) bool {
-	return l.kind == kindProse && !l.is(formCommand) && onlyNames(d.liveText(l))
+	return l.kind == lineProse && !l.is(syntaxCommand) && onlyNames(d.liveText(l))
 }
 
 func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {

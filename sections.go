@@ -55,7 +55,7 @@ type sections []section
 
 // A sectionReader cuts the prose at the headings.
 type sectionReader struct {
-	*reading
+	*parseState
 	outline outline
 	omitted omissions
 	answers []extent // the notes, commands and references that fill a section
@@ -64,7 +64,7 @@ type sectionReader struct {
 // appendSections appends the sections to list, which is empty. It also returns the prose that is
 // in none of them.
 func appendSections(list sections, sr sectionReader) (sections, string) {
-	r, o, omitted := sr.reading, sr.outline, sr.omitted
+	r, o, omitted := sr.parseState, sr.outline, sr.omitted
 	for i := range o {
 		list = append(list, sr.read(&o[i], sectionEnd(r, o, i)))
 	}
@@ -81,14 +81,14 @@ func appendSections(list sections, sr sectionReader) (sections, string) {
 func (sr *sectionReader) read(h *heading, end int) section {
 	head := &sr.lines[h.line]
 	s := section{extent: head.content(), topic: h.topic, heading: h.text(&sr.document), endLine: end}
-	w := newProseWriter(sr.reading, sr.omitted)
+	w := newProseWriter(sr.parseState, sr.omitted)
 	if !sr.roles[h.line].has(roleNote) && sr.omitted[h.line] == kept {
 		w.write(extent{h.body, head.end})
 	}
 	s.filled = !w.isEmpty()
 	for i := h.line + 1; i < end; i++ {
 		l, before := &sr.lines[i], w.solid
-		if role := sr.roles[i]; role.has(roleNote) || !role.has(roleTrailer|roleEnvelope) {
+		if role := sr.roles[i]; role.has(roleNote) || !role.has(roleTrailer|roleMergeText) {
 			s.end = l.end
 		}
 		if w.writeLines(i, i+1); l.isTask() {
@@ -111,7 +111,7 @@ func (sr *sectionReader) isMoreOfTask(i int) bool {
 // sectionEnd returns the index of the line after the i'th section. A release-note
 // section ends with its block, and a line like "Tested: by hand" with its paragraph,
 // because authors write on below them.
-func sectionEnd(r *reading, o outline, i int) int {
+func sectionEnd(r *parseState, o outline, i int) int {
 	h, end := &o[i], o.end(&r.document, i)
 	if h.isInline(&r.document) {
 		return min(end, r.paragraphEnd(h.line))
@@ -124,7 +124,7 @@ func sectionEnd(r *reading, o outline, i int) int {
 		j++
 	}
 	if j == end && !h.asks {
-		_, j = noteReach(r, o, i)
+		_, j = linesForNote(r, o, i)
 	}
 	for j < end && r.roles[j].has(roleNote) {
 		j++
@@ -153,7 +153,7 @@ type task struct {
 	done          bool
 }
 
-func readTasks(r *reading, o outline) (list []task) {
+func readTasks(r *parseState, o outline) (list []task) {
 	heading, searched := "", 0
 	for i := range r.lines {
 		l := &r.lines[i]
@@ -175,7 +175,7 @@ func readTasks(r *reading, o outline) (list []task) {
 }
 
 // taskExtent returns the paragraph of the task on line i, up to any generated text.
-func taskExtent(r *reading, i int) extent {
+func taskExtent(r *parseState, i int) extent {
 	e := r.paragraph(i)
 	if g := endingAfter(r.generated, e.start); len(g) > 0 && g[0].start >= e.start+boxLen {
 		e.end = min(e.end, g[0].start)
@@ -186,7 +186,7 @@ func taskExtent(r *reading, i int) extent {
 // isStruck reports whether a task's text at e is struck out. Words after that are an
 // excuse if the box is empty, and a correction if it is ticked.
 func isStruck(d *document, e extent, done bool) bool {
-	struck := endingAfter(d.asides, e.start)
+	struck := endingAfter(d.quotes, e.start)
 	if len(struck) == 0 || !e.holds(struck[0].start) {
 		return false
 	}
@@ -213,7 +213,7 @@ func lastHeading(d *document, o outline, first, end int) string {
 }
 
 // checkBox reports a list item whose text starts with "[]", "[x ]" or the like.
-func checkBox(r *reading, l *line) {
+func checkBox(r *parseState, l *line) {
 	rest, opens := strings.CutPrefix(r.liveText(l), "[")
 	rest, _ = cutPrefixFold(blank.trimLeft(rest), "x")
 	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")

@@ -125,7 +125,7 @@ func (s *squasher) prose() string {
 			omitted[i] = omitRepeat
 		}
 	}
-	w := newProseWriter(&s.reading, omitted)
+	w := newProseWriter(&s.parseState, omitted)
 	w.writeDescription(s.outline)
 	description := w.written()
 	const mostDefinitions = 100 // which keeps the search linear
@@ -212,7 +212,7 @@ func strayFacts(back *editor, fixes []Ref, proseEnd int) (breaks []edit) {
 	}
 	for i := range back.lines {
 		l := &back.lines[i]
-		isStray := back.roles[i].has(roleNote) && l.is(formNote) || l.is(formBreaking)
+		isStray := back.roles[i].has(roleNote) && l.is(syntaxNote) || l.is(syntaxBreaking)
 		if h := back.outline.at(i); h != nil && h.line == i && h.kind == SectionReleaseNote {
 			isStray = overlaps(back.notes.list, extent{l.start, proseEnd})
 		}
@@ -266,14 +266,14 @@ const messageWidth = 72 // in columns
 
 // A plainWriter writes the lines of one document.
 type plainWriter struct {
-	*reading
+	*parseState
 	out strings.Builder
 }
 
 // plainText returns prose, which has no comments, without its markup and wrapped. Code is
 // indented, and it and tables are otherwise as written.
 func plainText(prose string) string {
-	w := plainWriter{reading: readBody(prose)}
+	w := plainWriter{parseState: readBody(prose)}
 	if len(w.comments) > 0 { // what was left out of it has made other text look like one
 		return indentLines(strings.TrimSpace(prose), gitIndent)
 	}
@@ -301,17 +301,17 @@ func (w *plainWriter) endParagraph() {
 func (w *plainWriter) writeFrom(i int) (end int) {
 	l := &w.lines[i]
 	switch {
-	case l.kind == kindFence:
+	case l.kind == lineFence:
 		f := w.fenceOf(l)
 		if info := strings.TrimSpace(f.info.of(w.text)); strings.Contains(info, " ") { // no language's name
 			w.writeCode(info)
 		}
 		w.writeCode(f.content.of(w.text))
-	case l.kind == kindCode:
+	case l.kind == lineCode:
 		w.writeCode(l.whole().of(w.text))
-	case l.kind == kindRule, strings.Trim(l.content().of(w.text), "=") == "":
+	case l.kind == lineRule, strings.Trim(l.content().of(w.text), "=") == "":
 		w.endParagraph() // "git am" would end the message at "---"
-	case l.kind == kindHeading, w.standsAsHeading(l) && w.labelOf(l).rank > rankUnknown:
+	case l.kind == lineHeading, w.standsAsHeading(l) && w.labelOf(l).strength > strengthUnknown:
 		w.endParagraph()
 		w.writeWrapped("", w.plainHeading(l))
 	case w.opensTable(i):
@@ -363,7 +363,7 @@ func (w *plainWriter) isWrappedByHand(above, l *line) bool {
 	if length := above.end - above.start; length < shortestFull || length > longestFull {
 		return false
 	}
-	if opensBlock := l.label != 0 || l.quoted; opensBlock || l.is(formField) || w.hasOnlyNames(l) {
+	if opensBlock := l.label != 0 || l.quoted; opensBlock || l.is(syntaxField) || w.hasOnlyNames(l) {
 		return false
 	}
 	endsSentence := isAnyAt(".:!?", w.text, blank.skipBack(w.text, above.end)-1)
@@ -375,7 +375,7 @@ func (w *plainWriter) plainHeading(l *line) string {
 	h := w.labelOf(l)
 	text := strings.TrimSpace(w.plainInline(extent{h.title.start, max(h.title.end, w.answerEnd(l))}))
 	endsInWord := strings.HasSuffix(text, ")") || strings.TrimRightFunc(text, isPunctuation) == text
-	wouldBeFooter := formOf(text+":").is(formNote|formToolFooter|formBreaking) || onlyNames(text+":")
+	wouldBeFooter := syntaxOf(text+":").is(syntaxNote|syntaxToolFooter|syntaxBreaking) || onlyNames(text+":")
 	if text != "" && endsInWord && !wouldBeFooter {
 		return text + ":"
 	}

@@ -38,7 +38,7 @@ func (p pattern) sample() string {
 func TestEveryDialectFires(t *testing.T) {
 	// What a finish function needs below the header.
 	needed := map[Tool]string{ToolScylla: "Closes #7", ToolSymfony: "This PR was merged into the 7 branch."}
-	for _, d := range dialects {
+	for _, d := range mergeFormats {
 		var below []string
 		if d.lines != nil {
 			below = convert(d.lines, (*pattern).sample)
@@ -274,7 +274,7 @@ func TestEveryHeadingRuleFires(t *testing.T) {
 				if uses, _ := headingWords.lookUp(first); l.name != "English" && uses[0].language == english {
 					continue // it counts only beside a word of its own language
 				}
-				if got := topics(nil).of(first+" "+second, 0); got.kind != rule.kind || got.rank == rankUnknown {
+				if got := topics(nil).of(first+" "+second, 0); got.kind != rule.kind || got.strength == strengthUnknown {
 					t.Errorf("%s: %q gives %+v; want %+v", l.name, first+" "+second, got, rule.topic)
 				}
 			}
@@ -298,7 +298,7 @@ func TestEveryMergeFooterFires(t *testing.T) {
 func TestEverySignatureFires(t *testing.T) {
 	for _, phrase := range signatures.phrases {
 		text := "a\n\n" + phrase + " b"
-		if reach, _ := signatures.lookUp(phrase); reach == toSectionEnd {
+		if runsTo, _ := signatures.lookUp(phrase); runsTo == toSectionEnd {
 			text = "a\n\n# " + phrase + " b"
 		}
 		if pr := mustParse(t, modePR, text); pr.What != "a" || len(pr.Sections) > 0 {

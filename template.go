@@ -75,14 +75,14 @@ func (t templateText) find(d *document) (found []extent) {
 	for i := range d.lines {
 		l := &d.lines[i]
 		switch {
-		case d.isTitle(i), l.end <= done, l.kind == kindHeading, l.kind == kindRule:
+		case d.isTitle(i), l.end <= done, l.kind == lineHeading, l.kind == lineRule:
 		case l.isTask():
 			done = d.lines[d.blockEnd(i)-1].end
-		case l.kind == kindProse:
+		case l.kind == lineProse:
 			found, done = m.appendFound(found, extent{max(l.inner, done), l.end}, l.start)
 		case t.matchesAll(l.content().of(d.text)):
 			found = append(found, l.whole())
-		case l.kind == kindFence && d.fenceOf(l).isNote:
+		case l.kind == lineFence && d.fenceOf(l).isNote:
 			content := d.fenceOf(l).content
 			found, _ = m.appendFound(found, content, content.start)
 		}

@@ -14,7 +14,7 @@ type title struct {
 	draft, fixup bool
 }
 
-func readTitle(r *reading) (t title) {
+func readTitle(r *parseState) (t title) {
 	if !r.titled {
 		return t
 	}
@@ -82,13 +82,13 @@ func (own topics) opensBody(line string, expectTitle bool) bool {
 	}
 	h, isLabel := own.parseLabel(line, extent{0, len(line)})
 	switch {
-	case isLabel && h.style != stylePlain:
-		return h.known() || !expectTitle && h.style != styleBare
+	case isLabel && h.level != levelPlain:
+		return h.known() || !expectTitle && h.level != levelBold
 	case expectTitle:
-		return isLabel && h.rank == rankAlways
+		return isLabel && h.strength == strengthAlways
 	case isLabel: // "Testing: add a fake clock" is a title
 		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
-		return h.rank == rankAlways || h.rank == rankCommon && unanswered
+		return h.strength == strengthAlways || h.strength == strengthCommon && unanswered
 	case text[0] == '<':
 		return letter.at(text, 1) && draftEnd(text) == 0
 	}
@@ -176,14 +176,14 @@ func isTruncatedTitle(title, body string) bool {
 // findTitle returns the title's place in the text, which is empty if there is
 // none. A title is known if the caller, an envelope or git's convention says
 // that there is one; any other first line may just as well open a body.
-func findTitle(src *source, env *envelope, own topics) (title extent, known bool) {
+func findTitle(src *source, merged *mergeText, own topics) (title extent, known bool) {
 	if src.mode == modePR {
 		return extent{0, src.body}.trim(src.text), true
 	}
-	if !env.title.empty() {
-		return env.title, true
+	if !merged.title.empty() {
+		return merged.title, true
 	}
-	first, wrapped := nextLine(src.text, env.rest), env.tool != ""
+	first, wrapped := nextLine(src.text, merged.rest), merged.tool != ""
 	known = wrapped || src.mode == modeCommit
 	if d, ok := parseDefinition(src.text, first.start); ok {
 		if isAnyAt("#<", src.text, d.url.start) {
@@ -192,7 +192,7 @@ func findTitle(src *source, env *envelope, own topics) (title extent, known bool
 		known = true // "[docs]: typo" has the form of a link definition too
 	}
 	line := first.of(src.text)
-	isTools := env.opensWith(first.start) || wrapped && opensToolsText(line)
+	isTools := merged.opensWith(first.start) || wrapped && opensToolsText(line)
 	if isTools || own.opensBody(line, known) {
 		return extent{}, false
 	}

@@ -60,7 +60,7 @@ func (t *trailer) breaks() bool {
 }
 
 // readTrailers reads the trailers of the pull request with that number.
-func readTrailers(r *reading, number int) (list []trailer) {
+func readTrailers(r *parseState, number int) (list []trailer) {
 	for _, e := range r.gitTrailers {
 		first, text := r.lineAt(e.start), e.of(r.text)
 		onLine := first < len(r.lines) && r.lines[first].start < e.end
@@ -84,23 +84,23 @@ func readTrailers(r *reading, number int) (list []trailer) {
 }
 
 // mayBeTrailer reports whether line i, which git's rule takes for a trailer, is one.
-func (r *reading) mayBeTrailer(i int) bool {
+func (r *parseState) mayBeTrailer(i int) bool {
 	switch l := &r.lines[i]; {
-	case r.roles[i].has(roleTitle | roleEnvelope):
+	case r.roles[i].has(roleTitle | roleMergeText):
 		return false
 	case r.followsGit:
 		return true
-	case l.kind == kindCode: // it is below a fence that was left open
+	case l.kind == lineCode: // it is below a fence that was left open
 		return true
 	default:
-		return l.isOwnProse() && (l.is(formToolFooter) || !r.isAnswer(i))
+		return l.isOwnProse() && (l.is(syntaxToolFooter) || !r.isAnswer(i))
 	}
 }
 
 // giveFooter keeps the lines of the footer at e out of the prose.
-func (r *reading) giveFooter(e extent) {
+func (r *parseState) giveFooter(e extent) {
 	for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].start < e.end; i++ {
-		if l := &r.lines[i]; r.roles[i] == roleNone && l.kind != kindFence && l.start >= e.start {
+		if l := &r.lines[i]; r.roles[i] == roleNone && l.kind != lineFence && l.start >= e.start {
 			r.roles[i] = roleTrailer
 		}
 	}
@@ -130,11 +130,11 @@ func countWords(s string) (n int) {
 
 // isAnswer reports whether line i, which has the form of a trailer, is in a paragraph
 // of such lines directly under a heading or a bold label.
-func (r *reading) isAnswer(i int) bool {
+func (r *parseState) isAnswer(i int) bool {
 	const longest = 20 // of answers, which keeps the search linear
 	for top := max(0, i-longest); i > top && r.roles[i-1] == roleNone; i-- {
 		above := &r.lines[i-1]
-		if above.kind == kindHeading || strings.HasPrefix(r.liveText(above), "**") {
+		if above.kind == lineHeading || strings.HasPrefix(r.liveText(above), "**") {
 			return true
 		}
 		if !r.lines[i].continues {
@@ -152,11 +152,11 @@ func (t *trailer) linksTo(number int) bool {
 // readFooters returns the trailers and the footers that git's rule leaves out: tools'
 // own wherever squashing or a template has stranded them, and any "Key: value" among
 // those that end the message.
-func readFooters(r *reading, trailers []trailer) (list []trailer) {
+func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 	inTail, endsInFooter := true, false
 	for i := len(r.lines) - 1; i >= 0; i-- {
 		l := &r.lines[i]
-		if l.is(formField) && !overlaps(trailers, l.whole()) {
+		if l.is(syntaxField) && !overlaps(trailers, l.whole()) {
 			switch t, ok := r.footerAt(i); {
 			case !ok:
 			case t.breaks(): // which may be paragraphs of prose
@@ -170,7 +170,7 @@ func readFooters(r *reading, trailers []trailer) (list []trailer) {
 			key, value := cutField(strings.TrimSpace(r.withoutComments(l.content())))
 			list, r.roles[i] = append(list, trailer{l.content().trim(r.live), key, value}), roleTrailer
 		}
-		if r.roles[i] == roleNone && !l.generated && l.kind != kindRule {
+		if r.roles[i] == roleNone && !l.generated && l.kind != lineRule {
 			inTail = inTail && endsInFooter && r.hasOnlyNames(l)
 		}
 		endsInFooter = endsInFooter || r.roles[i].has(roleTrailer)
@@ -186,20 +186,20 @@ func readFooters(r *reading, trailers []trailer) (list []trailer) {
 
 // isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a
 // tool's footer. Anywhere else it is as likely a sentence.
-func (r *reading) isNumberedFooter(i int) bool {
+func (r *parseState) isNumberedFooter(i int) bool {
 	l := &r.lines[i]
 	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
 		return false
 	}
-	isNumbered := l.is(formFooter) && !l.is(formField) && r.hasOnlyNames(l)
-	return isNumbered && r.lines[i-1].isFlush(formToolFooter)
+	isNumbered := l.is(syntaxFooter) && !l.is(syntaxField) && r.hasOnlyNames(l)
+	return isNumbered && r.lines[i-1].isFlush(syntaxToolFooter)
 }
 
 // footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a
 // URL onto the next line.
-func (r *reading) footerAt(i int) (t trailer, ok bool) {
+func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	l := &r.lines[i]
-	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleEnvelope) {
+	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
 		return t, false
 	}
 	e := l.content()
@@ -215,21 +215,21 @@ func (r *reading) footerAt(i int) (t trailer, ok bool) {
 
 // isOneOfFooters reports whether t, on line i above other footers, is like "Bug: 123". It is
 // not like "See this page: URL", part of a sentence or the answer to a heading.
-func (r *reading) isOneOfFooters(i int, t *trailer) bool {
+func (r *parseState) isOneOfFooters(i int, t *trailer) bool {
 	_, moreWords := cutField(t.key)
 	switch {
 	case t.isRemark(), equalFold(t.key, "Test Plan"):
 		return false
 	case moreWords != "" && !isCapitalised(moreWords):
 		return false
-	case r.joined(i) && !r.lines[i-1].isFlush(formField) && !r.hasOnlyNames(&r.lines[i-1]):
+	case r.joined(i) && !r.lines[i-1].isFlush(syntaxField) && !r.hasOnlyNames(&r.lines[i-1]):
 		return false
 	}
 	return !r.isAnswer(i)
 }
 
 // checkStranded reports the co-authors and sign-offs that git will not see.
-func checkStranded(r *reading, trailers, footers []trailer) {
+func checkStranded(r *parseState, trailers, footers []trailer) {
 	seen := map[string]bool{}
 	for i := range trailers {
 		seen[trailers[i].credit()] = true
@@ -451,7 +451,7 @@ func splitTrailers(text string, p extent) (trailers []extent) {
 }
 
 // findGitTrailers applies git's rule. A fence that is left open ends above what it finds.
-func findGitTrailers(d *document, env *envelope) {
+func findGitTrailers(d *document, merged *mergeText) {
 	text := d.text
 	if !d.followsGit {
 		text = withoutFinalRegions(d)
@@ -468,7 +468,7 @@ func findGitTrailers(d *document, env *envelope) {
 	}
 	d.trailerBlock = p
 	d.gitTrailers = slices.DeleteFunc(splitTrailers(text, p), func(e extent) bool {
-		return e.start < max(env.rest, d.body) || covers(d.regions, e.start)
+		return e.start < max(merged.rest, d.body) || covers(d.regions, e.start)
 	})
 	for _, e := range d.gitTrailers {
 		endOpenFence(d, e.start)
@@ -486,9 +486,9 @@ func withoutFinalRegions(d *document) string {
 
 // continuesFooter reports whether line i is more of the footer above it. A
 // footer runs to the next one, across blank lines.
-func (r *reading) continuesFooter(i int) bool {
+func (r *parseState) continuesFooter(i int) bool {
 	switch l := &r.lines[i]; {
-	case l.kind == kindHeading, l.kind == kindRule, l.isForeign(), l.isFlush(formFooter):
+	case l.kind == lineHeading, l.kind == lineRule, l.isForeign(), l.isFlush(syntaxFooter):
 		return false
 	case r.roles[i] == roleTrailer:
 		return l.inner > l.start
