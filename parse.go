@@ -59,6 +59,9 @@ type Parser struct {
 	// Trackers names the project's tracker projects, such as "SHOP". Their keys are then
 	// tickets anywhere in live text and in any case, and no other project's are.
 	Trackers []string
+	// Require names the sections that a pull request must have and fill in, each by its
+	// heading or its kind.
+	Require []string
 }
 
 // Parse parses a merge message, or a pull-request body alone. The first line

@@ -108,6 +108,9 @@ type PR struct {
 
 	// Commit is the message's own hash, where [ParseLog] finds it in the log.
 	Commit string `json:"commit,omitempty"`
+	// CommitParents holds the hashes of its parents, the first parent first, where the log
+	// gives them. Plain "git log" does so only for a merge, and abbreviates them.
+	CommitParents []string `json:"commit_parents,omitempty"`
 	// CommitAuthor is "Name <address>", where the log gives it.
 	CommitAuthor string `json:"commit_author,omitempty"`
 	// CommitDate is the author's date, likewise, with the author's offset from UTC.
@@ -173,6 +176,12 @@ const (
 	ProblemMalformedCommand ProblemCode = "malformed-command"
 	// The title is nearly a Conventional Commit title.
 	ProblemMalformedTitle ProblemCode = "malformed-title"
+	// Release tools will miss a breaking change, or take the denial of one for one.
+	ProblemMalformedBreaking ProblemCode = "malformed-breaking"
+	// The body is empty, or says no more than [Parser.Template].
+	ProblemUnfilledTemplate ProblemCode = "unfilled-template"
+	// A section that [Parser.Require] names is missing or not filled in.
+	ProblemUnfilledSection ProblemCode = "unfilled-section"
 	// GitHub has cut the title short, and put its rest in the body.
 	ProblemTruncatedTitle ProblemCode = "truncated-title"
 	// A list item has a box like "[]" or "[x ]", which a forge shows as text.

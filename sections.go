@@ -39,6 +39,7 @@ const (
 	SectionChecklist     SectionKind = "checklist"      // Before submitting
 	SectionScreenshots   SectionKind = "screenshots"    // Screenshots
 	SectionBreaking      SectionKind = "breaking"       // Breaking changes
+	SectionCommitMessage SectionKind = "commit-message" // Commit message
 )
 
 // A section is a Section at an extent.
