@@ -193,8 +193,8 @@ func (s *inlineScanner) runOf(length, pos int) extent {
 
 // html reads the construct, if any, whose "<" is at start.
 func (s *inlineScanner) html(start int, r inlineLimits) (construct, bool) {
-	if syntax := rawHTMLKind(s.src[start:]); syntax >= 0 {
-		return s.raw(syntax, start, r)
+	if raw := rawHTMLKind(s.src[start:]); raw >= 0 {
+		return s.raw(raw, start, r)
 	}
 	t, ok := parseTag(s.src[:r.paragraph], start)
 	if !ok {
@@ -210,21 +210,21 @@ func (s *inlineScanner) html(start int, r inlineLimits) (construct, bool) {
 }
 
 func (s *inlineScanner) raw(i, start int, r inlineLimits) (construct, bool) {
-	syntax := &rawHTMLKinds[i]
+	raw := &rawHTMLKinds[i]
 	// A comment's own hyphens can close it, as in "<!-->".
-	end := s.closers[i].next(s.src, syntax.shut, start+len("<!")) + len(syntax.shut)
+	end := s.closers[i].next(s.src, raw.shut, start+len("<!")) + len(raw.shut)
 	c := hiding(extent{start, end}, hiddenMarkup)
-	if syntax.isComment {
+	if raw.isComment {
 		c.kind = hiddenComment
 	}
-	c.runsOn = start == r.lineStart || r.inHTML && syntax.open == commentOpen
+	c.runsOn = start == r.lineStart || r.inHTML && raw.open == commentOpen
 	switch {
 	case c.runsOn && end <= r.runOn:
 	case start == r.lineStart:
-		c.end, c.next, c.lacks = len(s.src), len(s.src), syntax.shut
+		c.end, c.next, c.lacks = len(s.src), len(s.src), raw.shut
 	case end > r.paragraph:
 		return c, false
-	case syntax.open != commentOpen:
+	case raw.open != commentOpen:
 		// A browser ends it sooner, which spares the prose between two type parameters.
 		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
 		c.next = c.end
@@ -398,8 +398,8 @@ func rawHTMLKind(s string) int {
 	if !isAnyAt("!?", s, 1) || strings.HasPrefix(s, "<?>") {
 		return -1
 	}
-	for i, syntax := range rawHTMLKinds {
-		if rest, ok := strings.CutPrefix(s, syntax.open); ok && (syntax.open != "<!" || letter.at(rest, 0)) {
+	for i, raw := range rawHTMLKinds {
+		if rest, ok := strings.CutPrefix(s, raw.open); ok && (raw.open != "<!" || letter.at(rest, 0)) {
 			return i
 		}
 	}
