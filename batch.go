@@ -2,6 +2,10 @@ package prmeta
 
 import "strings"
 
+// This file reads the merges of the tools that test or merge several pull requests together, and
+// so give PR.Batch: the Kubernetes submit queue, bors and homu. Their headers are rows of
+// mergeFormats, in merge.go.
+
 // banners are the lines that the Kubernetes merge queue put above the title.
 var banners = newPatterns(
 	"Automatic merge from submit-queue (batch tested with PRs {refs...})",
@@ -9,8 +13,8 @@ var banners = newPatterns(
 	"Auto commit by PR queue bot",
 )
 
-// matchBanner reports whether the line e of text is a banner, and returns its
-// list of pull requests.
+// matchBanner reports whether the line e of text is a banner, and returns its list of pull
+// requests. Advice on cherry-picking may follow the banner on its line.
 func matchBanner(text string, e extent) (list string, ok bool) {
 	first, advice, _ := strings.Cut(e.of(text), ".")
 	f, ok := banners.match(text, extent{e.start, e.start + len(first)})
@@ -18,17 +22,19 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 	return f.refs.of(text), ok && (advice == "" || hasPrefixFold(advice, "If you want to cherry-pick"))
 }
 
-func (e *mergeText) readBanner() {
-	l := nextLine(e.text, e.rest)
-	if list, ok := matchBanner(e.text, l); ok {
-		e.tool, e.rest = ToolSubmitQueue, l.end
-		e.batch, _ = parseNumbers(list)
+// readBanner reads the next line if it is a banner, like "Automatic merge from submit-queue
+// (batch tested with PRs 11, 12)".
+func (m *mergeText) readBanner() {
+	l := nextLine(m.text, m.rest)
+	if list, ok := matchBanner(m.text, l); ok {
+		m.tool, m.rest = ToolSubmitQueue, l.end
+		m.batch, _ = parseNumbers(list)
 	}
 }
 
 // readBannerBelow reads the banner, if any, below GitHub's header.
-func (e *mergeText) readBannerBelow() bool {
-	e.readBanner()
+func (m *mergeText) readBannerBelow() bool {
+	m.readBanner()
 	return true
 }
 
@@ -57,9 +63,10 @@ var borsMember = newPatterns(
 	"{n}: {title...}",
 )
 
-// readBorsMembers reads "Merge #1 #2" and the line that opens each member.
-func (e *mergeText) readBorsMembers() bool {
-	numbers, clean := parseNumbers(e.header.of(e.text)[len("Merge"):])
+// readBorsMembers reads "Merge #11 #12", and the line like "11: Title r=ann a=bo" that opens
+// each pull request's text. The first one's title is that of the message.
+func (m *mergeText) readBorsMembers() bool {
+	numbers, clean := parseNumbers(m.header.of(m.text)[len("Merge"):])
 	if !clean {
 		return false
 	}
@@ -67,24 +74,24 @@ func (e *mergeText) readBorsMembers() bool {
 	for _, n := range numbers {
 		unseen[n] = true
 	}
-	first := nextLine(e.text, e.rest)
-	for l := range linesFrom(e.text, e.rest) {
-		f, ok := borsMember.match(e.text, l)
+	first := nextLine(m.text, m.rest)
+	for l := range linesFrom(m.text, m.rest) {
+		f, ok := borsMember.match(m.text, l)
 		if !ok || !unseen[f.number] {
 			continue
 		}
 		delete(unseen, f.number)
 		if l == first {
-			e.rest, e.title = l.end, f.title
+			m.rest, m.title = l.end, f.title
 		} else {
-			e.lines = append(e.lines, mergeLine{l, f.title})
+			m.lines = append(m.lines, mergeLine{l, f.title})
 		}
-		e.take(fields{who: f.who})
+		m.take(fields{who: f.who})
 	}
 	if len(numbers) == 1 {
-		e.number = numbers[0]
+		m.number = numbers[0]
 	} else {
-		e.batch = numbers
+		m.batch = numbers
 	}
 	return true
 }
@@ -99,29 +106,29 @@ var (
 		"`@rustbot` modify labels: rollup")
 )
 
-// readRollup reads the lists of a homu rollup. Only the successful merges are
-// the batch.
-func (e *mergeText) readRollup() bool {
-	title := nextLine(e.text, e.rest)
-	if !rollupTitle.matches(title.of(e.text)) {
+// readRollup reads the lists below homu's "Rollup of 5 pull requests". Only those under
+// "Successful merges:" are in the batch.
+func (m *mergeText) readRollup() bool {
+	title := nextLine(m.text, m.rest)
+	if !rollupTitle.matches(title.of(m.text)) {
 		return true
 	}
 	merged := false
-	for l := range linesFrom(e.text, title.end) {
-		list, opensMerged := rollupMerged.match(e.text, l)
-		number, memberTitle := e.matchRollupMember(l)
+	for l := range linesFrom(m.text, title.end) {
+		list, opensMerged := rollupMerged.match(m.text, l)
+		number, memberTitle := m.matchRollupMember(l)
 		switch {
 		case opensMerged:
-			numbers, _ := parseNumbers(list.refs.of(e.text))
-			e.batch, merged = append(e.batch, numbers...), true
-			e.addLine(l)
-		case rollupFailed.matches(l.of(e.text)):
+			numbers, _ := parseNumbers(list.refs.of(m.text))
+			m.batch, merged = append(m.batch, numbers...), true
+			m.addLine(l)
+		case rollupFailed.matches(l.of(m.text)):
 			merged = false
-			e.addLine(l)
+			m.addLine(l)
 		case number > 0 && merged:
-			e.batch, e.lines = append(e.batch, number), append(e.lines, mergeLine{l, memberTitle})
-		case number > 0, rollupFooter.matches(l.of(e.text)):
-			e.addLine(l)
+			m.batch, m.lines = append(m.batch, number), append(m.lines, mergeLine{l, memberTitle})
+		case number > 0, rollupFooter.matches(l.of(m.text)):
+			m.addLine(l)
 		}
 	}
 	return true
@@ -129,8 +136,8 @@ func (e *mergeText) readRollup() bool {
 
 // matchRollupMember reads a line like "- #1 (Title)". The number is 0 for any
 // other.
-func (e *mergeText) matchRollupMember(l extent) (number int, title extent) {
-	f, _ := rollupMember.match(e.text, l)
-	ref, _ := parseRef(f.refs.of(e.text))
+func (m *mergeText) matchRollupMember(l extent) (number int, title extent) {
+	f, _ := rollupMember.match(m.text, l)
+	ref, _ := parseRef(f.refs.of(m.text))
 	return ref.Number, f.title
 }

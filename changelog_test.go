@@ -9,14 +9,14 @@ import (
 )
 
 func TestRevertedCommits(t *testing.T) {
-	for body, want := range map[string]string{
-		"This reverts commit 1A2B3C4, reversing\nchanges made to 5d6e7f8.": "1a2b3c4",
-		"This reverts commits `1a2b3c4`, 5d6e7f8 and\ncommit 9a0b1c2.":     "1a2b3c4 5d6e7f8 9a0b1c2",
-		"This reverts commit 1a2b3c4\n\n5d6e7f8 was fine.":                 "1a2b3c4",
-		"Refs: 1a2b3c4, 5d6e7f8":                                           "1a2b3c4 5d6e7f8",
-		"This reverts committed changes.":                                  "",
+	for _, tt := range []struct{ name, body, want string }{
+		{"a merge", "This reverts commit 1A2B3C4, reversing\nchanges made to 5d6e7f8.", "1a2b3c4"},
+		{"a wrapped list", "This reverts commits `1a2b3c4`, 5d6e7f8 and\ncommit 9a0b1c2.", "1a2b3c4 5d6e7f8 9a0b1c2"},
+		{"a hash in the next paragraph", "This reverts commit 1a2b3c4\n\n5d6e7f8 was fine.", "1a2b3c4"},
+		{"a Refs footer", "Refs: 1a2b3c4, 5d6e7f8", "1a2b3c4 5d6e7f8"},
+		{"no hash", "This reverts committed changes.", ""},
 	} {
-		check(t, body, words(parseCommit(t, "revert: a\n\n"+body).RevertedCommits), want)
+		check(t, tt.name, words(parseCommit(t, "revert: a\n\n"+tt.body).RevertedCommits), tt.want)
 	}
 	check(t, "no revert", parseCommit(t, "fix: a\n\nRefs: 1a2b3c4").RevertedCommits, nil)
 }

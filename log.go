@@ -13,6 +13,13 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// This file cuts a log into messages, in bounded memory. split tells the form of the log from
+// its start, and then one of splitGit, splitAtNULs and splitDump reads it line by line. The hard
+// part is that a message, a file's name or a patch may imitate the line that starts a commit, so
+// each of them starts one only where git alone could have written it.
+//
+// checkSingleMessage does the opposite job: it notices a log that was given as one message.
+
 // ParseLog parses many messages from r, one at a time, in memory that does not
 // grow with their number. It tells these forms apart by itself:
 //
@@ -90,6 +97,42 @@ func splitLog(r io.Reader, emit func(*record) bool) error {
 	return s.in.failure()
 }
 
+// A record is one message of a log, with what the log says of its commit. Text past MaxSize is
+// counted in size, and not kept.
+type record struct {
+	text    []byte
+	size    int
+	fromGit bool
+
+	commit, author string
+	date           time.Time
+}
+
+// write appends p. Dropped is the number of bytes that the line reader has already cut from it.
+func (r *record) write(p []byte, dropped int) {
+	if r.size += len(p) + dropped; r.size <= MaxSize {
+		r.text = append(r.text, p...)
+	}
+}
+
+// take moves the text of other to the end of r.
+func (r *record) take(other *record) {
+	r.write(other.text, other.size-len(other.text))
+	other.reset()
+}
+
+func (r *record) reset() { *r = record{text: r.text[:0], fromGit: r.fromGit} }
+
+func (r *record) isBlank() bool { return r.size <= MaxSize && len(bytes.TrimFunc(r.text, isGap)) == 0 }
+
+// A splitter cuts a log into records. Its split methods report whether the
+// caller wants more.
+type splitter struct {
+	in   lineReader
+	emit func(*record) bool
+	rec  record
+}
+
 // split tells the form of the log and splits it. A NUL outranks every other sign,
 // because it is the one thing that a commit message cannot hold.
 func (s *splitter) split() bool {
@@ -108,6 +151,17 @@ func (s *splitter) split() bool {
 	return s.splitDump()
 }
 
+// flush emits the record and starts the next.
+func (s *splitter) flush() bool {
+	more := s.emit(&s.rec)
+	s.rec.reset()
+	return more
+}
+
+// flushLast emits the record at the end of the input, unless a failed read may
+// have cut it short.
+func (s *splitter) flushLast() bool { return s.in.failure() != nil || s.flush() }
+
 // keepWhole makes one record of all the input.
 func (s *splitter) keepWhole() bool {
 	for s.in.next() {
@@ -116,49 +170,41 @@ func (s *splitter) keepWhole() bool {
 	return s.flushLast()
 }
 
-// splitDump starts a record at each banner, or at the merge header above it. It
-// does so inside a fence too, because real messages leave fences open.
-func (s *splitter) splitDump() bool {
-	var held record // a merge header and the blank lines below it
-	for s.in.next() {
-		isHeader, isBanner := s.classifyDumpLine()
-		isBlank := len(bytes.TrimSpace(s.in.line)) == 0
-		if isBanner && !s.rec.isBlank() && !s.flush() {
-			return false
+// opensGitLog reports whether text opens with an entry of plain "git log", whose
+// header always names the author.
+func opensGitLog(text string) bool {
+	if entryHash(firstLine(text)) == "" {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		key, value := cutField(withoutGraph(withoutColour(line)))
+		if equalFold(key, "Author:") || key == "author" && strings.Contains(value, "> ") {
+			return true
 		}
-		if !isBlank {
-			s.rec.take(&held)
-		}
-		if isHeader || held.size > 0 {
-			held.write(s.in.line, s.in.dropped)
-		} else {
-			s.rec.write(s.in.line, s.in.dropped)
-		}
-		if s.in.atNUL && s.rec.size > MaxSize {
-			// The first message of "git log -z" was too large to show the form.
-			s.rec.size--
-			return s.flush() && s.splitAtNULs("")
+		if line == "\n" || line == "\r\n" {
+			break
 		}
 	}
-	s.rec.take(&held)
-	return s.rec.isBlank() || s.flushLast()
+	return false
 }
 
-func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
-	line := bytes.TrimPrefix(s.in.line, []byte(bom))
-	if s.in.afterNUL {
-		return false, false
-	}
-	text := space.trimRight(string(trimLineEnd(line))) // an indented one is quoted
-	_, isBanner = matchBanner(text, extent{0, len(text)})
-	return gitHubHeader.matches(text), isBanner
+// continuesGitLog reports whether a NUL, given the text before it and the line after it, is one
+// that "git log -z" writes between entries or names of files. If not, the log has the form "-z
+// --format=%B" and its first message only looks like an entry.
+func continuesGitLog(before, after string) bool {
+	// With -z, NULs end the names of files too.
+	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
+	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
+	hasPatch := strings.HasPrefix(last, patchOpener) ||
+		strings.Contains(withoutColour(before), "\n"+patchOpener)
+	return endsWithNames || hasPatch || entryHash(last) != ""
 }
 
 // splitGit splits plain "git log". Git indents every line of a message, so none
 // can pass for the "commit" line that opens an entry.
 func (s *splitter) splitGit() bool {
 	s.rec.fromGit = true
-	var e entry
+	var e logEntry
 	var diff patch
 	nulSeparated := false
 	for s.in.next() {
@@ -168,7 +214,7 @@ func (s *splitter) splitGit() bool {
 				continue
 			}
 			if hash := entryHash(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
-				e = entry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
+				e = logEntry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
 				e.coloured, diff = bytes.IndexByte(line, escape) >= 0, patch{}
 				continue
 			}
@@ -181,11 +227,11 @@ func (s *splitter) splitGit() bool {
 	return s.flushLast()
 }
 
-// An entry is the state of reading one commit of plain "git log".
-type entry struct {
-	part entryPart
-	// pending is the hash until an author, date or message shows that its line was
-	// not the name of a file.
+// A logEntry is the state of reading one commit of plain "git log".
+type logEntry struct {
+	part logEntryPart
+	// pending is the hash of a "commit HASH" line that is not yet trusted, since a listed file
+	// may have that name. An author, a date or a message below confirms it.
 	pending  string
 	afterNUL bool
 	coloured bool
@@ -193,16 +239,30 @@ type entry struct {
 	blanks   int  // the blank lines that are not yet known to be inside the message
 }
 
-type entryPart uint8
+type logEntryPart uint8
 
 const (
-	inRest entryPart = iota // notes, lists of files and patches
+	inRest logEntryPart = iota // notes, lists of files and patches
 	inHeader
 	inMessage
 )
 
+// entryHash returns the hash of a line like "commit 1a2b3c4 (HEAD -> main)", which opens an
+// entry of plain "git log", or else "". Options like --left-right put a mark before the hash.
+func entryHash(line string) string {
+	rest, ok := strings.CutPrefix(withoutColour(strings.TrimPrefix(line, bom)), "commit ")
+	if !ok {
+		return ""
+	}
+	hash, _ := cutHash(rest[alnum.find(rest, 0):])
+	return strings.Clone(hash)
+}
+
+// logHeaderKeys are those of the header lines of plain "git log" that are read.
+var logHeaderKeys = words("Author:, Date:, AuthorDate:")
+
 // readEntryLine reads a line below the one that opened e.
-func (s *splitter) readEntryLine(e *entry, line []byte) bool {
+func (s *splitter) readEntryLine(e *logEntry, line []byte) bool {
 	text, indented := bytes.CutPrefix(line, []byte(gitIndent))
 	switch {
 	case e.part == inRest:
@@ -221,8 +281,8 @@ func (s *splitter) readEntryLine(e *entry, line []byte) bool {
 	return true
 }
 
-// confirm makes e the record, after emitting the one before.
-func (s *splitter) confirm(e *entry) bool {
+// confirm trusts e's pending hash: it emits the record before, and starts e's.
+func (s *splitter) confirm(e *logEntry) bool {
 	if e.pending == "" {
 		return true
 	}
@@ -231,7 +291,7 @@ func (s *splitter) confirm(e *entry) bool {
 	return more
 }
 
-func (s *splitter) readHeaderLine(e *entry, line string) bool {
+func (s *splitter) readHeaderLine(e *logEntry, line string) bool {
 	if line == "" || !e.raw && blank.all(line) {
 		e.part = inMessage
 	}
@@ -253,12 +313,12 @@ func (s *splitter) readHeaderLine(e *entry, line string) bool {
 	return more
 }
 
-func (s *splitter) writeMessageLine(e *entry, text []byte) {
+func (s *splitter) writeMessageLine(e *logEntry, text []byte) {
 	lf := []byte{'\n'}
 	for ; e.blanks > 0; e.blanks-- {
 		s.rec.write(lf, 0)
 	}
-	if e.coloured { // by --grep
+	if e.coloured { // --grep colours its matches
 		text = []byte(withoutColour(string(text)))
 	}
 	s.rec.write(text, s.in.dropped)
@@ -299,23 +359,13 @@ func ifEncodable(t time.Time) time.Time {
 	return t
 }
 
-// continuesGitLog reports whether a NUL, with the text before it and the line after
-// it, is part of plain "git log". Otherwise it ends a message that looks like one.
-func continuesGitLog(before, after string) bool {
-	// With -z, NULs end the names of files too.
-	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
-	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
-	hasPatch := strings.HasPrefix(last, patchOpener) ||
-		strings.Contains(withoutColour(before), "\n"+patchOpener)
-	return endsWithNames || hasPatch || entryHash(last) != ""
-}
-
-// A patch follows the output of -p, to tell a file's content from git's own lines.
+// A patch follows the output of -p, so that a line of a changed file is never taken for one of
+// git's own.
 type patch struct {
 	open    bool
 	midLine bool // a NUL has interrupted a line
-	// left is the fewest lines that the hunk can still have. With --word-diff they have
-	// no prefix, and their exact number is not given.
+	// left is how many more lines the hunk has at least. With --word-diff its lines have no "+"
+	// or "-" to tell them by, and their exact number is not given.
 	left int
 }
 
@@ -347,17 +397,66 @@ func (p *patch) readHeader(line string) {
 	}
 }
 
+// firstHash returns the hash on the line above the log's first message, or "". A title like
+// "added" or "20240101" would pass for an abbreviated hash. So a short one counts only with text
+// directly below it, and only if it has git's usual length or the second message has a hash too.
+func (s *splitter) firstHash(first string, hasNUL bool) string {
+	const usualLength = 7
+	hash, textBelow := cutHashLine(withoutSignature(first))
+	isUsual := textBelow && len(hash) >= usualLength
+	if hash == "" || isFullHash(hash) || isUsual {
+		return hash
+	}
+	if hasNUL {
+		second := strings.TrimLeft(s.in.peek(len(first)+1, 0), "\r\n")
+		if next, below := cutHashLine(withoutSignature(second)); next != "" && (textBelow || below) {
+			return hash
+		}
+	}
+	return ""
+}
+
+// cutHashLine returns the hash that is all of the first line of text, or "", and
+// reports whether the second line has text.
+func cutHashLine(text string) (hash string, textBelow bool) {
+	line, rest, _ := strings.Cut(text, "\n")
+	return hashLine(line), strings.Trim(firstLine(rest), " \t\r\x00") != ""
+}
+
+// signatureReports start what git prints above a custom format, for --show-signature
+// with each kind of key, and for --log-size.
+var signatureReports = words(`gpg:, gpgsm:, Good "git" signature, No signature,
+	Could not verify signature, merged tag ', parent #, log size`)
+
+// withoutSignature drops the lines like "gpg: Good signature" that git prints directly above a
+// commit's hash.
+func withoutSignature(text string) string {
+	if !signatureReports.opens(withoutColour(firstLine(text))) {
+		return text
+	}
+	for rest := text; rest != ""; {
+		line, below, _ := strings.Cut(rest, "\n")
+		if hashLine(line) != "" {
+			return rest
+		}
+		if rest = below; strings.TrimSpace(line) == "" {
+			break
+		}
+	}
+	return text
+}
+
 // splitAtNULs splits "git log -z --format=%B", or with a first hash "%H%n%B".
 func (s *splitter) splitAtNULs(firstHash string) bool {
 	s.rec.fromGit = true
-	var between gap
+	var between afterMessage
 	for opens := true; s.in.next(); opens = s.in.atNUL {
 		line := bytes.TrimSuffix(s.in.line, []byte{0})
 		if firstHash == "" || s.rec.commit != "" {
 			s.rec.write(line, s.in.dropped)
 		} else if hash := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
-			s.rec.reset() // of what git says about a signature
-			s.rec.commit, between = hash, gap{}
+			s.rec.reset() // drop any report on the commit's signature
+			s.rec.commit, between = hash, afterMessage{}
 		} else if !between.listing {
 			s.rec.write(line, s.in.dropped)
 		}
@@ -368,16 +467,17 @@ func (s *splitter) splitAtNULs(firstHash string) bool {
 	return s.rec.isBlank() && s.rec.commit == "" || s.flushLast()
 }
 
-// A gap is what stands between the NUL after a message and the next hash.
-type gap struct {
+// An afterMessage reads what stands between the NUL that ends a message and the next hash, which
+// may be a list of files or a patch.
+type afterMessage struct {
 	listing bool // git has begun a list of files or a patch
 	prose   bool // a blank line has shown that this is a message without a hash
 	diff    patch
 }
 
-// read returns the hash that is all of the current line, or "". The line may open
-// a record, and the log's hashes may be full ones.
-func (g *gap) read(in *lineReader, opens, full bool) string {
+// read returns the hash that is all of the current line, or "". Opens reports that the line
+// directly follows a NUL, and full that the log's hashes are not abbreviated.
+func (g *afterMessage) read(in *lineReader, opens, full bool) string {
 	line := trimLineEnd(in.line)
 	if opens {
 		g.listing, g.prose = g.listing || len(line) == 0 || string(line) == "---", false
@@ -396,86 +496,112 @@ func (g *gap) read(in *lineReader, opens, full bool) string {
 }
 
 // isListed takes the next line of a listing, and reports whether it is surely no hash.
-func (g *gap) isListed(line []byte, atNUL bool) bool {
+func (g *afterMessage) isListed(line []byte, atNUL bool) bool {
 	return g.diff.holds(line, atNUL) || len(line) == 0 || line[0] == ' '
 }
 
-// firstHash returns the hash on the line above the log's first message, or "". A
-// title such as "added" or "20240101" would pass for an abbreviated one, so that
-// needs text directly below it, and git's usual length or a second such hash.
-func (s *splitter) firstHash(first string, hasNUL bool) string {
-	const usualLength = 7
-	hash, textBelow := cutHashLine(withoutSignature(first))
-	isUsual := textBelow && len(hash) >= usualLength
-	if hash == "" || isFullHash(hash) || isUsual {
-		return hash
-	}
-	if hasNUL {
-		second := strings.TrimLeft(s.in.peek(len(first)+1, 0), "\r\n")
-		if next, below := cutHashLine(withoutSignature(second)); next != "" && (textBelow || below) {
-			return hash
+// splitDump starts a record at each banner, or at the merge header above it. It
+// does so inside a fence too, because real messages leave fences open.
+func (s *splitter) splitDump() bool {
+	var held record // a merge header and the blank lines below it
+	for s.in.next() {
+		isHeader, isBanner := s.classifyDumpLine()
+		isBlank := len(bytes.TrimSpace(s.in.line)) == 0
+		if isBanner && !s.rec.isBlank() && !s.flush() {
+			return false
+		}
+		if !isBlank {
+			s.rec.take(&held)
+		}
+		if isHeader || held.size > 0 {
+			held.write(s.in.line, s.in.dropped)
+		} else {
+			s.rec.write(s.in.line, s.in.dropped)
+		}
+		if s.in.atNUL && s.rec.size > MaxSize {
+			// The first message of "git log -z" was too large to show the form.
+			s.rec.size--
+			return s.flush() && s.splitAtNULs("")
 		}
 	}
-	return ""
+	s.rec.take(&held)
+	return s.rec.isBlank() || s.flushLast()
 }
 
-// entryHash returns the hash of a line that opens an entry of plain "git log", or
-// "". That is "commit", any mark such as "<" or "=", and a hash. Git's options add
-// much else after it.
-func entryHash(line string) string {
-	rest, ok := strings.CutPrefix(withoutColour(strings.TrimPrefix(line, bom)), "commit ")
-	if !ok {
-		return ""
+func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
+	line := bytes.TrimPrefix(s.in.line, []byte(bom))
+	if s.in.afterNUL {
+		return false, false
 	}
-	hash, _ := cutHash(rest[alnum.find(rest, 0):])
-	return strings.Clone(hash)
+	text := space.trimRight(string(trimLineEnd(line))) // an indented one is quoted
+	_, isBanner = matchBanner(text, extent{0, len(text)})
+	return gitHubHeader.matches(text), isBanner
 }
 
-// opensGitLog reports whether text opens with an entry of plain "git log", whose
-// header always names the author.
-func opensGitLog(text string) bool {
-	if entryHash(firstLine(text)) == "" {
-		return false
+// checkSingleMessage reports a text that is a log.
+func checkSingleMessage(r *parseState, merged *mergeText) {
+	if at := signOfLog(&r.document, merged); !at.empty() {
+		r.report(ProblemMultipleMessages, at,
+			"this is a log, and its messages will be read as one; "+
+				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
 	}
-	for line := range strings.Lines(text) {
-		key, value := cutField(withoutGraph(withoutColour(line)))
-		if equalFold(key, "Author:") || key == "author" && strings.Contains(value, "> ") {
+}
+
+// signOfLog returns the line that shows the text to be a log, if any.
+func signOfLog(d *document, merged *mergeText) extent {
+	if merged.tool != "" { // git has written nothing before the message
+		return secondMerge(d, merged.header)
+	}
+	first := nextLine(d.text, 0)
+	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
+		return first
+	}
+	if at := secondHashLine(d.text); !at.empty() {
+		return at
+	}
+	return secondMerge(d, first)
+}
+
+// secondMerge returns the line that starts a second merge message: any banner below the title,
+// or the second of two merge headers. A single header below a title may be the subject of a
+// squashed commit.
+func secondMerge(d *document, first extent) extent {
+	seenHeader := false
+	for i := range d.lines {
+		l := &d.lines[i]
+		if !l.isOwnProse() || !headerWords.opens(d.liveText(l)) {
+			continue
+		}
+		if _, ok := matchBanner(d.live, l.whole()); ok {
+			return l.whole()
+		}
+		if l.start > first.start && !l.byMergeTool && isMergeHeader(d.live, l.whole()) {
+			if seenHeader || isMergeHeader(d.text, first) {
+				return l.whole()
+			}
+			seenHeader = true
+		}
+	}
+	return extent{}
+}
+
+// isMergeHeader reports whether line is a tool's header that names a pull request or a branch,
+// and so could not be a sentence.
+func isMergeHeader(text string, line extent) bool {
+	for i := range mergeFormats {
+		if mergeFormats[i].likeProse {
+			continue
+		}
+		if f, ok := mergeFormats[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
 			return true
-		}
-		if line == "\n" || line == "\r\n" {
-			break
 		}
 	}
 	return false
 }
 
-// cutHashLine returns the hash that is all of the first line of text, or "", and
-// reports whether the second line has text.
-func cutHashLine(text string) (hash string, textBelow bool) {
-	line, rest, _ := strings.Cut(text, "\n")
-	return hashLine(line), strings.Trim(firstLine(rest), " \t\r\x00") != ""
-}
-
-// withoutSignature returns text from its first hash line on, if a report about a
-// signature stands directly above that.
-func withoutSignature(text string) string {
-	if !signatureReports.opens(withoutColour(firstLine(text))) {
-		return text
-	}
-	for rest := text; rest != ""; {
-		line, below, _ := strings.Cut(rest, "\n")
-		if hashLine(line) != "" {
-			return rest
-		}
-		if rest = below; strings.TrimSpace(line) == "" {
-			break
-		}
-	}
-	return text
-}
-
-// secondHashLine returns the second of two lines that start with hashes in the same
-// way, as from --oneline or "%H%n%B", if the other opens the text.
+// secondHashLine looks for the output of --oneline or "%H%n%B" without NULs: a text that opens
+// with a hash, and has a later line that opens with another in the same way. It returns that
+// later line, if any.
 func secondHashLine(text string) extent {
 	const shortest = 6 // "bf16" is a word
 	line := nextLine(text, len(text)-len(withoutSignature(text)))
@@ -554,52 +680,6 @@ func withoutColour(s string) string {
 	}
 }
 
-// A record is one message of a log. Past MaxSize its text is only counted.
-type record struct {
-	text    []byte
-	size    int
-	fromGit bool
-
-	commit, author string
-	date           time.Time
-}
-
-// write appends p, and counts dropped more bytes that were too many to keep.
-func (r *record) write(p []byte, dropped int) {
-	if r.size += len(p) + dropped; r.size <= MaxSize {
-		r.text = append(r.text, p...)
-	}
-}
-
-// take moves the text of other to the end of r.
-func (r *record) take(other *record) {
-	r.write(other.text, other.size-len(other.text))
-	other.reset()
-}
-
-func (r *record) reset() { *r = record{text: r.text[:0], fromGit: r.fromGit} }
-
-func (r *record) isBlank() bool { return r.size <= MaxSize && len(bytes.TrimFunc(r.text, isGap)) == 0 }
-
-// A splitter cuts a log into records. Its split methods report whether the
-// caller wants more.
-type splitter struct {
-	in   lineReader
-	emit func(*record) bool
-	rec  record
-}
-
-// flush emits the record and starts the next.
-func (s *splitter) flush() bool {
-	more := s.emit(&s.rec)
-	s.rec.reset()
-	return more
-}
-
-// flushLast emits the record at the end of the input, unless a failed read may
-// have cut it short.
-func (s *splitter) flushLast() bool { return s.in.failure() != nil || s.flush() }
-
 // lookahead is enough for the largest message and the hash before it.
 const lookahead = MaxSize + 128
 
@@ -610,7 +690,7 @@ type lineReader struct {
 	err    error
 	buf    [4096]byte
 	unread []byte
-	run    []byte // taken from unread, through its first NUL, so that it is searched for once
+	run    []byte // the next part of unread, through its first NUL, so that each byte is searched once
 	joined []byte // a line that came in several reads
 
 	line     []byte // with its last byte; valid until the next call
@@ -702,71 +782,3 @@ func trimLineEnd(line []byte) []byte {
 	}
 	return line
 }
-
-// checkSingleMessage reports a text that is a log.
-func checkSingleMessage(r *parseState, merged *mergeText) {
-	if at := signOfLog(&r.document, merged); !at.empty() {
-		r.report(ProblemMultipleMessages, at,
-			"this is a log, and its messages will be read as one; "+
-				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
-	}
-}
-
-// signOfLog returns the line that shows the text to be a log, if any.
-func signOfLog(d *document, merged *mergeText) extent {
-	if merged.tool != "" { // git has written nothing before the message
-		return secondMerge(d, merged.header)
-	}
-	first := nextLine(d.text, 0)
-	if opensGitLog(withoutGraph(d.text[first.start:])) || opensPatchMail(first.of(d.text)) {
-		return first
-	}
-	if at := secondHashLine(d.text); !at.empty() {
-		return at
-	}
-	return secondMerge(d, first)
-}
-
-// secondMerge returns the first banner below the envelope, or else the second of
-// two merge headers. One header below a title may be a squashed commit's.
-func secondMerge(d *document, first extent) extent {
-	seenHeader := false
-	for i := range d.lines {
-		l := &d.lines[i]
-		if !l.isOwnProse() || !headerWords.opens(d.liveText(l)) {
-			continue
-		}
-		if _, ok := matchBanner(d.live, l.whole()); ok {
-			return l.whole()
-		}
-		if l.start > first.start && !l.byMergeTool && isMergeHeader(d.live, l.whole()) {
-			if seenHeader || isMergeHeader(d.text, first) {
-				return l.whole()
-			}
-			seenHeader = true
-		}
-	}
-	return extent{}
-}
-
-// isMergeHeader reports whether line is a tool's header that names a pull request
-// or a branch, as prose would not.
-func isMergeHeader(text string, line extent) bool {
-	for i := range mergeFormats {
-		if mergeFormats[i].likeProse {
-			continue
-		}
-		if f, ok := mergeFormats[i].header.match(text, line); ok && (f.number > 0 || !f.src.empty()) {
-			return true
-		}
-	}
-	return false
-}
-
-// signatureReports start what git prints above a custom format, for --show-signature
-// with each kind of key, and for --log-size.
-var signatureReports = words(`gpg:, gpgsm:, Good "git" signature, No signature,
-	Could not verify signature, merged tag ', parent #, log size`)
-
-// logHeaderKeys are those of the header lines of plain "git log" that are read.
-var logHeaderKeys = words("Author:, Date:, AuthorDate:")

@@ -23,37 +23,40 @@ const banner = "Automatic merge from submit-queue\n\n"
 
 func titles(prs []*prmeta.PR) string {
 	return strings.Join(each(prs, func(pr *prmeta.PR) string {
-		return pr.Commit[:min(len(pr.Commit),
-			2)] + pr.Title
+		return pr.Commit[:min(len(pr.Commit), 2)] + pr.Title
 	}), "|")
 }
 
 func TestLogForms(t *testing.T) {
 	const header = "Merge pull request #1 from a/b\n\n"
 	hash := strings.Repeat("a", 40) + "\n"
-	for log, want := range map[string]string{
-		"\n \n":                              "",
-		"A\n\nB":                             "A",
-		"\uFEFF\n" + banner + "A\n" + banner: "A|",
-		"A\n" + header + banner + "B\n```\n" + header + "c\n" + banner + "C\n" + header: "A|B|C",
-		"A\n> " + banner + " " + banner:                                                       "A",
-		"A\n" + banner + "\x00\x00B\x00\r\n":                                                  "A||B",
-		hash + "A\n\x00" + hash + "\x00B":                                                     "aaA|aa|B",
-		hash + "A":                                                                            "aaA",
-		hash + "\x00B\n\n" + hash + "\x00":                                                    "aa|B",
-		"added\n- a file\x00Next\x00":                                                         "added|Next",
-		"20240102\n\x0020240101\n\x00":                                                        "20240102|20240101",
-		"gpg: fix the agent\n\n" + hash + "\x00":                                              "gpg: fix the agent",
-		"1a2b3c4\n\x005d6e7f8\nB\x00":                                                         "1a|5dB",
-		"commit abcdef1 broke it\n\nAuthor: A":                                                "commit abcdef1 broke it",
-		gitEntry("a", "A\n") + "commit bbbbbbb\n\n    B\n":                                    "aaA|bbB",
-		gitEntry("a", "A\n") + "Closes #1\x00B\n\x00":                                         "commit " + hash[:40] + "|B",
-		strings.ReplaceAll(gitEntry("a", "A\n")+gitEntry("b", "B\n"), "\n", " \r\n"):          "aaA|bbB",
-		gitEntry("a", "A\n") + "\x00" + gitEntry("b", "B\n"):                                  "aaA|bbB",
-		gitEntry("a", "A\n") + gitEntry("b", "B\n") + "\x00":                                  "commit " + hash[:40],
-		gitEntry("a", "A\n") + "diff --git a b\n+\x00commit bbbbbbb\n" + gitEntry("c", "C\n"): "aaA|ccC",
+	for _, tt := range []struct{ name, log, want string }{
+		{"only white space", "\n \n", ""},
+		{"one message", "A\n\nB", "A"},
+		{"banners", "\uFEFF\n" + banner + "A\n" + banner, "A|"},
+		{"banners below headers and in a fence",
+			"A\n" + header + banner + "B\n```\n" + header + "c\n" + banner + "C\n" + header, "A|B|C"},
+		{"quoted banners", "A\n> " + banner + " " + banner, "A"},
+		{"a NUL outranks a banner", "A\n" + banner + "\x00\x00B\x00\r\n", "A||B"},
+		{"hashes and NULs", hash + "A\n\x00" + hash + "\x00B", "aaA|aa|B"},
+		{"one hash and no NUL", hash + "A", "aaA"},
+		{"a hash inside a message", hash + "\x00B\n\n" + hash + "\x00", "aa|B"},
+		{"a word that looks like a hash", "added\n- a file\x00Next\x00", "added|Next"},
+		{"dates that look like hashes", "20240102\n\x0020240101\n\x00", "20240102|20240101"},
+		{"a title about gpg", "gpg: fix the agent\n\n" + hash + "\x00", "gpg: fix the agent"},
+		{"a short hash above an empty message", "1a2b3c4\n\x005d6e7f8\nB\x00", "1a|5dB"},
+		{"a title that starts with commit", "commit abcdef1 broke it\n\nAuthor: A", "commit abcdef1 broke it"},
+		{"an entry with no header", gitEntry("a", "A\n") + "commit bbbbbbb\n\n    B\n", "aaA|bbB"},
+		{"a first message that imitates an entry",
+			gitEntry("a", "A\n") + "Closes #1\x00B\n\x00", "commit " + hash[:40] + "|B"},
+		{"spaces and CRLF", strings.ReplaceAll(gitEntry("a", "A\n")+gitEntry("b", "B\n"), "\n", " \r\n"), "aaA|bbB"},
+		{"entries between NULs", gitEntry("a", "A\n") + "\x00" + gitEntry("b", "B\n"), "aaA|bbB"},
+		{"a first message that imitates two entries",
+			gitEntry("a", "A\n") + gitEntry("b", "B\n") + "\x00", "commit " + hash[:40]},
+		{"a NUL in a patch",
+			gitEntry("a", "A\n") + "diff --git a b\n+\x00commit bbbbbbb\n" + gitEntry("c", "C\n"), "aaA|ccC"},
 	} {
-		check(t, log, titles(parseLog(t, log)), want)
+		check(t, tt.name, titles(parseLog(t, tt.log)), tt.want)
 	}
 }
 
@@ -90,14 +93,16 @@ func TestOversizedMessageInLog(t *testing.T) {
 
 func TestReadErrorEndsLog(t *testing.T) {
 	failure := errors.New("disk on fire")
-	for log, want := range map[string]string{
-		"": "", banner + "A\n" + banner + "cut": "A", "A\x00cut": "A",
-		gitEntry("a", "A\n") + gitEntry("b", "cut"): "aaA",
+	for _, tt := range []struct{ name, log, want string }{
+		{"at the start", "", ""},
+		{"after a banner", banner + "A\n" + banner + "cut", "A"},
+		{"after a NUL", "A\x00cut", "A"},
+		{"in an entry", gitEntry("a", "A\n") + gitEntry("b", "cut"), "aaA"},
 	} {
-		prs, errs := collect(prmeta.ParseLog(io.MultiReader(strings.NewReader(log), iotest.ErrReader(failure))))
-		check(t, log, titles(prs), want)
+		prs, errs := collect(prmeta.ParseLog(io.MultiReader(strings.NewReader(tt.log), iotest.ErrReader(failure))))
+		check(t, tt.name, titles(prs), tt.want)
 		if len(errs) != 1 || !errors.Is(errs[0], failure) {
-			t.Errorf("%q: got %v; want the reader's error", log, errs)
+			t.Errorf("%s: got %v; want the reader's error", tt.name, errs)
 		}
 	}
 }
@@ -160,25 +165,28 @@ func TestLogThatIsNotUTF8(t *testing.T) {
 func TestSignsOfLog(t *testing.T) {
 	const one, two = "Merge pull request #1 from a/b\n\nA\n", "Merge pull request #2 from a/c\n\nB\n"
 	const gitLab = "Merge branch 'a' into 'main'\n\nA\n\nSee merge request a/b!1\n"
-	for text, want := range map[string]bool{
-		one + two:                    true,
-		"T\n\n" + one + "\n" + two:   true,
-		gitLab + gitLab:              true,
-		"1a2b3c4 A\r\n5d6e7f8 B\r\n": true,
-		strings.ReplaceAll(gitEntry("a", "A\n"), "\n", "\r"): true,
-		"T\n\n" + one:                          false,
-		one + "\n* " + two:                     false,
-		one + "```\n" + two + "```":            false,
-		"2024 roadmap\n\n2025 is next":         false,
-		"added a test\nadded another":          false,
-		"Bf16 routing\n\n* Added a test":       false,
-		"ed25519 keys\n\ned25519 is fast":      false,
-		"20240102 backup\n20240101 is gone":    false,
-		"1a2b3c4 broke it":                     false,
-		"Bump\n\n1a2b3c4 A\n5d6e7f8 B":         false,
-		"From 1a2b3c4 on, uploads are retried": false,
+	for _, tt := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"two merges", one + two, true},
+		{"two merges below a title", "T\n\n" + one + "\n" + two, true},
+		{"two GitLab merges", gitLab + gitLab, true},
+		{"oneline", "1a2b3c4 A\r\n5d6e7f8 B\r\n", true},
+		{"an entry with CR line ends", strings.ReplaceAll(gitEntry("a", "A\n"), "\n", "\r"), true},
+		{"one squashed merge", "T\n\n" + one, false},
+		{"a merge in a list", one + "\n* " + two, false},
+		{"a merge in a fence", one + "```\n" + two + "```", false},
+		{"years", "2024 roadmap\n\n2025 is next", false},
+		{"words of hex letters", "added a test\nadded another", false},
+		{"a type's name", "Bf16 routing\n\n* Added a test", false},
+		{"the same word twice", "ed25519 keys\n\ned25519 is fast", false},
+		{"dates", "20240102 backup\n20240101 is gone", false},
+		{"one hash", "1a2b3c4 broke it", false},
+		{"a list of commits below a title", "Bump\n\n1a2b3c4 A\n5d6e7f8 B", false},
+		{"a sentence with From", "From 1a2b3c4 on, uploads are retried", false},
 	} {
-		check(t, text, isReportedAsLog(parse(t, text)), want)
+		check(t, tt.name, isReportedAsLog(parse(t, tt.text)), tt.want)
 	}
 }
 

@@ -223,8 +223,9 @@ func quote(s string) string {
 	return strconv.Quote(s)
 }
 
-// clip cuts a stranger's text that a result repeats: at 200 bytes, and sooner if it
-// is full of characters that JSON writes with six.
+// clip shortens a stranger's text that a result repeats many times, such as the heading of each
+// task, so that the result stays in proportion to the input. It keeps 200 bytes, or fewer if
+// many are characters that JSON writes as "\u003c".
 func clip(s string) string {
 	const maxBytes, maxEscapes = 200, 40
 	escapes := 0

@@ -11,55 +11,58 @@ import (
 func TestProblems(t *testing.T) {
 	deepQuote, deepList := strings.Repeat("> ", 17), strings.Repeat("- ", 17)
 	// Each problem is its code and the text that it covers.
-	for text, want := range map[string]string{
-		"T\n\nFixes #1, #2, #2":            "fixes-not-closed #2",
-		"T\n\nFixes #1, #2. Closes #2":     "",
-		"T\n\nFixes #\nFixes #NONE":        "",
-		"T\n\nIt can't fix #1":             "closes-unintended #1",
-		"T\n\n> Fixes #1\n\nYes, fixes #1": "",
-		"T\n\n~~~~ go \na\n~~~":            "unclosed-fence ~~~~ go",
-		"T\n\n- a\n  ```\n  b\n```\nc":     "unclosed-fence ```",
-		"T\n\n- ```\n  a\n\nb\n\n> ```":    "",
-		"T\n\n <!-- a\n\nFixes #1, #2":     "unclosed-comment <!--",
-		"T\n\na <!-- b":                    "",
-		"fix!(db): a":                      "malformed-title fix!(db): a",
-		"Feat (db): a (#1)":                "malformed-title Feat (db): a",
-		"fix:a":                            "malformed-title fix:a",
-		"docs(): a":                        "",
-		"Fix (some) leaks":                 "",
-		"test::run is slow":                "",
-		"kubelet:a":                        "",
-
-		"T\n\n" + deepQuote[2:] + "a":                   "",
-		"T\n\n" + deepQuote + "a\n" + deepQuote + "b":   "too-deep > a",
-		"T\n\n" + deepList + "a\n\n" + deepList + "b":   "too-deep - a",
-		"T\n\nAuto commit by PR queue bot":              "multiple-messages Auto commit by PR queue bot",
-		"T\n\n```\nAuto commit by PR queue bot\n```":    "",
-		"commit abcdef1\nAuthor: A\n\n    T":            "multiple-messages commit abcdef1",
-		"* commit abcdef1\n| Author: A\n":               "multiple-messages * commit abcdef1",
-		"fix:a\n\n/cc @a,\nnot fix #1\n/sig\n```":       "malformed-title fix:a|malformed-command /cc @a,|closes-unintended #1|malformed-command /sig|unclosed-fence ```",
-		"Merged in a (pull request #1)\n\nfix issue #2": "",
+	for _, tt := range []struct{ name, text, want string }{
+		{"the rest of a list", "T\n\nFixes #1, #2, #2", "fixes-not-closed #2"},
+		{"closed elsewhere", "T\n\nFixes #1, #2. Closes #2", ""},
+		{"an unfilled template", "T\n\nFixes #\nFixes #NONE", ""},
+		{"a negated fix", "T\n\nIt can't fix #1", "closes-unintended #1"},
+		{"a quoted fix that is claimed too", "T\n\n> Fixes #1\n\nYes, fixes #1", ""},
+		{"a closer too short", "T\n\n~~~~ go \na\n~~~", "unclosed-fence ~~~~ go"},
+		{"a fence after a list's", "T\n\n- a\n  ```\n  b\n```\nc", "unclosed-fence ```"},
+		{"fences that their blocks end", "T\n\n- ```\n  a\n\nb\n\n> ```", ""},
+		{"an open comment", "T\n\n <!-- a\n\nFixes #1, #2", "unclosed-comment <!--"},
+		{"a comment's opener in a line", "T\n\na <!-- b", ""},
+		{"a bang before the scope", "fix!(db): a", "malformed-title fix!(db): a"},
+		{"a space before the scope", "Feat (db): a (#1)", "malformed-title Feat (db): a"},
+		{"no space after the colon", "fix:a", "malformed-title fix:a"},
+		{"an empty scope", "docs(): a", ""},
+		{"a remark in parentheses", "Fix (some) leaks", ""},
+		{"a path", "test::run is slow", ""},
+		{"an uncommon type", "kubelet:a", ""},
+		{"16 quotes", "T\n\n" + deepQuote[2:] + "a", ""},
+		{"17 quotes", "T\n\n" + deepQuote + "a\n" + deepQuote + "b", "too-deep > a"},
+		{"17 lists", "T\n\n" + deepList + "a\n\n" + deepList + "b", "too-deep - a"},
+		{"a banner below a title", "T\n\nAuto commit by PR queue bot", "multiple-messages Auto commit by PR queue bot"},
+		{"a banner in a fence", "T\n\n```\nAuto commit by PR queue bot\n```", ""},
+		{"a log", "commit abcdef1\nAuthor: A\n\n    T", "multiple-messages commit abcdef1"},
+		{"a graph", "* commit abcdef1\n| Author: A\n", "multiple-messages * commit abcdef1"},
+		{"several, in order",
+			"fix:a\n\n/cc @a,\nnot fix #1\n/sig\n```",
+			"malformed-title fix:a|malformed-command /cc @a,|closes-unintended #1|malformed-command /sig|unclosed-fence ```"},
+		{"Bitbucket's closing is unknown", "Merged in a (pull request #1)\n\nfix issue #2", ""},
 	} {
-		got := each(parse(t, text).Problems, func(p prmeta.Problem) string {
-			return string(p.Code) +
-				" " + text[p.Span.Start:p.Span.End]
+		got := each(parse(t, tt.text).Problems, func(p prmeta.Problem) string {
+			return string(p.Code) + " " + tt.text[p.Span.Start:p.Span.End]
 		})
-		check(t, text, strings.Join(got, "|"), want)
-		checkProperties(t, "Parse", "", text)
+		check(t, tt.name, strings.Join(got, "|"), tt.want)
+		checkProperties(t, "Parse", "", tt.text)
 	}
 }
 
 func TestProblemMessages(t *testing.T) {
-	for text, want := range map[string]string{
-		"Fixes #11, #12":                          `GitHub closes only #11; write "Fixes #11, fixes #12"`,
-		"Fixes issue a/b#1":                       `GitHub will not close a/b#1; write "Fixes a/b#1"`,
-		"Fixes https://gitlab.com/a/b/-/issues/1": `GitHub cannot close gitlab.com:a/b#1, which is on another host; write "See" for "Fixes" and close it there`,
-		"/cc @a, @b":                              `/cc has more than names after it, so bots will ignore or misread it; write "/cc @a @b" on a line of its own`,
-		"fix:\x1b[2J\u202e" + strings.Repeat("a",
-			99): `release tools will not read "fix:\x1b[2J\u202e` + strings.Repeat("a", 69) +
-			`..." as a Conventional Commit; write "fix: text", "fix(scope): text" or "fix(scope)!: text"`,
+	for _, tt := range []struct{ name, text, want string }{
+		{"a list", "Fixes #11, #12", `GitHub closes only #11; write "Fixes #11, fixes #12"`},
+		{"a word between", "Fixes issue a/b#1", `GitHub will not close a/b#1; write "Fixes a/b#1"`},
+		{"another host", "Fixes https://gitlab.com/a/b/-/issues/1",
+			`GitHub cannot close gitlab.com:a/b#1, which is on another host; write "See" for "Fixes" and close it there`},
+		{"commas in a command", "/cc @a, @b",
+			`/cc has more than names after it, so bots will ignore or misread it; write "/cc @a @b" on a line of its own`},
+		{"a stranger's text is escaped and cut", "fix:\x1b[2J\u202e" + strings.Repeat("a", 99),
+			`release tools will not read "fix:\x1b[2J\u202e` + strings.Repeat("a", 69) +
+				`..." as a Conventional Commit; write "fix: text", "fix(scope): text" or "fix(scope)!: text"`},
 	} {
-		check(t, text, parseWith(t, prmeta.Parser{Repo: "acme/web"}, "Parse", "", text).Problems[0].Message, want)
+		pr := parseWith(t, prmeta.Parser{Repo: "acme/web"}, "Parse", "", tt.text)
+		check(t, tt.name, pr.Problems[0].Message, tt.want)
 	}
 }
 
@@ -76,7 +79,7 @@ func TestUnfilledTemplateHasNoProblems(t *testing.T) {
 	}
 }
 
-// The files were written by the first release, and are never regenerated.
+// The files were written by released versions, and are never regenerated.
 func TestStoredJSONOpensWhole(t *testing.T) {
 	names, err := filepath.Glob("testdata/format1/*.json")
 	if err != nil || len(names) == 0 {
