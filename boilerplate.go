@@ -5,79 +5,9 @@ import (
 	"unicode"
 )
 
-// Words of process checklists.
-const (
-	// processNounList has what every project asks of every change.
-	processNounList = `test, tests, testing, tested, doc, docs, documentation, documented, documents,
-		changelog, changeset, release note, release notes, readme, guide, guideline, guidelines,
-		contributing, contribution, contributor, conduct, cla, dco, license, licence, sign, signed,
-		lint, linter, linting, fmt, format, formatted, formatting, style, self review, reviewed, ci,
-		coverage, warnings, conventional, commit, commits, squash, squashed, rebased, title, label,
-		labels, issue, pr, pull request, breaking, comments, commented, screenshots, locally, schema`
-	// processFillerList has the other words of such items.
-	processFillerList = `a, an, the, this, that, these, my, our, i, have, has, had, is, are, was, were, be,
-		been, it, its, in, on, of, to, for, with, and, or, if, as, where, when, all, any, no, not, does,
-		do, can, will, add, adds, added, update, updates, updated, written, write, run, ran, pass,
-		passes, passed, passing, make, made, sure, ensure, check, checked, follow, follows, followed,
-		read, include, includes, included, linked, applied, unit, integration, e2e, manual, new,
-		existing, relevant, necessary, needed, required, applicable, appropriate, corresponding, code,
-		change, changes, changed, entry, project, builds, build, clean, without, errors, accordingly`
-)
-
-var (
-	processNouns = words(processNounList)
-	processWords = words(processNounList, processFillerList)
-
-	// englishPledges open a task like "I have read the guide", if it is about process.
-	englishPledges = words("i, my, i've, i'm, you, your")
-
-	// options are the boxes of which an author picks one, as under "Type of change".
-	options = words(`yes, no, n/a, none, other, bug, bugfix, bug fix, hotfix, feature, new feature,
-		enhancement, improvement, breaking change, refactor, refactoring, documentation,
-		documentation update, docs, chore, style, code style update, performance,
-		performance improvement, maintenance, dependency update, ci, build, test, tests`)
-
-	// workHeadings head the author's own list of work, whatever its items say.
-	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next, follow up,
-		implementation, human`)
-)
-
-// An English prompt has an opener and a clue that it addresses the author: "Please describe your
-// changes", but not "Describe the flag in the manual" or "Please check the second commit".
-var (
-	politeWords   = words("please, briefly, also, optionally, if applicable, if so, if yes")
-	promptOpeners = words(`describe, explain, summarize, summarise, provide, include, list, add, put,
-		insert, paste, attach, link, enter, write, fill, replace, delete, remove, check, tick, mark,
-		select, choose, mention, give, specify, indicate, tell us, make sure, ensure, go over,
-		uncomment, thank you for, thanks for, before submitting, before you, a clear and concise,
-		a brief description, a short description, what types of`)
-	addressClues = words(`your change, your changes, your pr, your pull request, your contribution,
-		your description, contributing to, opening a pull request, submitting a pr,
-		sending a pull request, you ran, you made, you have made, you tested, you added, you've,
-		that apply`)
-	// formClues count only after "please", or in a short line that is all of a heading's answer.
-	formClues = words(`not relevant, not applicable, any other context, anything else, any dependencies,
-		any additional context, relevant motivation, summary of the change, summary of the changes,
-		description of what, description of the change, description of the changes, description here,
-		this section, this line, the boxes, an x in, help explain, your code, describe`)
-	thisChange = words("this pr, this pull request, this mr") // in a quoted prompt
-	// firstPerson words show that the author has written on in a prompt's paragraph.
-	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
-	secondPerson = words("you, your")
-)
-
-var (
-	// stubs stand where a template wants an answer.
-	stubs = words("tbd, todo, to do, xxx, wip")
-	// stubWords stand where it wants a number, as in "Fixes #ISSUE_NUMBER".
-	stubWords = words(`x, xx, xxx, xxxx, xxxxx, n, nnn, nnnn, issue, issues, number, num, no, id, link,
-		here, your, insert, the, to, of, if, any, applicable, related, ticket, github`)
-
-	// questionTables head a table of questions like "Bug fix? | yes".
-	questionTables = words("q | a, question | answer, questions | answers")
-
-	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
-)
+// This file guesses which lines a template supplied, for when Parser.Template does not say:
+// checklists, prompts, placeholders and formalities. It then drops the headings that have nothing
+// left under them. A line that is in doubt is the author's, and stays.
 
 // An omission is why a line that is prose, or a heading, is in no prose field.
 type omission uint8
@@ -101,6 +31,7 @@ type boilerplateFinder struct {
 	found   omissions
 }
 
+// findBoilerplate returns the omission of each line. It reuses the memory of spare.
 func findBoilerplate(r *parseState, o outline, spare omissions) omissions {
 	f := boilerplateFinder{r, o, append(spare[:0], make(omissions, len(r.lines))...)}
 	var under headingsAbove
@@ -141,6 +72,43 @@ func (f *boilerplateFinder) omit(why omission, first, end int) {
 		f.found[i] = why
 	}
 }
+
+// Words of process checklists.
+const (
+	// processNounList has what every project asks of every change.
+	processNounList = `test, tests, testing, tested, doc, docs, documentation, documented, documents,
+		changelog, changeset, release note, release notes, readme, guide, guideline, guidelines,
+		contributing, contribution, contributor, conduct, cla, dco, license, licence, sign, signed,
+		lint, linter, linting, fmt, format, formatted, formatting, style, self review, reviewed, ci,
+		coverage, warnings, conventional, commit, commits, squash, squashed, rebased, title, label,
+		labels, issue, pr, pull request, breaking, comments, commented, screenshots, locally, schema`
+	// processFillerList has the other words of such items.
+	processFillerList = `a, an, the, this, that, these, my, our, i, have, has, had, is, are, was, were, be,
+		been, it, its, in, on, of, to, for, with, and, or, if, as, where, when, all, any, no, not, does,
+		do, can, will, add, adds, added, update, updates, updated, written, write, run, ran, pass,
+		passes, passed, passing, make, made, sure, ensure, check, checked, follow, follows, followed,
+		read, include, includes, included, linked, applied, unit, integration, e2e, manual, new,
+		existing, relevant, necessary, needed, required, applicable, appropriate, corresponding, code,
+		change, changes, changed, entry, project, builds, build, clean, without, errors, accordingly`
+)
+
+var (
+	processNouns = words(processNounList)
+	processWords = words(processNounList, processFillerList)
+
+	// englishPledges open a task like "I have read the guide", if it is about process.
+	englishPledges = words("i, my, i've, i'm, you, your")
+
+	// options are the boxes of which an author picks one, as under "Type of change".
+	options = words(`yes, no, n/a, none, other, bug, bugfix, bug fix, hotfix, feature, new feature,
+		enhancement, improvement, breaking change, refactor, refactoring, documentation,
+		documentation update, docs, chore, style, code style update, performance,
+		performance improvement, maintenance, dependency update, ci, build, test, tests`)
+
+	// workHeadings head the author's own list of work, whatever its items say.
+	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next, follow up,
+		implementation, human`)
+)
 
 // A taskTally counts the items of a list of tasks.
 type taskTally struct {
@@ -194,23 +162,6 @@ func (f *boilerplateFinder) mayBeOnChecklist(i int, under headingsAbove) bool {
 	return l.isTask() || l.item && isUnderChecklist
 }
 
-// checkQuestions reads a table like Symfony's "Q | A", which is a checklist unless one of its
-// answers is a sentence. It returns the line after it.
-func (f *boilerplateFinder) checkQuestions(first int) (end int) {
-	isChecklist := true
-	for end = first + 1; end < len(f.lines) && f.joined(end); end++ {
-		_, answer, isRow := strings.Cut(strings.Trim(f.liveText(&f.lines[end]), "| \t"), "|")
-		if !isRow && f.firstByte(&f.lines[end]) != '|' {
-			break
-		}
-		isChecklist = isChecklist && (!isSentence(answer) || onlyNames(answer))
-	}
-	if isChecklist {
-		f.omit(omitChecklist, first, end)
-	}
-	return end
-}
-
 // isProcess tells a template's list of tasks, which starts at line first, from the author's own.
 func (f *boilerplateFinder) isProcess(list taskTally, first int, under headingsAbove) bool {
 	heading := ""
@@ -243,6 +194,87 @@ func (f *boilerplateFinder) leadsInto(i int) bool {
 	return above.isOwnProse() && isOneSentence && strings.HasSuffix(text, ":")
 }
 
+// isPledge reports whether the text of a task is like "I have read the guide".
+func isPledge(text string) bool {
+	text = skipPunctuation(text)
+	return pledges.opens(text) || englishPledges.opens(text) && processNouns.occursIn(text)
+}
+
+// isOption reports whether the text of a task is a choice like "Bug fix (no breaking change)".
+func isOption(text string) bool {
+	text = skipPunctuation(text[shortcodeEnd(text, 0):])
+	_, end := options.prefix(text)
+	rest := (blank | emphasis).trimLeft(text[end:])
+	return end > 0 && (strings.HasPrefix(rest, "(") || trimPunctuation(rest) == "")
+}
+
+// isRoutine reports whether the text of a task could be asked of any change, like "Update the
+// docs if necessary": nearly all its words are those of process.
+func isRoutine(text string) bool {
+	text, _, _ = strings.Cut(text, " (")
+	count, known := 0, 0
+	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
+		if count++; processWords.has(word) {
+			known++
+		}
+	}
+	return known*4 >= count*3 && processNouns.occursIn(text)
+}
+
+// mayBeProcess reports whether the text of a task has any sign of a checklist's, or is in a
+// language whose signs are not known.
+func mayBeProcess(text string) bool {
+	text = skipPunctuation(text)
+	isForeign := strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII && unicode.IsLetter(r)
+	})
+	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
+		return true
+	}
+	return isOption(text) || onlyNames(text) || processNouns.occursIn(text)
+}
+
+// checkQuestions reads a table like Symfony's "Q | A", which is a checklist unless one of its
+// answers is a sentence. It returns the line after it.
+func (f *boilerplateFinder) checkQuestions(first int) (end int) {
+	isChecklist := true
+	for end = first + 1; end < len(f.lines) && f.joined(end); end++ {
+		_, answer, isRow := strings.Cut(strings.Trim(f.liveText(&f.lines[end]), "| \t"), "|")
+		if !isRow && f.firstByte(&f.lines[end]) != '|' {
+			break
+		}
+		isChecklist = isChecklist && (!isSentence(answer) || onlyNames(answer))
+	}
+	if isChecklist {
+		f.omit(omitChecklist, first, end)
+	}
+	return end
+}
+
+// An English prompt has an opener and a clue that it addresses the author: "Please describe your
+// changes", but not "Describe the flag in the manual" or "Please check the second commit".
+var (
+	politeWords   = words("please, briefly, also, optionally, if applicable, if so, if yes")
+	promptOpeners = words(`describe, explain, summarize, summarise, provide, include, list, add, put,
+		insert, paste, attach, link, enter, write, fill, replace, delete, remove, check, tick, mark,
+		select, choose, mention, give, specify, indicate, tell us, make sure, ensure, go over,
+		uncomment, thank you for, thanks for, before submitting, before you, a clear and concise,
+		a brief description, a short description, what types of`)
+	addressClues = words(`your change, your changes, your pr, your pull request, your contribution,
+		your description, contributing to, opening a pull request, submitting a pr,
+		sending a pull request, you ran, you made, you have made, you tested, you added, you've,
+		that apply`)
+	// formClues count only after "please", or in a short line that is all of a heading's answer.
+	formClues = words(`not relevant, not applicable, any other context, anything else, any dependencies,
+		any additional context, relevant motivation, summary of the change, summary of the changes,
+		description of what, description of the change, description of the changes, description here,
+		this section, this line, the boxes, an x in, help explain, your code, describe`)
+	thisChange = words("this pr, this pull request, this mr") // in a quoted prompt
+	// firstPerson words show that the author has written on in a prompt's paragraph.
+	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
+	secondPerson = words("you, your")
+)
+
 // checkProse reads the prompt or placeholder, if any, on line i, and returns the line after it.
 func (f *boilerplateFinder) checkProse(i int, under headingsAbove) (end int) {
 	l := &f.lines[i]
@@ -265,6 +297,95 @@ func (f *boilerplateFinder) checkProse(i int, under headingsAbove) (end int) {
 	}
 	return i + 1
 }
+
+// opensPrompt reports whether line starts as a template's request to the author may.
+func opensPrompt(line string) bool {
+	line = withoutPoliteness(line)
+	return promptOpeners.opens(line) || prompts.opens(line) || endsAsPrompt(line)
+}
+
+func withoutPoliteness(text string) string {
+	for range 3 {
+		text = skipPunctuation(text)
+		_, end := politeWords.prefix(text)
+		if end == 0 {
+			break
+		}
+		text = text[end:]
+	}
+	return text
+}
+
+func endsAsPrompt(text string) bool {
+	const enough = 8 // bytes, to reach past final punctuation
+	return !isASCII(text[max(0, len(text)-enough):]) && promptEndings.ends(trimPunctuation(text))
+}
+
+// isPrompt reports whether text, which opens as a prompt may, plainly addresses the author, and
+// holds no answer. It may stand where a heading's answer belongs.
+func isPrompt(text string, forAnswer bool) bool {
+	const longest, longestLine = 400, 120
+	if len(text) > longest || firstPerson.occursIn(text) {
+		return false
+	}
+	if last := lastSentence(text); !opensPrompt(last) && !secondPerson.occursIn(last) {
+		return false // the author has written on
+	}
+	rest := withoutPoliteness(text)
+	if !promptOpeners.opens(rest) { // it is in another language
+		_, answer, _ := strings.Cut(strings.Replace(rest, "：", ": ", 1), ": ")
+		return trimPunctuation(answer) == ""
+	}
+	if hasPrefixFold(trimPunctuation(text), "please") {
+		return addressClues.occursIn(text) || formClues.occursIn(text)
+	}
+	_, afterOpener := cutField(rest) // a commit may well say "Describe the flag"
+	isLoneLine := forAnswer && len(text) <= longestLine
+	return addressClues.occursIn(text) || isLoneLine && formClues.occursIn(afterOpener)
+}
+
+func lastSentence(text string) string {
+	text = strings.TrimRightFunc(text, isPunctuation)
+	for pos := len(text) - 1; pos > 0; pos-- {
+		if endsSentence(text, pos) {
+			return text[pos:]
+		}
+	}
+	return text
+}
+
+var (
+	// stubs stand where a template wants an answer.
+	stubs = words("tbd, todo, to do, xxx, wip")
+	// stubWords stand where it wants a number, as in "Fixes #ISSUE_NUMBER".
+	stubWords = words(`x, xx, xxx, xxxx, xxxxx, n, nnn, nnnn, issue, issues, number, num, no, id, link,
+		here, your, insert, the, to, of, if, any, applicable, related, ticket, github`)
+
+	// questionTables head a table of questions like "Bug fix? | yes".
+	questionTables = words("q | a, question | answer, questions | answers")
+
+	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
+)
+
+// isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #<number>".
+func isUnfilledReference(line string) bool {
+	const longest = 80
+	if len(line) > longest || !strings.Contains(line, "#") || digit.find(line, 0) < len(line) {
+		return false
+	}
+	if strings.ContainsAny(line, "@`") || strings.Count(line, "#") > 1 {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(line, isPunctuation) {
+		if !leadWords.has(word) && !stubWords.has(word) {
+			return false
+		}
+	}
+	return trimPunctuation(line) != "" || strings.TrimSpace(line) == "#"
+}
+
+// isStub reports whether the whole of text is the likes of "TBD".
+func isStub(text string) bool { return isWhole(stubs, text) }
 
 // isEmptyField reports whether line i is a lone "Key:" with only footers below it.
 func (f *boilerplateFinder) isEmptyField(i int) bool {
@@ -395,139 +516,4 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 		return hasLost && h.known()
 	}
 	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
-}
-
-// isPledge reports whether the text of a task is like "I have read the guide".
-func isPledge(text string) bool {
-	text = skipPunctuation(text)
-	return pledges.opens(text) || englishPledges.opens(text) && processNouns.occursIn(text)
-}
-
-// isOption reports whether the text of a task is a choice like "Bug fix (no breaking change)".
-func isOption(text string) bool {
-	text = skipPunctuation(text[shortcodeEnd(text, 0):])
-	_, end := options.prefix(text)
-	rest := (blank | emphasis).trimLeft(text[end:])
-	return end > 0 && (strings.HasPrefix(rest, "(") || trimPunctuation(rest) == "")
-}
-
-// isRoutine reports whether the text of a task could be asked of any change, like "Update the
-// docs if necessary": nearly all its words are those of process.
-func isRoutine(text string) bool {
-	text, _, _ = strings.Cut(text, " (")
-	count, known := 0, 0
-	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
-		if count++; processWords.has(word) {
-			known++
-		}
-	}
-	return known*4 >= count*3 && processNouns.occursIn(text)
-}
-
-// mayBeProcess reports whether the text of a task has any sign of a checklist's, or is in a
-// language whose signs are not known.
-func mayBeProcess(text string) bool {
-	text = skipPunctuation(text)
-	isForeign := strings.ContainsFunc(text, func(r rune) bool {
-		return r > unicode.MaxASCII && unicode.IsLetter(r)
-	})
-	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
-		return true
-	}
-	return isOption(text) || onlyNames(text) || processNouns.occursIn(text)
-}
-
-// opensPrompt reports whether line starts as a template's request to the author may.
-func opensPrompt(line string) bool {
-	line = withoutPoliteness(line)
-	return promptOpeners.opens(line) || prompts.opens(line) || endsAsPrompt(line)
-}
-
-func withoutPoliteness(text string) string {
-	for range 3 {
-		text = skipPunctuation(text)
-		_, end := politeWords.prefix(text)
-		if end == 0 {
-			break
-		}
-		text = text[end:]
-	}
-	return text
-}
-
-func endsAsPrompt(text string) bool {
-	const enough = 8 // bytes, to reach past final punctuation
-	return !isASCII(text[max(0, len(text)-enough):]) && promptEndings.ends(trimPunctuation(text))
-}
-
-// isPrompt reports whether text, which opens as a prompt may, plainly addresses the author, and
-// holds no answer. It may stand where a heading's answer belongs.
-func isPrompt(text string, forAnswer bool) bool {
-	const longest, longestLine = 400, 120
-	if len(text) > longest || firstPerson.occursIn(text) {
-		return false
-	}
-	if last := lastSentence(text); !opensPrompt(last) && !secondPerson.occursIn(last) {
-		return false // the author has written on
-	}
-	rest := withoutPoliteness(text)
-	if !promptOpeners.opens(rest) { // it is in another language
-		_, answer, _ := strings.Cut(strings.Replace(rest, "：", ": ", 1), ": ")
-		return trimPunctuation(answer) == ""
-	}
-	if hasPrefixFold(trimPunctuation(text), "please") {
-		return addressClues.occursIn(text) || formClues.occursIn(text)
-	}
-	_, afterOpener := cutField(rest) // a commit may well say "Describe the flag"
-	isLoneLine := forAnswer && len(text) <= longestLine
-	return addressClues.occursIn(text) || isLoneLine && formClues.occursIn(afterOpener)
-}
-
-func lastSentence(text string) string {
-	text = strings.TrimRightFunc(text, isPunctuation)
-	for pos := len(text) - 1; pos > 0; pos-- {
-		if endsSentence(text, pos) {
-			return text[pos:]
-		}
-	}
-	return text
-}
-
-// isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #<number>".
-func isUnfilledReference(line string) bool {
-	const longest = 80
-	if len(line) > longest || !strings.Contains(line, "#") || digit.find(line, 0) < len(line) {
-		return false
-	}
-	if strings.ContainsAny(line, "@`") || strings.Count(line, "#") > 1 {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(line, isPunctuation) {
-		if !leadWords.has(word) && !stubWords.has(word) {
-			return false
-		}
-	}
-	return trimPunctuation(line) != "" || strings.TrimSpace(line) == "#"
-}
-
-// isStub reports whether the whole of text is the likes of "TBD".
-func isStub(text string) bool { return isWhole(stubs, text) }
-
-// restates reports whether a heading says no more and little less than the title.
-func restates(heading, title string) bool {
-	const longest = 300
-	if len(heading) > longest || len(title) > longest {
-		return false
-	}
-	inTitle := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(title), isPunctuation) {
-		inTitle[word] = true
-	}
-	count, shared := 0, 0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), isPunctuation) {
-		if count++; inTitle[word] {
-			shared++
-		}
-	}
-	return shared >= 2 && shared*2 > count && shared*2 >= len(inTitle)
 }

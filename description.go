@@ -5,20 +5,9 @@ import (
 	"strings"
 )
 
-// A proseWriter joins the lines of a prose field, closing the gaps that comments and
-// lines with a role leave. It copies nothing until there is such a gap.
-type proseWriter struct {
-	*parseState
-	omitted omissions
-
-	copied []byte // the prose before run
-	run    extent // the rest of it
-	solid  int    // its length without the rules at its end
-}
-
-func newProseWriter(r *parseState, omitted omissions) proseWriter {
-	return proseWriter{parseState: r, omitted: omitted, copied: r.scratch[:0]}
-}
+// This file writes the prose fields. A proseWriter joins the lines that have no role and are not
+// boilerplate, which gives Description and each section's text. chooseAnswers then picks What,
+// Why, Intro and ReviewerNotes from among the sections.
 
 // readDescription returns PR.Description.
 func readDescription(r *parseState, o outline, omitted omissions) string {
@@ -27,12 +16,50 @@ func readDescription(r *parseState, o outline, omitted omissions) string {
 	return w.finish()
 }
 
+// A proseWriter joins the lines of a prose field, closing the gaps that comments and
+// lines with a role leave. It copies nothing until there is such a gap.
+type proseWriter struct {
+	*parseState
+	omitted omissions
+
+	// The prose so far is copied, followed by the text at run.
+	copied []byte
+	run    extent
+	solid  int // the length of that prose, not counting a rule like "---" that ends it
+}
+
+func newProseWriter(r *parseState, omitted omissions) proseWriter {
+	return proseWriter{parseState: r, omitted: omitted, copied: r.scratch[:0]}
+}
+
 func (w *proseWriter) length() int { return len(w.copied) + w.run.end - w.run.start }
 
 func (w *proseWriter) isEmpty() bool { return w.solid == 0 }
 
-// writeLines writes the lines from first up to end that are prose. A rule at either end of
-// the text, or below another, separates it from something else, and is dropped.
+// writeDescription writes all the prose in its own order, with the headings that have some left
+// under them.
+func (w *proseWriter) writeDescription(o outline) {
+	for i := range w.lines {
+		if w.roles[i] != roleHeading {
+			w.writeLines(i, i+1)
+			continue
+		}
+		switch h, l := o.at(i), &w.lines[i]; {
+		case w.omitted[i] != kept:
+		case h == nil: // it restates the title
+			w.write(l.whole())
+		case w.omitted[h.line] != kept: // the underline of an omitted heading
+		case h.line == i && !h.hint.empty():
+			w.write(extent{l.start, h.hint.start})
+			w.write(extent{h.hint.end, l.end})
+		default:
+			w.write(l.whole())
+		}
+	}
+}
+
+// writeLines writes the lines from first up to end that are prose. A rule like "---" is kept
+// only between two pieces of prose, and only once.
 func (w *proseWriter) writeLines(first, end int) {
 	for i := first; i < end; i++ {
 		switch l, solid := &w.lines[i], w.solid; {
@@ -48,29 +75,7 @@ func (w *proseWriter) writeLines(first, end int) {
 	}
 }
 
-// writeDescription writes all the prose in its own order, with the headings that have some left
-// under them.
-func (w *proseWriter) writeDescription(o outline) {
-	for i := range w.lines {
-		if w.roles[i] != roleHeading {
-			w.writeLines(i, i+1)
-			continue
-		}
-		switch h, l := o.at(i), &w.lines[i]; {
-		case w.omitted[i] != kept:
-		case h == nil: // it restates the title
-			w.write(l.whole())
-		case w.omitted[h.line] != kept: // and this is its underline
-		case h.line == i && !h.hint.empty():
-			w.write(extent{l.start, h.hint.start})
-			w.write(extent{h.hint.end, l.end})
-		default:
-			w.write(l.whole())
-		}
-	}
-}
-
-// write writes the author's own part of e.
+// write writes the text at e, less what a tool or the template supplied.
 func (w *proseWriter) write(e extent) {
 	if len(w.generated)+len(w.templated) == 0 {
 		w.writePart(e)
@@ -86,6 +91,8 @@ func (w *proseWriter) write(e extent) {
 	}
 }
 
+// writePart writes the text at e, less its comments. If only white space lies between e and the
+// text before, the run grows and nothing is copied.
 func (w *proseWriter) writePart(e extent) {
 	if blank.skip(w.live, e.start) >= e.end {
 		return
@@ -105,12 +112,13 @@ func (w *proseWriter) writePart(e extent) {
 	w.solid = w.length()
 }
 
+// restartAt copies the run, and starts a new one at pos.
 func (w *proseWriter) restartAt(pos int) {
 	w.copied, w.run = append(w.copied, w.run.of(w.text)...), extent{pos, pos}
 }
 
-// lineBreak returns what stands in for a gap from which something was dropped: at most one
-// blank line.
+// lineBreak returns the line ends that replace a gap from which text was dropped. They make a
+// blank line if the gap starts or ends with one.
 func lineBreak(gap string) string {
 	if !strings.Contains(gap, "\n") {
 		return ""
@@ -122,7 +130,8 @@ func lineBreak(gap string) string {
 	return "\n"
 }
 
-// written ends the writing and returns the text, which is a part of the input where it can be.
+// written ends the writing and returns the text. If nothing was dropped from its middle, it is
+// a substring of the message.
 func (w *proseWriter) written() string {
 	text := w.run.of(w.text)
 	if len(w.copied) > 0 {
@@ -141,8 +150,9 @@ func (w *proseWriter) finish() string {
 	return indentCommands(strings.TrimSpace(text))
 }
 
-// indentCommands puts a space before each command of prose, which had none before
-// it was trimmed and lost its comments. A bot may post prose under its own name.
+// indentCommands puts a space before each line of prose that would act as a command. A line
+// like "<!-- a -->/approve" is none in the body, but becomes one without its comment, and a bot
+// may post the prose under its own name.
 func indentCommands(prose string) string {
 	if !hasSlashLine(prose) {
 		return prose
@@ -168,6 +178,7 @@ func hasSlashLine(text string) bool {
 // shortAnswers are the fields of a PR that each hold one part of the prose.
 type shortAnswers struct{ what, why, intro, reviewerNotes string }
 
+// chooseAnswers picks the short answers from the sections and from the prose outside them.
 func chooseAnswers(r *parseState, list sections, outside string) (a shortAnswers) {
 	a.why = cmp.Or(list.firstProse(ofKind(SectionWhy)), list.firstText(ofKind(SectionWhy)))
 	a.reviewerNotes = list.firstText(ofKind(SectionReviewerNotes))
@@ -175,8 +186,8 @@ func chooseAnswers(r *parseState, list sections, outside string) (a shortAnswers
 	return a
 }
 
-// chooseWhat returns the author's description, and the prose outside sections if that
-// is not part of it.
+// chooseWhat returns PR.What and PR.Intro. It tries the sources in the order that the comment
+// on PR.What gives.
 func (list sections) chooseWhat(r *parseState, outside string) (what, intro string) {
 	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
 		return outside, ""
@@ -209,8 +220,9 @@ func (list sections) chooseWhat(r *parseState, outside string) (what, intro stri
 	return what, outside
 }
 
-// firstUnknown returns the first prose of unknown kind. What follows the account of the
-// testing is seldom the description, and nor is a list of tasks.
+// firstUnknown returns the first prose under a heading that no rule knows, like "The cure". It
+// passes over a list of tasks and stops at a testing section, since neither such a list nor
+// what follows the tests is often the description.
 func (list sections) firstUnknown() string {
 	for i := 0; i < len(list) && list[i].kind != SectionTesting; i++ {
 		if s := &list[i]; s.strength == strengthUnknown && holdsProse(s.text) && !opensTask(s.text) {
@@ -233,6 +245,7 @@ func mayDescribe(t topic) bool {
 	return !t.known()
 }
 
+// firstText returns the text of the first wanted section that has any.
 func (list sections) firstText(wanted func(topic) bool) string {
 	for i := range list {
 		if s := &list[i]; wanted(s.topic) && s.text != "" {
@@ -242,6 +255,7 @@ func (list sections) firstText(wanted func(topic) bool) string {
 	return ""
 }
 
+// firstProse is like firstText, but passes over a text like "Fixes #1" or "N/A".
 func (list sections) firstProse(wanted func(topic) bool) string {
 	for i := range list {
 		if s := &list[i]; wanted(s.topic) && holdsProse(s.text) {
@@ -272,6 +286,7 @@ func botSummary(r *parseState) string {
 	return ""
 }
 
+// isSmallPrint reports whether line opens with a tag like <sup>.
 func isSmallPrint(line string) bool {
 	if !strings.HasPrefix(line, "<") {
 		return false

@@ -2,32 +2,25 @@ package prmeta
 
 import (
 	"fmt"
-	"slices"
 	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// A heading is a line that starts a section.
-type heading struct {
-	label
-	line  int // index in lines
-	below int // the line after it and any underline
-}
+// This file decides which lines are headings, in three steps. A line is parsed by itself as a
+// label: "## Summary", "**Summary**:" or "Summary:". The label's words give it a topic, by the
+// tables in languages.go. Then appendHeadings walks the document, and keeps the labels that start
+// a section and are not just a part of the one above.
 
-// textOnLine returns the part of h's section that shares its line.
-func (h *heading) textOnLine(d *document) extent {
-	return extent{h.body, d.lines[h.line].end}.trim(d.live)
-}
-
-// isInline reports whether h is a plain label for no more than its own paragraph, like
-// "Tested: by hand". Phabricator's two fields run on.
-func (h *heading) isInline(d *document) bool {
-	if h.level != levelPlain || h.kind == SectionWhat || equalFold(h.title.of(d.live), "Test Plan") {
-		return false
-	}
-	return !h.textOnLine(d).empty() && d.lastByte(&d.lines[h.line]) != ':'
+// A label is a line, or the start of one, that has the form of a heading: "## Summary",
+// "**Summary**:" or "Summary:".
+type label struct {
+	topic
+	level headingLevel
+	title extent // its words
+	hint  extent // the template's "*(optional, ...)*" after them, if any
+	body  int    // where the text after it starts, on the same line
 }
 
 // text returns the title of h without its emphasis and final colon.
@@ -43,10 +36,81 @@ func (h *label) text(d *document) string {
 	return text
 }
 
+// A headingLevel is how a heading is written, from the most prominent way to the least. The
+// values 1 to 6 are that many "#", and an underlined heading is 1 or 2.
+type headingLevel uint8
+
+const (
+	levelBoldThenColon headingLevel = iota + 7 // **X**:
+	levelBoldWithColon                         // **X:**
+	levelBold                                  // **X**
+	levelPlain                                 // Summary:
+)
+
+// isLabel reports whether s is one of the ways that Markdown does not count as a heading.
+func (s headingLevel) isLabel() bool { return s >= levelBoldThenColon }
+
+// A topic is what a heading's words tell.
+type topic struct {
+	kind     SectionKind
+	strength strength
+	// asks marks a question like "Any user-facing change?", to which prose is
+	// an answer and not a release note.
+	asks bool
+}
+
+// A strength says how surely a heading starts a section of its own when it stands inside
+// another.
+type strength uint8
+
+const (
+	strengthUnknown strength = iota
+	strengthWeak             // as often a subheading, like "Changes"
+	strengthCommon           // it ends a section of prose about something else, like "Testing"
+	strengthAlways           // it always starts a section, like a well-known template's question
+)
+
+func weak(kind SectionKind) topic { return topic{kind: kind, strength: strengthWeak} }
+
+func common(kind SectionKind) topic { return topic{kind: kind, strength: strengthCommon} }
+
+func always(kind SectionKind) topic { return topic{kind: kind, strength: strengthAlways} }
+
+// These topics have no SectionKind, but tell that the text under them is not the description.
+var (
+	topicFormality = common(SectionOther) // "AI disclosure"
+	topicRemark    = weak(SectionOther)   // "Notes"
+)
+
+// known reports whether t has a kind or is a formality, unlike a heading that an author made
+// up.
+func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
+
+// A heading is a line that starts a section.
+type heading struct {
+	label
+	line  int // index in lines
+	below int // the line after it and any underline
+}
+
+// textOnLine returns the part of h's section that shares its line.
+func (h *heading) textOnLine(d *document) extent {
+	return extent{h.body, d.lines[h.line].end}.trim(d.live)
+}
+
+// isInline reports whether h is a plain label that covers only its own paragraph, like "Tested:
+// by hand". Phabricator's "Summary:" and "Test Plan:" cover all up to the next heading.
+func (h *heading) isInline(d *document) bool {
+	if h.level != levelPlain || h.kind == SectionWhat || equalFold(h.title.of(d.live), "Test Plan") {
+		return false
+	}
+	return !h.textOnLine(d).empty() && d.lastByte(&d.lines[h.line]) != ':'
+}
+
 // An outline is the headings of a document, in order.
 type outline []heading
 
-// at returns the heading that the line is or underlines, or nil.
+// at returns the heading that is on that line, or has its underline there, or nil.
 func (o outline) at(line int) *heading {
 	i := sort.Search(len(o), func(i int) bool { return o[i].below > line })
 	if i < len(o) && o[i].line <= line {
@@ -65,7 +129,7 @@ func (o outline) end(d *document, i int) int {
 
 // appendHeadings appends the lines that start a section to o, which is empty.
 func appendHeadings(o outline, r *parseState, t *title) outline {
-	isNoteOpen := false // the last heading is for a note, which has not yet ended
+	isNoteOpen := false // the last heading is like "Release notes", and its note may go on
 	for i := range r.lines {
 		l := &r.lines[i]
 		if r.roles[i] != roleNone || l.isForeign() || l.item {
@@ -85,36 +149,8 @@ func appendHeadings(o outline, r *parseState, t *title) outline {
 	return o
 }
 
-// restatesTitle reports whether h, which opens the body, only says the title again.
-func (r *parseState) restatesTitle(h *heading, t *title) bool {
-	if !r.titled || h.level.isLabel() || h.strength == strengthAlways {
-		return false
-	}
-	entry := t.entry
-	if c, ok := parseConventional(entry); ok {
-		entry = c.Description
-	}
-	return restates(h.title.of(r.text), entry) && h.body == r.lines[h.line].end
-}
-
-// isWholeNote reports whether l is a note that no subheading could add to.
-func (r *parseState) isWholeNote(l *line) bool {
-	if f := r.fenceOf(l); f != nil {
-		return f.isNote
-	}
-	return isNone(r.liveText(l))
-}
-
-// isPartOfNote reports whether h is a subheading like "Added" of the note under open, and does
-// not plainly turn to another subject.
-func (h *heading) isPartOfNote(open *heading) bool {
-	if open.level.isLabel() || h.level <= open.level || h.strength == strengthAlways {
-		return false
-	}
-	return h.strength < strengthCommon || h.kind == SectionBreaking || h.kind == SectionWhat
-}
-
-// headingAt returns the heading, if any, that line i would be if nothing were above it.
+// headingAt returns the heading that line i has the form of. Whether it starts a section
+// depends on the headings above, and is for startsSection to say.
 func (r *parseState) headingAt(i int) (h heading, ok bool) {
 	l := &r.lines[i]
 	h = heading{line: i, below: i + 1}
@@ -138,12 +174,15 @@ func (r *parseState) headingAt(i int) (h heading, ok bool) {
 	return h, ok
 }
 
+// opensQuotedHTML reports whether line i opens the <details> in which an update bot quotes
+// another project.
 func (r *parseState) opensQuotedHTML(i int) bool {
 	return i < len(r.lines) && r.lines[i].quoted && r.firstByte(&r.lines[i]) == '<'
 }
 
-// opensField reports whether line i opens a paragraph, or follows a line like itself
-// in a form whose fields have no blank lines between them.
+// opensField reports whether a plain label may stand on line i. It may open a paragraph, or
+// follow a short field, as "Testing: by hand" follows "Risk: low". Anywhere else it is the
+// wrapped rest of a sentence.
 func (r *parseState) opensField(i int) bool {
 	l := &r.lines[i]
 	if !l.continues || r.roles[i-1] != roleNone {
@@ -188,6 +227,56 @@ func (r *parseState) underlinedLabel(i int, level headingLevel) (h label, ok boo
 	return h, isFitted || !isSentence(text) || r.headings.of(text, 0).known()
 }
 
+// restatesTitle reports whether h, which opens the body, only says the title again.
+func (r *parseState) restatesTitle(h *heading, t *title) bool {
+	if !r.titled || h.level.isLabel() || h.strength == strengthAlways {
+		return false
+	}
+	entry := t.entry
+	if c, ok := parseConventional(entry); ok {
+		entry = c.Description
+	}
+	return restates(h.title.of(r.text), entry) && h.body == r.lines[h.line].end
+}
+
+// restates reports whether a heading says the title again: most of its words are in the title,
+// and they are at least half of the title's.
+func restates(heading, title string) bool {
+	const longest = 300
+	if len(heading) > longest || len(title) > longest {
+		return false
+	}
+	inTitle := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(title), isPunctuation) {
+		inTitle[word] = true
+	}
+	count, shared := 0, 0
+	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), isPunctuation) {
+		if count++; inTitle[word] {
+			shared++
+		}
+	}
+	return shared >= 2 && shared*2 > count && shared*2 >= len(inTitle)
+}
+
+// isWholeNote reports whether l is a complete note, which is a note's fence or a "None". A
+// subheading below it is no part of the note.
+func (r *parseState) isWholeNote(l *line) bool {
+	if f := r.fenceOf(l); f != nil {
+		return f.isNote
+	}
+	return isNone(r.liveText(l))
+}
+
+// isPartOfNote reports whether h belongs to the note under the heading open, as "### Added"
+// does under "## Changelog". One that turns to another subject, like "### Testing", does not.
+func (h *heading) isPartOfNote(open *heading) bool {
+	if open.level.isLabel() || h.level <= open.level || h.strength == strengthAlways {
+		return false
+	}
+	return h.strength < strengthCommon || h.kind == SectionBreaking || h.kind == SectionWhat
+}
+
 // startsSection reports whether h ends the last section of the outline rather
 // than belonging to it.
 func (h *heading) startsSection(o outline) bool {
@@ -214,36 +303,14 @@ func (h *heading) startsSection(o outline) bool {
 	return open.kind != SectionWhat || h.kind == SectionWhy || changesSubject
 }
 
-// headsProse reports whether the headings in a section about t mean what they say. A test's
-// output or a check list may hold any words.
+// headsProse reports whether a section about t holds prose, so that a subheading in it can be
+// taken at its word. A "Summary" in a test's output or in a checklist cannot.
 func (t topic) headsProse() bool {
 	switch t.kind {
 	case SectionWhat, SectionWhy, SectionIssues, SectionOther:
 		return true
 	}
 	return false
-}
-
-// A style is how a heading is written. The values 1 to 6 are that many "#", and an
-// underlined heading is 1 or 2.
-type headingLevel uint8
-
-const (
-	levelBoldThenColon headingLevel = iota + 7 // **X**:
-	levelBoldWithColon                         // **X:**
-	levelBold                                  // **X**
-	levelPlain                                 // Summary:
-)
-
-func (s headingLevel) isLabel() bool { return s >= levelBoldThenColon }
-
-// A label is a heading, or a word or two that may serve as one.
-type label struct {
-	topic
-	level headingLevel
-	title extent // its words
-	hint  extent // the template's "*(optional, ...)*" after them, if any
-	body  int    // where the text after it starts, on the same line
 }
 
 // parseHashHeading reads the "#" heading at e. A known one may be followed by its
@@ -267,8 +334,8 @@ func (own topics) parseHashHeading(text string, e extent) label {
 	return h
 }
 
-// questionEnd returns the end of the first ":" or "?" of a heading that has words after
-// it, or else the heading's end.
+// questionEnd returns where the answer starts in a heading like "Why: reads were slow", which
+// is after the first ":" or "?". With no answer, it returns the heading's end.
 func questionEnd(heading string) int {
 	for i := 0; i < len(heading) && heading[i] != '('; i++ {
 		switch {
@@ -314,8 +381,8 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	}
 	h.body = e.end - len(rest)
 
-	// A label that opens a paragraph is as often its subject, so it may have no other words.
-	// Nor may a sentence in bold.
+	// A question, or a bold line that is no sentence, gets its topic as a heading does. In any
+	// other label every word must be known, or "**Flaky tests:** fixed" would be about testing.
 	alone, isQuestion, maxSpare := blank.all(rest), strings.HasSuffix(title, "?"), 0
 	isHeading := isBold && alone && !strings.HasSuffix(title, ".")
 	if isQuestion || isHeading {
@@ -401,8 +468,20 @@ func leadingWords(line string) string {
 	return line
 }
 
-// isPlainLabel tells a label with that title from the start of a sentence, an entry
-// for a changelog, a note and a footer. A mark may end it, and an answer follow that.
+// These words tell a plain label like "Test plan:" from other lines.
+var (
+	// sentenceOpeners start a sentence, as in "These are the changes:".
+	sentenceOpeners = words("this, these, it, i, we, in, for, with, the, a, and, added, add")
+	// loneLabels are labels of a weak topic that count without a colon, alone on a line.
+	loneLabels = words("problem, solution, background, changes")
+	// entryKeys open a changelog's entry or a footer, as in "Docs: fix a typo".
+	entryKeys = words(commonTypeList, "bug, type, kind, doc")
+)
+
+// isPlainLabel reports whether a line that opens with title is a label. It is not if it opens a
+// sentence ("These are the changes:"), a changelog's entry ("Docs: fix a typo"), a note or a
+// footer. If marked is set, a ":" or "?" follows the title, and if answered is set, text
+// follows that.
 func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 	const maxWords = 4
 	first, _ := cutField(title)
@@ -433,7 +512,29 @@ func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 // built-in ones.
 type topics map[string]SectionKind
 
-// of returns the topic of a heading that may have maxSpare unexpected words.
+// newTopics checks Parser.Headings, and returns it by headingKey.
+func newTopics(headings map[string]SectionKind) (topics, error) {
+	if len(headings) == 0 {
+		return nil, nil
+	}
+	own := make(topics, len(headings))
+	for heading, kind := range headings {
+		key := headingKey(heading)
+		if key == "" {
+			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
+				"to match", quote(heading))
+		}
+		if other, ok := own[key]; ok && other != kind {
+			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
+				quote(heading))
+		}
+		own[key] = kind
+	}
+	return own, nil
+}
+
+// of returns the topic of a heading. At most maxSpare of its words may be ones that the topic's
+// rule does not list.
 func (own topics) of(heading string, maxSpare int) topic {
 	t, isExact := own.exact(heading)
 	if !isExact {
@@ -455,6 +556,7 @@ func (own topics) exact(heading string) (topic, bool) {
 	return t, ok
 }
 
+// exactTopics is exactHeadings by headingKey.
 var exactTopics = func() map[string]topic {
 	table := map[string]topic{}
 	for t, headings := range exactHeadings {
@@ -490,245 +592,4 @@ func appendHeadingKey(key []byte, heading string) []byte {
 		}
 	}
 	return key
-}
-
-// A use is what a word is to one language, or to one of its rules.
-type use struct {
-	language int16
-	rule     int16 // for the parts from usedFirst on
-	part     usePart
-}
-
-type usePart uint8
-
-const (
-	usedPlain usePart = iota
-	usedJoining
-	usedFirst
-	usedSecond
-	usedAlso
-)
-
-// headingWords has the uses of each word of each language.
-var headingWords = indexHeadingWords()
-
-func indexHeadingWords() *lexicon[[]use] {
-	table := new(lexicon[[]use])
-	add := func(list string, language, rule int, part usePart) {
-		for word := range strings.FieldsSeq(list) {
-			uses := table.add(word)
-			*uses = append(*uses, use{int16(language), int16(rule), part})
-		}
-	}
-	for i, l := range languages {
-		add(l.plain, i, 0, usedPlain)
-		add(l.conjunctions, i, 0, usedJoining)
-		for j, rule := range l.headings {
-			add(rule.first, i, j, usedFirst)
-			add(rule.second, i, j, usedSecond)
-			add(rule.also, i, j, usedAlso)
-		}
-	}
-	return table
-}
-
-// A headingWord is a word of a heading, or a mark that ends one of its subjects.
-type headingWord struct {
-	uses     []use
-	isMark   bool
-	caseless bool // beside words of another script, it is their translation
-}
-
-func (w *headingWord) is(part usePart, language, rule int16) bool {
-	return slices.Contains(w.uses, use{language, rule, part})
-}
-
-const english = 0 // its index in languages
-
-// isOnlyIn reports whether w is a word of the language, and not of English.
-func (w *headingWord) isOnlyIn(language int16) bool {
-	isIn := func(u use) bool { return u.language == language }
-	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english
-}
-
-// topicOfWords returns the topic in the first language that knows the heading.
-func topicOfWords(heading string, maxSpare int) (t topic) {
-	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
-	for i := range int16(len(languages)) {
-		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
-			continue // "Reviewer" is French too, but English has the say
-		}
-		if next := topicIn(i, words, maxSpare); next.known() || t.strength == strengthUnknown {
-			t = next
-		}
-		if t.known() {
-			break
-		}
-	}
-	return t
-}
-
-// topicIn returns the topic of the first subject that has one, as in "Screenshots or notes",
-// unless a later subject says that it is the description.
-func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
-	for start, end := 0, 0; start < len(words); start = end + 1 {
-		end = start
-		for end < len(words) && !words[end].isMark && !words[end].is(usedJoining, language, 0) {
-			end++
-		}
-		if end == start {
-			continue
-		}
-		switch next := topicOfSubject(language, words[start:end], maxSpare); {
-		case !t.known() && next.strength > strengthUnknown, next == topicFormality:
-			t = next
-		case t.kind == SectionWhy && next.kind == SectionWhat:
-			t = common(SectionWhat)
-		}
-		maxSpare = min(maxSpare, 2)
-	}
-	return t
-}
-
-// topicOfSubject returns the topic of the language's first rule that fits the words.
-func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic) {
-	rules := languages[language].headings
-	best := int16(len(rules))
-	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
-		for _, u := range words[i].uses {
-			isCandidate := u.language == language && u.part == usedFirst
-			if isCandidate && u.rule < best && fits(u, words, words[i].caseless, maxSpare) {
-				best, t = u.rule, rules[u.rule].topic
-			}
-		}
-	}
-	return t
-}
-
-// fits reports whether the rule that one of the words is the first of fits them all. In a
-// language that has case, it passes over words that have none.
-func fits(first use, words []headingWord, caseless bool, maxSpare int) bool {
-	rule := &languages[first.language].headings[first.rule]
-	isExpected := func(u use) bool {
-		if u.part == usedPlain {
-			return u.language == first.language || u.language == english // like "PR"
-		}
-		return u.part != usedJoining && u.language == first.language && u.rule == first.rule
-	}
-	hasSecond, spare := rule.second == "", 0
-	for i := range words {
-		w := &words[i]
-		hasSecond = hasSecond || w.is(usedSecond, first.language, first.rule)
-		if (caseless || !w.caseless) && !slices.ContainsFunc(w.uses, isExpected) {
-			spare++
-		}
-	}
-	return hasSecond && spare <= min(rule.spare, maxSpare)
-}
-
-// appendHeadingWords appends the words of s. It passes over emoji, the numbering before them
-// and remarks in brackets.
-func appendHeadingWords(words []headingWord, s string) []headingWord {
-	const enough = 4 * maxHeadingWords
-	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
-		r, size := utf8.DecodeRuneInString(s[pos:])
-		switch end = pos + size; {
-		case r == ' ':
-		case r == '`' || unicode.IsLetter(r):
-			uses, length := headingWords.prefix(s[pos:])
-			if end = pos + length; length == 0 {
-				end = unknownWordEnd(s, pos)
-			}
-			words = append(words, headingWord{uses: uses, caseless: isCaseless(r)})
-		case digit.at(s, pos) && blank.at(s, pos-1) && len(words) > 0: // "Bug 1" is one of several
-			words, end = append(words, headingWord{}), digit.skip(s, pos)
-		case r == '(', r == '（', r == '[' && hasPrefixFold(s[end:], "optional"):
-			if length := strings.IndexAny(s[end:], ")]）"); length >= 0 {
-				end += length
-			} else {
-				end = len(s)
-			}
-		case shortcodeEnd(s, pos) > pos:
-			end = shortcodeEnd(s, pos)
-		case strings.ContainsRune("/&,?+|:—–、，：？・／", r), r == '-' && blank.at(s, end):
-			words = append(words, headingWord{isMark: true})
-		}
-	}
-	return words
-}
-
-// unknownWordEnd returns the end of the word, or of the code, that starts at pos. In a script
-// with no spaces, that is after two letters or before a known word.
-func unknownWordEnd(s string, pos int) int {
-	first, size := utf8.DecodeRuneInString(s[pos:])
-	if isCaseless(first) {
-		next, more := utf8.DecodeRuneInString(s[pos+size:])
-		if isCaseless(next) && !headingWords.opens(s[pos+size:]) {
-			size += more
-		}
-		return pos + size
-	}
-	rest := strings.TrimLeftFunc(s[runEnd(s, pos+size-1):], continuesWord)
-	return len(s) - len(rest)
-}
-
-// hasWords reports whether text has a word that would count in a heading.
-func hasWords(text string) bool {
-	words := appendHeadingWords(nil, text)
-	return len(words) > 0 && !words[0].isMark
-}
-
-// A rank says how surely a heading is a section of its own when it stands
-// inside another.
-type strength uint8
-
-const (
-	strengthUnknown strength = iota
-	strengthWeak             // as often a subheading, like "Changes"
-	strengthCommon           // it starts a section in any of another kind that is prose
-	strengthAlways           // it always starts a section
-)
-
-// A topic is what a heading's words tell.
-type topic struct {
-	kind     SectionKind
-	strength strength
-	// asks marks a question like "Any user-facing change?", to which prose is
-	// an answer and not a release note.
-	asks bool
-}
-
-func weak(kind SectionKind) topic { return topic{kind: kind, strength: strengthWeak} }
-
-func common(kind SectionKind) topic { return topic{kind: kind, strength: strengthCommon} }
-
-func always(kind SectionKind) topic { return topic{kind: kind, strength: strengthAlways} }
-
-// These have no kind, but are known not to head the description.
-var (
-	topicFormality = common(SectionOther) // "AI disclosure"
-	topicRemark    = weak(SectionOther)   // "Notes"
-)
-
-// known reports whether t is more than a heading that any author might make up.
-func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
-
-func newTopics(headings map[string]SectionKind) (topics, error) {
-	if len(headings) == 0 {
-		return nil, nil
-	}
-	own := make(topics, len(headings))
-	for heading, kind := range headings {
-		key := headingKey(heading)
-		if key == "" {
-			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
-				"to match", quote(heading))
-		}
-		if other, ok := own[key]; ok && other != kind {
-			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
-				quote(heading))
-		}
-		own[key] = kind
-	}
-	return own, nil
 }

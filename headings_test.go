@@ -15,39 +15,57 @@ func outline(pr *prmeta.PR) string {
 }
 
 func TestSections(t *testing.T) {
-	for body, want := range map[string]string{
-		"## What\na\n### Why\nb\n# WHY? ##\nc":                   "what[What]a|why[Why]b|why[WHY?]c",
-		"# Page\n## 📝 **Summary** (required)\na":                 "[Page]|what[📝 **Summary** (required)]a",
-		"## Why: a\n## What <!-- x -->\nb":                       "why[Why]a|what[What]b",
-		"## Summary\na\n**Problem:** b\n**Why:** c":              "what[Summary]a\n**Problem:** b|why[Why]c",
-		"**What**: a\n**Steps:**\n**Before**\n**Risk**: b":       "what[What]a\n**Steps:**\n**Before**|[Risk]b",
-		"**Summary**\na\n**Shots**\nb\n**Testing** is slow":      "what[Summary]a|[Shots]b\n**Testing** is slow",
-		"__Context__ _(optional)_: a":                            "why[Context]a",
-		"**Which issue this PR fixes** *(see `#<n>`)*: a":        "issues[Which issue this PR fixes]a",
-		"Special notes for your reviewer:\na\nSummary:\nb":       "reviewer-notes[Special notes for your reviewer]a\nSummary:\nb",
-		"# What\na\n#### Special notes for your reviewer:\nb":    "what[What]a|reviewer-notes[Special notes for your reviewer]b",
-		"**Read this first**\n- **What**: a\n> ## Why\n#Why\n**": "",
-		"```\n## Why\n```\n<!--\n## Why\n-->\n\n    ## Why":      "",
+	for _, tt := range []struct{ name, body, want string }{
+		{"three depths", "## What\na\n### Why\nb\n# WHY? ##\nc", "what[What]a|why[Why]b|why[WHY?]c"},
+		{"an emoji and a remark", "# Page\n## 📝 **Summary** (required)\na", "[Page]|what[📝 **Summary** (required)]a"},
+		{"an answer on the heading's line", "## Why: a\n## What <!-- x -->\nb", "why[Why]a|what[What]b"},
+		{
+			"bold labels under a heading", "## Summary\na\n**Problem:** b\n**Why:** c",
+			"what[Summary]a\n**Problem:** b|why[Why]c",
+		},
+		{
+			"labels in another style", "**What**: a\n**Steps:**\n**Before**\n**Risk**: b",
+			"what[What]a\n**Steps:**\n**Before**|[Risk]b",
+		},
+		{
+			"lone bold lines", "**Summary**\na\n**Shots**\nb\n**Testing** is slow",
+			"what[Summary]a|[Shots]b\n**Testing** is slow",
+		},
+		{"a hint in italics", "__Context__ _(optional)_: a", "why[Context]a"},
+		{"a hint with code", "**Which issue this PR fixes** *(see `#<n>`)*: a", "issues[Which issue this PR fixes]a"},
+		{
+			"a plain question of a template", "Special notes for your reviewer:\na\nSummary:\nb",
+			"reviewer-notes[Special notes for your reviewer]a\nSummary:\nb",
+		},
+		{
+			"a deeper question of a template", "# What\na\n#### Special notes for your reviewer:\nb",
+			"what[What]a|reviewer-notes[Special notes for your reviewer]b",
+		},
+		{"near misses", "**Read this first**\n- **What**: a\n> ## Why\n#Why\n**", ""},
+		{"hidden headings", "```\n## Why\n```\n<!--\n## Why\n-->\n\n    ## Why", ""},
 	} {
-		check(t, body, outline(parseBody(t, body)), want)
-		checkProperties(t, "ParsePR", "", body)
+		check(t, tt.name, outline(parseBody(t, tt.body)), tt.want)
+		checkProperties(t, "ParsePR", "", tt.body)
 	}
 }
 
 func TestSectionsWithoutHashes(t *testing.T) {
-	for body, want := range map[string]string{
-		"Summary:\na\n\nTEST PLAN: b\n\nc":              "what[Summary]a|testing[TEST PLAN]b\n\nc",
-		"Motivation\na\n\nTested: b\n\nc":               "why[Motivation]a|testing[Tested]b",
-		"Description: a\nRisk: low\nTesting: b":         "what[Description]a\nRisk: low|testing[Testing]b",
-		"*Description*: a\n\n_Really_: b":               "what[Description]a\n\n_Really_: b",
-		"Usage\n=====\na\n\nWhy\n---\nb":                "[Usage]a|why[Why]b",
-		"a\n\nThese are the changes:\nb\n\nfix: c\n\nd": "",
-		"It is about the\nSummary: a\nb":                "",
-		"/sig node\n---\nFixes #1\n---\na":              "",
-		"It works on my machine now\n---\na":            "",
+	for _, tt := range []struct{ name, body, want string }{
+		{"Phabricator's fields", "Summary:\na\n\nTEST PLAN: b\n\nc", "what[Summary]a|testing[TEST PLAN]b\n\nc"},
+		{"a label for one paragraph", "Motivation\na\n\nTested: b\n\nc", "why[Motivation]a|testing[Tested]b"},
+		{
+			"fields with no blank lines", "Description: a\nRisk: low\nTesting: b",
+			"what[Description]a\nRisk: low|testing[Testing]b",
+		},
+		{"italic labels", "*Description*: a\n\n_Really_: b", "what[Description]a\n\n_Really_: b"},
+		{"underlined headings", "Usage\n=====\na\n\nWhy\n---\nb", "[Usage]a|why[Why]b"},
+		{"a sentence and an entry", "a\n\nThese are the changes:\nb\n\nfix: c\n\nd", ""},
+		{"a wrapped sentence", "It is about the\nSummary: a\nb", ""},
+		{"a command and a reference above rules", "/sig node\n---\nFixes #1\n---\na", ""},
+		{"a sentence above a rule", "It works on my machine now\n---\na", ""},
 	} {
-		check(t, body, outline(parseBody(t, body)), want)
-		checkProperties(t, "ParsePR", "", body)
+		check(t, tt.name, outline(parseBody(t, tt.body)), tt.want)
+		checkProperties(t, "ParsePR", "", tt.body)
 	}
 	for _, title := range []string{"Documentation", "Release notes", "Testing: add a clock", "Changelog: add 1.2"} {
 		check(t, title, parseCommit(t, title+"\n\na").Title, title)
@@ -55,12 +73,18 @@ func TestSectionsWithoutHashes(t *testing.T) {
 }
 
 func TestDeeperHeadings(t *testing.T) {
-	for body, want := range map[string]string{
-		"# Objective\na\n## Solution\nb\n## Testing\nc": "why[Objective]a|what[Solution]b|testing[Testing]c",
-		"# Summary\na\n## Changes\nb\n## Docs\nc":       "what[Summary]a\n## Changes\nb\n## Docs\nc",
-		"# Testing\n## Summary\na":                      "testing[Testing]## Summary\na",
+	for _, tt := range []struct{ name, body, want string }{
+		{
+			"other subjects under a reason", "# Objective\na\n## Solution\nb\n## Testing\nc",
+			"why[Objective]a|what[Solution]b|testing[Testing]c",
+		},
+		{
+			"weak subjects under a summary", "# Summary\na\n## Changes\nb\n## Docs\nc",
+			"what[Summary]a\n## Changes\nb\n## Docs\nc",
+		},
+		{"a summary of the tests", "# Testing\n## Summary\na", "testing[Testing]## Summary\na"},
 	} {
-		check(t, body, outline(parseBody(t, body)), want)
+		check(t, tt.name, outline(parseBody(t, tt.body)), tt.want)
 	}
 }
 
@@ -103,15 +127,15 @@ func TestHeadingKinds(t *testing.T) {
 
 func TestLabelsInAnyLanguage(t *testing.T) {
 	own := prmeta.Parser{Headings: map[string]prmeta.SectionKind{"Opis": "what", "缘由": "why"}}
-	for body, want := range map[string]string{
-		"Descrição: a":       "what[Descrição]a",
-		"描述：a":               "what[描述]a",
-		"**概要：** a":          "what[概要]a",
-		"Описание\na":        "what[Описание]a",
-		"opis: a\n\n缘由：b":    "what[opis]a|why[缘由]b",
-		"## 测试 / Tests\na":   "testing[测试 / Tests]a",
-		"## 修复了购物车里的描述错误\na": "[修复了购物车里的描述错误]a",
+	for _, tt := range []struct{ name, body, want string }{
+		{"Portuguese", "Descrição: a", "what[Descrição]a"},
+		{"a full-width colon", "描述：a", "what[描述]a"},
+		{"Japanese in bold", "**概要：** a", "what[概要]a"},
+		{"Russian with no colon", "Описание\na", "what[Описание]a"},
+		{"the project's own", "opis: a\n\n缘由：b", "what[opis]a|why[缘由]b"},
+		{"two scripts", "## 测试 / Tests\na", "testing[测试 / Tests]a"},
+		{"a Chinese sentence", "## 修复了购物车里的描述错误\na", "[修复了购物车里的描述错误]a"},
 	} {
-		check(t, body, outline(parseWith(t, own, "ParsePR", "", body)), want)
+		check(t, tt.name, outline(parseWith(t, own, "ParsePR", "", tt.body)), tt.want)
 	}
 }

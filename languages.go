@@ -2,9 +2,267 @@ package prmeta
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// A language is a row of languages. Only its name and headings are needed.
+// This file tells a heading's topic from its words. The tables come first: whole headings, the
+// rules for English, and a row for each language. topicOfWords, below them, cuts a heading into
+// words and returns the topic of the first rule that they fit.
+
+// exactHeadings are the questions of the best-known templates, and the headings
+// whose words mislead.
+var exactHeadings = map[topic][]string{
+	always(SectionWhat): {
+		"What this PR does / why we need it", "What this PR does and why we need it",
+		"What does this PR do and why", "What does this MR do and why",
+		"What changes were proposed in this pull request", "What is changed and how it works",
+	},
+	common(SectionWhat): {"Commit message"},
+	weak(SectionWhat):   {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
+	always(SectionWhy): {
+		"Why are the changes needed", "Why we need it", "Why do we need it",
+		"What problem does this PR solve",
+	},
+	always(SectionReviewerNotes): {
+		"Special notes for your reviewer", "Special notes for your reviewers",
+		"Special notes for reviewers", "Special notes for reviewer", "Special notes for the reviewer",
+	},
+	common(SectionReviewerNotes): {"Special notes", "For reviewers", "For the reviewer"},
+	always(SectionIssues): {
+		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue does this PR close",
+		"Which issue(s) this PR is related to", "Which issues this PR is related to",
+	},
+	always(SectionType):        {"What type of PR is this"},
+	common(SectionType):        {"This is a", "This PR is a", "My PR is a", "This change is a"},
+	common(SectionReleaseNote): {"Notes de version"},
+	common(SectionTesting):     {"How do we know it works"},
+	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
+	{SectionReleaseNote, strengthAlways, true}: {
+		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
+		"Does this introduce a user-facing change", "Any user-facing change",
+	},
+	always(SectionDocs): {
+		"Additional documentation e.g., KEPs (Kubernetes Enhancement Proposals), usage docs, etc.",
+		"Additional documentation",
+	},
+}
+
+// A headingRule gives its topic to a heading that has:
+//   - a word of first;
+//   - a word of second, unless that is empty;
+//   - at most spare words that are in none of its lists and are not plain words.
+//
+// So {first: "release", second: "notes", spare: 1} fits "Draft of the release notes". The lists
+// are single words, with white space between them.
+type headingRule struct {
+	topic
+	first, second, also string
+	spare               int
+}
+
+// maxHeadingWords is the most words that a heading with a topic may have.
+const maxHeadingWords = 24
+
+// These lists serve several rules. Each starts with a space, so that "+" can join them.
+const (
+	plainWords = ` a an the this these that your my our its of for in to on by with from is are was
+		were be been being has have do does did it i you we s m ve any there here one please pr prs pull
+		request requests mr patch commit brief short long detailed general main key proposed make made
+		following optional mandatory required applicable if`
+
+	aiWords      = " ai llm llms genai generative"
+	changeWords  = " change changes changed"
+	issueWords   = " issue issues ticket tickets jira"
+	logWords     = " changelog changelogs relnotes"
+	noteWords    = " note notes"
+	reviewWords  = " reviewer reviewers review reviews reviewing"
+	summaryWords = " summary summarize summarise description describe overview explanation explain"
+	testWords    = " test tests testing tested qa"
+	verifyWords  = ` verify verified verifying verification verifications validate validated validating
+		validation`
+	testCompanions = ` plan plans steps manual manually automated unit integration performed done run
+		added new instructions results result cases coverage scenarios strategy evidence local locally
+		details information related output acceptance areas regression notes summary` + changeWords
+)
+
+// englishHeadings are tried in order, so the narrower come first.
+var englishHeadings = []headingRule{
+	{
+		topic: topicFormality, spare: maxHeadingWords,
+		first: aiWords,
+		second: `disclosure usage use used using assistance assisted generated generation tooling
+			tools policy declaration statement`,
+	},
+	{
+		topic: topicFormality, spare: 2,
+		first: `license licence licensing cla dco legal authorship disclosure disclaimer
+			attestation`,
+	},
+	{topic: topicFormality, first: "conflicts reviewers subscribers tags labels" + aiWords},
+	{topic: topicRemark, spare: 1, first: "known open remaining", second: issueWords},
+	{topic: topicRemark, spare: 3, first: "full upstream", second: logWords + noteWords},
+
+	{
+		topic: common(SectionChecklist), spare: maxHeadingWords,
+		first: "checklist checklists checkmarks",
+	},
+	{topic: common(SectionChecklist), spare: 3, first: "check", second: "list self"},
+	{
+		topic: common(SectionChecklist), spare: 6,
+		first:  "before pre tasks",
+		second: "submitting submit submission merging merge requesting launch flight landing",
+	},
+	{topic: common(SectionChecklist), spare: 2, first: "definition", second: "done"},
+	{
+		topic: common(SectionChecklist), spare: 1,
+		first:  "merge merging",
+		second: "requirements criteria",
+	},
+	{
+		topic: common(SectionChecklist),
+		first: "checks tasks reminders confirmation confirmations",
+		also:  "submitter author contributor maintainer final pre scope quality" + reviewWords,
+	},
+
+	{
+		topic: common(SectionType),
+		first: "type types kind kinds category categories nature",
+		also:  `what which introduce introduces code contribution issue` + changeWords + logWords,
+	},
+	{topic: common(SectionBreaking), spare: 4, first: "breaking", second: changeWords},
+	{
+		topic: common(SectionBreaking),
+		first: "breaking incompatible",
+		also:  "backward backwards bc api" + changeWords,
+	},
+	{
+		topic: common(SectionReleaseNote), spare: 2,
+		first:  "release",
+		second: noteWords,
+		also:   "update needed" + summaryWords + changeWords,
+	},
+	{
+		topic: common(SectionReleaseNote), spare: 1,
+		first: logWords,
+		also:  "entry entries user facing suggested message update needed" + summaryWords,
+	},
+	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry entries"},
+	{
+		topic: topic{SectionReleaseNote, strengthCommon, true}, spare: 1,
+		first:  "user users customer",
+		second: "facing visible",
+		also:   "introduce introduces" + changeWords,
+	},
+	{
+		topic: common(SectionScreenshots), spare: 2,
+		first: "screenshot screenshots screencast screencasts",
+	},
+	{
+		topic: common(SectionScreenshots),
+		first: "recording recordings video videos showcase demo demos visuals media images pictures",
+		also:  "screen ui visual",
+	},
+	{
+		topic: common(SectionReviewerNotes), spare: 2,
+		first:  reviewWords,
+		second: `instructions guide guidance how focus tips hints attention start information` + noteWords,
+		also:   "special additional",
+	},
+
+	{
+		topic: common(SectionTesting), spare: 5,
+		first:  "how what",
+		second: "checked" + testWords + verifyWords,
+	},
+	{topic: common(SectionTesting), spare: 1, first: testWords, also: testCompanions},
+	{topic: common(SectionTesting), first: "proof" + verifyWords, also: testCompanions},
+
+	{
+		topic:  weak(SectionWhat),
+		first:  "how bug bugs",
+		second: "fix fixes fixed solve solved",
+		also:   "issue problem",
+	},
+	{topic: topicRemark, spare: 3, first: "how", second: "to"},
+	{
+		topic:  weak(SectionWhy),
+		first:  "current existing old",
+		second: "behavior behaviour",
+		also:   "what",
+	},
+	{topic: weak(SectionWhat), first: "new updated", second: "behavior behaviour", also: "what"},
+
+	{
+		topic: common(SectionWhy), spare: 4,
+		first: "why motivation motivations rationale justification",
+	},
+	{topic: weak(SectionWhy), first: "issue bug", second: summaryWords},
+	{
+		topic: common(SectionIssues), spare: 1,
+		first: issueWords,
+		second: `related linked link links relevant fix fixes fixed close closes closed resolves
+			resolved reference references referenced associated applicable target tracking
+			number which addressed url`,
+		also: "github what other parent",
+	},
+	{topic: common(SectionIssues), first: "asana trello linear notion", also: "task card story link"},
+	{topic: common(SectionIssues), spare: 1, first: "work", second: "item items"},
+	{topic: common(SectionIssues), first: "issues ticket tickets jira", also: "github"},
+	{
+		topic: weak(SectionIssues),
+		first: "issue fixes closes resolves related relates reference references refs",
+		also:  "work links",
+	},
+	{topic: weak(SectionDocs), spare: 3, first: "documentation docs", second: "require requires need needs"},
+	{
+		topic: weak(SectionDocs),
+		first: "documentation documentations docs doc documented",
+		also:  "update updates updated added additional needed impact sync user" + changeWords,
+	},
+
+	{topic: weak(SectionWhy), first: "what", second: "solves solving"},
+	{topic: common(SectionWhy), first: "context", also: "background business want provide" + changeWords},
+	{
+		topic: weak(SectionWhy),
+		first: `problem problems background purpose objective objectives goal goals aim reason
+			reasons reasoning intent cause symptom symptoms bug broken wrong`,
+		also: `what which root statement analysis solve solves solved solving address addresses
+			addressed fix fixes trying` + summaryWords + changeWords,
+	},
+
+	{topic: weak(SectionWhat), first: "explanation"},
+	{
+		topic: common(SectionWhat), spare: 1,
+		first: "tldr tl;dr abstract introduction" + summaryWords,
+		also:  "what how fixed fixes work approach solution implementation high level" + changeWords,
+	},
+	{
+		topic: common(SectionWhat),
+		first: "what about",
+		also: `feature doing done new included include introduced implement implements implemented add
+			adds added fix fixes fixed accomplish code` + changeWords,
+	},
+	{
+		topic: weak(SectionWhat),
+		first: `solution solutions approach fix implementation implemented details detail
+			modification modifications resolution proposal how` + changeWords,
+		also: "works work how technical code list included applied",
+	},
+
+	{
+		topic: topicRemark, spare: 2,
+		first: `additional other misc before after impact risk risks links benchmark benchmarks
+			results performance todo todos scope alternatives example examples usage
+			compatibility migration deployment rollout rollback security limitations caveats
+			drawbacks follow future next stack reproduce reproduction repro environment logs
+			files` + noteWords,
+	},
+}
+
+// A language holds the words that are known in one language. Only its name and headings are
+// required.
 type language struct {
 	name string
 
@@ -19,46 +277,6 @@ type language struct {
 	prompts       string // openings of a request that only a template makes
 	promptEndings string // or its endings
 	pledges       string // openings of a task like "I have read the guide"
-}
-
-// headingTerms is the short way to write a language's rules: the words that give each kind by
-// themselves.
-type headingTerms struct {
-	checklist, typ, breaking, note, screenshots, reviewer, testing, issues, docs string
-
-	why, background string // plainly the reason, and more weakly: "Motivation", "Problem"
-	what, changes   string // plainly the description, and more weakly: "Summary", "Changes"
-	remark          string // known not to be the description: "Notes"
-}
-
-// rules returns pairs, which need two words each, and then the rules for the terms. The words
-// for "summary" and "changes" may stand beside any other, as in "Summary of the tests".
-func (t headingTerms) rules(pairs ...headingRule) []headingRule {
-	rules := slices.Concat(pairs, []headingRule{
-		{topic: common(SectionChecklist), first: t.checklist, spare: 4},
-		{topic: common(SectionType), first: t.typ},
-		{topic: common(SectionBreaking), first: t.breaking, spare: 1},
-		{topic: common(SectionReleaseNote), first: t.note, spare: 1},
-		{topic: common(SectionScreenshots), first: t.screenshots, spare: 1},
-		{topic: common(SectionReviewerNotes), first: t.reviewer, spare: 2},
-		{topic: common(SectionTesting), first: t.testing, spare: 1},
-		{topic: common(SectionIssues), first: t.issues, spare: 1},
-		{topic: weak(SectionDocs), first: t.docs},
-		{topic: common(SectionWhy), first: t.why, spare: 2},
-		{topic: weak(SectionWhy), first: t.background},
-		{topic: topicRemark, first: t.remark, spare: 1},
-		{topic: common(SectionWhat), first: t.what, spare: 1},
-		{topic: weak(SectionWhat), first: t.changes},
-	})
-	for i := range rules {
-		rules[i].also += " " + t.what + " " + t.changes
-	}
-	return rules
-}
-
-// pair returns the rule for a heading that has a word of each list.
-func pair(t topic, first, second string) headingRule {
-	return headingRule{topic: t, first: first, second: second, spare: 1}
 }
 
 // languages are tried in order, and English must be first.
@@ -292,13 +510,49 @@ var languages = []language{
 	},
 }
 
-// inAllLanguages returns the set of the phrases that list has in any language.
-func inAllLanguages(list func(*language) string) *wordSet {
-	set := new(wordSet)
-	for i := range languages {
-		set.addAll(list(&languages[i]), struct{}{})
+const english = 0 // its index in languages
+
+// headingTerms is the short way to write a language's rules: the words that give each kind by
+// themselves.
+type headingTerms struct {
+	checklist, typ, breaking, note, screenshots, reviewer, testing, issues, docs string
+
+	why        string // surely the reason, like "Motivation"
+	background string // the reason, but often a subheading, like "Problem"
+	what       string // surely the description, like "Summary"
+	changes    string // the description, but often a subheading, like "Changes"
+	remark     string // not the description, like "Notes"
+}
+
+// rules returns a language's rules: first the given pairs, which are narrower, and then one for
+// each list of t. The words for "summary" and "changes" are allowed in all of them, as in
+// "Summary of the tests".
+func (t headingTerms) rules(pairs ...headingRule) []headingRule {
+	rules := slices.Concat(pairs, []headingRule{
+		{topic: common(SectionChecklist), first: t.checklist, spare: 4},
+		{topic: common(SectionType), first: t.typ},
+		{topic: common(SectionBreaking), first: t.breaking, spare: 1},
+		{topic: common(SectionReleaseNote), first: t.note, spare: 1},
+		{topic: common(SectionScreenshots), first: t.screenshots, spare: 1},
+		{topic: common(SectionReviewerNotes), first: t.reviewer, spare: 2},
+		{topic: common(SectionTesting), first: t.testing, spare: 1},
+		{topic: common(SectionIssues), first: t.issues, spare: 1},
+		{topic: weak(SectionDocs), first: t.docs},
+		{topic: common(SectionWhy), first: t.why, spare: 2},
+		{topic: weak(SectionWhy), first: t.background},
+		{topic: topicRemark, first: t.remark, spare: 1},
+		{topic: common(SectionWhat), first: t.what, spare: 1},
+		{topic: weak(SectionWhat), first: t.changes},
+	})
+	for i := range rules {
+		rules[i].also += " " + t.what + " " + t.changes
 	}
-	return set
+	return rules
+}
+
+// pair returns the rule for a heading that has a word of each list.
+func pair(t topic, first, second string) headingRule {
+	return headingRule{topic: t, first: first, second: second, spare: 1}
 }
 
 var (
@@ -308,257 +562,202 @@ var (
 	pledges       = inAllLanguages(func(l *language) string { return l.pledges })
 )
 
-// exactHeadings are the questions of the best-known templates, and the headings
-// whose words mislead.
-var exactHeadings = map[topic][]string{
-	always(SectionWhat): {
-		"What this PR does / why we need it", "What this PR does and why we need it",
-		"What does this PR do and why", "What does this MR do and why",
-		"What changes were proposed in this pull request", "What is changed and how it works",
-	},
-	common(SectionWhat): {"Commit message"},
-	weak(SectionWhat):   {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
-	always(SectionWhy): {
-		"Why are the changes needed", "Why we need it", "Why do we need it",
-		"What problem does this PR solve",
-	},
-	always(SectionReviewerNotes): {
-		"Special notes for your reviewer", "Special notes for your reviewers",
-		"Special notes for reviewers", "Special notes for reviewer", "Special notes for the reviewer",
-	},
-	common(SectionReviewerNotes): {"Special notes", "For reviewers", "For the reviewer"},
-	always(SectionIssues): {
-		"Which issue(s) this PR fixes", "Which issues this PR fixes", "Which issue does this PR close",
-		"Which issue(s) this PR is related to", "Which issues this PR is related to",
-	},
-	always(SectionType):        {"What type of PR is this"},
-	common(SectionType):        {"This is a", "This PR is a", "My PR is a", "This change is a"},
-	common(SectionReleaseNote): {"Notes de version"},
-	common(SectionTesting):     {"How do we know it works"},
-	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
-	{SectionReleaseNote, strengthAlways, true}: {
-		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
-		"Does this introduce a user-facing change", "Any user-facing change",
-	},
-	always(SectionDocs): {
-		"Additional documentation e.g., KEPs (Kubernetes Enhancement Proposals), usage docs, etc.",
-		"Additional documentation",
-	},
+// inAllLanguages returns the set of the phrases that list has in any language.
+func inAllLanguages(list func(*language) string) *wordSet {
+	set := new(wordSet)
+	for i := range languages {
+		set.addAll(list(&languages[i]), struct{}{})
+	}
+	return set
 }
 
-// A headingRule fits a heading that has one word of first and one of second, if that
-// is not empty, and at most spare words that are neither those, its also words nor its
-// language's plain words. Its lists are single words, with white space between them.
-type headingRule struct {
-	topic
-	first, second, also string
-	spare               int
+// topicOfWords returns the topic in the first language that knows the heading.
+func topicOfWords(heading string, maxSpare int) (t topic) {
+	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
+	for i := range int16(len(languages)) {
+		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
+			continue // a word like "Reviewer", which French shares, is read as English
+		}
+		if next := topicIn(i, words, maxSpare); next.known() || t.strength == strengthUnknown {
+			t = next
+		}
+		if t.known() {
+			break
+		}
+	}
+	return t
 }
 
-// Lists of words start with white space, so that they can be joined.
+// topicIn returns the topic of the words in one language. A heading may have several subjects,
+// like "Screenshots or notes", and the first that has a topic decides. The exceptions are a
+// later formality, and a description after a reason, as in "Background & approach".
+func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
+	for start, end := 0, 0; start < len(words); start = end + 1 {
+		end = start
+		for end < len(words) && !words[end].isMark && !words[end].is(inConjunctions, language, 0) {
+			end++
+		}
+		if end == start {
+			continue
+		}
+		switch next := topicOfSubject(language, words[start:end], maxSpare); {
+		case !t.known() && next.strength > strengthUnknown, next == topicFormality:
+			t = next
+		case t.kind == SectionWhy && next.kind == SectionWhat:
+			t = common(SectionWhat)
+		}
+		maxSpare = min(maxSpare, 2)
+	}
+	return t
+}
+
+// topicOfSubject returns the topic of the language's first rule that fits the words.
+func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic) {
+	rules := languages[language].headings
+	best := int16(len(rules))
+	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
+		for _, u := range words[i].uses {
+			isCandidate := u.language == language && u.in == inFirst
+			if isCandidate && u.rule < best && fits(u, words, words[i].caseless, maxSpare) {
+				best, t = u.rule, rules[u.rule].topic
+			}
+		}
+	}
+	return t
+}
+
+// fits reports whether the words of a heading satisfy a rule. One of them is in the rule's
+// first list, as first records, so what is left to check is the second list and the number of
+// spare words.
+//
+// A heading like "测试 Tests" says the same in two scripts. So words without case count as spare
+// only if caseless is set, which means that the first word is one of them.
+func fits(first wordUse, words []headingWord, caseless bool, maxSpare int) bool {
+	rule := &languages[first.language].headings[first.rule]
+	isExpected := func(u wordUse) bool {
+		if u.in == inPlain {
+			return u.language == first.language || u.language == english // like "PR"
+		}
+		return u.in != inConjunctions && u.language == first.language && u.rule == first.rule
+	}
+	hasSecond, spare := rule.second == "", 0
+	for i := range words {
+		w := &words[i]
+		hasSecond = hasSecond || w.is(inSecond, first.language, first.rule)
+		if (caseless || !w.caseless) && !slices.ContainsFunc(w.uses, isExpected) {
+			spare++
+		}
+	}
+	return hasSecond && spare <= min(rule.spare, maxSpare)
+}
+
+// A headingWord is a word of a heading, or a mark like "/" or "&" between two of its subjects.
+type headingWord struct {
+	uses     []wordUse
+	isMark   bool
+	caseless bool // it is in a script without case, like Chinese
+}
+
+func (w *headingWord) is(in wordList, language, rule int16) bool {
+	return slices.Contains(w.uses, wordUse{language, rule, in})
+}
+
+// isOnlyIn reports whether w is a word of the language, and not of English.
+func (w *headingWord) isOnlyIn(language int16) bool {
+	isIn := func(u wordUse) bool { return u.language == language }
+	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english
+}
+
+// appendHeadingWords appends the words of s. It passes over emoji, the numbering before them
+// and remarks in brackets.
+func appendHeadingWords(words []headingWord, s string) []headingWord {
+	const enough = 4 * maxHeadingWords
+	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
+		r, size := utf8.DecodeRuneInString(s[pos:])
+		switch end = pos + size; {
+		case r == ' ':
+		case r == '`' || unicode.IsLetter(r):
+			uses, length := headingWords.prefix(s[pos:])
+			if end = pos + length; length == 0 {
+				end = unknownWordEnd(s, pos)
+			}
+			words = append(words, headingWord{uses: uses, caseless: isCaseless(r)})
+		case digit.at(s, pos) && blank.at(s, pos-1) && len(words) > 0: // a spare word, as in "Bug 1"
+			words, end = append(words, headingWord{}), digit.skip(s, pos)
+		case r == '(', r == '（', r == '[' && hasPrefixFold(s[end:], "optional"):
+			if length := strings.IndexAny(s[end:], ")]）"); length >= 0 {
+				end += length
+			} else {
+				end = len(s)
+			}
+		case shortcodeEnd(s, pos) > pos:
+			end = shortcodeEnd(s, pos)
+		case strings.ContainsRune("/&,?+|:—–、，：？・／", r), r == '-' && blank.at(s, end):
+			words = append(words, headingWord{isMark: true})
+		}
+	}
+	return words
+}
+
+// unknownWordEnd returns the end of the word, or of the code, that starts at pos. In a script
+// with no spaces, that is after two letters or before a known word.
+func unknownWordEnd(s string, pos int) int {
+	first, size := utf8.DecodeRuneInString(s[pos:])
+	if isCaseless(first) {
+		next, more := utf8.DecodeRuneInString(s[pos+size:])
+		if isCaseless(next) && !headingWords.opens(s[pos+size:]) {
+			size += more
+		}
+		return pos + size
+	}
+	rest := strings.TrimLeftFunc(s[runEnd(s, pos+size-1):], continuesWord)
+	return len(s) - len(rest)
+}
+
+// hasWords reports whether text has a word that would count in a heading.
+func hasWords(text string) bool {
+	words := appendHeadingWords(nil, text)
+	return len(words) > 0 && !words[0].isMark
+}
+
+// A wordUse is one list that a word is in.
+type wordUse struct {
+	language int16
+	rule     int16 // 0 for the lists of the language itself
+	in       wordList
+}
+
+// A wordList names one of the lists of a language or of a headingRule.
+type wordList uint8
+
 const (
-	plainWords = ` a an the this these that your my our its of for in to on by with from is are was
-		were be been being has have do does did it i you we s m ve any there here one please pr prs pull
-		request requests mr patch commit brief short long detailed general main key proposed make made
-		following optional mandatory required applicable if`
-
-	aiWords      = " ai llm llms genai generative"
-	changeWords  = " change changes changed"
-	issueWords   = " issue issues ticket tickets jira"
-	logWords     = " changelog changelogs relnotes"
-	noteWords    = " note notes"
-	reviewWords  = " reviewer reviewers review reviews reviewing"
-	summaryWords = " summary summarize summarise description describe overview explanation explain"
-	testWords    = " test tests testing tested qa"
-	verifyWords  = ` verify verified verifying verification verifications validate validated validating
-		validation`
-	testCompanions = ` plan plans steps manual manually automated unit integration performed done run
-		added new instructions results result cases coverage scenarios strategy evidence local locally
-		details information related output acceptance areas regression notes summary` + changeWords
+	inPlain wordList = iota
+	inConjunctions
+	inFirst
+	inSecond
+	inAlso
 )
 
-const maxHeadingWords = 24
+// headingWords gives the lists that each word is in, so that a word is looked up once and not
+// once for each rule.
+var headingWords = indexHeadingWords()
 
-// englishHeadings are tried in order, so the narrower come first.
-var englishHeadings = []headingRule{
-	{
-		topic: topicFormality, spare: maxHeadingWords,
-		first: aiWords,
-		second: `disclosure usage use used using assistance assisted generated generation tooling
-			tools policy declaration statement`,
-	},
-	{
-		topic: topicFormality, spare: 2,
-		first: `license licence licensing cla dco legal authorship disclosure disclaimer
-			attestation`,
-	},
-	{topic: topicFormality, first: "conflicts reviewers subscribers tags labels" + aiWords},
-	{topic: topicRemark, spare: 1, first: "known open remaining", second: issueWords},
-	{topic: topicRemark, spare: 3, first: "full upstream", second: logWords + noteWords},
-
-	{
-		topic: common(SectionChecklist), spare: maxHeadingWords,
-		first: "checklist checklists checkmarks",
-	},
-	{topic: common(SectionChecklist), spare: 3, first: "check", second: "list self"},
-	{
-		topic: common(SectionChecklist), spare: 6,
-		first:  "before pre tasks",
-		second: "submitting submit submission merging merge requesting launch flight landing",
-	},
-	{topic: common(SectionChecklist), spare: 2, first: "definition", second: "done"},
-	{
-		topic: common(SectionChecklist), spare: 1,
-		first:  "merge merging",
-		second: "requirements criteria",
-	},
-	{
-		topic: common(SectionChecklist),
-		first: "checks tasks reminders confirmation confirmations",
-		also:  "submitter author contributor maintainer final pre scope quality" + reviewWords,
-	},
-
-	{
-		topic: common(SectionType),
-		first: "type types kind kinds category categories nature",
-		also:  `what which introduce introduces code contribution issue` + changeWords + logWords,
-	},
-	{topic: common(SectionBreaking), spare: 4, first: "breaking", second: changeWords},
-	{
-		topic: common(SectionBreaking),
-		first: "breaking incompatible",
-		also:  "backward backwards bc api" + changeWords,
-	},
-	{
-		topic: common(SectionReleaseNote), spare: 2,
-		first:  "release",
-		second: noteWords,
-		also:   "update needed" + summaryWords + changeWords,
-	},
-	{
-		topic: common(SectionReleaseNote), spare: 1,
-		first: logWords,
-		also:  "entry entries user facing suggested message update needed" + summaryWords,
-	},
-	{topic: common(SectionReleaseNote), first: "change", second: "log", also: "entry entries"},
-	{
-		topic: topic{SectionReleaseNote, strengthCommon, true}, spare: 1,
-		first:  "user users customer",
-		second: "facing visible",
-		also:   "introduce introduces" + changeWords,
-	},
-	{
-		topic: common(SectionScreenshots), spare: 2,
-		first: "screenshot screenshots screencast screencasts",
-	},
-	{
-		topic: common(SectionScreenshots),
-		first: "recording recordings video videos showcase demo demos visuals media images pictures",
-		also:  "screen ui visual",
-	},
-	{
-		topic: common(SectionReviewerNotes), spare: 2,
-		first:  reviewWords,
-		second: `instructions guide guidance how focus tips hints attention start information` + noteWords,
-		also:   "special additional",
-	},
-
-	{
-		topic: common(SectionTesting), spare: 5,
-		first:  "how what",
-		second: "checked" + testWords + verifyWords,
-	},
-	{topic: common(SectionTesting), spare: 1, first: testWords, also: testCompanions},
-	{topic: common(SectionTesting), first: "proof" + verifyWords, also: testCompanions},
-
-	{
-		topic:  weak(SectionWhat),
-		first:  "how bug bugs",
-		second: "fix fixes fixed solve solved",
-		also:   "issue problem",
-	},
-	{topic: topicRemark, spare: 3, first: "how", second: "to"},
-	{
-		topic:  weak(SectionWhy),
-		first:  "current existing old",
-		second: "behavior behaviour",
-		also:   "what",
-	},
-	{topic: weak(SectionWhat), first: "new updated", second: "behavior behaviour", also: "what"},
-
-	{
-		topic: common(SectionWhy), spare: 4,
-		first: "why motivation motivations rationale justification",
-	},
-	{topic: weak(SectionWhy), first: "issue bug", second: summaryWords},
-	{
-		topic: common(SectionIssues), spare: 1,
-		first: issueWords,
-		second: `related linked link links relevant fix fixes fixed close closes closed resolves
-			resolved reference references referenced associated applicable target tracking
-			number which addressed url`,
-		also: "github what other parent",
-	},
-	{topic: common(SectionIssues), first: "asana trello linear notion", also: "task card story link"},
-	{topic: common(SectionIssues), spare: 1, first: "work", second: "item items"},
-	{topic: common(SectionIssues), first: "issues ticket tickets jira", also: "github"},
-	{
-		topic: weak(SectionIssues),
-		first: "issue fixes closes resolves related relates reference references refs",
-		also:  "work links",
-	},
-	{topic: weak(SectionDocs), spare: 3, first: "documentation docs", second: "require requires need needs"},
-	{
-		topic: weak(SectionDocs),
-		first: "documentation documentations docs doc documented",
-		also:  "update updates updated added additional needed impact sync user" + changeWords,
-	},
-
-	{topic: weak(SectionWhy), first: "what", second: "solves solving"},
-	{topic: common(SectionWhy), first: "context", also: "background business want provide" + changeWords},
-	{
-		topic: weak(SectionWhy),
-		first: `problem problems background purpose objective objectives goal goals aim reason
-			reasons reasoning intent cause symptom symptoms bug broken wrong`,
-		also: `what which root statement analysis solve solves solved solving address addresses
-			addressed fix fixes trying` + summaryWords + changeWords,
-	},
-
-	{topic: weak(SectionWhat), first: "explanation"},
-	{
-		topic: common(SectionWhat), spare: 1,
-		first: "tldr tl;dr abstract introduction" + summaryWords,
-		also:  "what how fixed fixes work approach solution implementation high level" + changeWords,
-	},
-	{
-		topic: common(SectionWhat),
-		first: "what about",
-		also: `feature doing done new included include introduced implement implements implemented add
-			adds added fix fixes fixed accomplish code` + changeWords,
-	},
-	{
-		topic: weak(SectionWhat),
-		first: `solution solutions approach fix implementation implemented details detail
-			modification modifications resolution proposal how` + changeWords,
-		also: "works work how technical code list included applied",
-	},
-
-	{
-		topic: topicRemark, spare: 2,
-		first: `additional other misc before after impact risk risks links benchmark benchmarks
-			results performance todo todos scope alternatives example examples usage
-			compatibility migration deployment rollout rollback security limitations caveats
-			drawbacks follow future next stack reproduce reproduction repro environment logs
-			files` + noteWords,
-	},
+func indexHeadingWords() *lexicon[[]wordUse] {
+	table := new(lexicon[[]wordUse])
+	add := func(list string, language, rule int, in wordList) {
+		for word := range strings.FieldsSeq(list) {
+			uses := table.add(word)
+			*uses = append(*uses, wordUse{int16(language), int16(rule), in})
+		}
+	}
+	for i, l := range languages {
+		add(l.plain, i, 0, inPlain)
+		add(l.conjunctions, i, 0, inConjunctions)
+		for j, rule := range l.headings {
+			add(rule.first, i, j, inFirst)
+			add(rule.second, i, j, inSecond)
+			add(rule.also, i, j, inAlso)
+		}
+	}
+	return table
 }
-
-// Words that tell a plain label like "Test plan:" from other lines.
-var (
-	// sentenceOpeners start a sentence, as in "These are the changes:".
-	sentenceOpeners = words("this, these, it, i, we, in, for, with, the, a, and, added, add")
-	// loneLabels are the weak ones that count without a colon.
-	loneLabels = words("problem, solution, background, changes")
-	// entryKeys open a changelog's entry or a footer, as in "Docs: fix a typo".
-	entryKeys = words(commonTypeList, "bug, type, kind, doc")
-)

@@ -9,20 +9,15 @@ import (
 	"sync"
 )
 
-// MaxSize is the most bytes that one message may have, title included. It is
-// twice the largest description that GitLab allows.
-const MaxSize = 2 << 20
-
-// ErrTooLarge is wrapped by the error for a message over [MaxSize]. Test for it
-// with [errors.Is].
-var ErrTooLarge = errors.New("prmeta: message too large")
-
-func checkSize(size int) error {
-	if size > MaxSize {
-		return fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size, MaxSize)
-	}
-	return nil
-}
+// This file is the map of the package. Every entry point checks the Parser's fields
+// (newSettings), runs the stages over the message (analyse), and builds the PR from what they
+// found (result). The comments in analyse name the file of each stage. Ranges, character classes
+// and word tables, which all stages use, are in text.go and words.go.
+//
+// The rest is built on the same analysis. ParseLog (log.go) cuts a log into messages and parses
+// each, and changelog.go sums them up. The functions that write a body or a commit message
+// (edit.go, edit_note.go, regions.go, truncate.go, squash.go) analyse it before and after. Only
+// Defuse (defuse.go) does not use the parser.
 
 // A Parser parses the messages of one project. The zero value is ready to use,
 // and is what the package's functions use. A Parser is safe for concurrent use
@@ -63,6 +58,14 @@ type Parser struct {
 	// heading or its kind.
 	Require []string
 }
+
+// MaxSize is the most bytes that one message may have, title included. It is
+// twice the largest description that GitLab allows.
+const MaxSize = 2 << 20
+
+// ErrTooLarge is wrapped by the error for a message over [MaxSize]. Test for it
+// with [errors.Is].
+var ErrTooLarge = errors.New("prmeta: message too large")
 
 // Parse parses a merge message, or a pull-request body alone. The first line
 // after any merge header and banner is the title, unless it is plainly part of
@@ -111,6 +114,7 @@ func (p Parser) parse(in input) (*PR, error) {
 	return cfg.parse(in)
 }
 
+// parse is the one way from a message to a PR.
 func (s settings) parse(in input) (*PR, error) {
 	if err := checkSize(len(in.title) + len(in.body)); err != nil {
 		return nil, err
@@ -124,13 +128,24 @@ func (s settings) parse(in input) (*PR, error) {
 	return pr, nil
 }
 
-// analyses lets a parse reuse the memory of an earlier one, so no PR may point into the
-// lists of an analysis.
+// checkSize returns an error for a message of that many bytes if it is over MaxSize.
+func checkSize(size int) error {
+	if size > MaxSize {
+		return fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size, MaxSize)
+	}
+	return nil
+}
+
+// analyses lets a parse reuse the memory of an earlier one. The next parse overwrites the lists
+// of an analysis, so no PR may point into them.
 var analyses = sync.Pool{New: func() any { return new(analysis) }}
 
-const largestReused = 64 << 10 // bytes of text
+// largestReused is the longest text, in bytes, whose analysis goes back into the pool. One huge
+// message would otherwise tie up its memory for good.
+const largestReused = 64 << 10
 
-// An analysis is what the stages have found, at extents of the normalised text.
+// An analysis holds what each stage has found. Its positions are extents of the normalised
+// text, and only result turns them into the caller's bytes.
 type analysis struct {
 	parseState
 	merged   mergeText
@@ -147,69 +162,56 @@ type analysis struct {
 	links    links
 	sections sections
 	omitted  omissions
-	filling  []extent
+	filling  []extent // the notes, commands and references that fill a section
 	answers  shortAnswers
 
 	description string
 }
 
-// analyse is the pipeline. A stage sees the reading and the results that it is given. The
-// lines to which it gives a role are not prose to the stages below. One that is given its
-// own last result only reuses the memory.
+// analyse is the pipeline. It runs the stages in order, and a stage's arguments show which
+// earlier results it reads. A stage gives a role to each line that it understands, and the lines
+// left without one are the prose.
+//
+// An argument like a.outline[:0] or &a.links, which the stage then assigns to, is no input. It
+// holds the result for an earlier message, and is passed so that its memory is used again.
 func (a *analysis) analyse(in input, cfg settings) {
-	src := readSourceInto(a.crs, in)
+	// Cut the text into lines, and mark what is hidden, quoted or not the author's.
+	src := readSourceInto(a.crs, in) // document.go
 	merged, r := &a.merged, &a.parseState
-	merged.read(&src)
-	r.read(src, merged, cfg.settled(merged, &src))
+	merged.read(&src)                              // merge.go, batch.go
+	r.read(src, merged, cfg.settled(merged, &src)) // markdown.go, inline.go, bots.go, template.go
 
-	a.title = readTitle(r)
-	a.merge = readMerge(r, merged)
-	a.trailers = readTrailers(r, a.merge.number)
-	a.footers = readFooters(r, a.trailers)
-	a.origins = readOrigins(r, &a.title)
-	a.commands = readCommands(r, &a.commands)
-	a.outline = appendHeadings(a.outline[:0], r, &a.title)
-	a.notes = readNotes(r, a.outline, &a.commands, a.notes.list)
-	a.changes = readChanges(r, &a.title)
-	a.tasks = readTasks(r, a.outline)
+	// Read the facts.
+	a.title = readTitle(r)                                       // title.go
+	a.merge = readMerge(r, merged)                               // merge.go
+	a.trailers = readTrailers(r, a.merge.number)                 // trailers.go
+	a.footers = readFooters(r, a.trailers)                       // trailers.go
+	a.origins = readOrigins(r, &a.title)                         // changelog.go
+	a.commands = readCommands(r, &a.commands)                    // commands.go
+	a.outline = appendHeadings(a.outline[:0], r, &a.title)       // headings.go, languages.go
+	a.notes = readNotes(r, a.outline, &a.commands, a.notes.list) // notes.go, notes_plain.go
+	a.changes = readChanges(r, &a.title)                         // conventional.go
+	a.tasks = readTasks(r, a.outline)                            // sections.go
+
+	// Find the references (refs.go, tickets.go), what the author means by each (relations.go),
+	// and what the forge will close (forge.go).
 	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks}, &a.links)
 
+	// What is left is prose. Drop the boilerplate from it (boilerplate.go), and write the rest
+	// as a whole (description.go) and in parts (sections.go).
 	var outside string
 	a.omitted = findBoilerplate(r, a.outline, a.omitted)
 	a.description = readDescription(r, a.outline, a.omitted)
-	a.filling = a.appendAuthorsAnswers(a.filling[:0])
-	a.sections, outside = appendSections(a.sections[:0], sectionReader{r, a.outline, a.omitted, a.filling})
+	a.filling = a.appendFilling(a.filling[:0])
+	a.sections, outside = appendSections(a.sections[:0],
+		sectionReader{r, a.outline, a.omitted, a.filling})
 	a.answers = chooseAnswers(r, a.sections, outside)
 
+	// Report what is wrong with the message as a whole.
 	src.checkEncoding(&r.problems)
 	if in.mode != modePR && !in.single {
-		checkSingleMessage(r, merged)
+		checkSingleMessage(r, merged) // log.go
 	}
-}
-
-// appendAuthorsAnswers appends the places of what fills a section without being prose.
-func (a *analysis) appendAuthorsAnswers(list []extent) []extent {
-	if len(a.outline) == 0 {
-		return list
-	}
-	for _, n := range a.notes.list {
-		if n.none || n.text != "" {
-			list = append(list, n.whole)
-		}
-	}
-	for _, c := range a.commands.list {
-		if c.text != "" || prowCommands[c.name].example == "" {
-			list = append(list, c.extent)
-		}
-	}
-	for _, links := range [...][]link{a.links.list, a.links.tickets} {
-		for i := range links {
-			if e := links[i].extent; !covers(a.generated, e.start) && !covers(a.templated, e.start) {
-				list = append(list, e)
-			}
-		}
-	}
-	return mergeExtents(append(list, a.notes.docs...))
 }
 
 // result puts the findings together, with their places in the caller's bytes.
@@ -277,12 +279,96 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 	return out
 }
 
+// A parseState is a document while the stages read it. They share it, and change only two
+// things: they give roles to lines, and they report problems.
+type parseState struct {
+	document
+	settings
+	roles    []role // of each line
+	problems problems
+
+	// These are kept only so that the next parse can reuse their memory.
+	builder lineBuilder
+	scratch []byte // for one proseWriter at a time
+}
+
+// A role is what a stage has read a line as. A line may have several, as
+// "RELNOTES: x" is both a trailer and a note, and those with none are prose.
+// No stage takes one away.
+type role uint16
+
+const (
+	roleTitle     role = 1 << iota
+	roleMergeText      // a forge or a merge bot wrote it, like "Merge pull request #1 from a/b"
+	roleTrailer
+	roleSelf        // it names the pull request itself, like "PR-URL: ...", so it is no reference
+	roleMergeFooter // it names a merged pull request, like "Closes #1 from a/b", and claims no fix
+	roleCommand
+	roleHeading
+	roleNote
+	roleMarker // it marks a block for a tool, like "BEGIN_COMMIT_OVERRIDE"
+
+	roleNone role = 0
+)
+
+// has reports whether r includes any of those roles.
+func (r role) has(those role) bool { return r&those != 0 }
+
+// read cuts src into lines, and gives the title and the merge tool's lines their roles. It
+// reuses the memory that r holds from an earlier message.
+func (r *parseState) read(src source, merged *mergeText, cfg settings) {
+	r.settings, r.problems = cfg, nil
+	r.builder.reset(&r.document, src, &r.problems)
+	readDocument(&r.builder, merged, &r.settings)
+	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
+	for i := range r.lines {
+		if r.isTitle(i) {
+			r.roles[i] = roleTitle
+		} else if r.lines[i].byMergeTool {
+			r.roles[i] = roleMergeText
+		}
+	}
+}
+
+// readBody cuts a body, which has no title or merge header, into lines. It runs no stage.
+func readBody(text string) *parseState {
+	r := new(parseState)
+	r.read(readSource(input{mode: modePR, body: text}), new(mergeText), settings{forge: &gitHub})
+	return r
+}
+
+func (r *parseState) report(code ProblemCode, at extent, message string) {
+	r.problems.report(code, at, message)
+}
+
+// give adds a role to the lines from first up to end.
+func (r *parseState) give(to role, first, end int) {
+	for i := first; i < end; i++ {
+		r.roles[i] |= to
+	}
+}
+
+// roleAt returns the role of the line that holds pos.
+func (r *parseState) roleAt(pos int) role {
+	if r.lineHolding(pos) == nil {
+		return roleNone
+	}
+	return r.roles[r.lineAt(pos)]
+}
+
+// mayBeToolsLine reports whether line i stands where a command or a tool's footer can: in
+// column 0, outside quotes and lists, and with no role yet.
+func (r *parseState) mayBeToolsLine(i int) bool {
+	l := &r.lines[i]
+	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
+}
+
 // settings are a Parser's fields, checked and in canonical form.
 type settings struct {
 	repo, author string
 	host         string // with the path, if any, that the forge is installed under
-	forge        *forge // nil until it is settled, unless the caller chose
-	forgeIsGuess bool   // neither the caller nor the message has told it
+	forge        *forge // nil until settled is called, unless the caller chose one
+	forgeIsGuess bool   // neither the caller nor the message says which forge it is
 	headings     topics
 	ownKeywords  *lexicon[Relation] // nil if the caller gives none
 	template     templateText
@@ -292,6 +378,7 @@ type settings struct {
 // defaults are the settings of the zero Parser.
 var defaults settings
 
+// newSettings checks the fields of p, and returns an error for the first that is malformed.
 func newSettings(p Parser) (s settings, err error) {
 	repo := strings.TrimSpace(p.Repo)
 	host, base, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(p.Host), "/"), "/")
@@ -331,8 +418,8 @@ func fieldError(field, value, want string) error {
 	return fmt.Errorf("prmeta: Parser.%s is %s; want %s", field, quote(value), want)
 }
 
-// settled returns s with its forge and host filled in, from what the message implies
-// if the caller has not chosen.
+// settled returns s with a forge and a host. Where the caller has not chosen them, they are
+// those that the message implies, or else GitHub's.
 func (s settings) settled(merged *mergeText, src *source) settings {
 	s.forgeIsGuess = cmp.Or(s.forge, merged.forge) == nil && merged.tool == "" && s.host == ""
 	s.forge = cmp.Or(s.forge, merged.forge, &gitHub)
@@ -342,8 +429,8 @@ func (s settings) settled(merged *mergeText, src *source) settings {
 	return s
 }
 
-// siteHost returns the host and path in the last footer with which f links to the pull request
-// of a merged commit, or "".
+// siteHost returns the host, with any path, that a merge commit's footer links to, or "". For
+// "Reviewed-on: https://example.com/git/acme/web/pulls/1" it is "example.com/git".
 func siteHost(f *forge, src *source) string {
 	for _, footer := range f.hostFooters {
 		url := footerURL(src, footer)
@@ -360,87 +447,4 @@ func siteHost(f *forge, src *source) string {
 		}
 	}
 	return ""
-}
-
-// A reading is a document while the stages read it. They share it, and change only two
-// things: they give roles to lines, and they report problems.
-type parseState struct {
-	document
-	settings
-	roles    []role // of each line
-	problems problems
-
-	// The next reading reuses the memory of these.
-	builder lineBuilder
-	scratch []byte // for one proseWriter at a time
-}
-
-// A role is what a stage has read a line as. A line may have several, as
-// "RELNOTES: x" is both a trailer and a note, and those with none are prose.
-// No stage takes one away.
-type role uint16
-
-const (
-	roleTitle role = 1 << iota
-	roleMergeText
-	roleTrailer
-	roleSelf        // it names the pull request itself, and so holds no reference
-	roleMergeFooter // it names a merged pull request, and so claims nothing
-	roleCommand
-	roleHeading
-	roleNote
-	roleMarker // it tells a tool where something starts or ends
-
-	roleNone role = 0
-)
-
-// has reports whether r includes any of those roles.
-func (r role) has(those role) bool { return r&those != 0 }
-
-// read makes r the reading of src. It reuses the memory of an earlier one.
-func (r *parseState) read(src source, merged *mergeText, cfg settings) {
-	r.settings, r.problems = cfg, nil
-	r.builder.reset(&r.document, src, &r.problems)
-	readDocument(&r.builder, merged, &r.settings)
-	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
-	for i := range r.lines {
-		if r.isTitle(i) {
-			r.roles[i] = roleTitle
-		} else if r.lines[i].byMergeTool {
-			r.roles[i] = roleMergeText
-		}
-	}
-}
-
-// readBody returns the reading of a body, which has no title or envelope.
-func readBody(text string) *parseState {
-	r := new(parseState)
-	r.read(readSource(input{mode: modePR, body: text}), new(mergeText), settings{forge: &gitHub})
-	return r
-}
-
-func (r *parseState) report(code ProblemCode, at extent, message string) {
-	r.problems.report(code, at, message)
-}
-
-// give adds a role to the lines from first up to end.
-func (r *parseState) give(to role, first, end int) {
-	for i := first; i < end; i++ {
-		r.roles[i] |= to
-	}
-}
-
-// roleAt returns the role of the line that holds pos.
-func (r *parseState) roleAt(pos int) role {
-	if r.lineHolding(pos) == nil {
-		return roleNone
-	}
-	return r.roles[r.lineAt(pos)]
-}
-
-// mayBeToolsLine reports whether line i stands where a command or a tool's footer may: it
-// is prose with no role, in column 0.
-func (r *parseState) mayBeToolsLine(i int) bool {
-	l := &r.lines[i]
-	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
 }

@@ -42,14 +42,14 @@ func TestMalformedParser(t *testing.T) {
 }
 
 func TestEmptyText(t *testing.T) {
-	for _, text := range []string{"", " \r\n\t", "\uFEFF"} {
+	for name, text := range map[string]string{"nothing": "", "white space": " \r\n\t", "a byte order mark": "\uFEFF"} {
 		for _, call := range entryPoints {
-			check(t, text, toJSON(parseWith(t, prmeta.Parser{}, call, "", text)), "{}")
+			check(t, name, toJSON(parseWith(t, prmeta.Parser{}, call, "", text)), "{}")
 		}
 	}
 }
 
-func TestParsePRTrustsNoEnvelope(t *testing.T) {
+func TestParsePRTrustsNoMergeHeader(t *testing.T) {
 	const title = " Fix #1 <!--\n`@a` (#2) "
 	pr := parseWith(t, prmeta.Parser{}, "ParsePR", title,
 		"Merge pull request #3 from a/b\n\nAutomatic merge from submit-queue (batch tested with PRs 4)\n/hold\n-->")

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// This file cuts the prose into sections, at the headings that headings.go has found, and reads
+// the tasks.
+
 // A Section is the text under a heading, a bold label or a plain label of a known
 // kind, such as "Test plan:". A deeper heading is part of it, unless that plainly
 // turns to another subject, as "Testing" does under "Summary".
@@ -42,6 +45,20 @@ const (
 	SectionCommitMessage SectionKind = "commit-message" // Commit message
 )
 
+// A Task is a check-list item, "- [ ] text" or "- [x] text".
+type Task struct {
+	// Text is the item's first paragraph on one line, without comments.
+	Text string `json:"text,omitempty"`
+	// Done reports that the box is ticked.
+	Done bool `json:"done,omitempty"`
+	// Heading is the nearest heading or label above, of any depth, cut at 200 bytes.
+	Heading string `json:"heading,omitempty"`
+	// Generated is as for a [Link].
+	Generated bool `json:"generated,omitempty"`
+	// Span runs from the "[" to the end of that paragraph.
+	Span Span `json:"span"`
+}
+
 // A section is a Section at an extent.
 type section struct {
 	extent
@@ -59,7 +76,7 @@ type sectionReader struct {
 	*parseState
 	outline outline
 	omitted omissions
-	answers []extent // the notes, commands and references that fill a section
+	filling []extent // the notes, commands and references that fill a section
 }
 
 // appendSections appends the sections to list, which is empty. It also returns the prose that is
@@ -78,7 +95,7 @@ func appendSections(list sections, sr sectionReader) (sections, string) {
 	return list, outside.finish()
 }
 
-// read reads the section from h up to the line end.
+// read reads the section that starts at h and ends before line end.
 func (sr *sectionReader) read(h *heading, end int) section {
 	head := &sr.lines[h.line]
 	s := section{extent: head.content(), topic: h.topic, heading: h.text(&sr.document), endLine: end}
@@ -98,13 +115,14 @@ func (sr *sectionReader) read(h *heading, end int) section {
 			s.filled = true
 		}
 	}
-	s.filled = s.filled || overlaps(sr.answers, s.extent)
+	s.filled = s.filled || overlaps(sr.filling, s.extent)
 	s.extent, s.text = s.trim(sr.text), w.finish()
 	return s
 }
 
-// isMoreOfTask reports whether line i is the wrapped rest of a task, given that no line above
-// it has filled its section.
+// isMoreOfTask reports whether line i is the wrapped rest of a task. It matters only while the
+// section is not filled, and then any paragraph that line i continues is a task, unless it
+// opens with a heading or a command.
 func (sr *sectionReader) isMoreOfTask(i int) bool {
 	return sr.lines[i].continues && !sr.roles[i-1].has(roleHeading|roleCommand)
 }
@@ -133,18 +151,30 @@ func sectionEnd(r *parseState, o outline, i int) int {
 	return j
 }
 
-// A Task is a check-list item, "- [ ] text" or "- [x] text".
-type Task struct {
-	// Text is the item's first paragraph on one line, without comments.
-	Text string `json:"text,omitempty"`
-	// Done reports that the box is ticked.
-	Done bool `json:"done,omitempty"`
-	// Heading is the nearest heading or label above, of any depth, cut at 200 bytes.
-	Heading string `json:"heading,omitempty"`
-	// Generated is as for a [Link].
-	Generated bool `json:"generated,omitempty"`
-	// Span runs from the "[" to the end of that paragraph.
-	Span Span `json:"span"`
+// appendFilling appends the places of what fills a section although it is not prose: a note, a
+// command like "/kind bug", and a reference that the author wrote.
+func (a *analysis) appendFilling(list []extent) []extent {
+	if len(a.outline) == 0 {
+		return list
+	}
+	for _, n := range a.notes.list {
+		if n.none || n.text != "" {
+			list = append(list, n.whole)
+		}
+	}
+	for _, c := range a.commands.list {
+		if c.text != "" || prowCommands[c.name].example == "" {
+			list = append(list, c.extent)
+		}
+	}
+	for _, links := range [...][]link{a.links.list, a.links.tickets} {
+		for i := range links {
+			if e := links[i].extent; !covers(a.generated, e.start) && !covers(a.templated, e.start) {
+				list = append(list, e)
+			}
+		}
+	}
+	return mergeExtents(append(list, a.notes.docs...))
 }
 
 // A task is a Task at an extent.
@@ -154,6 +184,8 @@ type task struct {
 	done          bool
 }
 
+// readTasks returns the tasks that are neither quoted nor struck out, and reports malformed
+// boxes.
 func readTasks(r *parseState, o outline) (list []task) {
 	heading, searched := "", 0
 	for i := range r.lines {
@@ -184,8 +216,9 @@ func taskExtent(r *parseState, i int) extent {
 	return e.trim(r.text)
 }
 
-// isStruck reports whether a task's text at e is struck out. Words after that are an
-// excuse if the box is empty, and a correction if it is ticked.
+// isStruck reports whether the text of a task, at e, is struck out. Words may follow the struck
+// text. In "[ ] ~~Docs~~ not needed" they are an excuse, and the task is gone. In "[x] ~~Docs~~
+// Examples" they are a correction, and it stays.
 func isStruck(d *document, e extent, done bool) bool {
 	struck := endingAfter(d.quotes, e.start)
 	if len(struck) == 0 || !e.holds(struck[0].start) {

@@ -29,13 +29,25 @@ func TestStruckAndMalformedTasks(t *testing.T) {
 }
 
 func TestFilled(t *testing.T) {
-	for answer, want := range map[string]bool{
-		"a": true, "N/A": true, "/kind bug": true, "- [x] I have read the guide": true, "Fixes #1": true,
-		"```release-note\nNONE\n```": true, "```docs\nhttps://example.com\n```": true,
-		"": false, "<!-- a -->": false, "Fixes #": false, "/kind <!-- a -->": false, "- [ ] a\nb": false,
-		"```release-note\n```": false, "<!-- a:start -->\n#1\n<!-- a:end -->": false,
+	for _, tt := range []struct {
+		name, body string
+		want       bool
+	}{
+		{"prose", "a", true},
+		{"not applicable", "N/A", true},
+		{"a command", "/kind bug", true},
+		{"a tick", "- [x] I have read the guide", true},
+		{"a reference", "Fixes #1", true},
+		{"a note of none", "```release-note\nNONE\n```", true},
+		{"a link to docs", "```docs\nhttps://example.com\n```", true},
+		{"nothing", "", false},
+		{"a comment", "<!-- a -->", false},
+		{"a placeholder", "Fixes #", false},
+		{"a command with no argument", "/kind <!-- a -->", false},
+		{"a wrapped empty box", "- [ ] a\nb", false},
+		{"an empty note", "```release-note\n```", false},
+		{"generated text", "<!-- a:start -->\n#1\n<!-- a:end -->", false},
 	} {
-		body := "## Question\n" + answer
-		check(t, body, parseBody(t, body).Sections[0].Filled, want)
+		check(t, tt.name, parseBody(t, "## Question\n"+tt.body).Sections[0].Filled, tt.want)
 	}
 }

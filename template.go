@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 )
 
+// This file finds the text that a message shares with Parser.Template, sentence by sentence.
+
 // A templateText is the sentences of a project's pull-request template. Matching them
 // needs no knowledge of their language, and ignores how they are wrapped.
 type templateText struct{ sentences *sentenceSet }
