@@ -1,5 +1,17 @@
 package prmeta
 
+import "os"
+
+// Rounds returns how many of a generated test's cases to run: all of them if PRMETA_FULL is
+// set, as it is by .ci/run, and otherwise a twentieth. It is here so that the tests inside the
+// package and those outside can share it.
+func Rounds(all int) int {
+	if os.Getenv("PRMETA_FULL") != "" {
+		return all
+	}
+	return (all + 19) / 20
+}
+
 // An Omission is text that the prose fields leave out, and why.
 type Omission struct {
 	Span   Span

@@ -192,6 +192,12 @@ func (g *generator) piece(choose chooser) string {
 	}
 }
 
+// somePart returns as many of the cases as [prmeta.Rounds] allows, and the same ones on each run.
+func somePart[T any](cases []T) []T {
+	order := rand.New(rand.NewPCG(1, 2)).Perm(len(cases))
+	return each(order[:prmeta.Rounds(len(cases))], func(i int) T { return cases[i] })
+}
+
 // checkText checks all that holds for any text.
 func checkText(t *testing.T, text string) {
 	t.Helper()
@@ -209,7 +215,8 @@ func checkText(t *testing.T, text string) {
 // The seed is fixed, but the texts change with the package's literals and the golden
 // files. Keep a text that fails as an input of FuzzParse or FuzzEdits.
 func TestGeneratedTexts(t *testing.T) {
-	const texts, mostFailures = 3000, 10
+	const mostFailures = 10
+	texts := prmeta.Rounds(3000)
 	g, random := newGenerator(t), rand.New(rand.NewPCG(1, 2))
 	for i, failures := 0, 0; i < texts && failures < mostFailures; i++ {
 		text := g.text(random.IntN)
@@ -222,7 +229,7 @@ func TestGeneratedTexts(t *testing.T) {
 // A message that stops short leaves each reader in the middle of its work.
 func TestCutGoldenFiles(t *testing.T) {
 	for _, file := range readGoldens(t) {
-		for _, cut := range file.cuts {
+		for _, cut := range somePart(file.cuts) {
 			for _, call := range entryPoints {
 				checkParses(t, call, file.text[:cut])
 			}
@@ -234,7 +241,7 @@ func TestCutGoldenFiles(t *testing.T) {
 // row, cut after its first word.
 func TestCutRowsBelowPatterns(t *testing.T) {
 	g := newGenerator(t)
-	firstWords := distinct(each(g.literals, wordOrMark.FindString))
+	firstWords := somePart(distinct(each(g.literals, wordOrMark.FindString)))
 	for i, header := range g.patterns {
 		for _, line := range g.patternsNear(i) {
 			for _, word := range firstWords {
@@ -266,7 +273,8 @@ func checkParses(t *testing.T, call, text string) { //nolint:thelper // Helper i
 func seeds(f *testing.F) []string {
 	f.Helper()
 	texts := each(goldenInputs(f), func(name string) string { return readFile(f, name) })
-	return append(texts, each(shapes, func(s shape) string { return s.text(len(s.head) + 24) })...)
+	texts = append(texts, each(shapes, func(s shape) string { return s.text(len(s.head) + 24) })...)
+	return somePart(texts)
 }
 
 // maxFuzzed keeps the properties' own quadratic checks fast.
@@ -277,7 +285,7 @@ func shorten(text string) string { return text[:min(len(text), maxFuzzed)] }
 // FuzzGenerated mutates the choices of the generator, and so whole tokens.
 func FuzzGenerated(f *testing.F) {
 	g, random := newGenerator(f), rand.NewChaCha8([32]byte{})
-	for range 50 {
+	for range prmeta.Rounds(50) {
 		choices := make([]byte, 128)
 		_, _ = random.Read(choices) // it cannot fail
 		f.Add(choices)

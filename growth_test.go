@@ -452,10 +452,10 @@ func BenchmarkGrowth(b *testing.B) {
 
 // Time is left to the benchmark, but every shape must parse and edit at all.
 func TestShapes(t *testing.T) {
-	for _, s := range slices.Concat(shapes, defuseShapes) {
+	for _, s := range somePart(slices.Concat(shapes, defuseShapes)) {
 		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+2<<10)) })
 	}
-	for _, s := range crossedShapes() {
+	for _, s := range somePart(crossedShapes()) {
 		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+16)) })
 	}
 }
