@@ -16,9 +16,6 @@ import (
 // misreading there would be a way past it: each rule looks at the characters alone, and
 // what it is not sure of is live.
 
-// zeroWidthSpace breaks a forge's patterns, and does not show.
-const zeroWidthSpace = "\u200b"
-
 // Defuse returns text in a form that reads the same and does nothing. It closes no issue,
 // notifies nobody, fires no command and skips no CI run: as a body, a comment or a commit
 // message, on any [Forge], and to Prow, which ignores fences.
@@ -45,6 +42,9 @@ func Defuse(text string) (string, error) {
 	return text, nil
 }
 
+// zeroWidthSpace breaks a forge's patterns, and does not show.
+const zeroWidthSpace = "\u200b"
+
 // A defuser returns the insertions that disarm one kind of thing in a text with LF line ends.
 type defuser func(text string) []edit
 
@@ -63,10 +63,13 @@ func insertAt(pos int, text string) edit { return edit{extent{pos, pos}, text} }
 
 func breakAt(pos int) edit { return insertAt(pos, zeroWidthSpace) }
 
+// liveKeywords are those that any forge acts on. The last three are Gitea's.
+var liveKeywords = phrasesOf(gitLabKeywords + ", reopen, reopens, reopened")
+
 // keywordBreaks is the defuser of closing keywords.
 func keywordBreaks(text string) (edits []edit) {
 	inAddress := false // the word so far may be a URL, which must stay whole
-	afterTag := false  // markup may have ended here, and a keyword begun before it
+	afterTag := false  // a keyword may have begun before the tag, as in "Fi<b>xes"
 	for c := range glyphs(text) {
 		if c.startsWord && isLatin(c.r) {
 			if e, found := breakKeyword(text, c, inAddress, afterTag); found {
@@ -84,7 +87,8 @@ func keywordBreaks(text string) (edits []edit) {
 	return edits
 }
 
-// breakKeyword disarms the closing keyword, if any, that starts with first.
+// breakKeyword disarms the closing keyword, if any, that starts with first. In a URL like
+// "https://a.io/fix #1" the break goes before the reference instead, so that the link works.
 func breakKeyword(text string, first glyph, inAddress, afterTag bool) (e edit, found bool) {
 	word, end := shownWord(text, first.start)
 	spells := func(keyword string) bool {
@@ -274,7 +278,8 @@ func isLatinOrDigit(r rune) bool { return isLatin(r) || '0' <= r && r <= '9' }
 func glyphs(text string) iter.Seq[glyph] {
 	return func(yield func(glyph) bool) {
 		for c := (glyph{}); c.end < len(text); {
-			// A commit shows an entity's last byte, and a page its meaning.
+			// After an entity, a commit shows its last byte and a page shows its character. A
+			// word goes on only if both are letters or digits.
 			inWord := alnum.at(text, c.end-1) && c.r < utf8.RuneSelf && isLatinOrDigit(c.r)
 			c = glyphAt(text, c.end)
 			if c.startsWord = !inWord; !yield(c) {
@@ -306,7 +311,8 @@ func glyphAt(text string, pos int) glyph {
 	return glyph{extent: extent{pos, end}, r: r}
 }
 
-// No plain markup holds a "<", so a search for it is linear and cannot skip other markup.
+// plainMarkup matches a comment or a tag whose end is certain. It holds no other "<", so the
+// search is linear and cannot skip other markup.
 var (
 	plainMarkup = lazyRegexp(`^<(?:!--[^<>]*--|` +
 		`/?[a-zA-Z][a-zA-Z\d-]*(?:[ \t/](?:[^<>"'\n]|="[^<>"\n]*"|='[^<>'\n]*')*)?)>`)
@@ -375,7 +381,7 @@ const (
 	urlTail    = `[\w.~/?=&%#+:@!$-]*`
 	domainName = `(?:[a-zA-Z\d-]+\.)+[a-z]+(?::\d+)?`
 	plainURL   = `https?://` + domainName + `[/?#]` + urlTail
-	// notMarks opens a class of the characters that open and close nothing.
+	// notMarks starts a character class, still to be closed, that leaves out Markdown's marks.
 	notMarks   = "[^`<>()\\[\\]\"'|\\\\\\n"
 	quotedText = `(?:"` + notMarks + `]*"|'` + notMarks + `]*')`
 	// scopeInPath is the "/@acme/" of "[p](/packages/@acme/pkg)". No login is followed by a slash.
@@ -414,7 +420,8 @@ var htmlBlocks = [...]struct{ opener, closer func() *regexp.Regexp }{
 // tasks and footnotes.
 var containerMarks = lazyRegexp(`^(?:[\s>*+\d.)-]|\[[ xX]\]|\[\^[^\]]*\]:)*`)
 
-// A safeSpanScanner finds havens, one line after another.
+// A safeSpanScanner finds the safe spans, one line after another. A safe span is code or a URL
+// in which "@" mentions nobody however the text is read, so that it can stay as it is.
 type safeSpanScanner struct {
 	text       string // ends with the current line
 	safeSpans  []extent
@@ -425,13 +432,14 @@ type safeSpanScanner struct {
 	inParagraph     bool // a link's definition cannot start here
 	ticksInDoubt    bool // it is not known which backticks pair up
 	bracketsInDoubt bool // it is not known whether a "[" is open
-	brackets        int  // how many are, which keeps a bare URL from being a link
+	brackets        int  // how many "[" are open; a bare URL inside one is no link
 }
 
-// findSafeSpans returns the havens of text, by their starts.
+// findSafeSpans returns the safe spans of text, in the order of their starts.
 func findSafeSpans(text string) []extent {
 	var s safeSpanScanner
-	// Each kind is followed by itself, since an opener may be code and hide no other.
+	// Each kind of HTML block is tracked apart. An opener may really be inside code, and
+	// must not then hide the opener of another kind.
 	var open [len(htmlBlocks)]bool
 	for start := 0; start < len(text); start = len(s.text) + 1 {
 		s.text, s.inHTML, s.inLinkText = text[:lineEnd(text, start)], false, false
@@ -500,7 +508,7 @@ func (s *safeSpanScanner) doubt() {
 	s.bracketsInDoubt = s.bracketsInDoubt || s.brackets > 0
 }
 
-// keep records the haven, if any, of that length at start, and returns its end.
+// keep records the safe span of that length at start, unless it is empty, and returns its end.
 func (s *safeSpanScanner) keep(start, length int) int {
 	if length > 0 {
 		s.safeSpans = append(s.safeSpans, extent{start, start + length})
@@ -526,6 +534,7 @@ func (s *safeSpanScanner) linksURLAt(pos int) bool {
 	return strings.IndexByte(" (*_~", s.text[pos-1]) >= 0 && byteAt(s.text, pos-2) != '\\'
 }
 
+// codeSpan reads the backtick at start, and keeps the span that it opens if that is surely code.
 func (s *safeSpanScanner) codeSpan(start int) int {
 	if !s.inHTML && !s.ticksInDoubt && !s.endsWordAt(start) {
 		code, rest, closed := strings.Cut(s.text[start+1:], "`")
@@ -545,6 +554,7 @@ func (s *safeSpanScanner) endsWordAt(pos int) bool {
 	return strings.ContainsFunc(word, isLatinOrDigit)
 }
 
+// angle reads the "<" at start, and keeps the URLs of the tag or autolink that it opens.
 func (s *safeSpanScanner) angle(start int) int {
 	rest := s.text[start:]
 	if tag := plainTag().FindString(rest); tag != "" {
@@ -585,6 +595,3 @@ func (s *safeSpanScanner) closeBracket(pos int) int {
 	}
 	return pos + len(m[0])
 }
-
-// liveKeywords are those that any forge acts on. The last three are Gitea's.
-var liveKeywords = phrasesOf(gitLabKeywords + ", reopen, reopens, reopened")

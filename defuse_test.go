@@ -13,7 +13,7 @@ import (
 	"github.com/org/prmeta"
 )
 
-// In these results "·" is a zero-width space, "␣" an added space and "ˋ" a backtick.
+// In these results "·" is a zero-width space and "␣" an added space.
 var defusedTexts = map[string][]string{
 	"keywords": {
 		"F·ixes #1, c·loses: a/b#2; i·mplements issue GL-3, r·eopens !4, f·ixes SHOP-5",
@@ -22,7 +22,7 @@ var defusedTexts = map[string][]string{
 		"F·ixes : #7", `F·ixes \#7`, "F·ixes issues, and #1",
 		"_F·ixes GH-1_", "F·ixes &num;1", `F·ixes\: #1`, `C·loses GH\-1`, "**F·ixes** ~~#1~~",
 		"&#70;·ixes&nbsp;#&#49;", "<div>&nbspf·ix &#35&#49", "C·loſes #1", "F·i<!-- -->x·es <b>#1</b>",
-		"F·ixes <!-- a --> #1 ˋf·ix #2ˋ", "ˋ<!--ˋ F·ixes &num;1 ˋ-->ˋ",
+		"F·ixes <!-- a --> #1 `f·ix #2`", "`<!--` F·ixes &num;1 `-->`",
 		"F·ixes <!-- > --> #1", `Fi<x y="<">x·es #1`, "> F·ixes <b\n> >#1",
 		"F·ixes [it](u), f·ixes <a href=u>it</a>, f·ixes <https://a.io/b/c/issues/1>",
 		"It fixes a leak; see #1 and prefix #2. <b>Fixes</b> it <!-- a -->\nif i<n {",
@@ -33,13 +33,13 @@ var defusedTexts = map[string][]string{
 		"@·<!-- -->ann", "x://y,@·ann", "https://a.io/b,@·ann",
 	},
 	"code": {
-		"ˋ@annˋ and (ˋ@boˋ), [a](b) <b> ˋ@cyˋ</b>\n| ˋ@diˋ |",
-		"<!-- a -->\nˋ@annˋ", "<div>\n\nˋ@annˋ", "ˋ\n\nˋ@annˋ",
-		"<div>\nˋ@·annˋ", "- <div>ˋ@·annˋ", "<!--\n\n--> ˋ@·annˋ", "<?\n\n?> ˋ@·annˋ",
-		"a | b\n-|-\nˋ | @·annˋ", "\\ˋ@·annˋ", "ˋa\nˋ @·ann ˋbˋ", "ˋˋ@·annˋˋ", "ˋˋˋ\n@·ann\nˋˋˋ",
-		"a <b c='ˋ'>@·annˋ", "[a](ˋ) @·annˋ", "[a](b 'ˋ') @·annˋ", "www.a.io/ˋ @·annˋ",
-		"[a][ˋ] @·annˋ\n\n[ˋ]: b",
-		"Merge pull request #1 from a/b\n\nAn open ˋ\nmark ˋ and ˋ @·ann ˋ here",
+		"`@ann` and (`@bo`), [a](b) <b> `@cy`</b>\n| `@di` |",
+		"<!-- a -->\n`@ann`", "<div>\n\n`@ann`", "`\n\n`@ann`",
+		"<div>\n`@·ann`", "- <div>`@·ann`", "<!--\n\n--> `@·ann`", "<?\n\n?> `@·ann`",
+		"a | b\n-|-\n` | @·ann`", "\\`@·ann`", "`a\n` @·ann `b`", "``@·ann``", "```\n@·ann\n```",
+		"a <b c='`'>@·ann`", "[a](`) @·ann`", "[a](b '`') @·ann`", "www.a.io/` @·ann`",
+		"[a][`] @·ann`\n\n[`]: b",
+		"Merge pull request #1 from a/b\n\nAn open `\nmark ` and ` @·ann ` here",
 	},
 	"links": {
 		"https://example.com/@cy www.npmjs.com/@acme/pkg [p](/packages/@acme/pkg)",
@@ -52,7 +52,7 @@ var defusedTexts = map[string][]string{
 		"](/@·acme/db)", "[[a](b)](/@·acme/db)", "a\n[b]: /@·acme/db",
 	},
 	"commands": {
-		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\nˋˋˋ\n␣/approve\nˋˋˋ\n·/lgtm",
+		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\n```\n␣/approve\n```\n·/lgtm",
 		"·/cloſe", "·/ſkip\r·/Kind", "·/kindly/x", "·/<!-- -->kind a", "\uFEFF·/hold", "a /hold\n/ b",
 	},
 	"skip markers": {
@@ -63,8 +63,8 @@ var defusedTexts = map[string][]string{
 }
 
 func TestDefuse(t *testing.T) {
-	before := strings.NewReplacer("·", "", "␣", "", "ˋ", "`")
-	after := strings.NewReplacer("·", "\u200b", "␣", " ", "ˋ", "`")
+	before := strings.NewReplacer("·", "", "␣", "")
+	after := strings.NewReplacer("·", "\u200b", "␣", " ")
 	for name, results := range defusedTexts {
 		t.Run(name, func(t *testing.T) {
 			for _, want := range results {

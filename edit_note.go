@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// This file plans the edits of SetReleaseNote: the first note is refilled or replaced, and any
+// others are removed. A note without a fence has no sure end, so what may be prose is kept.
+
 // SetReleaseNote returns body with note as its one user-facing release note.
 //
 // It replaces the content of the first such block and removes any others. Where
@@ -89,7 +92,8 @@ func (ed *editor) hasOnlyNote(text string) bool {
 func (ed *editor) planNote(content string) (edits []edit, err error) {
 	notes := ed.userNotes()
 	if len(notes) > 0 && ed.mayBeTitle(&notes[0]) {
-		// Beside the new fence it is no note, so its lines change their meaning.
+		// Beside the new fence this line is no longer a note. An edit that keeps its text
+		// tells apply to expect that change.
 		edits, notes = []edit{{notes[0].whole, notes[0].whole.of(ed.text)}}, notes[1:]
 	}
 	if len(notes) == 0 {
@@ -138,8 +142,8 @@ func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
 	return []edit{above, ed.planRemove(n.whole, "")}, err
 }
 
-// remains returns what must stay of n as prose: what its first paragraph or list closes, and
-// all below that.
+// remains returns the part of the note n that must stay as prose. That is all below its first
+// paragraph or list, and a "Fixes #4" for each issue that the deleted text closed.
 func (ed *editor) remains(n *note) string {
 	first := ed.lineAt(n.start)
 	switch {
@@ -160,7 +164,7 @@ func (ed *editor) remains(n *note) string {
 			return joinRemains(kept, ed.text[sure.end:n.whole.end])
 		case l.closes && fixes:
 			kept = append(kept, "Fixes "+l.of(ed.text))
-		case l.closes || fixes: // only its own sentence says the same
+		case l.closes || fixes: // as in "fixes #4, #5", which no shorter text would match
 			return ed.text[n.start:n.whole.end]
 		}
 	}
@@ -231,7 +235,7 @@ func (ed *editor) planRefill(f *fence, content string) ([]edit, error) {
 		fill.end, fill.text = f.closer.start, fill.text+indent
 	}
 	info := edit{extent{f.opener.end, f.opener.end}, strings.Repeat(opener[:1], length-len(opener))}
-	if !f.isNote && isSample(content) { // its heading alone would no longer mark it
+	if !f.isNote && isSample(content) { // without a tag it would be read as code
 		info.end, info.text = f.info.end, info.text+"release-note"
 	}
 	return []edit{

@@ -3,10 +3,14 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
 )
+
+// This file pairs up the comments that mark a bot's region of a body, and reads and writes the
+// text between them. bots.go says which comments are markers.
 
 // SetRegion returns body with text between the comments "<!-- name:start -->" and
 // "<!-- name:end -->", which it adds at the end, above any trailers, if they are not
@@ -43,8 +47,8 @@ func SetRegion(body, name, text string) (string, error) {
 	}
 }
 
-// planRegion puts text, which is whole lines, in the place of e. A region that is within
-// one line of prose stays so if it can.
+// planRegion puts text, which is whole lines, in the place of e. A region inside one line, like
+// "Build: <!-- ci:start -->ok<!-- ci:end -->", stays on that line if text is one line too.
 func (ed *editor) planRegion(e extent, text string) edit {
 	i := ed.lineAt(e.start)
 	inLine := i < len(ed.lines) && ed.lines[i].inner < e.start && !strings.Contains(e.of(ed.text), "\n")
@@ -79,26 +83,25 @@ func isRegionName(name string) bool {
 	return false
 }
 
-// findRegion returns the markers of the first region with that name. Each is empty if
-// there is none.
+// findRegion returns the markers of the first region with that name. If there is none, closer
+// is empty, and opener is the last one with that name, if any.
 func (d *document) findRegion(name string) (opener, closer extent) {
+	for first, last := range d.markerPairs() {
+		if equalFold(first.name, name) {
+			return first.extent, last.extent
+		}
+	}
 	for _, m := range d.markers {
-		switch {
-		case !equalFold(m.name, name):
-		case m.closes && !opener.empty():
-			return opener, m.extent
-		case !m.closes:
+		if !m.closes && equalFold(m.name, name) {
 			opener = m.extent
 		}
 	}
 	return opener, extent{}
 }
 
-// endless is the end of a region that would take in anything added to the text.
-const endless = math.MaxInt
-
-// findRegions pairs up the markers. It returns the regions, and what an opener that needs
-// no closer takes in.
+// findRegions fills in d.regions and adds to d.summaries. It returns all the text that markers
+// claim: the regions, and the rest of the text after an opener like "<!-- START COPILOT TIPS -->",
+// which needs no closer.
 func findRegions(d *document) (marked []extent) {
 	if len(d.markers) == 0 {
 		return nil
@@ -112,15 +115,8 @@ func findRegions(d *document) (marked []extent) {
 		marked = append(marked, e)
 		return e
 	}
-	opened := map[string]marker{}
-	for _, m := range d.markers {
-		switch opener, isOpen := opened[m.name]; {
-		case isOpen && (m.closes || m.toggles):
-			d.regions = append(d.regions, add(opener, m.end))
-			delete(opened, m.name)
-		case !m.closes && !opener.open:
-			opened[m.name] = m
-		}
+	for opener, closer := range d.markerPairs() {
+		d.regions = append(d.regions, add(opener, closer.end))
 	}
 	d.regions = mergeExtents(d.regions)
 	for _, m := range d.markers {
@@ -129,4 +125,25 @@ func findRegions(d *document) (marked []extent) {
 		}
 	}
 	return marked
+}
+
+// endless is the end of a region that has no closer, and so takes in anything added to the text.
+const endless = math.MaxInt
+
+// markerPairs yields the opener and the closer of each region, in the order of the closers.
+// Of two openers with one name the later counts, unless the earlier needs no closer.
+func (d *document) markerPairs() iter.Seq2[marker, marker] {
+	return func(yield func(opener, closer marker) bool) {
+		opened := map[string]marker{}
+		for _, m := range d.markers {
+			switch opener, isOpen := opened[m.name]; {
+			case isOpen && (m.closes || m.toggles):
+				if delete(opened, m.name); !yield(opener, m) {
+					return
+				}
+			case !m.closes && !opener.open:
+				opened[m.name] = m
+			}
+		}
+	}
 }

@@ -13,37 +13,41 @@ import (
 
 func TestSquashMessage(t *testing.T) {
 	long := strings.Repeat("word ", 13) // 65 columns
-	for body, want := range map[string]string{
-		"": "",
-		"# Feat: a\r\n## Summary\r\n**Two** tries &amp; a [guide](https://a.io).\r\n<!-- b -->\r\n\r\n---\r\n![image](https://a.io/c)": "Summary:\nTwo tries & a guide (https://a.io).\n\nhttps://a.io/c",
-		"<details><summary>Log</summary>\n\n'''sh\n# a\n/hold\n'''\n</details>":                                                        "Log\n\n    # a\n    /hold",
-		"See [it][1].\n\n[1]: https://a.io":     "See [it][1].\n\n[1]: https://a.io",
-		"| a | " + long + long + "|\n|---|---|": "| a | " + long + long + "|\n|---|---|",
+	for _, tt := range []struct{ name, body, want string }{
+		{"empty body", "", ""},
+		{"markup", "# Feat: a\r\n## Summary\r\n**Two** tries &amp; a [guide](https://a.io).\r\n<!-- b -->\r\n\r\n---\r\n![image](https://a.io/c)",
+			"Summary:\nTwo tries & a guide (https://a.io).\n\nhttps://a.io/c"},
+		{"details and code", "<details><summary>Log</summary>\n\n```sh\n# a\n/hold\n```\n</details>",
+			"Log\n\n    # a\n    /hold"},
+		{"link definition", "See [it][1].\n\n[1]: https://a.io", "See [it][1].\n\n[1]: https://a.io"},
+		{"table", "| a | " + long + long + "|\n|---|---|", "| a | " + long + long + "|\n|---|---|"},
 
-		long + "abcdefgh ij":                 long[:64] + "\nabcdefgh ij",
-		"- " + long + "abcdefg":              "- " + long[:64] + "\n  abcdefg",
-		long + "abcdef #1":                   long[:64] + "\nabcdef #1",
-		long + "'a b c d' e":                 long[:64] + "\n'a b c d' e",
-		long + "abcdefgh ij\nklm\nNop":       long[:64] + "\nabcdefgh ij klm\nNop",
-		strings.Repeat("修", 37):              strings.Repeat("修", 36) + "\n修",
-		"#58 broke it\n\n/kind bug\n\x1b[2J": " #58 broke it\n\n\uFFFD[2J",
+		{"long line", long + "abcdefgh ij", long[:64] + "\nabcdefgh ij"},
+		{"long item", "- " + long + "abcdefg", "- " + long[:64] + "\n  abcdefg"},
+		{"no reference opens a line", long + "abcdef #1", long[:64] + "\nabcdef #1"},
+		{"code span stays whole", long + "`a b c d` e", long[:64] + "\n`a b c d` e"},
+		{"wrapped by hand", long + "abcdefgh ij\nklm\nNop", long[:64] + "\nabcdefgh ij klm\nNop"},
+		{"Chinese", strings.Repeat("修", 37), strings.Repeat("修", 36) + "\n修"},
+		{"comment mark and control character", "#58 broke it\n\n/kind bug\n\x1b[2J", " #58 broke it\n\n\uFFFD[2J"},
 
-		"feat(store): a": "feat(store): a",
-		"Fixes #1, #2":   "Fixes #1, #2\n\nFixes #2",
-		"It does not fix #1. 'fixes #2' [skip ci]":   "It does not fix ·#1. 'fixes ·#2' [s·kip ci]",
-		"## Checklist\n- [x] Closes #1\n- [x] Tests": "Fixes #1",
-		"Fixes https://a.io/b/c/issues/1":            "Fixes https://a.io/b/c/issues/1",
+		{"entry", "feat(store): a", "feat(store): a"},
+		{"list of fixes", "Fixes #1, #2", "Fixes #1, #2\n\nFixes #2"},
+		{"what must not act", "It does not fix #1. `fixes #2` [skip ci]",
+			"It does not fix ·#1. `fixes ·#2` [s·kip ci]"},
+		{"fix in a checklist", "## Checklist\n- [x] Closes #1\n- [x] Tests", "Fixes #1"},
+		{"fix on another host", "Fixes https://a.io/b/c/issues/1", "Fixes https://a.io/b/c/issues/1"},
 
-		"## Release notes\n### Added\n- b": "'''release-note\n ### Added\n - b\n'''",
-		"Changelog-Fixed: b c":             "'''release-note:fixed\nb c\n'''",
-		"/release-note-none":               "Release note: none",
-		"b\n\nNotes: c d":                  "b\n\nN·otes: c d",
-		"BREAKING CHANGE: b\n\n## Why\nc":  "Why:\nc\n\nBREAKING CHANGE: b",
-		"Co-authored-by: B <b@a.io>\n\nc\n\nReviewed By: d\nco-authored-by: Bo <B@a.io>\nAcked-by: B <b@a.io>": "c\n\nReviewed By: d\n\nCo-authored-by: B <b@a.io>\nAcked-by: B <b@a.io>",
+		{"note under a heading", "## Release notes\n### Added\n- b", "```release-note\n ### Added\n - b\n```"},
+		{"typed note", "Changelog-Fixed: b c", "```release-note:fixed\nb c\n```"},
+		{"command for none", "/release-note-none", "Release note: none"},
+		{"prose like a note", "b\n\nNotes: c d", "b\n\nN·otes: c d"},
+		{"breaking change", "BREAKING CHANGE: b\n\n## Why\nc", "Why:\nc\n\nBREAKING CHANGE: b"},
+		{"footers", "Co-authored-by: B <b@a.io>\n\nc\n\nReviewed By: d\nco-authored-by: Bo <B@a.io>\nAcked-by: B <b@a.io>",
+			"c\n\nReviewed By: d\n\nCo-authored-by: B <b@a.io>\nAcked-by: B <b@a.io>"},
 	} {
-		body, want = ticks(body), strings.TrimSpace("feat: a\n\n"+strings.ReplaceAll(ticks(want), "·", "\u200b"))+"\n"
+		body, want := tt.body, strings.TrimSpace("feat: a\n\n"+strings.ReplaceAll(tt.want, "·", "\u200b"))+"\n"
 		got, err := prmeta.SquashMessage("feat: a", body)
-		check(t, body, []any{got, err}, []any{want, nil})
+		check(t, tt.name, []any{got, err}, []any{want, nil})
 		checkSquash(t, prmeta.Parser{}, "feat: a", body)
 	}
 }

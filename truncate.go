@@ -8,6 +8,9 @@ import (
 	"unicode/utf8"
 )
 
+// This file cuts a body short. It cuts at the end of a word, closes what that leaves open, and
+// analyses the result. If that says something new, it tries again at an earlier place.
+
 // MaxGitHubBody is the most code points that GitHub takes in the body of a pull request, an
 // issue or a comment.
 const MaxGitHubBody = 65536
@@ -125,7 +128,7 @@ func (t *truncator) tryAt(pos int) (result string, sooner int) {
 }
 
 // firstNewFact returns the place of the first fact that after has and the whole body has not,
-// or else end. The cut is bound to change how the text around it is laid out.
+// or else end. Code, notes and the meaning of lines do not count, as any cut may shorten them.
 func (t *truncator) firstNewFact(after *editor, end int) int {
 	for _, f := range after.factsOutside(nil) {
 		switch f.kind {
@@ -138,13 +141,14 @@ func (t *truncator) firstNewFact(after *editor, end int) int {
 	}
 	for _, n := range after.notes.list {
 		if was := within(t.notes.list, n.extent); n.none && len(was) > 0 && !was[0].none {
-			end = min(end, n.start) // it was "None of it hangs"
+			end = min(end, n.start) // "None of it hangs" was cut to "None"
 		}
 	}
 	return end
 }
 
-// startOfWhatHid returns the start of the code or struck-out text that held pos, or else pos.
+// startOfWhatHid returns the start of the code or other hidden text of the whole body that holds
+// pos, or else pos.
 func (t *truncator) startOfWhatHid(pos int) int {
 	if in := within(t.hidden, extent{pos, pos + 1}); len(in) > 0 {
 		return in[0].start
@@ -178,7 +182,7 @@ func (t *truncator) ending(head *editor) string {
 	return b.String()
 }
 
-// A closer ends an HTML element or a region, whose opener is at its extent.
+// A closer is the text that ends an HTML element or a region. Its extent is that of the opener.
 type closer struct {
 	extent
 	text     string
@@ -199,16 +203,9 @@ func (t *truncator) openContainers(head *editor) (open []closer) {
 		}
 		open = append(open, stack...)
 	}
-	openers := map[string]marker{}
-	for _, m := range t.markers {
-		opener, isOpen := openers[m.name]
-		switch {
-		case isOpen && (m.closes || m.toggles):
-			if delete(openers, m.name); opener.end <= len(head.text) && m.end > len(head.text) {
-				open = append(open, closer{opener.extent, m.of(t.text), true})
-			}
-		case !m.closes:
-			openers[m.name] = m
+	for first, last := range t.markerPairs() {
+		if first.end <= len(head.text) && last.end > len(head.text) {
+			open = append(open, closer{first.extent, last.of(t.text), true})
 		}
 	}
 	sortByStart(open)

@@ -13,29 +13,29 @@ func TestTruncate(t *testing.T) {
 	// The text after "|" does not fit, and the limit is the length of the result and spare more.
 	more := strings.Repeat(" more", 40)
 	for _, tt := range []struct {
-		body, ending string
-		spare        int
+		name, body, ending string
+		spare              int
 	}{
-		{"Fixes| #123", "\n\n[…]", 3},
-		{"a\r\n\r\nb|\r\nc", "\r\n\r\n[…]", 0},
-		{"a|\n/hold cancel", "\n\n[…]", 8},
-		{"a| `b @ann fixes #1 ccccccccc`", "\n\n[…]", 18},
-		{"a ~~it fixes| #1 bbbbbbbbbb~~", "\n\n[…]", 5},
-		{"修复了购物|车里的错误", "\n\n[…]", 0},
-		{"~~~~go\na|\nb", "\n~~~~\n\n[…]", 0},
-		{"> - ```\n>   a|\n>   b", "\n>   ```\n\n[…]", 0},
-		{"<!-- a|\nb", "\n-->\n\n[…]", 0},
-		{"<pre>\na|\nb", "\n</pre>\n\n[…]", 0},
-		{"<details>\n<details></details>\n<blockquote>\na|\nb", "\n\n</blockquote>\n\n</details>\n\n[…]", 0},
-		{"<!-- a:start -->\n<details>\nb|" + more + "\n</details>\n<!-- a:end -->", "\n\n</details>\n\n[…]\n\n<!-- a:end -->", 0},
-		{"```release-note|\nNone of it hangs", "\n```\n\n[…]", 6},
-		{"|word", "[…]", 1},
+		{"reference", "Fixes| #123", "\n\n[…]", 3},
+		{"CRLF", "a\r\n\r\nb|\r\nc", "\r\n\r\n[…]", 0},
+		{"command", "a|\n/hold cancel", "\n\n[…]", 8},
+		{"code span", "a| `b @ann fixes #1 ccccccccc`", "\n\n[…]", 18},
+		{"struck-out text", "a ~~it fixes| #1 bbbbbbbbbb~~", "\n\n[…]", 5},
+		{"Chinese", "修复了购物|车里的错误", "\n\n[…]", 0},
+		{"fence", "~~~~go\na|\nb", "\n~~~~\n\n[…]", 0},
+		{"fence in a quoted list", "> - ```\n>   a|\n>   b", "\n>   ```\n\n[…]", 0},
+		{"comment", "<!-- a|\nb", "\n-->\n\n[…]", 0},
+		{"pre", "<pre>\na|\nb", "\n</pre>\n\n[…]", 0},
+		{"nested elements", "<details>\n<details></details>\n<blockquote>\na|\nb", "\n\n</blockquote>\n\n</details>\n\n[…]", 0},
+		{"region", "<!-- a:start -->\n<details>\nb|" + more + "\n</details>\n<!-- a:end -->", "\n\n</details>\n\n[…]\n\n<!-- a:end -->", 0},
+		{"note that opens like none", "```release-note|\nNone of it hangs", "\n```\n\n[…]", 6},
+		{"first word", "|word", "[…]", 1},
 	} {
 		kept, lost, _ := strings.Cut(tt.body, "|")
 		body, want := kept+lost+more, kept+tt.ending
 		limit := utf8.RuneCountInString(want) + tt.spare
 		got, err := prmeta.Truncate(body, limit)
-		check(t, body, []any{got, err}, []any{want, nil})
+		check(t, tt.name, []any{got, err}, []any{want, nil})
 		checkTruncate(t, body, limit)
 	}
 }
