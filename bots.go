@@ -5,45 +5,13 @@ import (
 	"strings"
 )
 
-// A markerKind is what a comment says of a region of generated text.
-type markerKind struct {
-	name   string // in lower case
-	closes bool
-	// open reports that the region may lack a closer, and then runs to the end.
-	open bool
-	// toggles reports that the closer is the same comment again.
-	toggles bool
-}
-
-// botMarkers are the words that bots' own marker comments start with.
-var botMarkers = newLexicon(map[markerKind]string{
-	{name: "auto-generated", open: true}:      "this is an auto-generated", // CodeRabbit, cubic
-	{name: "auto-generated", closes: true}:    "end of auto-generated",
-	{name: "copilot", open: true}:             "start copilot",
-	{name: "pr-codex summary"}:                "start pr-codex",
-	{name: "pr-codex summary", closes: true}:  "end pr-codex",
-	{name: "sapling", open: true}:             "begin sapling footer",
-	{name: "ellipsis summary", toggles: true}: "ellipsis_hidden",
-	{name: "cursor"}:                          "cursor_summary",
-	{name: "cursor", closes: true}:            "/cursor_summary",
-})
-
-// markerEdges end any other marker, as in "<!-- NAME:start -->". The value tells a closer.
-var markerEdges = newLexicon(map[bool]string{false: "start, begin", true: "end"})
-
-// summaryNames are parts of the names of regions that sum the change up.
-var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
-
-// A signatureEnding says how far the text goes that a signature opens.
-type signatureEnding uint8
-
-const (
-	toLineEnd signatureEnding = iota + 1
-	toParagraphEnd
-	toListEnd    // the paragraph, and a list below it
-	toQuoteEnd   // the paragraph, and a label and a quote below it
-	toSectionEnd // for a heading, over a bot's summary
-)
+// This file finds the text that bots and tools add to a message, which is no part of the author's
+// description. A tool either puts marker comments around its text, or the text is told by its
+// wording or its shape.
+//
+// To add a bot's footer, add a row to signatures, the first table below. To add a bot's marker
+// comment, add a row to botMarkers, the second. Text that no row can describe needs a
+// signatureFinder.
 
 // signatures are the first words of what tools add without markers. Emoji and emphasis may
 // stand before them. Pick words that open no author's sentence: "Drafted by Quillbot" will do,
@@ -64,76 +32,32 @@ var signatures = newLexicon(map[signatureEnding]string{
 	toSectionEnd: "Summary by, Sourcery 总结",
 })
 
-// runPages start the addresses of coding agents' runs.
-var runPages = words(`chatgpt.com/codex/tasks/, chatgpt.com/codex/cloud/tasks/, app.devin.ai/sessions/,
-	claude.ai/code/, cursor.com/agents, cursor.com/background-agent, jules.google.com/task/,
-	app.all-hands.dev/conversations/, ampcode.com/threads/`)
+// A signatureEnding says how far the text goes that a signature opens.
+type signatureEnding uint8
 
-var (
-	// runSegments stand before the identifier in any other agent's address.
-	runSegments = words("/task/, /tasks/, /session/, /sessions/, /agents/, /threads/, /conversations/")
-	// runLabels stand beside an agent's link to its run.
-	runLabels = words(`requested by, requester, requestor, link to devin run, link to devin session,
-		devin session, devin run`)
+const (
+	toLineEnd signatureEnding = iota + 1
+	toParagraphEnd
+	toListEnd    // the paragraph, and a list below it
+	toQuoteEnd   // the paragraph, and a label and a quote below it
+	toSectionEnd // the signature is a heading, and its section is a bot's summary
 )
 
-// badgeMarks are parts of the addresses of badges and buttons, and not of screenshots.
-var badgeMarks = []string{"shields.io/", "badge", "button", "open-in-", "/banner.svg"}
+// botMarkers are the words that bots' own marker comments start with.
+var botMarkers = newLexicon(map[markerKind]string{
+	{name: "auto-generated", open: true}:      "this is an auto-generated", // CodeRabbit, cubic
+	{name: "auto-generated", closes: true}:    "end of auto-generated",
+	{name: "copilot", open: true}:             "start copilot",
+	{name: "pr-codex summary"}:                "start pr-codex",
+	{name: "pr-codex summary", closes: true}:  "end pr-codex",
+	{name: "sapling", open: true}:             "begin sapling footer",
+	{name: "ellipsis summary", toggles: true}: "ellipsis_hidden",
+	{name: "cursor"}:                          "cursor_summary",
+	{name: "cursor", closes: true}:            "/cursor_summary",
+})
 
-// toolDetails are the summaries of the <details> that tools add.
-var toolDetails = words(`Firewall rules blocked me, Dependabot commands and options,
-	Mergify commands and options, Original prompt`)
-
-// The headings of PR-Agent, which writes them in bold.
-var (
-	agentIntro    = words("User description")
-	agentOpener   = words("PR Type")
-	agentHeadings = words(`PR Type, Description, Changes walkthrough, Diagram Walkthrough,
-		Changes diagram, File Walkthrough`)
-)
-
-// creditLists head the lists of people that merge bots add.
-var creditLists = words("Authors:, Approvers:")
-
-// A last paragraph is a notice if it has a word of both lists of a pair.
-var (
-	licenceWords = words("license, licenses, licensed, licensing, licence, licences")
-	grantWords   = words("contribution, contributions, i license, i agree, i confirm, i certify")
-
-	generatedWords = words(`generated by, generated with, generated using, auto generated, autogenerated,
-		created by, created with, written by, powered by, automatically`)
-	// textWords are the subject of a notice, unlike "The files".
-	textWords = words(`this pr, this pull request, this mr, this merge request, this description,
-		this summary, this change, this comment, pr, generated, auto generated, automatically, created,
-		written, powered`)
-)
-
-const renovateOpening = "This PR contains the following updates"
-
-var updateBots = words("dependabot, renovate, dependabot[bot], renovate[bot]")
-
-// updateBotMarks are what only Renovate and Dependabot write, to the letter.
-var updateBotMarks = []string{
-	renovateOpening,
-	"This MR contains the following updates",
-	"<!--renovate-",
-	"[Mend Renovate]",
-	"[Renovate Bot]",
-	"Dependabot commands and options",
-	"Dependabot will resolve any conflicts",
-	"(dependabot-automerge-start)",
-	"Signed-off-by: dependabot",
-	"<em>Sourced from",
-	"*Sourced from [",
-}
-
-var (
-	mergifyBackport = words("This is an automatic backport of pull request")
-	copybaraCommit  = newPatterns("{_hash} by {_name...} <{_address}>:")
-)
-
-// markGenerated finds that text, given the <details> that are an update bot's, and marks
-// the lines that start in it.
+// markGenerated finds the text that tools have added, and marks the lines that start in it. An
+// update bot's <details> have been found already, and are given in botDetails.
 func markGenerated(d *document, botDetails []extent) {
 	for _, c := range d.comments {
 		if kind, ok := parseMarker(c.of(d.text)); ok {
@@ -151,30 +75,8 @@ func markGenerated(d *document, botDetails []extent) {
 	}
 }
 
-// parseMarker parses a comment like "<!-- NAME:start -->" or a bot's own.
-func parseMarker(comment string) (m markerKind, ok bool) {
-	const longest = 200
-	text, ok := strings.CutPrefix(comment, commentOpen)
-	if !ok { // "[//]: # (NAME-start)"
-		_, text, _ = strings.Cut(comment, "(")
-	}
-	if len(text) > longest {
-		return m, false
-	}
-	text = strings.TrimRight((space | hyphen).trimLeft(text), " \t\n->)")
-	if m, end := botMarkers.prefix(text); end > 0 {
-		return m, true
-	}
-	beforeEdge := letter.trimRight(text)
-	closes, isEdge := markerEdges.lookUp(text[len(beforeEdge):])
-	name := strings.TrimRight(beforeEdge, ":_- ")
-	if !isEdge || name == "" || space.find(name, 0) < len(name) {
-		return m, false
-	}
-	return markerKind{name: strings.ToLower(name), closes: closes}, true
-}
-
-// findSignatures returns what tools have added without markers, outside the marked text.
+// findSignatures returns the text that tools have added without markers. It skips the text in
+// marked, which is known to be generated.
 func findSignatures(d *document, marked []extent) (found []extent) {
 	byMergify := strings.Contains(d.text, "Mergify")
 	for i := 0; i < len(d.lines); i++ {
@@ -196,8 +98,8 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 	return found
 }
 
-// A signatureFinder returns the line after the text that a tool has added from line i on, or
-// else i.
+// A signatureFinder looks for one kind of text that a tool adds. If that text starts on line i,
+// the finder returns the line after it. Otherwise it returns i.
 type signatureFinder func(d *document, i int) (end int)
 
 var (
@@ -209,6 +111,8 @@ var (
 	}
 )
 
+// signatureFinders returns the finders to try on l. A command is never a tool's, and nor is a
+// template's own question.
 func signatureFinders(d *document, l *line) []signatureFinder {
 	switch {
 	case l.is(syntaxCommand), d.standsAsHeading(l) && d.labelOf(l).strength == strengthAlways:
@@ -239,8 +143,8 @@ func signatureEnd(d *document, i int) int {
 	return end
 }
 
-// signatureStart returns where a signature would start on l, after any emoji, emphasis or
-// heading's marks, or -1 if none can.
+// signatureStart returns where a signature would start on l, after any emoji, emphasis or "#", or
+// -1 if none can.
 func signatureStart(d *document, l *line) int {
 	const longestMarks = 40
 	text := l.content().of(d.text)
@@ -262,7 +166,8 @@ func signatureStart(d *document, l *line) int {
 	return l.inner + from
 }
 
-// signatureLinesEnd returns the line after those that a signature on line i takes in.
+// signatureLinesEnd returns the line after the text that a signature on line i opens. That text
+// never takes in a region or a footer like "Signed-off-by:", even in the same paragraph.
 func signatureLinesEnd(d *document, i int, runsTo signatureEnding) int {
 	end := i + 1
 	for ; end < len(d.lines); end++ {
@@ -282,36 +187,42 @@ func signatureLinesEnd(d *document, i int, runsTo signatureEnding) int {
 	return end
 }
 
-// continuesQuotation reports whether line i is more of a paragraph, a quote, or a label for one.
+// continuesQuotation reports whether line i goes on with a paragraph, is quoted, or is a label
+// like "Original description:" above a quote.
 func continuesQuotation(d *document, i int) bool {
 	l := &d.lines[i]
 	isLabel := i+1 < len(d.lines) && d.lines[i+1].quoted && d.lastByte(l) == ':'
 	return l.continues || l.quoted || isLabel
 }
 
-// breaksOffInLink reports whether line was wrapped inside a link's text.
+// breaksOffInLink reports whether line was wrapped inside a link's text, as "Reviewers: [Open in"
+// was.
 func breaksOffInLink(line string) bool {
 	return strings.LastIndexByte(line, '[') > strings.LastIndexByte(line, ']')
 }
 
+// isUnderHeading reports whether l, which is below heading, still belongs to its section.
 func isUnderHeading(d *document, l, heading *line) bool {
 	return l.kind != lineHeading || d.labelOf(l).level > d.labelOf(heading).level
 }
 
-// isLast reports whether only rules, footers and marked regions stand from line i on. It looks
-// no further than the first that is not a rule.
-func isLast(d *document, i int) bool {
-	if i < len(d.lines) && d.lines[i].kind == lineRule {
-		i++
-	}
-	return i == len(d.lines) || d.lines[i].isFlush(syntaxToolFooter) || d.lines[i].inRegion
-}
+var (
+	// A grant of a licence has one of licenceWords and one of grantWords.
+	licenceWords = words("license, licenses, licensed, licensing, licence, licences")
+	grantWords   = words("contribution, contributions, i license, i agree, i confirm, i certify")
 
-func isUnderRule(d *document, i int) bool { return i > 0 && d.lines[i-1].kind == lineRule }
+	// A notice that names its tool starts with one of textWords, and has one of generatedWords.
+	// So it speaks of the text itself, and not of something like "The files".
+	generatedWords = words(`generated by, generated with, generated using, auto generated, autogenerated,
+		created by, created with, written by, powered by, automatically`)
+	textWords = words(`this pr, this pull request, this mr, this merge request, this description,
+		this summary, this change, this comment, pr, generated, auto generated, automatically, created,
+		written, powered`)
+)
 
-// noticeEnd finds a last paragraph, set off by a rule or in small print, that grants a licence
-// or names the tool that wrote the text: "This PR was created by [Tool](URL)". The author's
-// remark about generated files is none.
+// noticeEnd finds a last paragraph that grants a licence or names the tool that wrote the text,
+// like "This PR was created by [Tool](URL)". It must be set off by a rule, small print, emphasis
+// or an emoji. An author's remark about generated files is no notice.
 func noticeEnd(d *document, i int) int {
 	const longest = 500
 	l := &d.lines[i]
@@ -342,8 +253,33 @@ func namesItsTool(text string) bool {
 	return isSigned && textWords.opens(text) && generatedWords.occursIn(text)
 }
 
-// runLinkEnd finds a coding agent's link to its run and the name of who asked for it: as a
-// bare URL, as "Link to Devin run: URL" and "Requested by: Ann", or under such headings.
+// isLast reports whether the author's text has ended before line i: what follows, after one rule
+// at most, is the end of the text, a tool's footer or a region.
+func isLast(d *document, i int) bool {
+	if i < len(d.lines) && d.lines[i].kind == lineRule {
+		i++
+	}
+	return i == len(d.lines) || d.lines[i].isFlush(syntaxToolFooter) || d.lines[i].inRegion
+}
+
+func isUnderRule(d *document, i int) bool { return i > 0 && d.lines[i-1].kind == lineRule }
+
+// runPages start the addresses of the pages that show a coding agent's run.
+var runPages = words(`chatgpt.com/codex/tasks/, chatgpt.com/codex/cloud/tasks/, app.devin.ai/sessions/,
+	claude.ai/code/, cursor.com/agents, cursor.com/background-agent, jules.google.com/task/,
+	app.all-hands.dev/conversations/, ampcode.com/threads/`)
+
+var (
+	// runSegments stand before the run's identifier in the address of an agent that is not known.
+	runSegments = words("/task/, /tasks/, /session/, /sessions/, /agents/, /threads/, /conversations/")
+	// runLabels stand beside an agent's link to its run.
+	runLabels = words(`requested by, requester, requestor, link to devin run, link to devin session,
+		devin session, devin run`)
+)
+
+// runLinkEnd finds a coding agent's link to its run, and the name of the person who asked for the
+// run. They stand as a bare URL, as "Link to Devin run: URL" and "Requested by: Ann", or under
+// such headings.
 func runLinkEnd(d *document, i int) int {
 	l := &d.lines[i]
 	text := skipPunctuation(l.content().of(d.text))
@@ -363,8 +299,9 @@ func runLinkEnd(d *document, i int) int {
 	return i
 }
 
-// isRunLink reports whether line is the address of an agent's run, after a short label at
-// most. Where it is set off as a tool's are, the agent need not be known.
+// isRunLink reports whether line is the address of an agent's run, with at most a short label
+// before it. The agent need not be a known one if the line is set off, as the last one below a
+// rule.
 func isRunLink(line string, setOff bool) bool {
 	const longestLabel, shortestID = 40, 16
 	colon := strings.Index(line[:min(len(line), longestLabel)], "://")
@@ -395,6 +332,9 @@ func isNearRunLink(d *document, i int) bool {
 	return false
 }
 
+// badgeMarks are found in the addresses of badges and buttons, and not in those of screenshots.
+var badgeMarks = []string{"shields.io/", "badge", "button", "open-in-", "/banner.svg"}
+
 // badgesEnd finds a paragraph of badges and buttons that shows no words.
 func badgesEnd(d *document, i int) int {
 	l := &d.lines[i]
@@ -407,30 +347,40 @@ func badgesEnd(d *document, i int) int {
 	end := signatureLinesEnd(d, i, toParagraphEnd)
 	p := extent{l.inner, d.lines[end-1].end}
 	isInText := func(mark string) bool { return strings.Contains(p.of(d.text), mark) }
-	if showsWords(p.of(d.live)) || !slices.ContainsFunc(badgeMarks, isInText) {
+	if showsWords(d, p) || !slices.ContainsFunc(badgeMarks, isInText) {
 		return i
 	}
 	return end
 }
 
-// showsWords reports whether live text has a letter or digit outside its tags and entities.
-func showsWords(live string) bool {
-	inMarkup := false
-	for _, r := range live {
-		switch {
-		case r == '<' || r == '&':
-			inMarkup = true
-		case r == '>' || r == ';':
-			inMarkup = false
-		case !inMarkup && !isPunctuation(r):
+// showsWords reports whether the text at e shows a letter or a digit. Its tags, its images and
+// entities like "&nbsp;" show none.
+func showsWords(d *document, e extent) bool {
+	markupEnd := 0
+	for i, r := range e.of(d.live) {
+		switch pos := e.start + i; {
+		case pos < markupEnd:
+		case r == '<':
+			if t, ok := parseTag(d.text[:e.end], pos); ok {
+				markupEnd = t.end
+			}
+		case r == '&':
+			if end := (alnum | sigil).skip(d.live, pos+1); byteAt(d.live, end) == ';' {
+				markupEnd = end
+			}
+		case !isPunctuation(r):
 			return true
 		}
 	}
 	return false
 }
 
+// toolDetails start the <summary> of each <details> that tools add.
+var toolDetails = words(`Firewall rules blocked me, Dependabot commands and options,
+	Mergify commands and options, Original prompt`)
+
 // toolDetailsEnd finds a <details> that a tool adds, like Copilot's warning about firewall rules,
-// and the alert around it.
+// with any "> [!WARNING]" above it.
 func toolDetailsEnd(d *document, i int) int {
 	open := i
 	if d.lines[i].quoted && strings.HasPrefix(d.liveText(&d.lines[i]), "[!") {
@@ -453,6 +403,14 @@ func toolDetailsEnd(d *document, i int) int {
 	return end
 }
 
+// These are the headings of PR-Agent, which writes them in bold.
+var (
+	agentIntro    = words("User description")
+	agentOpener   = words("PR Type")
+	agentHeadings = words(`PR Type, Description, Changes walkthrough, Diagram Walkthrough,
+		Changes diagram, File Walkthrough`)
+)
+
 // prAgentEnd finds the "### **User description**" that PR-Agent puts above the author's text, and
 // its own parts below that, which open with "### **PR Type**" and have "___" between them.
 func prAgentEnd(d *document, i int) int {
@@ -467,7 +425,7 @@ func prAgentEnd(d *document, i int) int {
 		l := &d.lines[end]
 		opensPart := l.kind == lineHeading || l.kind == lineProse && isUnderRule(d, end)
 		isAgents := d.firstByte(l) == '<' || l.quoted || agentHeadings.opens(headingWordsAt(d, end))
-		if isAuthors := opensPart && !isAgents; isAuthors || l.inRegion || l.isFlush(syntaxToolFooter) {
+		if opensPart && !isAgents || l.inRegion || l.isFlush(syntaxToolFooter) {
 			break
 		}
 	}
@@ -482,6 +440,7 @@ func boldHeading(d *document, i int) string {
 	return headingWordsAt(d, i)
 }
 
+// headingWordsAt returns line i without the marks and emoji around its words.
 func headingWordsAt(d *document, i int) string { return trimPunctuation(d.liveText(&d.lines[i])) }
 
 // renovateEnd finds Renovate's "### Configuration", whose paragraphs are like "📅 **Schedule**: ...".
@@ -495,6 +454,9 @@ func renovateEnd(d *document, i int) int {
 	}
 	return end
 }
+
+// creditLists head the lists of people that merge bots add.
+var creditLists = words("Authors:, Approvers:")
 
 // creditListEnd finds a merge bot's "Approvers:" above items like "- Ann (https://github.com/ann)".
 func creditListEnd(d *document, i int) int {
@@ -524,6 +486,11 @@ func conflictsEnd(d *document, i int) int {
 	return end
 }
 
+var (
+	mergifyBackport = words("This is an automatic backport of pull request")
+	copybaraCommit  = newPatterns("{_hash} by {_name...} <{_address}>:")
+)
+
 // copybaraLineEnd finds the "--" and the "1a2b3c4 by Ann <address>:" that Copybara writes above
 // a commit that it has imported.
 func copybaraLineEnd(d *document, i int) int {
@@ -534,7 +501,9 @@ func copybaraLineEnd(d *document, i int) int {
 	return i
 }
 
-// appendBackportSentence appends Mergify's sentence on l, which it glues to the old body.
+// appendBackportSentence appends the place of "This is an automatic backport of pull request #1
+// done by [Mergify](URL).", if it is on l. Mergify glues it to the last line of the old body with
+// an "<hr>", so it may be only a part of l.
 func appendBackportSentence(list []extent, d *document, l *line) []extent {
 	const rule, longest = "<hr>", 200
 	start, from := l.inner, l.inner
@@ -556,19 +525,79 @@ type marker struct {
 	markerKind
 }
 
-// byUpdateBot reports whether Renovate or Dependabot wrote the text, whose
-// first <details> is at pos.
-func (t *quoteFinder) byUpdateBot(pos int) bool {
-	if !t.askedBot {
-		isInText := func(mark string) bool { return strings.Contains(t.text, mark) }
-		t.askedBot = true
-		t.isBot = updateBots.has(t.author) || announcesBump(t.text[:pos]) ||
-			slices.ContainsFunc(updateBotMarks, isInText)
-	}
-	return t.isBot
+// A markerKind is what a marker says about its region.
+type markerKind struct {
+	name    string // in lower case
+	closes  bool
+	open    bool // the region may lack a closer, and then runs to the end of the text
+	toggles bool // the closer is the same comment again
 }
 
-// announcesBump looks for Dependabot's opening, "Bumps [name](url) from 1 to 2."
+// markerEdges are the last word of any other marker, as in "<!-- NAME:start -->". The value is
+// true for a closer.
+var markerEdges = newLexicon(map[bool]string{false: "start, begin", true: "end"})
+
+// A region sums the change up if its name holds one of summaryNames.
+var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
+
+// parseMarker parses a comment like "<!-- NAME:start -->", or one that starts with one of
+// botMarkers.
+func parseMarker(comment string) (m markerKind, ok bool) {
+	const longest = 200
+	text, ok := strings.CutPrefix(comment, commentOpen)
+	if !ok { // "[//]: # (NAME-start)"
+		_, text, _ = strings.Cut(comment, "(")
+	}
+	if len(text) > longest {
+		return m, false
+	}
+	text = strings.TrimRight((space | hyphen).trimLeft(text), " \t\n->)")
+	if m, end := botMarkers.prefix(text); end > 0 {
+		return m, true
+	}
+	beforeEdge := letter.trimRight(text)
+	closes, isEdge := markerEdges.lookUp(text[len(beforeEdge):])
+	name := strings.TrimRight(beforeEdge, ":_- ")
+	if !isEdge || name == "" || space.find(name, 0) < len(name) {
+		return m, false
+	}
+	return markerKind{name: strings.ToLower(name), closes: closes}, true
+}
+
+const renovateOpening = "This PR contains the following updates"
+
+// updateBots are the logins of the bots that update dependencies.
+var updateBots = words("dependabot, renovate, dependabot[bot], renovate[bot]")
+
+// updateBotMarks are texts that only Renovate and Dependabot write. They match to the letter.
+var updateBotMarks = []string{
+	renovateOpening,
+	"This MR contains the following updates",
+	"<!--renovate-",
+	"[Mend Renovate]",
+	"[Renovate Bot]",
+	"Dependabot commands and options",
+	"Dependabot will resolve any conflicts",
+	"(dependabot-automerge-start)",
+	"Signed-off-by: dependabot",
+	"<em>Sourced from",
+	"*Sourced from [",
+}
+
+// byUpdateBot reports whether Renovate or Dependabot wrote the text, whose first <details> is at
+// pos. Only the first call searches the text.
+func (q *quoteFinder) byUpdateBot(pos int) bool {
+	if !q.askedBot {
+		isInText := func(mark string) bool { return strings.Contains(q.text, mark) }
+		q.askedBot = true
+		q.isBot = updateBots.has(q.author) || announcesBump(q.text[:pos]) ||
+			slices.ContainsFunc(updateBotMarks, isInText)
+	}
+	return q.isBot
+}
+
+// announcesBump reports whether text has Dependabot's opening, like "Bumps [name](URL) from 1 to
+// 2."
 func announcesBump(text string) bool {
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		verb, rest := cutField(strings.TrimSpace(paragraph))

@@ -1,11 +1,17 @@
 package prmeta
 
 import (
+	"iter"
 	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
 )
+
+// This file defines the document, which is what every stage reads: the caller's text with plain
+// line ends, cut into lines. readDocument makes one. It has markdown.go and inline.go find the
+// blocks and the hidden text, and then marks the lines that are quoted, generated or from the
+// template. The last part of the file maps positions back to the caller's bytes.
 
 // Mask returns body with spaces in the place of its code, its comments and other hidden
 // text, and its quoted or struck-out text. The length and the line ends are the same, so
@@ -35,61 +41,64 @@ func Mask(body string) (string, error) {
 	return string(mask), nil
 }
 
-// A document is a message cut into lines. Every stage works on it, and none
-// changes it.
+// A document is a message cut into lines. Every stage works on it, and none changes it.
 type document struct {
 	source
-	// live is text, byte for byte, with comments turned into spaces and other hidden
-	// text into backticks.
+	// live is text with its comments turned into spaces and its other hidden text, such as code
+	// spans, into backticks. The offsets are the same, so a scanner that reads live need not know
+	// about hidden text.
 	live   string
 	lines  []line
 	fences []fence
 	labels []label
 
-	// Each of these lists is in order.
+	// Each of these lists is in the order of the text.
 	hidden      []hidden
-	comments    []extent     // the hidden text that is left out of prose
-	definitions []definition // those that a link uses
+	comments    []extent     // the hidden text that is also left out of prose
+	definitions []definition // the link definitions that a link uses
 	quotes      []extent     // quoted or struck-out text
-	markers     []marker
-	regions     []extent // the text between a pair of markers, and the markers
-	generated   []extent // those, and whatever else a bot or tool added
-	summaries   []extent // the parts of that which sum the change up
-	templated   []extent // what Parser.Template supplied
+	markers     []marker     // the comments that open or close a region
+	regions     []extent     // each pair of markers, with the text between them
+	generated   []extent     // the regions, and whatever else a bot or tool added
+	summaries   []extent     // the generated text that sums the change up
+	templated   []extent     // the text that comes from Parser.Template
 
 	trailerBlock extent   // the last paragraph, if git's rule takes it for trailers
-	gitTrailers  []extent // the trailers in it
+	gitTrailers  []extent // the trailers in that paragraph
 
-	lacks string // the closer of a comment or code element that swallows the rest of the text
+	// lacks is the missing "-->" or "</pre>" of a comment or an element that is never closed, and
+	// so hides the rest of the text.
+	lacks string
 
 	titled       bool // the first line is the title
-	squashNumber int  // the N of the " (#N)" that the title's line leaves out
-	// followsGit reports a commit's text, whose trailers are those of the raw text. A body's
-	// are those that a reader sees.
+	squashNumber int  // the N of the " (#N)" that was cut from the title's line
+	// followsGit is set for a commit, where git finds the trailers in the raw text. In a body,
+	// only the text that a reader sees can hold them.
 	followsGit bool
 }
 
-// A line is a line of prose, or a whole code block. Blank lines and lines
-// that hold only comments are left out. A comment that spans several physical
-// lines joins them into one.
+// A line is a line of prose, or a whole code block. Blank lines and lines that hold only comments
+// are left out. A comment that spans several physical lines joins them into one.
 type line struct {
 	start int // column 0
-	inner int // after the indentation and the quote and list markers
+	inner int // after the indentation and the markers of quotes and lists
 	end   int // before the LF
 
 	syntax       // of a line of prose, from inner on
-	fence  int32 // its index in fences, if it is one
-	label  int32 // one more than its index in labels, or 0; every heading has one
+	fence  int32 // its index in document.fences, if it is a fence
+	label  int32 // its index in document.labels plus one, or 0; every heading has a label
 
-	kind        lineKind
-	continues   bool // it continues the paragraph of the line before
-	item        bool // it opens a list item
-	quoted      bool // it starts in an aside
-	html        bool // it is in what a forge takes for an HTML block
-	generated   bool // it starts in generated text
-	inRegion    bool // that text is between a pair of markers
-	squashed    bool // it is of a message that "git merge --squash" has indented
-	byMergeTool bool // a forge or bot wrote it, and only the author's part is left between inner and end
+	kind      lineKind
+	continues bool // it continues the paragraph of the line before
+	item      bool // it opens a list item
+	quoted    bool // it starts in quoted or struck-out text
+	html      bool // it is in what a forge takes for an HTML block
+	generated bool // it starts in text that a bot or tool added
+	inRegion  bool // it starts between a pair of markers
+	squashed  bool // it belongs to a message that "git merge --squash" has indented
+	// byMergeTool is set if a forge or merge bot wrote the line. Then inner and end hold only the
+	// author's part of it, such as the title in "Merged PR 1: title", which may be empty.
+	byMergeTool bool
 }
 
 // A lineKind is what Markdown makes of a line.
@@ -103,24 +112,146 @@ const (
 	lineCode // indented, or nested too deep to read
 )
 
+// A syntax is what a line looks like by itself, whatever stands around it. It is a set, since a
+// line may have several.
+type syntax uint16
+
+const (
+	syntaxBox        syntax = 1 << iota // "[ ] text" or "[x] text"
+	syntaxCommand                       // "/name args"
+	syntaxField                         // "Key: value", "Two Words: value" or "KEY=value"
+	syntaxToolFooter                    // "Signed-off-by: Ann", which is a footer wherever it stands
+	syntaxFooter                        // a tool's footer, or a footer to Conventional Commits
+	syntaxBreaking                      // "BREAKING CHANGE: text"
+	syntaxNote                          // "Changelog: text"
+)
+
+// readDocument fills b's document. It cuts the text below any merge header into lines, and then
+// finds what kind of text each line is.
+func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
+	d := b.document
+	src := &d.source
+	b.belowMergeHeader = merged.tool != ""
+	d.followsGit = src.mode == modeCommit || b.belowMergeHeader
+
+	// A title is no Markdown, but a first line that only may be the title is read as Markdown
+	// until it turns out to be prose.
+	title, known := findTitle(src, merged, cfg.headings)
+	base := max(src.body, merged.rest)
+	if known && !title.empty() {
+		b.addTitle(title)
+		base = max(base, title.end)
+	}
+	readBlocks(b, base)
+	b.finish()
+	if !title.empty() && len(d.lines) > 0 {
+		d.titled = d.lines[0].kind == lineProse && d.lines[0].start <= title.start
+	}
+
+	markMergeText(d, merged, cfg.forge)
+	classifyLines(d, cfg.headings)
+	botDetails := markQuotes(d, cfg)
+	markGenerated(d, botDetails)
+	d.templated = cfg.template.find(d)
+	findGitTrailers(d, merged)
+}
+
+// classifyLines finds the syntax and the label of each live line, so that the stages need not.
+func classifyLines(d *document, own topics) {
+	for i := range d.lines {
+		l := &d.lines[i]
+		if !l.isLive() || l.inner == l.end {
+			continue
+		}
+		if l.kind == lineHeading {
+			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
+			continue
+		}
+		if l.syntax = syntaxOf(d.liveText(l)); l.item || d.isTitle(i) {
+			continue
+		}
+		if h, ok := own.parseLabel(d.live, l.content()); ok {
+			d.addLabel(l, h)
+		}
+	}
+}
+
+func (d *document) addLabel(l *line, h label) {
+	d.labels = append(d.labels, h)
+	l.label = int32(len(d.labels))
+}
+
+// syntaxOf returns the syntax of a line that has no indentation or markers.
+func syntaxOf(line string) syntax {
+	switch {
+	case commandName(line) != "":
+		return syntaxCommand
+	case hasBox(line):
+		return syntaxBox
+	case !letter.at(line, 0):
+		return 0
+	}
+	key, value, isField := cutKey(line)
+	_, isBreaking := cutBreaking(line)
+	_, isNote := parseNoteLine(line)
+	isTools := isField && isToolFooter(key, value)
+	return syntaxIf(syntaxField, isField) |
+		syntaxIf(syntaxToolFooter, isTools) |
+		syntaxIf(syntaxFooter, isBreaking || isTools || isConventionalFooter(line)) |
+		syntaxIf(syntaxBreaking, isBreaking) |
+		syntaxIf(syntaxNote, isNote)
+}
+
+func syntaxIf(s syntax, has bool) syntax {
+	if has {
+		return s
+	}
+	return 0
+}
+
+// is reports whether s includes any of those.
+func (s syntax) is(those syntax) bool { return s&those != 0 }
+
+// endOpenFence ends a fence that the author left open above the line at pos, which a tool wrote,
+// such as a "Signed-off-by:". The fence's lines from there on become separate lines of code.
+func endOpenFence(d *document, pos int) {
+	last, start := len(d.lines)-1, lineStart(d.text, pos)
+	if last < 0 {
+		return
+	}
+	l := &d.lines[last]
+	f := d.fenceOf(l)
+	if f == nil || f.closed() || !(extent{f.info.end + 1, l.end}).holds(start) {
+		return
+	}
+	text := d.text[:l.end]
+	l.end = max(space.skipBack(text, start), f.info.end)
+	f.content.end = max(l.end, f.content.start)
+	for e := range linesFrom(text, start) {
+		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: lineCode}
+		d.lines = append(d.lines, code)
+	}
+}
+
 func (l *line) whole() extent { return extent{l.start, l.end} }
 
+// content returns l without its indentation and markers.
 func (l *line) content() extent { return extent{l.inner, l.end} }
 
-// isLive reports whether l can hold references and mentions.
+// isLive reports whether l is prose or a heading, and so can hold references and mentions.
 func (l *line) isLive() bool { return l.kind == lineProse || l.kind == lineHeading }
 
-// isOwnProse reports whether l is the author's own words and opens no list item.
+// isOwnProse reports whether l is prose that is not quoted and opens no list item.
 func (l *line) isOwnProse() bool { return l.kind == lineProse && !l.quoted && !l.item }
 
 // isForeign reports whether l is not the author's own: it is quoted, or a tool added it.
 func (l *line) isForeign() bool { return l.quoted || l.generated }
 
-// isTask reports whether l is a list item with a box.
+// isTask reports whether l is a list item with a box, like "- [x] Add tests".
 func (l *line) isTask() bool { return l.item && l.is(syntaxBox) }
 
-// isFlush reports whether l has one of the forms, starting in column 0.
-func (l *line) isFlush(f syntax) bool { return l.is(f) && l.inner == l.start }
+// isFlush reports whether l starts in column 0 and has one of those syntaxes.
+func (l *line) isFlush(those syntax) bool { return l.is(those) && l.inner == l.start }
 
 // lineAt returns the index of the first line that ends after pos.
 func (d *document) lineAt(pos int) int {
@@ -138,16 +269,9 @@ func (d *document) lineHolding(pos int) *line {
 // isTitle reports whether line i is the title.
 func (d *document) isTitle(i int) bool { return i == 0 && d.titled }
 
-// adjacent reports whether line i follows the line before with none between.
+// adjacent reports whether line i stands directly below the line before, with no blank line or
+// comment between.
 func (d *document) adjacent(i int) bool { return d.lines[i].start == d.lines[i-1].end+1 }
-
-// blockEnd returns the line after the paragraph that line i is in, as Markdown has it.
-func (d *document) blockEnd(i int) int {
-	for i++; i < len(d.lines) && d.lines[i].continues; {
-		i++
-	}
-	return i
-}
 
 // liveText returns the live text of l, after its markers.
 func (d *document) liveText(l *line) string { return d.live[l.inner:l.end] }
@@ -174,8 +298,8 @@ func (d *document) labelOf(l *line) *label {
 	return &d.labels[l.label-1]
 }
 
-// standsAsHeading reports whether l is a heading or a lone label with emphasis, whether or not
-// it starts a section.
+// standsAsHeading reports whether l looks like a heading, whether or not it starts a section. "##
+// Notes" does, and so does "**Notes**" alone on the first line of a paragraph.
 func (d *document) standsAsHeading(l *line) bool {
 	own := d.labelOf(l)
 	if own == nil || l.quoted || own.level == levelPlain {
@@ -184,13 +308,16 @@ func (d *document) standsAsHeading(l *line) bool {
 	return l.kind == lineHeading || !l.continues && blank.all(d.live[own.body:l.end])
 }
 
-// isSeparator reports whether l is a rule or a line break in HTML.
+// isSeparator reports whether l is a rule, or holds only a "<br>" or an "<hr>".
 func (d *document) isSeparator(l *line) bool {
-	return l.kind == lineRule ||
-		d.firstByte(l) == '<' && separatorTags.has(strings.Trim(l.content().of(d.text), "</> \t"))
+	if d.firstByte(l) != '<' {
+		return l.kind == lineRule
+	}
+	t, ok := parseTag(d.text[:l.end], l.inner)
+	return ok && separatorTags.has(t.name) && t.attributes.empty() && blank.all(d.text[t.end:l.end])
 }
 
-// isGenerated reports whether a tool added all of l.
+// isGenerated reports whether a tool added all of l, and not only its start.
 func (d *document) isGenerated(l *line) bool {
 	return l.generated && covering(d.generated, l.inner).end >= blank.skipBack(d.live, l.end)
 }
@@ -198,7 +325,243 @@ func (d *document) isGenerated(l *line) bool {
 // withoutComments returns the text at e less its comments.
 func (d *document) withoutComments(e extent) string { return e.cut(d.text, d.comments) }
 
-const bom = "\uFEFF"
+// liveTags yields the HTML tags of the document that are outside code and comments.
+func (d *document) liveTags() iter.Seq[tag] {
+	return func(yield func(tag) bool) {
+		var angle finder
+		for i := range d.lines {
+			l := &d.lines[i]
+			if !l.isLive() || angle.next(d.live, "<", l.inner) >= l.end {
+				continue
+			}
+			for t := range tagsIn(d.live, l.content()) {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// There are four ways to find where a paragraph ends:
+//   - blockEnd follows Markdown, and so goes as far as markup like "~~" can.
+//   - paragraphEnd also stops at a line with a role, such as "/hold" directly below a sentence,
+//     and so goes as far as a sentence can.
+//   - wrapEnd also stops where the author began a new line, as they may directly below a
+//     template's prompt.
+//   - nextBlankLine reads raw text, before there are lines, and knows only blank lines. An HTML
+//     block ends there.
+
+// blockEnd returns the line after the Markdown paragraph that line i is in.
+func (d *document) blockEnd(i int) int {
+	for i++; i < len(d.lines) && d.lines[i].continues; {
+		i++
+	}
+	return i
+}
+
+// paragraphEnd returns the line after line i and those that are joined to it.
+func (r *parseState) paragraphEnd(i int) int {
+	for i++; i < len(r.lines) && r.joined(i); {
+		i++
+	}
+	return i
+}
+
+// wrapEnd returns the line after line i and those that it was wrapped onto. A line that starts
+// with a capital is a new one, unless its first word would not have fitted on the line above.
+func (r *parseState) wrapEnd(i int) int {
+	const width = 70 // GitHub's squash wraps at 72
+	for i++; i < len(r.lines) && r.joined(i); i++ {
+		l, above := &r.lines[i], &r.lines[i-1]
+		word, _ := cutField(r.liveText(l))
+		aboveIsFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
+		if l.inner == l.start && isCapitalised(word) && !aboveIsFull {
+			break
+		}
+	}
+	return i
+}
+
+// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
+func nextBlankLine(s string, pos int) int {
+	end := lineEnd(s, pos)
+	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
+		end = lineEnd(s, end+1)
+	}
+	return end
+}
+
+// paragraph returns the place of line i, after its markers, and of the lines that are joined to
+// it.
+func (r *parseState) paragraph(i int) extent {
+	return extent{r.lines[i].inner, r.lines[r.paragraphEnd(i)-1].end}
+}
+
+// joined reports whether line i carries on the text of the line before. A line with a role, such
+// as a title, a command or a trailer, stands alone even inside a Markdown paragraph. The
+// exceptions are the lines of one note, and the text below a label like "Summary:".
+func (r *parseState) joined(i int) bool {
+	if !r.lines[i].continues {
+		return false
+	}
+	switch own, above := r.roles[i], r.roles[i-1]; {
+	case own.has(roleHeading):
+		return false
+	case own.has(roleNote):
+		return above.has(roleNote | roleHeading)
+	default:
+		return own == roleNone && (above == roleNone || above.has(roleHeading))
+	}
+}
+
+// isWrapped reports whether line i carries on a sentence that the line above broke off after a
+// letter or a comma.
+func (r *parseState) isWrapped(i int) bool {
+	return r.joined(i) && (letter | comma).has(r.lastByte(&r.lines[i-1]))
+}
+
+// markQuotes finds the text that is on the page but is not the author's own claim, and marks the
+// lines that start in it. That text is a quote, struck-out text, the title of a reverted change,
+// or the <details> in which an update bot quotes another project's changelog. It returns those
+// <details>.
+func markQuotes(d *document, cfg *settings) (botDetails []extent) {
+	q := quoteFinder{document: d, author: cfg.author}
+	var tilde finder
+	for i := range d.lines {
+		l := &d.lines[i]
+		if l.quoted {
+			q.add(l.whole())
+		}
+		if !l.isLive() {
+			continue
+		}
+		q.add(revertedSubject(d.live, l.content()))
+		if !l.continues && tilde.next(d.live, "~", l.inner) < len(d.live) {
+			q.findStrikes(extent{l.inner, d.lines[d.blockEnd(i)-1].end}, &tilde)
+		}
+	}
+	q.findElements()
+	if cfg.forge.fencedQuotes {
+		q.findFencedQuotes()
+	}
+	if d.titled {
+		q.add(revertedTitle(d.live, d.lines[0].content()))
+	}
+	d.quotes = mergeExtents(q.found)
+	for i := 0; i < len(d.lines) && len(d.quotes) > 0; i++ {
+		l := &d.lines[i]
+		l.quoted = l.quoted || covers(d.quotes, l.inner)
+	}
+	return q.botDetails
+}
+
+// A quoteFinder collects the text that markQuotes looks for.
+type quoteFinder struct {
+	*document
+	author            string
+	found, botDetails []extent
+	askedBot, isBot   bool // whether byUpdateBot has looked, and its answer
+}
+
+func (q *quoteFinder) add(e extent) {
+	if !e.empty() {
+		q.found = append(q.found, e)
+	}
+}
+
+// findElements records the text in a <blockquote>, a <del> or its like, and an update bot's
+// <details>.
+func (q *quoteFinder) findElements() {
+	var quote, strike, details openElements
+	for t := range q.liveTags() {
+		switch {
+		case equalFold(t.name, "blockquote"):
+			q.add(quote.count(t))
+		case strikeTags.has(t.name):
+			q.add(strike.count(t))
+		case equalFold(t.name, "details") && q.byUpdateBot(t.start):
+			if e := details.count(t); !e.empty() {
+				q.add(e)
+				q.botDetails = append(q.botDetails, extent{e.start, lineEnd(q.live, t.start)})
+			}
+			if details.depth == 0 && quote.start > details.start {
+				quote = openElements{} // the bot cut a changelog short, and left its quote open
+			}
+		}
+	}
+	// An element that is never closed runs to the end, as in a browser. An open <s> does not,
+	// because it is more often a type parameter.
+	for _, open := range [...]openElements{quote, details} {
+		if open.depth > 0 {
+			q.add(extent{open.start, len(q.live)})
+		}
+	}
+}
+
+// An openElements counts the HTML elements of one name that are open.
+type openElements struct {
+	depth int
+	start int // of the outermost
+}
+
+// count takes in the next tag. If that closes the outermost element, count returns the element.
+func (o *openElements) count(t tag) (closed extent) {
+	switch {
+	case !t.closing:
+		if o.depth++; o.depth == 1 {
+			o.start = t.start
+		}
+	case o.depth > 0:
+		if o.depth--; o.depth == 0 {
+			return extent{o.start, t.start + len("<")}
+		}
+	}
+	return extent{}
+}
+
+// findStrikes records the ~struck~ and ~~struck~~ text of the paragraph p.
+func (q *quoteFinder) findStrikes(p extent, tilde *finder) {
+	var open [3]int // for one tilde and for two: where the struck text starts, or 0
+	for at := tilde.next(q.live, "~", p.start); at < p.end; at = tilde.next(q.live, "~", p.start) {
+		p.start = runEnd(q.live, at)
+		n := p.start - at
+		if n >= len(open) || isEscaped(q.live, at) {
+			continue
+		}
+		// A single tilde inside a word, as in "HEAD~1", is no mark.
+		mayClose := !space.at(q.live, at-1) && (n == 2 || endsWord(q.live, p.start))
+		mayOpen := !space.at(q.live, p.start) && (n == 2 || startsWord(q.live, at))
+		if open[n] > 0 && mayClose {
+			q.found, open[n] = append(q.found, extent{open[n], at}), 0
+		} else if mayOpen {
+			open[n] = p.start
+		}
+	}
+}
+
+// findFencedQuotes records GitLab's quotes, which stand between two lines of ">>>" outside code.
+func (q *quoteFinder) findFencedQuotes() {
+	const fence = ">>>"
+	var marks finder
+	open := -1
+	for at := marks.next(q.live, fence, 0); at < len(q.live); at = marks.next(q.live, fence, at+1) {
+		switch {
+		case !inColumn0(q.live, at), !endsLine(q.live, at+len(fence)), q.lineHolding(at) != nil:
+		case open < 0:
+			open = at
+		default:
+			q.found, open = append(q.found, extent{open, at}), -1
+		}
+	}
+}
+
+// An input is what one parse is given.
+type input struct {
+	mode        mode
+	title, body string
+	single      bool // it was cut from a log, and so is known to be one message
+}
 
 // A mode is the entry point that a message came through.
 type mode uint8
@@ -209,27 +572,23 @@ const (
 	modeCommit
 )
 
-// An input is what one parse is given.
-type input struct {
-	mode        mode
-	title, body string
-	single      bool // a log has shown that it is one message
-}
-
-// A source is the caller's text in the one form that the stages read, with
-// LF line ends and no byte order mark, and the way back to the caller's bytes.
+// A source is the caller's text in the one form that the stages read: with LF line ends and no
+// byte order mark. It remembers what was dropped, so that a position can be turned back into one
+// in the caller's bytes.
 type source struct {
 	mode mode
 	text string
-	body int     // where the body starts in text: 0, or after a title given apart
-	bom  int     // bytes dropped from the start of the body
+	body int     // where the body starts in text: at 0, or below a title that was given apart
+	bom  int     // how many bytes were dropped from the start of the body
 	crs  []int32 // the offset in text of each LF that lost its CR
 }
+
+const bom = "\uFEFF"
 
 // readSource normalises the body and puts the title, if any, in a paragraph above it.
 func readSource(in input) source { return readSourceInto(nil, in) }
 
-// readSourceInto is readSource with the memory of an earlier source's crs.
+// readSourceInto is like readSource, and reuses the memory of crs for the new source's list.
 func readSourceInto(crs []int32, in input) source {
 	body := strings.TrimLeft(in.body, bom)
 	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body), crs: crs[:0]}
@@ -248,7 +607,7 @@ func readSourceInto(crs []int32, in input) source {
 	return s
 }
 
-// titleBreaks keeps a title on one line and its offsets unchanged.
+// titleBreaks keeps a title on one line, without changing its offsets.
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
 // writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
@@ -282,19 +641,19 @@ func (s *source) checkEncoding(found *problems) {
 	}
 }
 
-// offset converts an offset in the body of s.text to the caller's.
+// offset converts a position in the body of s.text to one in the caller's bytes.
 func (s *source) offset(pos int) int {
 	dropped, _ := slices.BinarySearch(s.crs, int32(pos))
 	return pos - s.body + s.bom + dropped
 }
 
-// lineNumber returns the caller's number for the line of the body at pos.
+// lineNumber returns the number, in the caller's body, of the line that holds pos.
 func (s *source) lineNumber(pos int) int {
 	return 1 + strings.Count(s.text[s.body:pos], "\n")
 }
 
-// A locator makes every Span. It counts on from the last one, so a list in text
-// order takes linear time.
+// A locator turns extents into Spans. It counts lines and dropped CRs on from the last extent, so
+// a list in the order of the text takes linear time.
 type locator struct {
 	*source
 	pos, line, dropped int // dropped counts the CRs before pos
@@ -320,312 +679,7 @@ func (l *locator) span(e extent) Span {
 	return Span{Start: start, End: start + e.end - e.start, Line: l.line}
 }
 
-// hasCRBefore reports whether a CR that is not yet counted stood before pos.
+// hasCRBefore reports whether a CR that l has not yet counted was dropped before pos.
 func (l *locator) hasCRBefore(pos int) bool {
 	return l.dropped < len(l.crs) && int(l.crs[l.dropped]) < pos
-}
-
-// readDocument cuts the text below the envelope's header into the lines of b's document, and
-// finds what kind of text each is.
-func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
-	d := b.document
-	src := &d.source
-	b.belowMergeHeader = merged.tool != ""
-	d.followsGit = src.mode == modeCommit || b.belowMergeHeader
-
-	// A title that is known to be one is kept out of the Markdown.
-	title, known := findTitle(src, merged, cfg.headings)
-	base := max(src.body, merged.rest)
-	if known && !title.empty() {
-		b.addTitle(title)
-		base = max(base, title.end)
-	}
-	readBlocks(b, base)
-	b.finish()
-	if !title.empty() && len(d.lines) > 0 {
-		d.titled = d.lines[0].kind == lineProse && d.lines[0].start <= title.start
-	}
-
-	markMergeText(d, merged, cfg.forge)
-	classifyLines(d, cfg.headings)
-	botDetails := markQuotes(d, cfg)
-	markGenerated(d, botDetails)
-	d.templated = cfg.template.find(d)
-	findGitTrailers(d, merged)
-}
-
-// endOpenFence ends a fence that the author left open above the line at pos, which a tool
-// wrote. What the fence held from there on becomes lines of code.
-func endOpenFence(d *document, pos int) {
-	last, start := len(d.lines)-1, lineStart(d.text, pos)
-	if last < 0 {
-		return
-	}
-	l := &d.lines[last]
-	f := d.fenceOf(l)
-	if f == nil || f.closed() || !(extent{f.info.end + 1, l.end}).holds(start) {
-		return
-	}
-	text := d.text[:l.end]
-	l.end = max(space.skipBack(text, start), f.info.end)
-	f.content.end = max(l.end, f.content.start)
-	for e := range linesFrom(text, start) {
-		code := line{start: lineStart(text, e.start), inner: e.start, end: e.end, kind: lineCode}
-		d.lines = append(d.lines, code)
-	}
-}
-
-// classifyLines finds the form and the label of each live line, once for all the stages.
-func classifyLines(d *document, own topics) {
-	for i := range d.lines {
-		l := &d.lines[i]
-		if !l.isLive() || l.inner == l.end {
-			continue
-		}
-		if l.kind == lineHeading {
-			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
-			continue
-		}
-		if l.syntax = syntaxOf(d.liveText(l)); l.item || d.isTitle(i) {
-			continue
-		}
-		if h, ok := own.parseLabel(d.live, l.content()); ok {
-			d.addLabel(l, h)
-		}
-	}
-}
-
-func (d *document) addLabel(l *line, h label) {
-	d.labels = append(d.labels, h)
-	l.label = int32(len(d.labels))
-}
-
-// A form is what a line looks like by itself, whatever stands around it. It may have several.
-// The files named form_* hold the functions that tell each one.
-type syntax uint16
-
-const (
-	syntaxBox        syntax = 1 << iota // "[ ] text" or "[x] text"
-	syntaxCommand                       // "/name args"
-	syntaxField                         // "Key: value", "Two Words: value" or "KEY=value"
-	syntaxToolFooter                    // a field that is a footer wherever it stands
-	syntaxFooter                        // that, or any other that Conventional Commits takes for one
-	syntaxBreaking                      // "BREAKING CHANGE: text"
-	syntaxNote                          // "Changelog: text"
-)
-
-// syntaxOf returns the forms of a line that has no indentation or markers.
-func syntaxOf(line string) syntax {
-	switch {
-	case commandName(line) != "":
-		return syntaxCommand
-	case hasBox(line):
-		return syntaxBox
-	case !letter.at(line, 0):
-		return 0
-	}
-	key, value, isField := cutKey(line)
-	_, isBreaking := cutBreaking(line)
-	_, isNote := parseNoteLine(line)
-	isTools := isField && isToolFooter(key, value)
-	return syntaxIf(syntaxField, isField) |
-		syntaxIf(syntaxToolFooter, isTools) |
-		syntaxIf(syntaxFooter, isBreaking || isTools || isConventionalFooter(line)) |
-		syntaxIf(syntaxBreaking, isBreaking) |
-		syntaxIf(syntaxNote, isNote)
-}
-
-func syntaxIf(f syntax, has bool) syntax {
-	if has {
-		return f
-	}
-	return 0
-}
-
-// is reports whether f includes any of those forms.
-func (f syntax) is(those syntax) bool { return f&those != 0 }
-
-// An aside is text that is on the page but is not the author's claim: a quote,
-// struck-out text, or another project's changelog.
-
-// markQuotes finds the asides, and marks the lines that start in one. It returns those that
-// are an update bot's <details>.
-func markQuotes(d *document, cfg *settings) (botDetails []extent) {
-	t := quoteFinder{document: d, author: cfg.author}
-	var angle, tilde finder
-	for i := range d.lines {
-		l := &d.lines[i]
-		if l.quoted {
-			t.found = append(t.found, l.whole())
-		}
-		if !l.isLive() {
-			continue
-		}
-		if e := revertedSubject(d.live, l.content()); !e.empty() {
-			t.found = append(t.found, e)
-		}
-		for at := angle.next(d.live, "<", l.inner); at < l.end; at = angle.next(d.live, "<", at+1) {
-			t.visit(at)
-		}
-		if !l.continues && tilde.next(d.live, "~", l.inner) < len(d.live) {
-			t.findStrikes(extent{l.inner, d.lines[d.blockEnd(i)-1].end}, &tilde)
-		}
-	}
-	t.finish()
-	if cfg.forge.fencedQuotes {
-		t.findFencedQuotes()
-	}
-	if d.titled { // the title that a revert quotes is another change's claim
-		if e := revertedTitle(d.live, d.lines[0].content()); !e.empty() {
-			t.found = append(t.found, e)
-		}
-	}
-	d.quotes = mergeExtents(t.found)
-	for i := 0; i < len(d.lines) && len(d.quotes) > 0; i++ {
-		l := &d.lines[i]
-		l.quoted = l.quoted || covers(d.quotes, l.inner)
-	}
-	return t.botDetails
-}
-
-// An element counts the open HTML tags of one kind.
-type element struct{ depth, start int }
-
-// An quoteFinder collects asides, and pairs up the HTML tags that make one.
-type quoteFinder struct {
-	*document
-	author            string
-	found, botDetails []extent
-
-	quote, strike, details element
-	askedBot, isBot        bool
-}
-
-// findStrikes records the ~struck~ and ~~struck~~ text of the paragraph p.
-func (t *quoteFinder) findStrikes(p extent, tilde *finder) {
-	var open [3]int // by the length of the run: where the struck text starts, or 0
-	for at := tilde.next(t.live, "~", p.start); at < p.end; at = tilde.next(t.live, "~", p.start) {
-		p.start = runEnd(t.live, at)
-		n := p.start - at
-		if n >= len(open) || isEscaped(t.live, at) {
-			continue
-		}
-		// A single tilde inside a word is no mark.
-		mayClose := !space.at(t.live, at-1) && (n == 2 || endsWord(t.live, p.start))
-		mayOpen := !space.at(t.live, p.start) && (n == 2 || startsWord(t.live, at))
-		if open[n] > 0 && mayClose {
-			t.found, open[n] = append(t.found, extent{open[n], at}), 0
-		} else if mayOpen {
-			open[n] = p.start
-		}
-	}
-}
-
-// findFencedQuotes records the text between two lines of ">>>" outside code.
-func (t *quoteFinder) findFencedQuotes() {
-	const fence = ">>>"
-	var marks finder
-	open := -1
-	for at := marks.next(t.live, fence, 0); at < len(t.live); at = marks.next(t.live, fence, at+1) {
-		switch {
-		case !inColumn0(t.live, at), !endsLine(t.live, at+len(fence)), t.lineHolding(at) != nil:
-		case open < 0:
-			open = at
-		default:
-			t.found, open = append(t.found, extent{open, at}), -1
-		}
-	}
-}
-
-// visit reads the tag, if any, whose "<" is at pos.
-func (t *quoteFinder) visit(pos int) {
-	switch name, closing := scanTag(t.live, pos); {
-	case equalFold(name, "blockquote"):
-		t.step(&t.quote, pos, closing)
-	case strikeTags.has(name):
-		t.step(&t.strike, pos, closing)
-	case equalFold(name, "details") && t.byUpdateBot(pos):
-		if t.step(&t.details, pos, closing) {
-			t.botDetails = append(t.botDetails, extent{t.details.start, lineEnd(t.live, pos)})
-		}
-		if t.details.depth == 0 && t.quote.start > t.details.start {
-			t.quote = element{} // a truncated changelog leaves its quote open
-		}
-	}
-}
-
-// step counts a tag of e, and reports whether it closes the outermost.
-func (t *quoteFinder) step(e *element, pos int, closing bool) bool {
-	switch {
-	case !closing:
-		if e.depth++; e.depth == 1 {
-			e.start = pos
-		}
-	case e.depth > 0:
-		if e.depth--; e.depth == 0 {
-			t.found = append(t.found, extent{e.start, pos + 1})
-			return true
-		}
-	}
-	return false
-}
-
-// finish runs an open quote to the end, as a browser does. An open <s> is more
-// often a type parameter.
-func (t *quoteFinder) finish() {
-	for _, e := range [...]element{t.quote, t.details} {
-		if e.depth > 0 {
-			t.found = append(t.found, extent{e.start, len(t.live)})
-		}
-	}
-}
-
-// joined reports whether line i carries on the sentence of the line before.
-// Titles, commands and trailers stand alone even inside a paragraph.
-func (r *parseState) joined(i int) bool {
-	if !r.lines[i].continues {
-		return false
-	}
-	switch own, above := r.roles[i], r.roles[i-1]; {
-	case own.has(roleHeading):
-		return false
-	case own.has(roleNote):
-		return above.has(roleNote | roleHeading)
-	default:
-		return own == roleNone && (above == roleNone || above.has(roleHeading))
-	}
-}
-
-// isWrapped reports whether line i carries on a sentence that the line above broke off
-// in the middle.
-func (r *parseState) isWrapped(i int) bool {
-	return r.joined(i) && (letter | comma).has(r.lastByte(&r.lines[i-1]))
-}
-
-// paragraphEnd returns the line after line i and those joined to it.
-func (r *parseState) paragraphEnd(i int) int {
-	for i++; i < len(r.lines) && r.joined(i); {
-		i++
-	}
-	return i
-}
-
-// paragraph returns the text of line i and those joined to it, after its markers.
-func (r *parseState) paragraph(i int) extent {
-	return extent{r.lines[i].inner, r.lines[r.paragraphEnd(i)-1].end}
-}
-
-// wrapEnd returns the line after line i and those that it was wrapped onto. An author may
-// write on directly below a template's line, in what is to Markdown the same paragraph.
-func (r *parseState) wrapEnd(i int) int {
-	const width = 70 // GitHub's squash wraps at 72
-	for i++; i < len(r.lines) && r.joined(i); i++ {
-		l, above := &r.lines[i], &r.lines[i-1]
-		word, _ := cutField(r.liveText(l))
-		isFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
-		if l.inner == l.start && isCapitalised(word) && !isFull {
-			break
-		}
-	}
-	return i
 }

@@ -1,48 +1,18 @@
 package prmeta
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
 
-const (
-	commentOpen  = "<!--"
-	commentClose = "-->"
-)
+// This file finds the hidden text inside paragraphs: code spans, comments, the attributes of HTML
+// tags, the targets of links, and images. A forge finds no reference or mention there, so the
+// document masks it. The scanner comes first, then the syntax that it reads: code spans, HTML and
+// links. It follows CommonMark, and is written by hand because goldmark's inline parser is
+// quadratic on some text.
 
-// A rawHTML is a kind of HTML that ends at a fixed closer.
-type rawHTML struct {
-	open, shut string
-	isComment  bool // it is left out of prose too
-}
-
-// rawHTMLKinds are tried in order.
-var rawHTMLKinds = [...]rawHTML{
-	{commentOpen, commentClose, true},
-	{"<?", "?>", true},
-	{"<![CDATA[", "]]>", false},
-	{"<!", ">", false},
-}
-
-// containerTags hold the text below them until they are closed.
-var containerTags = [...]string{"details", "blockquote"}
-
-// codeElements hold code.
-var codeElements = [...]string{"pre", "code", "tt"}
-
-var (
-	// blockTags open an HTML block whatever follows them.
-	blockTags = words(`details, summary, div, p, blockquote, table, thead, tbody, tr, td, th, ul, ol,
-		li, dl, dt, dd, hr, h1, h2, h3, h4, h5, h6, center, section`)
-	// layoutTags mean nothing in plain text.
-	layoutTags     = words("details, summary, div, p, br, hr, center, b, strong, i, em, sub, sup, small, img, video")
-	unnamedImages  = words("image, img, screenshot") // the texts that editors give an image
-	strikeTags     = words("del, s, strike")
-	separatorTags  = words("br, hr")
-	smallPrintTags = words("sup, sub, small, a")
-)
-
-// A hidden is text that fires nothing.
+// A hidden is a piece of text in which no reference, mention or command counts.
 type hidden struct {
 	extent
 	kind hiddenKind
@@ -55,321 +25,6 @@ const (
 	hiddenMarkup                    // a tag's attributes, a link's target, an image
 	hiddenComment                   // a comment, a link definition or "<?...?>": also left out of prose
 )
-
-// An inlineScanner finds the hidden text of src, from left to right, in linear time.
-type inlineScanner struct {
-	src      string
-	pos      int // what is before it has been read
-	found    []hidden
-	brackets []int // the offsets of the open "["
-
-	tick, angle, open, shut finder
-	closers                 [len(rawHTMLKinds)]finder
-	unclosed                [len(codeElements)]int // how far each is known to have no closing tag
-	runs                    map[int][]int          // the offsets of the runs of backticks, by length
-
-	defines     bool                  // src may hold a link definition
-	definitions map[string]definition // by linkLabelKey
-	references  []reference
-}
-
-// A construct is a piece of inline syntax. It may hide nothing, as "<b>" does.
-type construct struct {
-	hidden
-	next   int  // where it ends
-	runsOn bool // it may go on past the end of its paragraph
-	// lacks is the closer that it needs and does not have. It then hides the rest.
-	lacks string
-}
-
-// A reach says how far a construct may go.
-type inlineLimits struct {
-	paragraph int
-	runOn     int  // for one that runs on
-	lineStart int  // where the line's own text starts; a construct there is an HTML block
-	inHTML    bool // the line is in an HTML block, where only a browser reads comments
-}
-
-// next returns the first construct that starts before stop, without taking it.
-func (s *inlineScanner) next(stop int, r inlineLimits) (c construct, ok bool) {
-	for s.pos < stop {
-		at := min(s.tick.next(s.src, "`", s.pos), s.angle.next(s.src, "<", s.pos),
-			s.open.next(s.src, "[", s.pos), s.shut.next(s.src, "]", s.pos))
-		if s.pos = min(at, stop); at >= stop {
-			break
-		}
-		switch mark := s.src[at]; {
-		case isEscaped(s.src, at):
-		case mark == '`':
-			c, ok = s.codeSpan(at, r.paragraph)
-			at = runEnd(s.src, at) - 1
-		case mark == '<':
-			c, ok = s.html(at, r)
-		case mark == '[':
-			s.brackets = append(s.brackets, at)
-		default:
-			c, ok = s.closeBracket(at, r.paragraph)
-		}
-		if ok {
-			return c, true
-		}
-		s.pos = at + 1
-	}
-	return c, false
-}
-
-// take records the construct that next has returned, and moves past it.
-func (s *inlineScanner) take(c construct) {
-	if s.src[s.pos] == ']' {
-		s.brackets = s.brackets[:len(s.brackets)-1]
-	}
-	s.dropFrom(c.start) // in an image's text
-	if !c.empty() {
-		s.found = append(s.found, c.hidden)
-	}
-	s.pos = c.next
-}
-
-// dropFrom forgets the hidden text that ends after pos.
-func (s *inlineScanner) dropFrom(pos int) {
-	for n := len(s.found); n > 0 && s.found[n-1].end > pos; n-- {
-		s.found = s.found[:n-1]
-	}
-}
-
-// finishParagraph takes what is left of the paragraph that ends at end.
-func (s *inlineScanner) finishParagraph(end int) {
-	r := inlineLimits{paragraph: end, runOn: end, lineStart: -1}
-	for c, ok := s.next(end, r); ok; c, ok = s.next(end, r) {
-		s.take(c)
-	}
-	s.brackets = s.brackets[:0]
-}
-
-// takeCodeSpans takes those of e, which is a title: it has no other Markdown.
-func (s *inlineScanner) takeCodeSpans(e extent) {
-	for at := s.tick.next(s.src, "`", e.start); at < e.end; at = s.tick.next(s.src, "`", s.pos) {
-		if s.pos = at + 1; isEscaped(s.src, at) {
-			continue
-		}
-		if c, ok := s.codeSpan(at, e.end); ok {
-			s.found, s.pos = append(s.found, c.hidden), c.next
-		} else {
-			s.pos = runEnd(s.src, at)
-		}
-	}
-	s.pos = e.end
-}
-
-// hiding returns a construct that hides all of itself.
-func hiding(e extent, kind hiddenKind) construct {
-	return construct{hidden: hidden{e, kind}, next: e.end}
-}
-
-// codeSpan reads the code span, if any, that opens at start and ends by limit.
-func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
-	from := runEnd(s.src, start)
-	length, closer := from-start, nextRun(s.src[:limit], from, '`')
-	if !closer.empty() && closer.end-closer.start != length {
-		closer = s.runOf(length, from)
-	}
-	return hiding(extent{start, closer.end}, hiddenCode), !closer.empty() && closer.end <= limit
-}
-
-// runOf returns the first run of exactly that many backticks from pos on, if any.
-func (s *inlineScanner) runOf(length, pos int) extent {
-	if s.runs == nil {
-		s.runs = map[int][]int{}
-		for run := nextRun(s.src, 0, '`'); !run.empty(); run = nextRun(s.src, run.end, '`') {
-			s.runs[run.end-run.start] = append(s.runs[run.end-run.start], run.start)
-		}
-	}
-	starts := s.runs[length]
-	if i, _ := slices.BinarySearch(starts, pos); i < len(starts) {
-		return extent{starts[i], starts[i] + length}
-	}
-	return extent{}
-}
-
-// html reads the construct, if any, whose "<" is at start.
-func (s *inlineScanner) html(start int, r inlineLimits) (construct, bool) {
-	if raw := rawHTMLKind(s.src[start:]); raw >= 0 {
-		return s.raw(raw, start, r)
-	}
-	t, ok := parseTag(s.src[:r.paragraph], start)
-	if !ok {
-		return construct{}, false
-	}
-	for i, name := range codeElements {
-		if equalFold(t.name, name) && !t.closing {
-			return s.codeElement(i, t.extent, r), true
-		}
-	}
-	attributes := hidden{t.attributes, hiddenMarkup}
-	return construct{hidden: attributes, next: t.end, runsOn: start == r.lineStart}, true
-}
-
-func (s *inlineScanner) raw(i, start int, r inlineLimits) (construct, bool) {
-	raw := &rawHTMLKinds[i]
-	// A comment's own hyphens can close it, as in "<!-->".
-	end := s.closers[i].next(s.src, raw.shut, start+len("<!")) + len(raw.shut)
-	c := hiding(extent{start, end}, hiddenMarkup)
-	if raw.isComment {
-		c.kind = hiddenComment
-	}
-	c.runsOn = start == r.lineStart || r.inHTML && raw.open == commentOpen
-	switch {
-	case c.runsOn && end <= r.runOn:
-	case start == r.lineStart:
-		c.end, c.next, c.lacks = len(s.src), len(s.src), raw.shut
-	case end > r.paragraph:
-		return c, false
-	case raw.open != commentOpen:
-		// A browser ends it sooner, which spares the prose between two type parameters.
-		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
-		c.next = c.end
-	}
-	return c, true
-}
-
-// codeElement reads the i'th of codeElements, whose opening tag is open. Unless it
-// opens its line, one that is never closed is mostly prose about the tag, and hides
-// no more than its paragraph.
-func (s *inlineScanner) codeElement(i int, open extent, r inlineLimits) construct {
-	end := 0
-	if s.unclosed[i] < r.runOn {
-		end = s.elementEnd(codeElements[i], open.end, r.runOn)
-	}
-	c := hiding(extent{open.start, end}, hiddenCode)
-	if c.runsOn = end > 0; c.runsOn {
-		return c
-	}
-	s.unclosed[i] = max(s.unclosed[i], r.runOn)
-	if c.end = r.paragraph; open.start == r.lineStart {
-		c.end, c.runsOn, c.lacks = len(s.src), true, "</"+codeElements[i]+">"
-	}
-	c.next = c.end
-	return c
-}
-
-// elementEnd returns the end of the closing tag of the element that is open at pos.
-// If there are too few before limit it is the last one's, and with none it is 0.
-func (s *inlineScanner) elementEnd(name string, pos, limit int) (end int) {
-	src := s.src[:limit]
-	var angle finder
-	for depth := 1; depth > 0 && pos < limit; {
-		at := angle.next(src, "<", pos)
-		pos = at + 1
-		if strings.HasPrefix(src[at:], commentOpen) {
-			if shut := s.closers[0].next(s.src, commentClose, pos); shut < limit {
-				pos = shut
-			}
-		} else if t, ok := parseTag(src, at); ok {
-			if pos = t.end; equalFold(t.name, name) && t.closing {
-				depth, end = depth-1, t.end
-			} else if equalFold(t.name, name) {
-				depth++
-			}
-		}
-	}
-	return end
-}
-
-// A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image
-// only if its label is defined somewhere.
-type reference struct{ label, hides extent }
-
-// closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
-func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
-	if len(s.brackets) == 0 {
-		return construct{}, false
-	}
-	open := s.brackets[len(s.brackets)-1]
-	isImage := byteAt(s.src, open-1) == '!' && !isEscaped(s.src, open-1)
-	switch target, end := parseLinkTarget(s.src[:limit], pos+1); {
-	case end > 0 && isImage:
-		return hiding(extent{open - 1, end}, hiddenMarkup), true
-	case end > 0:
-		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
-	}
-	if s.brackets = s.brackets[:len(s.brackets)-1]; s.defines {
-		s.addReference(open, pos, isImage, parseLinkLabel(s.src[:limit], pos+1))
-	}
-	return construct{}, false
-}
-
-func (s *inlineScanner) addReference(open, shut int, isImage bool, label extent) {
-	ref := reference{label: label, hides: label}
-	if label.empty() {
-		ref.label = parseLinkLabel(s.src[:shut+1], open)
-	}
-	if isImage {
-		ref.hides = extent{open - 1, max(shut, label.end) + 1}
-	}
-	s.references = append(s.references, ref)
-}
-
-// takeDefinition takes the link definition, if any, at start.
-func (s *inlineScanner) takeDefinition(start int) bool {
-	if !s.defines {
-		return false
-	}
-	d, ok := parseDefinition(s.src, start)
-	if !ok {
-		return false
-	}
-	if s.definitions == nil {
-		s.definitions = map[string]definition{}
-	}
-	if key := linkLabelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first counts
-		s.definitions[key] = d
-	}
-	s.found, s.pos = append(s.found, hidden{d.extent, hiddenComment}), d.end
-	return true
-}
-
-// finish returns all the hidden text and the definitions that links use, in order.
-func (s *inlineScanner) finish() (list []hidden, used []definition) {
-	for _, ref := range s.references {
-		if d, ok := s.definitions[linkLabelKey(ref.label.of(s.src))]; ok {
-			s.found, used = append(s.found, hidden{ref.hides, hiddenMarkup}), append(used, d)
-		}
-	}
-	if len(used) == 0 {
-		return s.found, nil
-	}
-	sortByStart(used)
-	sortByStart(s.found)
-	list, end := s.found[:0], 0
-	for _, h := range s.found {
-		if h.start = max(h.start, end); !h.empty() {
-			list, end = append(list, h), h.end
-		}
-	}
-	return list, slices.Compact(used)
-}
-
-// dropComments returns s, which is no Markdown, without the closed comments outside
-// its code spans.
-func dropComments(s string) string {
-	if !strings.Contains(s, commentOpen) {
-		return s
-	}
-	scanner := inlineScanner{src: s}
-	scanner.finishParagraph(len(s))
-	var b strings.Builder
-	kept := 0
-	for _, h := range scanner.found {
-		if strings.HasPrefix(h.of(s), commentOpen) {
-			b.WriteString(s[kept:h.start])
-			kept = h.end
-		}
-	}
-	return b.String() + s[kept:]
-}
-
-// The fillers are long enough to mask most things in one copy.
-var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
 
 // masked returns text with its comments turned into spaces, and its other hidden
 // text into backticks.
@@ -393,50 +48,364 @@ func masked(text string, list []hidden) string {
 	return live.String()
 }
 
-// rawHTMLKind returns the index in rawHTMLKinds of the one that s opens, or -1.
+// The fillers are long enough for masked to cover most hidden text in one copy.
+var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
+
+// dropComments returns s without the closed comments that are outside its code spans. It is for
+// text that has no blocks, such as the inside of a note's fence.
+func dropComments(s string) string {
+	if !strings.Contains(s, commentOpen) {
+		return s
+	}
+	scanner := inlineScanner{src: s}
+	scanner.finishParagraph(len(s))
+	var b strings.Builder
+	kept := 0
+	for _, h := range scanner.found {
+		if strings.HasPrefix(h.of(s), commentOpen) {
+			b.WriteString(s[kept:h.start])
+			kept = h.end
+		}
+	}
+	return b.String() + s[kept:]
+}
+
+// An inlineScanner finds the hidden text of src, from left to right. It remembers each search that
+// may fail, so that many openers with no closer still take linear time.
+type inlineScanner struct {
+	src      string
+	pos      int // the text before it has been read
+	found    []hidden
+	brackets []int // the offset of each "[" that is still open
+
+	backtick, angle, leftBracket, rightBracket finder
+
+	closers  [len(rawHTMLKinds)]finder
+	unclosed [len(codeElements)]int // how far each element is known to have no closing tag
+	runs     map[int][]int          // the offsets of the runs of backticks, by their length
+
+	mayDefineLinks bool                  // src has a "]:"
+	definitions    map[string]definition // by linkLabelKey
+	references     []reference
+}
+
+// A construct is one piece of inline syntax: a code span, a comment, a tag, a link's target or an
+// image. It embeds the part of it that is hidden, which is empty for a tag like "<b>".
+type construct struct {
+	hidden
+	next   int  // where the whole construct ends
+	runsOn bool // it may go on past the end of its paragraph, as a comment that opens a line does
+	// lacks is the closer, like "-->", of a construct that is never closed and so hides the rest
+	// of the text.
+	lacks string
+}
+
+// hiding returns a construct that hides all of itself.
+func hiding(e extent, kind hiddenKind) construct {
+	return construct{hidden: hidden{e, kind}, next: e.end}
+}
+
+// An inlineLimits says what the text around a construct allows.
+type inlineLimits struct {
+	paragraph int  // where the paragraph ends, and most constructs must
+	runOn     int  // where a construct that runs on must end
+	lineStart int  // where the line's own text starts; HTML that opens there is a block
+	inHTML    bool // the line is in an HTML block, where any comment runs on
+	onlyCode  bool // the text has code spans and no other Markdown
+}
+
+// finishParagraph takes what is left of the paragraph that ends at end.
+func (s *inlineScanner) finishParagraph(end int) {
+	s.takeAll(inlineLimits{paragraph: end, runOn: end, lineStart: -1})
+}
+
+// takeCodeSpans takes the code spans of e, which has no other Markdown, as a title has not.
+func (s *inlineScanner) takeCodeSpans(e extent) {
+	s.pos = e.start
+	s.takeAll(inlineLimits{paragraph: e.end, onlyCode: true})
+}
+
+// takeAll takes every construct up to the end of the paragraph.
+func (s *inlineScanner) takeAll(limits inlineLimits) {
+	for c, ok := s.next(limits.paragraph, limits); ok; c, ok = s.next(limits.paragraph, limits) {
+		s.take(c)
+	}
+	s.brackets = s.brackets[:0]
+}
+
+// next returns the first construct that starts before stop. The caller then takes it, or leaves
+// it for later if it is not yet known to end inside its paragraph.
+func (s *inlineScanner) next(stop int, limits inlineLimits) (c construct, ok bool) {
+	for s.pos < stop {
+		at := min(s.backtick.next(s.src, "`", s.pos), s.angle.next(s.src, "<", s.pos),
+			s.leftBracket.next(s.src, "[", s.pos), s.rightBracket.next(s.src, "]", s.pos))
+		if s.pos = min(at, stop); at >= stop {
+			break
+		}
+		switch mark := s.src[at]; {
+		case isEscaped(s.src, at):
+		case mark == '`':
+			c, ok = s.codeSpan(at, limits.paragraph)
+			at = runEnd(s.src, at) - 1
+		case limits.onlyCode:
+		case mark == '<':
+			c, ok = s.html(at, limits)
+		case mark == '[':
+			s.brackets = append(s.brackets, at)
+		default:
+			c, ok = s.closeBracket(at, limits.paragraph)
+		}
+		if ok {
+			return c, true
+		}
+		s.pos = at + 1
+	}
+	return c, false
+}
+
+// take records the construct that next has returned, and moves past it.
+func (s *inlineScanner) take(c construct) {
+	if s.src[s.pos] == ']' {
+		s.brackets = s.brackets[:len(s.brackets)-1]
+	}
+	s.dropFrom(c.start) // an image hides its text, and with it any code span in that text
+	if !c.empty() {
+		s.found = append(s.found, c.hidden)
+	}
+	s.pos = c.next
+}
+
+// dropFrom forgets the hidden text that ends after pos.
+func (s *inlineScanner) dropFrom(pos int) {
+	for n := len(s.found); n > 0 && s.found[n-1].end > pos; n-- {
+		s.found = s.found[:n-1]
+	}
+}
+
+// finish hides what the references to defined labels hide. It returns all the hidden text and the
+// definitions that are used, each in order.
+func (s *inlineScanner) finish() (list []hidden, used []definition) {
+	for _, ref := range s.references {
+		if d, ok := s.definitions[linkLabelKey(ref.label.of(s.src))]; ok {
+			s.found, used = append(s.found, hidden{ref.hides, hiddenMarkup}), append(used, d)
+		}
+	}
+	if len(used) == 0 {
+		return s.found, nil
+	}
+	sortByStart(used)
+	sortByStart(s.found)
+	list, end := s.found[:0], 0
+	for _, h := range s.found {
+		if h.start = max(h.start, end); !h.empty() {
+			list, end = append(list, h), h.end
+		}
+	}
+	return list, slices.Compact(used)
+}
+
+// codeSpan reads the code span, if any, whose backticks open at start and which ends by limit. It
+// is closed by the next run of just as many backticks.
+func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
+	from := runEnd(s.src, start)
+	length, closer := from-start, nextRun(s.src[:limit], from, '`')
+	if !closer.empty() && closer.end-closer.start != length {
+		closer = s.runOf(length, from)
+	}
+	return hiding(extent{start, closer.end}, hiddenCode), !closer.empty() && closer.end <= limit
+}
+
+// runOf returns the first run of exactly that many backticks from pos on, if any. It lists all
+// the runs when it is first called, so that no opener searches the text again.
+func (s *inlineScanner) runOf(length, pos int) extent {
+	if s.runs == nil {
+		s.runs = map[int][]int{}
+		for run := nextRun(s.src, 0, '`'); !run.empty(); run = nextRun(s.src, run.end, '`') {
+			s.runs[run.end-run.start] = append(s.runs[run.end-run.start], run.start)
+		}
+	}
+	starts := s.runs[length]
+	if i, _ := slices.BinarySearch(starts, pos); i < len(starts) {
+		return extent{starts[i], starts[i] + length}
+	}
+	return extent{}
+}
+
+const (
+	commentOpen  = "<!--"
+	commentClose = "-->"
+)
+
+// A rawHTML is a kind of HTML, such as a comment, that is no tag and ends at a fixed closer.
+type rawHTML struct {
+	opener, closer string
+	isComment      bool // it is left out of prose, as well as hidden
+}
+
+// rawHTMLKinds are tried in order, since "<!" starts two of the others.
+var rawHTMLKinds = [...]rawHTML{
+	{commentOpen, commentClose, true},
+	{"<?", "?>", true},
+	{"<![CDATA[", "]]>", false},
+	{"<!", ">", false},
+}
+
+// codeElements hold code, which is hidden like a code span.
+var codeElements = [...]string{"pre", "code", "tt"}
+
+// containerTags hold the text below them until they are closed.
+var containerTags = [...]string{"details", "blockquote"}
+
+var (
+	// blockTags open an HTML block whatever follows them.
+	blockTags = words(`details, summary, div, p, blockquote, table, thead, tbody, tr, td, th, ul, ol,
+		li, dl, dt, dd, hr, h1, h2, h3, h4, h5, h6, center, section`)
+	// layoutTags mean nothing in plain text.
+	layoutTags = words(`details, summary, div, p, br, hr, center, b, strong, i, em, sub, sup, small,
+		img, video`)
+	// unnamedImages are the texts that editors give a pasted image, as in "![image](URL)".
+	unnamedImages = words("image, img, screenshot")
+	// strikeTags strike their text out.
+	strikeTags = words("del, s, strike")
+	// separatorTags only set text apart.
+	separatorTags = words("br, hr")
+	// smallPrintTags open the remarks and links that a bot puts below its summary.
+	smallPrintTags = words("sup, sub, small, a")
+)
+
+// html reads the construct, if any, whose "<" is at start.
+func (s *inlineScanner) html(start int, limits inlineLimits) (construct, bool) {
+	if raw := rawHTMLKind(s.src[start:]); raw >= 0 {
+		return s.rawHTML(raw, start, limits)
+	}
+	t, ok := parseTag(s.src[:limits.paragraph], start)
+	if !ok {
+		return construct{}, false
+	}
+	for i, name := range codeElements {
+		if equalFold(t.name, name) && !t.closing {
+			return s.codeElement(i, t.extent, limits), true
+		}
+	}
+	attributes := hidden{t.attributes, hiddenMarkup}
+	return construct{hidden: attributes, next: t.end, runsOn: start == limits.lineStart}, true
+}
+
+// rawHTMLKind returns the index in rawHTMLKinds of the kind that s opens, or -1. The "<?>" of a
+// type like "List<?>" opens none.
 func rawHTMLKind(s string) int {
 	if !isAnyAt("!?", s, 1) || strings.HasPrefix(s, "<?>") {
 		return -1
 	}
 	for i, raw := range rawHTMLKinds {
-		if rest, ok := strings.CutPrefix(s, raw.open); ok && (raw.open != "<!" || letter.at(rest, 0)) {
+		rest, ok := strings.CutPrefix(s, raw.opener)
+		if ok && (raw.opener != "<!" || letter.at(rest, 0)) {
 			return i
 		}
 	}
 	return -1
 }
 
-// scanTag reads the name of the HTML tag whose "<" is at pos. It is "" if there
-// is no tag.
-func scanTag(s string, pos int) (name string, closing bool) {
-	rest, closing := strings.CutPrefix(s[pos+1:], "/")
-	name = letter.prefix(rest)
-	if !isAnyAt("> \t\n", rest, len(name)) || isEscaped(s, pos) {
-		return "", false
+// rawHTML reads the comment or the like that opens at start, which is of rawHTMLKinds[i]. One
+// that opens a line runs to its closer, or else to the end of the text. Any other is plain text
+// unless its paragraph closes it.
+func (s *inlineScanner) rawHTML(i, start int, limits inlineLimits) (construct, bool) {
+	raw := &rawHTMLKinds[i]
+	// A comment's own hyphens can close it, as in "<!-->".
+	end := s.closers[i].next(s.src, raw.closer, start+len("<!")) + len(raw.closer)
+	c := hiding(extent{start, end}, hiddenMarkup)
+	if raw.isComment {
+		c.kind = hiddenComment
 	}
-	return name, closing
+	c.runsOn = start == limits.lineStart || limits.inHTML && raw.opener == commentOpen
+	switch {
+	case c.runsOn && end <= limits.runOn:
+	case start == limits.lineStart:
+		c.end, c.next, c.lacks = len(s.src), len(s.src), raw.closer
+	case end > limits.paragraph:
+		return c, false
+	case raw.opener != commentOpen:
+		// A browser ends it at the first ">", which keeps the words of "List<? a> or Set<?>" live.
+		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
+		c.next = c.end
+	}
+	return c, true
 }
 
-// A tag is an HTML tag, as CommonMark has it.
+// codeElement reads an element of codeElements[i], whose opening tag is at open. If it is never
+// closed, it hides the rest of the text only if it opens its line. In a sentence like "use a
+// <pre> here" it hides no more than the paragraph.
+func (s *inlineScanner) codeElement(i int, open extent, limits inlineLimits) construct {
+	end := 0
+	if s.unclosed[i] < limits.runOn {
+		end = s.elementEnd(codeElements[i], open.end, limits.runOn)
+	}
+	c := hiding(extent{open.start, end}, hiddenCode)
+	if c.runsOn = end > 0; c.runsOn {
+		return c
+	}
+	s.unclosed[i] = max(s.unclosed[i], limits.runOn)
+	if c.end = limits.paragraph; open.start == limits.lineStart {
+		c.end, c.runsOn, c.lacks = len(s.src), true, "</"+codeElements[i]+">"
+	}
+	c.next = c.end
+	return c
+}
+
+// elementEnd returns the end of the closing tag of the element that is open at pos, allowing for
+// elements of the same name inside it. If too few closing tags stand before limit, it returns the
+// end of the last one, or 0.
+func (s *inlineScanner) elementEnd(name string, pos, limit int) (end int) {
+	src := s.src[:limit]
+	var angle finder
+	for depth := 1; depth > 0 && pos < limit; {
+		at := angle.next(src, "<", pos)
+		pos = at + 1
+		if strings.HasPrefix(src[at:], commentOpen) {
+			if closer := s.closers[0].next(s.src, commentClose, pos); closer < limit {
+				pos = closer
+			}
+		} else if t, ok := parseTag(src, at); ok {
+			if pos = t.end; equalFold(t.name, name) && t.closing {
+				depth, end = depth-1, t.end
+			} else if equalFold(t.name, name) {
+				depth++
+			}
+		}
+	}
+	return end
+}
+
+// A tag is an HTML tag, like `<a href="URL">` or "</a>".
 type tag struct {
 	extent
 	name       string
 	closing    bool
-	attributes extent // after the white space that ends the name
+	attributes extent // from after the first white space behind the name
 }
 
-// parseTag parses the tag whose "<" is at start. Searches from one "<" after
-// another stay linear, because a "<" outside quotes ends each.
-func parseTag(s string, start int) (t tag, ok bool) {
-	name := start + 1
-	if t.closing = byteAt(s, name) == '/'; t.closing {
+// tagStart reads the "<name" or "</name" at pos, with which every tag starts. The extent of the
+// result ends after the name, and the name is "" if there is none.
+func tagStart(s string, pos int) tag {
+	name, closing := pos+len("<"), byteAt(s, pos+1) == '/'
+	if closing {
 		name++
 	}
 	if !letter.at(s, name) {
+		return tag{}
+	}
+	end := (alnum | hyphen).skip(s, name)
+	return tag{extent: extent{pos, end}, name: s[name:end], closing: closing}
+}
+
+// parseTag parses the whole tag whose "<" is at start, by CommonMark's grammar. Trying it at
+// every "<" of a text takes linear time, because a "<" outside quotes ends each try.
+func parseTag(s string, start int) (t tag, ok bool) {
+	if t = tagStart(s, start); t.name == "" {
 		return t, false
 	}
-	pos := (alnum | hyphen).skip(s, name)
-	t.name, t.attributes.start = s[name:pos], pos+1
+	pos := t.end
+	t.attributes.start = pos + 1
 	for !t.closing && space.at(s, pos) {
 		_, _, end := parseAttribute(s, pos)
 		if end == 0 {
@@ -491,25 +460,89 @@ func (t *tag) attribute(s, wanted string) extent {
 	return extent{}
 }
 
-// opensHTMLBlock reports whether a forge takes line, and those down to a blank one,
-// for HTML.
-func opensHTMLBlock(line string, inParagraph bool) bool {
-	t, whole := parseTag(line, 0)
-	isAlone := whole && endsLine(line, t.end)
-	return blockTags.has(t.name) || isAlone && !inParagraph
+// scanTag returns the name of the tag whose "<" is at pos, or "" if there is none. Unlike parseTag
+// it does not read the attributes, and so works on live text, where they are masked.
+func scanTag(s string, pos int) (name string, closing bool) {
+	t := tagStart(s, pos)
+	if !isAnyAt("> \t\n", s, t.end) || isEscaped(s, pos) {
+		return "", false
+	}
+	return t.name, t.closing
 }
 
-// detailsOpened returns how many more <details> line opens than it closes.
+// tagsIn yields the tags that scanTag finds at e in live text. The extent of each is its "<".
+func tagsIn(live string, e extent) iter.Seq[tag] {
+	return func(yield func(tag) bool) {
+		var angle finder
+		text := live[:e.end]
+		for at := angle.next(text, "<", e.start); at < e.end; at = angle.next(text, "<", at+1) {
+			name, closing := scanTag(live, at)
+			if name != "" && !yield(tag{extent: extent{at, at + 1}, name: name, closing: closing}) {
+				return
+			}
+		}
+	}
+}
+
+// detailsOpened returns how many more <details> a line of live text opens than it closes.
 func detailsOpened(line string) (n int) {
-	var angle finder
-	for at := angle.next(line, "<", 0); at < len(line); at = angle.next(line, "<", at+1) {
-		if name, closing := scanTag(line, at); equalFold(name, "details") && closing {
+	for t := range tagsIn(line, extent{0, len(line)}) {
+		switch {
+		case !equalFold(t.name, "details"):
+		case t.closing:
 			n--
-		} else if equalFold(name, "details") {
+		default:
 			n++
 		}
 	}
 	return n
+}
+
+// opensHTMLBlock reports whether a forge takes line, and those down to a blank one, for HTML. It
+// does for a block's tag like "<div>", and for any tag that is alone on a paragraph's first line.
+func opensHTMLBlock(line string, inParagraph bool) bool {
+	t, ok := parseTag(line, 0)
+	isAlone := ok && endsLine(line, t.end)
+	return blockTags.has(t.name) || isAlone && !inParagraph
+}
+
+// closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
+func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
+	if len(s.brackets) == 0 {
+		return construct{}, false
+	}
+	open := s.brackets[len(s.brackets)-1]
+	isImage := byteAt(s.src, open-1) == '!' && !isEscaped(s.src, open-1)
+	switch target, end := parseLinkTarget(s.src[:limit], pos+1); {
+	case end > 0 && isImage:
+		return hiding(extent{open - 1, end}, hiddenMarkup), true
+	case end > 0:
+		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
+	}
+	if s.brackets = s.brackets[:len(s.brackets)-1]; s.mayDefineLinks {
+		s.addReference(open, pos, isImage, parseLinkLabel(s.src[:limit], pos+1))
+	}
+	return construct{}, false
+}
+
+// A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image
+// only if its label is defined somewhere.
+type reference struct {
+	label extent
+	hides extent // what is hidden if the label is defined
+}
+
+// addReference records the text between the brackets at left and right, and any label after it,
+// for finish to look up.
+func (s *inlineScanner) addReference(left, right int, isImage bool, label extent) {
+	ref := reference{label: label, hides: label}
+	if label.empty() {
+		ref.label = parseLinkLabel(s.src[:right+1], left)
+	}
+	if isImage {
+		ref.hides = extent{left - 1, max(right, label.end) + 1}
+	}
+	s.references = append(s.references, ref)
 }
 
 // parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
@@ -529,7 +562,7 @@ func parseLinkTarget(s string, pos int) (inside extent, end int) {
 	return inside, end + 1
 }
 
-// destinationEnd returns the end of the link's URL at start, or start.
+// destinationEnd returns the end of the link's URL at start, which may be in "<>", or else start.
 func destinationEnd(s string, start int) int {
 	if byteAt(s, start) == '<' {
 		if n := strings.IndexAny(s[start+1:], "<>\n"); n >= 0 && s[start+1+n] == '>' {
@@ -537,7 +570,7 @@ func destinationEnd(s string, start int) int {
 		}
 		return start
 	}
-	const maxParens = 32 // as in GitHub's parser, which keeps the search linear
+	const maxParens = 32 // GitHub's own limit, which keeps the search linear
 	pos, parens := start, 0
 	for ; pos < len(s) && s[pos] > ' ' && parens <= maxParens; pos++ {
 		switch c := s[pos]; {
@@ -573,7 +606,7 @@ func linkTitleEnd(s string, start int) int {
 	return 0
 }
 
-const maxLinkLabel = 999 // CommonMark's
+const maxLinkLabel = 999 // CommonMark's limit
 
 // parseLinkLabel returns the inside of the link's "[label]" at pos, if any.
 func parseLinkLabel(s string, pos int) extent {
@@ -590,14 +623,33 @@ func parseLinkLabel(s string, pos int) extent {
 	return extent{}
 }
 
-// A definition is a link definition.
+// A definition is a link definition, like "[label]: URL".
 type definition struct {
 	extent
 	label, url extent
 }
 
-// parseDefinition parses a link definition, `[label]: url "title"`, at start. It
-// ends with its last line. "[^1]: text" is a footnote.
+// takeDefinition takes the link definition, if any, at start.
+func (s *inlineScanner) takeDefinition(start int) bool {
+	if !s.mayDefineLinks {
+		return false
+	}
+	d, ok := parseDefinition(s.src, start)
+	if !ok {
+		return false
+	}
+	if s.definitions == nil {
+		s.definitions = map[string]definition{}
+	}
+	if key := linkLabelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first one counts
+		s.definitions[key] = d
+	}
+	s.found, s.pos = append(s.found, hidden{d.extent, hiddenComment}), d.end
+	return true
+}
+
+// parseDefinition parses a link definition, `[label]: url "title"`, at start. Nothing may follow
+// it on its last line. "[^1]: text" is a footnote, and no definition.
 func parseDefinition(s string, start int) (d definition, ok bool) {
 	label := parseLinkLabel(s, start)
 	if space.all(label.of(s)) || byteAt(s, label.end+1) != ':' || s[label.start] == '^' {
@@ -617,6 +669,7 @@ func parseDefinition(s string, start int) (d definition, ok bool) {
 	return d, endsLine(s, end)
 }
 
+// linkLabelKey returns what is the same in all the spellings of a label.
 func linkLabelKey(label string) string {
 	return strings.ToLower(strings.Join(strings.Fields(label), " "))
 }

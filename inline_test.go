@@ -15,29 +15,29 @@ import (
 
 func TestHiddenText(t *testing.T) {
 	// The text that is hidden holds #1, and the text that is not holds #2.
-	for _, text := range []string{
-		"<PRE lang=go>\n\n```\nfixes #1\n</Pre> fixes #2",
-		"<code>a <code>b</code> <i title='</code>'><!-- </code> --> fixes #1</code> fixes #2",
-		"a <tt>fixes #1\n\nfixes #2",
-		"a <code><code></code> fixes #2",
-		"[//]: # (fixes #1)\n[a]:\n  <b c>\n  'fixes #1'\nfixes #2",
-		"- [a]: b \"fixes #1\"\n\na\n[b]: c (fixes #2)",
-		"[^1]: fixes #2",
-		"[a]: b\n\"c\" fixes #2",
-		"<?a\n\nfixes #1 ?> fixes #2",
-		"a <?b fixes #1 ?> List<?> fixes #2 List<?> <? c",
-		"a <!DOCTYPE fixes #1> <![CDATA[ fixes #1 ]]> <! fixes #2>",
-		"a <b c='fixes #1' d=e f\n/> x<y fixes #2 z>w",
-		"<div title=\"\n- fixes #1\n\">fixes #2",
-		"a <b title=\"<!--\nfixes #1\">fixes #2 -->",
-		"`<!--\nfixes #1` fixes #2 -->",
-		"[a](b(c)#1 (fixes #1)) [a](<b #1> 'c\\' #1') [a](b fixes #2)",
-		"![a `b` [c] fixes #1](d) \\![fixes #2](d)",
-		"![fixes #1] [a][Fixes  #1] [a][fixes #2]\n\n[fixes #1]: b",
-		"[ a < b ![ fixes #2",
+	for _, tt := range []struct{ name, text string }{
+		{"a <pre> over a fence", "<PRE lang=go>\n\n```\nfixes #1\n</Pre> fixes #2"},
+		{"nested <code>", "<code>a <code>b</code> <i title='</code>'><!-- </code> --> fixes #1</code> fixes #2"},
+		{"an unclosed <tt> in a line", "a <tt>fixes #1\n\nfixes #2"},
+		{"too few closing tags", "a <code><code></code> fixes #2"},
+		{"link definitions", "[//]: # (fixes #1)\n[a]:\n  <b c>\n  'fixes #1'\nfixes #2"},
+		{"a definition opens its block", "- [a]: b \"fixes #1\"\n\na\n[b]: c (fixes #2)"},
+		{"a footnote", "[^1]: fixes #2"},
+		{"text after a definition's title", "[a]: b\n\"c\" fixes #2"},
+		{"a processing instruction", "<?a\n\nfixes #1 ?> fixes #2"},
+		{"type parameters", "a <?b fixes #1 ?> List<?> fixes #2 List<?> <? c"},
+		{"declarations", "a <!DOCTYPE fixes #1> <![CDATA[ fixes #1 ]]> <! fixes #2>"},
+		{"attributes", "a <b c='fixes #1' d=e f\n/> x<y fixes #2 z>w"},
+		{"an attribute over a list", "<div title=\"\n- fixes #1\n\">fixes #2"},
+		{"a comment's opener in a value", "a <b title=\"<!--\nfixes #1\">fixes #2 -->"},
+		{"a comment's opener in code", "`<!--\nfixes #1` fixes #2 -->"},
+		{"links' targets", "[a](b(c)#1 (fixes #1)) [a](<b #1> 'c\\' #1') [a](b fixes #2)"},
+		{"images", "![a `b` [c] fixes #1](d) \\![fixes #2](d)"},
+		{"references to a label", "![fixes #1] [a][Fixes  #1] [a][fixes #2]\n\n[fixes #1]: b"},
+		{"unclosed brackets", "[ a < b ![ fixes #2"},
 	} {
-		check(t, text, links(parseBody(t, text)), "#2:fixes!")
-		checkProperties(t, "ParsePR", "", text)
+		check(t, tt.name, links(parseBody(t, tt.text)), "#2:fixes!")
+		checkProperties(t, "ParsePR", "", tt.text)
 	}
 }
 
@@ -56,7 +56,8 @@ func TestDefinitionGivesItsLinksReference(t *testing.T) {
 var gfmRenderer = html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer()))
 
 // htmlMarkup matches what a browser takes for a comment or a tag.
-var htmlMarkup = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<[!?][^>]*>?|<(/?)([a-z]+)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>?`)
+var htmlMarkup = regexp.MustCompile(
+	`(?s)<!--.*?(?:-->|$)|<[!?][^>]*>?|<(/?)([a-z]+)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>?`)
 
 // plainText returns what a reader of the rendered text sees outside code.
 func plainText(t *testing.T, text string) string {
@@ -136,18 +137,21 @@ func TestCommentInParagraphEndsWithIt(t *testing.T) {
 	check(t, "an HTML block", links(parseBody(t, "<p>a <!-- b\n\nFixes #1\n\n-->")), "")
 }
 
-func TestEnvelopeLineHasNoTextOfItsOwn(t *testing.T) {
+func TestMergeToolsLineHasNoTextOfItsOwn(t *testing.T) {
 	pr := parse(t, "Merge #1: T\n\nACKs for top commit:\n  This")
 	check(t, "the ACKs", []any{pr.Number, pr.What}, []any{1, ""})
 }
 
 func TestMask(t *testing.T) {
-	for body, want := range map[string]string{
-		"r? @a `r? @b` <!-- é\r\n-->c":        "r? @a                \r\n   c",
-		"\uFEFF> a\n\n```\nb\n```\n- c ~~d~~": "\uFEFF   \n\n   \n \n   \n- c ~~ ~~",
-		"[a](b)\n\n    c":                     "[a]( )\n\n     ",
+	for _, tt := range []struct{ name, body, want string }{
+		{"a code span and a comment", "r? @a `r? @b` <!-- é\r\n-->c", "r? @a                \r\n   c"},
+		{
+			"a quote, a fence and struck-out text",
+			"\uFEFF> a\n\n```\nb\n```\n- c ~~d~~", "\uFEFF   \n\n   \n \n   \n- c ~~ ~~",
+		},
+		{"a link's target and indented code", "[a](b)\n\n    c", "[a]( )\n\n     "},
 	} {
-		got, err := prmeta.Mask(body)
-		check(t, body, []any{got, err}, []any{want, nil})
+		got, err := prmeta.Mask(tt.body)
+		check(t, tt.name, []any{got, err}, []any{tt.want, nil})
 	}
 }

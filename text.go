@@ -10,17 +10,24 @@ import (
 	"unicode/utf8"
 )
 
-// An extent is a half-open range of the normalised text. The functions here that take a
-// list of them want it sorted and disjoint.
+// This file has the tools for plain text, which know nothing of Markdown or of pull requests. In
+// order, they are for ranges of a text, classes of characters, searches, letter case, the edges
+// of words, lines, and tokens such as numbers, hashes and URLs.
+
+// An extent is a range of the normalised text, from start up to but not including end. The
+// functions that search a list of extents need it sorted, with no two overlapping.
 type extent struct{ start, end int }
 
-// bounded is whatever embeds an extent.
+// A bounded is an extent, or any type that embeds one.
 type bounded interface{ bounds() extent }
 
 func (e extent) of(text string) string { return text[e.start:e.end] }
-func (e extent) bounds() extent        { return e }
-func (e extent) empty() bool           { return e.start >= e.end }
-func (e extent) holds(pos int) bool    { return e.start <= pos && pos < e.end }
+
+func (e extent) bounds() extent { return e }
+
+func (e extent) empty() bool { return e.start >= e.end }
+
+func (e extent) holds(pos int) bool { return e.start <= pos && pos < e.end }
 
 // trim shrinks e past white space at both ends.
 func (e extent) trim(text string) extent {
@@ -35,7 +42,7 @@ func (e extent) trim(text string) extent {
 	return extent{start, start + len(strings.TrimSpace(rest))}
 }
 
-// endingAfter returns the tail of list that ends after pos.
+// endingAfter returns the items of list that end after pos.
 func endingAfter[E bounded](list []E, pos int) []E {
 	low, high := 0, len(list)
 	for low < high {
@@ -48,7 +55,7 @@ func endingAfter[E bounded](list []E, pos int) []E {
 	return list[low:]
 }
 
-// within returns the part of list that shares a byte with e.
+// within returns the items of list that share a byte with e.
 func within[E bounded](list []E, e extent) []E {
 	list = endingAfter(list, e.start)
 	n := 0
@@ -58,13 +65,13 @@ func within[E bounded](list []E, e extent) []E {
 	return list[:n]
 }
 
-// overlaps reports whether one of list shares a byte with e.
+// overlaps reports whether an item of list shares a byte with e.
 func overlaps[E bounded](list []E, e extent) bool {
 	rest := endingAfter(list, e.start)
 	return len(rest) > 0 && rest[0].bounds().start < e.end
 }
 
-// covering returns the one of list that holds pos, or an empty extent.
+// covering returns the item of list that holds pos, or an empty extent.
 func covering(list []extent, pos int) extent {
 	if rest := endingAfter(list, pos); len(rest) > 0 && rest[0].start <= pos {
 		return rest[0]
@@ -72,7 +79,7 @@ func covering(list []extent, pos int) extent {
 	return extent{}
 }
 
-// covers reports whether one of list holds pos.
+// covers reports whether an item of list holds pos.
 func covers(list []extent, pos int) bool { return len(list) > 0 && !covering(list, pos).empty() }
 
 // without yields the parts of e that are not in list.
@@ -90,7 +97,7 @@ func (e extent) without(list []extent) iter.Seq[extent] {
 	}
 }
 
-// cut returns the text at e less that in list.
+// cut returns the text at e without the parts that are in list.
 func (e extent) cut(text string, list []extent) string {
 	if !overlaps(list, e) {
 		return e.of(text)
@@ -102,14 +109,14 @@ func (e extent) cut(text string, list []extent) string {
 	return b.String()
 }
 
-// sortByStart puts any list into the order of the text.
+// sortByStart puts list into the order of the text.
 func sortByStart[E bounded](list []E) {
 	slices.SortStableFunc(list, func(a, b E) int {
 		return cmp.Compare(a.bounds().start, b.bounds().start)
 	})
 }
 
-// mergeExtents sorts any extents and joins those that overlap, in place.
+// mergeExtents sorts extents and joins those that overlap or touch, in place.
 func mergeExtents(extents []extent) []extent {
 	if len(extents) < 2 {
 		return extents
@@ -126,8 +133,22 @@ func mergeExtents(extents []extent) []extent {
 	return merged
 }
 
-// A class is a set of ASCII characters. Classes combine with |. Their methods take
-// offsets that may be out of range, where there is no character.
+// unique drops the repeats from list, in place.
+func unique[T comparable](list []T) []T {
+	if len(list) < 2 {
+		return list
+	}
+	seen, kept := map[T]bool{}, list[:0]
+	for _, v := range list {
+		if !seen[v] {
+			seen[v], kept = true, append(kept, v)
+		}
+	}
+	return kept
+}
+
+// A class is a set of ASCII characters. Classes combine with "|", as in (letter | hyphen).skip(s,
+// i). Their methods accept an offset that is out of range, and find no character there.
 type class uint16
 
 const (
@@ -141,7 +162,7 @@ const (
 	comma
 	colon
 	star
-	sigil // marks a reference or a mention
+	sigil // "#", "!" and "@", which mark a reference or a mention
 	blank // space and tab
 	newline
 
@@ -152,6 +173,7 @@ const (
 	emphasis = star | underscore
 )
 
+// classOf gives the classes that each byte is in.
 var classOf = func() (table [256]class) {
 	for c, chars := range map[class]string{
 		letter:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -211,7 +233,7 @@ func (c class) all(s string) bool { return c.skip(s, 0) == len(s) }
 // prefix returns the run of the class that s starts with.
 func (c class) prefix(s string) string { return s[:c.skip(s, 0)] }
 
-// trimLeft returns s without that run.
+// trimLeft returns s without the run of the class that it starts with.
 func (c class) trimLeft(s string) string { return s[c.skip(s, 0):] }
 
 // trimRight returns s without the run of the class that it ends with.
@@ -245,6 +267,45 @@ func runEnd(s string, i int) int {
 	return i
 }
 
+// nextRun returns the first run of c at or after from, or an empty extent.
+func nextRun(s string, from int, c byte) extent {
+	i := strings.IndexByte(s[from:], c)
+	if i < 0 {
+		return extent{}
+	}
+	return extent{from + i, runEnd(s, from+i)}
+}
+
+// A finder remembers where one string next occurs in one text, so that repeated searches from
+// rising positions read the text only once. The zero value has not looked yet.
+type finder struct {
+	from  int // where the last search started
+	after int // one more than the offset found
+}
+
+// next returns the offset of needle at or after from, or len(s).
+func (f *finder) next(s, needle string, from int) int {
+	if f.after <= from || from < f.from {
+		f.search(s, needle, from)
+	}
+	return f.after - 1
+}
+
+// search finds the next needle by its last byte, which in "-->" and the like is much the rarest.
+func (f *finder) search(s, needle string, from int) {
+	f.from, f.after = from, len(s)+1
+	for end := from + len(needle) - 1; end < len(s); {
+		i := strings.IndexByte(s[end:], needle[len(needle)-1])
+		if end += i + 1; i < 0 {
+			return
+		}
+		if start := end - len(needle); s[start] == needle[0] && s[start:end] == needle {
+			f.after = start + 1
+			return
+		}
+	}
+}
+
 // isEscaped reports whether a backslash escapes the character at i.
 func isEscaped(s string, i int) bool {
 	start := i
@@ -254,7 +315,7 @@ func isEscaped(s string, i int) bool {
 	return (i-start)%2 == 1
 }
 
-// lowerBit turns a letter into lower case, and leaves a digit as it is.
+// lowerBit is the bit that turns an ASCII letter into lower case. A digit has it already.
 const lowerBit = 'a' - 'A'
 
 func lower(c byte) byte {
@@ -264,10 +325,11 @@ func lower(c byte) byte {
 	return c
 }
 
+// isCapitalised reports whether s starts with an ASCII capital.
 func isCapitalised(s string) bool { return s != "" && s[0] != lower(s[0]) }
 
-// equalFold ignores ASCII case only. With [strings.EqualFold], look-alikes
-// such as "ſ" and the Kelvin sign would spell keywords.
+// equalFold reports whether a and b are equal but for ASCII case. With [strings.EqualFold],
+// look-alikes such as "ſ" and the Kelvin sign would spell keywords.
 func equalFold(a, b string) bool { return len(a) == len(b) && hasPrefixFold(a, b) }
 
 func hasPrefixFold(s, prefix string) bool {
@@ -343,9 +405,9 @@ func skipPunctuation(s string) string {
 	return strings.TrimLeftFunc(s, isPunctuation)
 }
 
-// continuesWord reports whether r would be read as part of a token that it
-// touches. Chinese, Japanese, Korean and Thai letters would not: their writers put
-// no space around "#1".
+// continuesWord reports whether r would be read as part of a word or a reference that it touches,
+// as the "a" of "a#1" is. Chinese, Japanese, Korean and Thai letters would not, since their
+// writers put no space around "#1".
 func continuesWord(r rune) bool {
 	const firstCJK = 0x2E80
 	switch {
@@ -357,12 +419,11 @@ func continuesWord(r rune) bool {
 	return !isPunctuation(r) || unicode.IsMark(r)
 }
 
-// isTransparent reports whether r neither joins nor separates by itself: an
-// underscore may be emphasis, and a zero-width space may split a word.
+// isTransparent reports whether a test for the edge of a word should look past r. An underscore
+// may be emphasis or part of a name, and a zero-width space may stand inside a word or beside it.
 func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
 
-// startsWord reports whether a token that starts at i stands free of the
-// text before it.
+// startsWord reports whether a word may start at i, because none runs up to there.
 func startsWord(s string, i int) bool {
 	if space.at(s, i-1) {
 		return true
@@ -371,8 +432,7 @@ func startsWord(s string, i int) bool {
 	return !continuesWord(r)
 }
 
-// endsWord reports whether a token that ends at i stands free of the text
-// after it.
+// endsWord reports whether a word may end at i, because none goes on from there.
 func endsWord(s string, i int) bool {
 	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
 	return !continuesWord(r)
@@ -420,15 +480,6 @@ func endsLine(s string, pos int) bool {
 	return end == len(s) || s[end] == '\n'
 }
 
-// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
-func nextBlankLine(s string, pos int) int {
-	end := lineEnd(s, pos)
-	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
-		end = lineEnd(s, end+1)
-	}
-	return end
-}
-
 // hasBlankLine reports whether a blank line stands between two line ends of s.
 func hasBlankLine(s string) bool { return nextBlankLine(s, 0) < len(s) }
 
@@ -461,8 +512,7 @@ func indentLines(s, indent string) string {
 	return b.String()
 }
 
-// dedent removes the indentation that all lines of s share, and empties those
-// that are blank.
+// dedent removes the indentation that all lines of s share, and empties the lines that are blank.
 func dedent(s string) string {
 	indented := false
 	for pos := 0; pos < len(s) && !indented; pos = lineEnd(s, pos) + 1 {
@@ -483,6 +533,7 @@ func dedent(s string) string {
 	return b.String()
 }
 
+// commonIndent returns the indentation that all lines of s share, but for the blank ones.
 func commonIndent(s string) (indent string) {
 	found := false
 	for line := range strings.Lines(s) {
@@ -501,43 +552,13 @@ func commonIndent(s string) (indent string) {
 	return indent
 }
 
-// A finder remembers where a string next occurs, so that repeated searches
-// from rising positions read the text once. The zero value has not looked yet.
-type finder struct {
-	from  int // where the last search started
-	after int // one more than the offset found
-}
-
-// next returns the offset of needle at or after from, or len(s).
-func (f *finder) next(s, needle string, from int) int {
-	if f.after <= from || from < f.from {
-		f.search(s, needle, from)
-	}
-	return f.after - 1
-}
-
-// search looks for the needle's last byte, which in "-->" and the like is much the rarest.
-func (f *finder) search(s, needle string, from int) {
-	f.from, f.after = from, len(s)+1
-	for end := from + len(needle) - 1; end < len(s); {
-		i := strings.IndexByte(s[end:], needle[len(needle)-1])
-		if end += i + 1; i < 0 {
-			return
-		}
-		if start := end - len(needle); s[start] == needle[0] && s[start:end] == needle {
-			f.after = start + 1
-			return
-		}
-	}
-}
-
 // cutField splits s, which has no leading white space, after its first word.
 func cutField(s string) (field, rest string) {
 	end := space.find(s, 0)
 	return s[:end], s[space.skip(s, end):]
 }
 
-// isSentence reports whether s has more words than a name or a setting would.
+// isSentence reports whether s has more than three words, which a name or a setting would not.
 func isSentence(s string) bool {
 	for range 3 {
 		_, s = cutField(space.trimLeft(s))
@@ -553,8 +574,8 @@ func endsSentence(text string, pos int) bool {
 	return strings.HasSuffix(text[:pos], "。")
 }
 
-// scanNumber reads the issue number at i. It returns 0 for a leading zero,
-// which marks a colour, and for a number that would overflow an int32.
+// scanNumber reads the issue number at i. It returns 0 for a number with a leading zero, as in
+// the colour "#007", and for one that would overflow an int32.
 func scanNumber(s string, i int) (n, end int) {
 	const maxDigits = 10
 	var value int64
@@ -595,8 +616,8 @@ func shortcodeEnd(s string, pos int) int {
 	return pos
 }
 
-// scanURL returns the URL whose "://" is at colon, without the punctuation that
-// ends a sentence.
+// scanURL returns the URL whose "://" is at colon, without any punctuation of the sentence after
+// it.
 func scanURL(s string, colon int) extent {
 	url := extent{letter.skipBack(s, colon), colon + len("://")}
 	for parens := 0; url.end < len(s); url.end++ {
@@ -624,7 +645,7 @@ func endsURL(s string, i int) bool {
 	case ',':
 		return hasPrefixFold(s[i+1:], "http")
 	default:
-		// Punctuation such as "。" after an issue's number.
+		// Chinese and Japanese put no space between an issue's URL and the "。" after it.
 		return c > 0x7f && digit.at(s, i-1) && endsWord(s, i)
 	}
 }
@@ -636,27 +657,4 @@ func opensWebURL(s string) bool { return hasPrefixFold(s, "https://") || hasPref
 func isBareURL(text string) bool {
 	url, rest := cutField(strings.TrimSpace(text))
 	return rest == "" && opensWebURL(url)
-}
-
-// unique drops the repeats from list, in place.
-func unique[T comparable](list []T) []T {
-	if len(list) < 2 {
-		return list
-	}
-	seen, kept := map[T]bool{}, list[:0]
-	for _, v := range list {
-		if !seen[v] {
-			seen[v], kept = true, append(kept, v)
-		}
-	}
-	return kept
-}
-
-// nextRun returns the first run of c at or after from, or an empty extent.
-func nextRun(s string, from int, c byte) extent {
-	i := strings.IndexByte(s[from:], c)
-	if i < 0 {
-		return extent{}
-	}
-	return extent{from + i, runEnd(s, from+i)}
 }

@@ -8,65 +8,27 @@ import (
 	"unicode/utf8"
 )
 
-// A lexicon is a table of words and phrases, each with a value. It is the one way that
-// this package matches words.
+// This file has the two matchers that the package's tables are written for. A lexicon finds words
+// and phrases in an author's text, however they are capitalised or wrapped. A pattern matches a
+// whole line that a tool writes, and picks out its parts. Neither backtracks, and both are much
+// faster than regular expressions.
+
+// A lexicon is a table of words and phrases, each with a value. The zero value is empty.
 //
-// It ignores case in any script, but no other letter passes for an ASCII one. A space in a
-// phrase stands for any white space, hyphens and emphasis, so "part of" matches "Part-of"
-// and may be wrapped. A match never ends inside a word, except in scripts that put no
-// spaces between words. The zero value is empty.
+// It ignores case in any script, but no other letter passes for an ASCII one. A space in a phrase
+// stands for any white space, hyphens and emphasis, so "part of" matches "Part-of" and may be
+// wrapped. A match never ends inside a word, except in scripts that put no spaces between words.
 type lexicon[V any] struct {
 	trie
 	phrases []string // as they were added
-	values  []V      // of the phrases
-	longest int      // in bytes
-}
-
-// A trie has a node for each way that phrases start, with the root at 0. Its links are
-// indexes, as pointers would be followed in every garbage collection of the program.
-type trie struct {
-	nodes  []trieNode
-	root   [utf8.RuneSelf]int32 // the root's children for ASCII, which are many
-	starts [256]bool            // the bytes that a match may start with
-}
-
-// A trieNode stands for the phrases that start alike. A link of 0 is none.
-type trieNode struct {
-	last           rune  // of that start
-	child, sibling int32 // children have one more character
-	phrase         int32 // the one that ends here, from 1
-}
-
-// child returns the node that is r after parent, or 0.
-func (t *trie) child(parent int32, r rune) int32 {
-	if parent == 0 && r < utf8.RuneSelf {
-		return t.root[r]
-	}
-	n := t.nodes[parent].child
-	for n != 0 && t.nodes[n].last != r {
-		n = t.nodes[n].sibling
-	}
-	return n
-}
-
-// addChild is child, but makes the node if there is none.
-func (t *trie) addChild(parent int32, r rune) int32 {
-	if n := t.child(parent, r); n != 0 {
-		return n
-	}
-	n := int32(len(t.nodes))
-	t.nodes = append(t.nodes, trieNode{last: r, sibling: t.nodes[parent].child})
-	t.nodes[parent].child = n
-	if parent == 0 && r < utf8.RuneSelf {
-		t.root[r] = n
-	}
-	return n
+	values  []V      // the value of each phrase
+	longest int      // the length of the longest phrase, in bytes
 }
 
 // A wordSet is a lexicon with no values.
 type wordSet = lexicon[struct{}]
 
-// words returns the set of the phrases in lists, which have commas between them.
+// words returns the set of the phrases in lists. Each list has commas between its phrases.
 func words(lists ...string) *wordSet {
 	set := new(wordSet)
 	for _, list := range lists {
@@ -75,7 +37,8 @@ func words(lists ...string) *wordSet {
 	return set
 }
 
-// newLexicon returns the lexicon that gives each value to its list of phrases.
+// newLexicon returns a lexicon from rows, each of which is a value and the list of the phrases
+// that have it.
 func newLexicon[V comparable](rows map[V]string) *lexicon[V] {
 	l := new(lexicon[V])
 	for value, list := range rows {
@@ -94,13 +57,15 @@ func phrasesOf(list string) (phrases []string) {
 	return phrases
 }
 
+// addAll gives value to each phrase of a list with commas.
 func (l *lexicon[V]) addAll(list string, value V) {
 	for _, phrase := range phrasesOf(list) {
 		*l.add(phrase) = value
 	}
 }
 
-// add adds phrase if it is new, and returns the place of its value until the next add.
+// add adds phrase if it is new, and returns a pointer to its value, which is valid until the next
+// add.
 func (l *lexicon[V]) add(phrase string) *V {
 	phrase = strings.Join(strings.Fields(phrase), " ")
 	first, _ := utf8.DecodeRuneInString(phrase)
@@ -122,100 +87,6 @@ func (l *lexicon[V]) add(phrase string) *V {
 		node.phrase, l.longest = int32(len(l.phrases)), max(l.longest, len(phrase))
 	}
 	return &l.values[node.phrase-1]
-}
-
-func foldCase(r rune) rune {
-	switch {
-	case r < utf8.RuneSelf:
-		return rune(lower(byte(r)))
-	case r == '’':
-		return '\''
-	case unicode.ToLower(r) < utf8.RuneSelf: // the Kelvin sign
-		return r
-	}
-	return unicode.ToLower(r)
-}
-
-// prefix returns the value and the end of the longest phrase that s starts with. The end
-// is 0 if there is none.
-func (l *lexicon[V]) prefix(s string) (value V, end int) {
-	if phrase, end := l.longestPhrase(s); end > 0 {
-		return l.values[phrase-1], end
-	}
-	return value, 0
-}
-
-// longestPhrase returns the longest phrase that s starts with, from 1, and its end.
-func (t *trie) longestPhrase(s string) (phrase int32, end int) {
-	if s == "" || !t.starts[s[0]] {
-		return 0, 0
-	}
-	for n, pos := int32(0), 0; pos < len(s); {
-		var last rune
-		if alnum.has(s[pos]) {
-			last = rune(s[pos] | lowerBit)
-			n, pos = t.child(n, last), pos+1
-		} else {
-			n, last, pos = t.afterOther(n, s, pos)
-		}
-		if n == 0 {
-			break
-		}
-		if p := t.nodes[n].phrase; p != 0 && !splitsWord(last, s[pos:]) {
-			phrase, end = p, pos
-		}
-	}
-	return phrase, end
-}
-
-// afterOther returns n's child for the character at pos, which is not alnum, and its end.
-func (t *trie) afterOther(n int32, s string, pos int) (next int32, r rune, end int) {
-	const joiners = space | hyphen | emphasis
-	r, size := utf8.DecodeRuneInString(s[pos:])
-	if next = t.child(n, foldCase(r)); joiners.has(s[pos]) && (next == 0 || r == ' ') {
-		if next = t.child(n, ' '); next != 0 {
-			return next, r, joiners.skip(s, pos)
-		}
-	}
-	return next, r, pos + size
-}
-
-// splitsWord reports whether last and the start of rest are parts of one word.
-func splitsWord(last rune, rest string) bool {
-	if rest == "" || space.has(rest[0]) {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(rest)
-	return continuesWord(next) && continuesWord(last)
-}
-
-// lookUp returns the value of the phrase that is the whole of s.
-func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
-	if phrase, end := l.longestPhrase(s); end > 0 && end == len(s) {
-		return l.values[phrase-1], true
-	}
-	return value, false
-}
-
-// suffix returns the value and the start of the longest phrase that s ends with.
-func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
-	const indentation = 16 // of a phrase that is wrapped
-	for start = max(0, len(s)-l.longest-indentation); start < len(s); start++ {
-		if l.starts[s[start]] && mayStartPhrase(s, start) {
-			if value, ok = l.lookUp(s[start:]); ok {
-				return value, start, true
-			}
-		}
-	}
-	return value, len(s), false
-}
-
-func mayStartPhrase(s string, pos int) bool {
-	if alnum.at(s, pos) {
-		return !alnum.at(s, pos-1) && startsWord(s, pos)
-	}
-	first, _ := utf8.DecodeRuneInString(s[pos:])
-	return first != utf8.RuneError && (!continuesWord(first) || startsWord(s, pos))
 }
 
 // has reports whether the whole of s is a phrase.
@@ -246,21 +117,167 @@ func (l *lexicon[V]) occursIn(s string) bool {
 	return false
 }
 
-// A pattern matches one line that a forge or bot writes, word by word, ignoring
-// case and the amount of white space.
+// lookUp returns the value of the phrase that is the whole of s.
+func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
+	if phrase, end := l.longestPhrase(s); end > 0 && end == len(s) {
+		return l.values[phrase-1], true
+	}
+	return value, false
+}
+
+// prefix returns the value and the end of the longest phrase that s starts with. The end
+// is 0 if there is none.
+func (l *lexicon[V]) prefix(s string) (value V, end int) {
+	if phrase, end := l.longestPhrase(s); end > 0 {
+		return l.values[phrase-1], end
+	}
+	return value, 0
+}
+
+// suffix returns the value and the start of the longest phrase that s ends with.
+func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
+	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
+	for start = max(0, len(s)-l.longest-indentation); start < len(s); start++ {
+		if l.starts[s[start]] && mayStartPhrase(s, start) {
+			if value, ok = l.lookUp(s[start:]); ok {
+				return value, start, true
+			}
+		}
+	}
+	return value, len(s), false
+}
+
+// mayStartPhrase reports whether pos is at the start of a character and not inside a word.
+func mayStartPhrase(s string, pos int) bool {
+	if alnum.at(s, pos) {
+		return !alnum.at(s, pos-1) && startsWord(s, pos)
+	}
+	first, _ := utf8.DecodeRuneInString(s[pos:])
+	return first != utf8.RuneError && (!continuesWord(first) || startsWord(s, pos))
+}
+
+// A trie finds the phrases of a lexicon. It has a node for each prefix of a phrase, with the root
+// at 0. Nodes refer to each other by index, because every garbage collection of the program would
+// have to follow pointers.
+type trie struct {
+	nodes  []trieNode
+	root   [utf8.RuneSelf]int32 // the root's ASCII children, which are too many to search
+	starts [256]bool            // the bytes that a match may start with
+}
+
+// A trieNode stands for one prefix. Its children stand for the prefixes that are one character
+// longer. An index of 0 means none.
+type trieNode struct {
+	last           rune  // the last character of the prefix
+	child, sibling int32 // its first child, and its parent's next
+	phrase         int32 // the index plus one of the phrase that ends here, or 0
+}
+
+// longestPhrase returns the index plus one of the longest phrase that s starts with, and where it
+// ends in s. Both are 0 if there is none.
+func (t *trie) longestPhrase(s string) (phrase int32, end int) {
+	if s == "" || !t.starts[s[0]] {
+		return 0, 0
+	}
+	for n, pos := int32(0), 0; pos < len(s); {
+		var last rune
+		if alnum.has(s[pos]) {
+			last = rune(s[pos] | lowerBit)
+			n, pos = t.child(n, last), pos+1
+		} else {
+			n, last, pos = t.followMark(n, s, pos)
+		}
+		if n == 0 {
+			break
+		}
+		if p := t.nodes[n].phrase; p != 0 && !splitsWord(last, s[pos:]) {
+			phrase, end = p, pos
+		}
+	}
+	return phrase, end
+}
+
+// followMark moves from node n over the character r at pos, which is no ASCII letter or digit.
+// Where a phrase has a space, it moves over a whole run of white space, hyphens and emphasis. The
+// next node is 0 if no phrase goes on that way.
+func (t *trie) followMark(n int32, s string, pos int) (next int32, r rune, end int) {
+	const joiners = space | hyphen | emphasis
+	r, size := utf8.DecodeRuneInString(s[pos:])
+	if next = t.child(n, foldCase(r)); joiners.has(s[pos]) && (next == 0 || r == ' ') {
+		if next = t.child(n, ' '); next != 0 {
+			return next, r, joiners.skip(s, pos)
+		}
+	}
+	return next, r, pos + size
+}
+
+// splitsWord reports whether last and the start of rest are parts of one word.
+func splitsWord(last rune, rest string) bool {
+	if rest == "" || space.has(rest[0]) {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	return continuesWord(next) && continuesWord(last)
+}
+
+// foldCase returns the form of r that a trie holds: in lower case, and with a plain apostrophe.
+func foldCase(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return rune(lower(byte(r)))
+	case r == '’':
+		return '\''
+	case unicode.ToLower(r) < utf8.RuneSelf: // the Kelvin sign must not pass for a "k"
+		return r
+	}
+	return unicode.ToLower(r)
+}
+
+// child returns the child of parent for the character r, or 0.
+func (t *trie) child(parent int32, r rune) int32 {
+	if parent == 0 && r < utf8.RuneSelf {
+		return t.root[r]
+	}
+	n := t.nodes[parent].child
+	for n != 0 && t.nodes[n].last != r {
+		n = t.nodes[n].sibling
+	}
+	return n
+}
+
+// addChild is like child, but makes the node if there is none.
+func (t *trie) addChild(parent int32, r rune) int32 {
+	if n := t.child(parent, r); n != 0 {
+		return n
+	}
+	n := int32(len(t.nodes))
+	t.nodes = append(t.nodes, trieNode{last: r, sibling: t.nodes[parent].child})
+	t.nodes[parent].child = n
+	if parent == 0 && r < utf8.RuneSelf {
+		t.root[r] = n
+	}
+	return n
+}
+
+// A pattern matches one line that a forge or bot writes, word by word, ignoring case and the
+// amount of white space. It is written like the line:
 //
-// It is written like the line, with at most one placeholder in each word: {n} is a
-// number; {src}, {dst}, {who}, {title} and {refs} are kept; a name that starts with
-// "_" is ignored. One placeholder may end in "...", and takes all the words that
-// the others leave, so matching never backtracks.
+//	Merge pull request #{n} from {src}
+//
+// A word has at most one placeholder. {n} matches a number. {src}, {dst}, {who}, {title} and
+// {refs} match any text and keep it, and a name that starts with "_" matches any text and drops
+// it. One placeholder may end in "...", as {title...} does. It takes all the words that the
+// others leave, so matching never backtracks.
 type pattern struct {
 	words []patternWord
 	long  int // the index of the word with "...", or len(words)
 }
 
+// A patternWord is a placeholder's name and the text around it, or only a prefix if the word has
+// no placeholder.
 type patternWord struct{ prefix, name, suffix string }
 
-// fields are the values of a pattern's placeholders.
+// A fields holds what the placeholders of a pattern have matched.
 type fields struct {
 	number                     int
 	src, dst, who, title, refs extent
@@ -283,7 +300,8 @@ func (f *fields) named(name string) *extent {
 	return nil
 }
 
-// newPattern panics on an unknown placeholder, as [regexp.MustCompile] would.
+// newPattern compiles a pattern. It panics on an unknown placeholder, as [regexp.MustCompile]
+// would.
 func newPattern(text string) pattern {
 	words := strings.Fields(text)
 	p := pattern{long: len(words)}
@@ -306,7 +324,9 @@ func isPlaceholder(name string) bool {
 	return name == "n" || strings.HasPrefix(name, "_") || new(fields).named(name) != nil
 }
 
-// match matches text from start on, where there is no white space at either end.
+// match reports whether p matches all of text from start on, and fills f. The text must have no
+// white space at either end. The words before a placeholder with "..." are matched from the left,
+// and those after it from the right.
 func (p *pattern) match(text string, start int, f *fields) bool {
 	for i := range p.long {
 		end := blank.find(text, min(start+len(p.words[i].prefix), len(text)))
@@ -348,7 +368,7 @@ func (w *patternWord) match(text string, e extent, f *fields) bool {
 	return true
 }
 
-// patterns are the forms of one line, the most specific first.
+// A patterns lists the ways to write one line, the most specific first.
 type patterns []pattern
 
 func newPatterns(texts ...string) (ps patterns) {
@@ -358,7 +378,8 @@ func newPatterns(texts ...string) (ps patterns) {
 	return ps
 }
 
-// match matches the line e of text, which must have no indentation.
+// match returns the fields of the first pattern that matches the line e of text. The line must
+// have no indentation.
 func (ps patterns) match(text string, e extent) (fields, bool) {
 	line := e.of(text)
 	for i := range ps {
@@ -372,14 +393,14 @@ func (ps patterns) match(text string, e extent) (fields, bool) {
 	return fields{}, false
 }
 
-// matches reports whether line has one of the forms.
+// matches reports whether one of the patterns matches line.
 func (ps patterns) matches(line string) bool {
 	_, ok := ps.match(line, extent{0, len(line)})
 	return ok
 }
 
-// firstWords returns the words that the forms start with, to tell in one look whether a line
-// may have any of many forms. Each must start with more than a placeholder.
+// firstWords returns the first word of each pattern, as a list for words. One look in that set
+// then rules out most lines for many patterns. No pattern may start with a placeholder.
 func (ps patterns) firstWords() string {
 	var list strings.Builder
 	for i := range ps {
@@ -388,8 +409,8 @@ func (ps patterns) firstWords() string {
 	return list.String()
 }
 
-// lazyRegexp compiles expr when it is first used, so that a program that only parses does not
-// pay for it at its start and in each garbage collection.
+// lazyRegexp compiles expr when it is first used, so that a program that only parses does not pay
+// for it at its start and in each garbage collection.
 func lazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
