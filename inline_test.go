@@ -112,7 +112,7 @@ func randomDocument(random *rand.Rand) string {
 // as plain text. The pieces leave out the departures that docs/syntax.md lists.
 func TestFiringAgreesWithRenderer(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 1500 {
+	for range prmeta.Rounds(1500) {
 		parts := strings.Split(randomDocument(random), "|")
 		for place := 1; place < len(parts); place++ {
 			text := strings.Join(parts[:place], "\n") + "\n/approve\nFixes #77\n" + strings.Join(parts[place:], "\n")

@@ -96,7 +96,7 @@ var blockTokens = []string{
 
 func TestLineKindsAgreeWithGoldmark(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 50_000 {
+	for range Rounds(50_000) {
 		var text strings.Builder
 		for range 1 + random.IntN(16) {
 			text.WriteString(blockTokens[random.IntN(len(blockTokens))])
