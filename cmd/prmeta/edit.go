@@ -63,12 +63,14 @@ func askGit(input string, args ...string) string {
 	return strings.TrimRight(string(out), "\r\n")
 }
 
-// chosenPrefix returns the character that git chose for file under the setting "auto", or
-// "". Git does not tell a hook, but its hints come last and have a line with only that.
+// chosenPrefix returns the comment character that git chose for file under the setting "auto",
+// or "". Git does not tell a hook its choice. But its hints come last in the file, and one of
+// their lines is that character alone.
 func chosenPrefix(file string) (prefix string) {
 	const candidates = "#;@!$%^&|:"
 	for line := range strings.Lines(file) {
-		if line = strings.TrimRight(line, "\r\n"); len(line) == 1 && strings.Contains(candidates, line) {
+		line = strings.TrimRight(line, "\r\n")
+		if len(line) == 1 && strings.Contains(candidates, line) {
 			prefix = line
 		}
 	}

@@ -48,7 +48,9 @@ func TestEdit(t *testing.T) {
 
 func TestEditWithoutGit(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	checkRuns(t, []runCase{{args: "-edit", stdin: "# a\n; T\n", stdout: `{"title":"; T"}` + "\n"}})
+	checkRuns(t, []runCase{
+		{name: "only # starts a comment", args: "-edit", stdin: "# a\n; T\n", stdout: `{"title":"; T"}` + "\n"},
+	})
 }
 
 func TestEditAgreesWithGit(t *testing.T) {

@@ -44,7 +44,7 @@ type request struct {
 	number      int // 0 if it is not known
 }
 
-// requests does a job with each request that -json or -title gives.
+// requests yields the result of job for each request that -json or -title gives.
 func requests[T any](o *options, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
 	if o.json {
 		return readJSON(o.parser, in, job)
@@ -65,6 +65,7 @@ func (r *request) parse() (*prmeta.PR, error) {
 	return pr, err
 }
 
+// squash returns the squash message, whose title ends in the number as a forge's would.
 func (r *request) squash() (string, error) {
 	title, mark := strings.TrimSpace(r.title), "#"
 	if strings.EqualFold(strings.TrimSpace(string(r.parser.Forge)), string(prmeta.ForgeGitLab)) {
@@ -76,6 +77,7 @@ func (r *request) squash() (string, error) {
 	return r.parser.SquashMessage(title, r.body)
 }
 
+// decode drops a byte order mark, and converts UTF-16 that has one to UTF-8.
 func decode(in io.Reader) io.Reader {
 	return transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
 }
@@ -90,10 +92,12 @@ func (o *options) readTemplate(name string) error {
 	return err
 }
 
+// only returns a sequence of one result.
 func only[T any](result T, err error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) { yield(result, err) }
 }
 
+// readBody reads the one body that -title goes with.
 func readBody(in io.Reader) (string, error) {
 	isJSON, in := startsAsJSON(in)
 	if isJSON {
@@ -112,8 +116,8 @@ func readLimited(in io.Reader) (string, error) {
 	return string(text), err
 }
 
-// isTerminal reports whether in is a character device other than the null device,
-// which Windows cannot tell from the rest.
+// isTerminal reports whether in is a character device other than the null device. On Windows,
+// where the two cannot be told apart, the null device counts too.
 func isTerminal(in io.Reader) bool {
 	f, ok := in.(fs.File)
 	if !ok {

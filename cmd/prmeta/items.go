@@ -11,7 +11,8 @@ import (
 	"github.com/org/prmeta"
 )
 
-// This file splits a stream of JSON into items, each of which should be one message.
+// This file splits a stream of JSON into items, each of which should be one message. It
+// reads token by token, so that a list of any length takes only the memory of one item.
 
 // maxItem is the most JSON that one item may take. It has room for a body of
 // [prmeta.MaxSize] in which every byte is escaped, as in "\u003c".
@@ -20,10 +21,13 @@ const maxItem = 8 * prmeta.MaxSize
 var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
 	prmeta.ErrTooLarge, maxItem)
 
-// errStopped unwinds an itemReader whose caller wants no more.
+var errCutShort = errors.New("the JSON is cut short")
+
+// errStopped ends the reading when the caller of jsonItems has left its loop.
 var errStopped = errors.New("stopped")
 
-// listKeys are those under which an object may list items: a search's, and gh's.
+// listKeys are the keys under which an object may list items: "items" in the result of a search,
+// and "comments" in the output of gh.
 var listKeys = []string{"items", "comments"}
 
 // jsonItems yields the items of a series of JSON values. A value is a page or an array of
@@ -34,12 +38,26 @@ func jsonItems(in io.Reader) iter.Seq2[[]byte, error] {
 		input := &boundedReader{in: in}
 		r := itemReader{dec: json.NewDecoder(input), input: input, yield: yield}
 		r.dec.UseNumber() // a number that is skipped need not fit a float64
-		if err := r.series(); err != nil && !errors.Is(err, errStopped) {
+		switch err := r.series(); {
+		case isCutShort(err):
+			yield(nil, errCutShort)
+		case err != nil && !errors.Is(err, errStopped):
 			yield(nil, err)
 		}
 	}
 }
 
+// isCutShort reports whether err is one of the ways in which a decoder, by its method and the
+// version of Go, says that the input ended inside a value.
+func isCutShort(err error) bool {
+	var syntax *json.SyntaxError
+	if errors.As(err, &syntax) {
+		return syntax.Error() == json.Unmarshal(nil, new(any)).Error()
+	}
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// An itemReader passes the items of its decoder to yield.
 type itemReader struct {
 	dec   *json.Decoder
 	input *boundedReader
@@ -56,6 +74,7 @@ func (r *itemReader) emit(item []byte) error {
 	return nil
 }
 
+// series reads the top-level values, to the end of the input.
 func (r *itemReader) series() error {
 	for {
 		r.allow(maxItem)
@@ -70,15 +89,13 @@ func (r *itemReader) series() error {
 		default:
 			err = r.page(first)
 		}
-		if errors.Is(err, io.EOF) {
-			return io.ErrUnexpectedEOF
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 	}
 }
 
-// each calls read for each element of the open array, and closes it.
+// each calls read for each element of the array that has been opened, and reads its "]".
 func (r *itemReader) each(read func() error) error {
 	for r.allow(maxItem); r.dec.More(); r.allow(maxItem) {
 		if err := read(); err != nil {
@@ -89,7 +106,7 @@ func (r *itemReader) each(read func() error) error {
 	return err
 }
 
-// eachItem passes on each element of the open array, and closes it.
+// eachItem is like each, but passes the JSON of each element to use.
 func (r *itemReader) eachItem(use func(item []byte) error) error {
 	return r.each(func() error {
 		var item json.RawMessage
@@ -123,10 +140,11 @@ func (r *itemReader) page(first json.Token) error {
 	return r.emit(item)
 }
 
-// An openObject is what has been read of an object. One with a text of its own is an item
-// even if it lists others. That text may come last, so they are held back, up to maxItem.
+// An openObject is what has been read of an object so far. An object with its own title or body
+// is one item, even if it also lists comments. That title may come after the list, so the listed
+// items are held back until the object ends, or until they exceed maxItem.
 type openObject struct {
-	members  []byte // all but the lists, between commas
+	members  []byte // the JSON of all members but the lists, with commas between
 	hasList  bool
 	held     [][]byte
 	heldSize int
@@ -134,7 +152,7 @@ type openObject struct {
 
 func (o *openObject) item() []byte { return slices.Concat([]byte("{"), o.members, []byte("}")) }
 
-// isList reports whether, so far, o stands only for the items that it lists.
+// isList reports whether o, so far, has a list of items and no text of its own.
 func (o *openObject) isList() bool {
 	if !o.hasList {
 		return false
@@ -162,7 +180,7 @@ func (r *itemReader) object() error {
 	return r.emit(o.item())
 }
 
-// eachMember calls read for each key of the open object, and closes it.
+// eachMember calls read for each key of the object that has been opened, and reads its "}".
 func (r *itemReader) eachMember(read func(key string) error) error {
 	for r.dec.More() {
 		token, err := r.dec.Token()
@@ -206,9 +224,9 @@ func (r *itemReader) list(o *openObject) error {
 	}
 	o.hasList = true
 	left := r.input.bound - r.dec.InputOffset()
-	defer r.allow(int(left)) // the list is not charged to the object
+	defer r.allow(int(left)) // the list does not count towards the object's size
 	return r.eachItem(func(item []byte) error {
-		const overhead = 32 // of holding one, which bounds the number of tiny ones
+		const overhead = 32 // bytes to hold an item, so that many tiny ones reach the limit too
 		o.held, o.heldSize = append(o.held, item), o.heldSize+len(item)+overhead
 		if o.heldSize <= maxItem {
 			return nil

@@ -14,8 +14,11 @@ import (
 	"github.com/org/prmeta"
 )
 
-// readJSON does a job with each pull request or comment in a series of JSON values. Only an
-// error in the JSON's syntax, or an item over maxItem, ends the sequence early.
+// This file finds the pull request or comment in one item of JSON. The forges' shapes overlap
+// and do not conflict, so one struct decodes them all.
+
+// readJSON yields the result of job for each pull request or comment in a series of JSON values.
+// Only an error in the JSON's syntax, or an item over maxItem, ends the sequence early.
 func readJSON[T any](p prmeta.Parser, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		place := 0
@@ -44,7 +47,7 @@ func readItem(p prmeta.Parser, item []byte) (*request, error) {
 	switch err := json.Unmarshal(item, &obj); {
 	case errors.As(err, &mismatch):
 		key := cmp.Or(strings.ToLower(mismatch.Field), "a pull request")
-		return nil, fmt.Errorf("%s cannot be a JSON %s", key, mismatch.Value)
+		return nil, mismatchError(key, mismatch.Value)
 	case err != nil:
 		return nil, err
 	}
@@ -92,23 +95,43 @@ type repository struct {
 
 // A text is a string that may be null, which is not the same as absent.
 type text struct {
-	value   string
-	present bool
+	value    string
+	present  bool
+	mismatch string // the kind of JSON value that stands in place of a string, like "number"
 }
 
+// UnmarshalJSON records a value of the wrong kind for checkTexts. From Go 1.27 on, an error
+// that it returned would not name the key.
 func (t *text) UnmarshalJSON(data []byte) error {
 	t.present = true
 	err := json.Unmarshal(data, &t.value)
+	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+		t.mismatch = mismatch.Value
+		return nil
+	}
 	if !utf8.Valid(data) { // undo the decoder's repair, so that the parser reports it
 		t.value = strings.ReplaceAll(t.value, string(utf8.RuneError), "\xff")
 	}
 	return err
 }
 
+// checkTexts returns an error if one of o's texts is neither a string nor null.
+func (o *object) checkTexts() error {
+	keys := [...]string{"title", "body", "description", "note"}
+	for i, t := range [...]text{o.Title, o.Body, o.Description, o.Note} {
+		if t.mismatch != "" {
+			return mismatchError(keys[i], t.mismatch)
+		}
+	}
+	return nil
+}
+
+func mismatchError(key, kind string) error { return fmt.Errorf("%s cannot be a JSON %s", key, kind) }
+
 func (o *object) hasText() bool { return o.Title.present || o.Body.present || o.Note.present }
 
-// subject returns the object that has the text, or nil. An event about a comment
-// has the pull request too.
+// subject returns the object whose text is to be read, or nil. An event about a comment holds
+// the pull request too, so the comment comes first.
 func (o *object) subject() *object {
 	for _, s := range []*object{o, o.Comment, o.Review, o.PullRequest, o.Attributes, o.Issue} {
 		if s != nil && s.hasText() {
@@ -118,7 +141,8 @@ func (o *object) subject() *object {
 	return nil
 }
 
-// request returns the subject of o, which fills in the empty fields of p.
+// request returns the subject of o as a request. The JSON fills in the fields of p that no flag
+// has set.
 func (o *object) request(p prmeta.Parser) (*request, error) {
 	if o.adoptGiteaReview() {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
@@ -126,6 +150,9 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	s := o.subject()
 	if s == nil {
 		return nil, errors.New(`it has no "title" or "body", and no pull request or comment in it`)
+	}
+	if err := s.checkTexts(); err != nil {
+		return nil, err
 	}
 	thread := cmp.Or(o.PullRequest, o.MergeRequest, o.Issue, s)
 	ref, _ := prmeta.ParseRef(cmp.Or(s.HTMLURL, s.WebURL, s.URL)) // any other URL says nothing
@@ -150,7 +177,7 @@ func (o *object) adoptGiteaReview() bool {
 	if review == nil || review.Body.present || review.Content == nil {
 		return false
 	}
-	if err := json.Unmarshal(review.Content, &review.Body); err != nil {
+	if err := json.Unmarshal(review.Content, &review.Body); err != nil || review.Body.mismatch != "" {
 		review.Body = text{}
 		return false
 	}
@@ -164,7 +191,7 @@ func (o *object) adoptGiteaReview() bool {
 // login returns the login of the author of s, the subject of o, or "".
 func (o *object) login(s *object) string {
 	login := cmp.Or(s.User.Login, s.Author.Login, s.Author.Username)
-	// GitLab's event names only who caused it.
+	// GitLab's event has only the author's ID, and the name of the user who caused it.
 	if s == o.Attributes && o.User.ID == float64(s.AuthorID) {
 		login = o.User.Username
 	}
@@ -177,9 +204,9 @@ func (o *object) login(s *object) string {
 	return login
 }
 
-// startsAsJSON reports whether the start of in is JSON objects or arrays of them and
-// nothing else, as a message that opens with "[WIP]" or an example is not. It returns
-// a reader for all of in, which must repeat any error.
+// startsAsJSON reports whether the start of in is nothing but JSON objects or arrays of them. A
+// message that opens with "[WIP]", or with an object and then prose, is not. It also returns a
+// reader for all of in. A read error is dropped here, so in must return it again.
 func startsAsJSON(in io.Reader) (bool, io.Reader) {
 	const enough = 64 << 10
 	var head bytes.Buffer
@@ -192,6 +219,5 @@ func startsAsJSON(in io.Reader) (bool, io.Reader) {
 	for opens && err == nil {
 		_, err = dec.Token()
 	}
-	atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-	return opens && atEnd, io.MultiReader(&head, in)
+	return opens && isCutShort(err), io.MultiReader(&head, in)
 }

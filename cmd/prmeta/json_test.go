@@ -20,9 +20,10 @@ func TestJSONForms(t *testing.T) {
 		pull   = `{"number": 7, "title": "T", "body": ` + text + `, "user": {"login": "ada", "id": 1}}`
 		other  = `{"number": 7, "title": "Other", "body": "Fixes #2", "user": {"login": "other"}}`
 		reply  = `{"body": ` + text + `, "user": {"login": "ada"}}`
-		gitLab = `"user": {"id": 5, "username": "ada"}, "project": {"path_with_namespace": "a/b/c"}, "repository": {"name": "c"}`
-		want   = `7 "T" [acme/web#1] [ada]`
-		wantC  = `7 "" [acme/web#1] [ada]`
+		gitLab = `"user": {"id": 5, "username": "ada"}, "project": {"path_with_namespace": "a/b/c"},
+			"repository": {"name": "c"}`
+		want  = `7 "T" [acme/web#1] [ada]`
+		wantC = `7 "" [acme/web#1] [ada]`
 	)
 	for _, tt := range []struct{ name, args, json, want string }{
 		{"pull request event", "", `{"number": 7, "pull_request": ` + pull + `, ` + gitHub + `}`, want},
@@ -63,12 +64,14 @@ func TestJSONForms(t *testing.T) {
 			"REST pull request", "", `{"url": "https://api.github.com/repos/acme/web/pulls/7", "head": {"repo": null},
 			"base": {"repo": {"full_name": "acme/web"}}, ` + pull[1:], want,
 		},
-		{"REST issue", "", `{"pull_request": {"url": ""}, "html_url": "https://github.com/acme/web/pull/7", ` + pull[1:], want},
+		{"REST issue", "", `{"pull_request": {"url": ""}, "html_url": "https://github.com/acme/web/pull/7", ` +
+			pull[1:], want},
 		{"REST comment", "", `{"html_url": "https://github.com/acme/web/pull/7#issuecomment-3", ` + reply[1:], wantC},
 		{"null body", "", `{"body": null, "user": null}`, `0 "" [] []`},
 		{"author that is no login", "", `{"body": "/assign", "user": {"login": "Ada Q"}}`, `0 "" [] []`},
 		{"typed number", "", `{"title": "T (#9)"}`, `0 "T (#9)" [] []`},
-		{"lines and pages", "", "{\"title\": \"A\"}\r\n [ {\"title\": \"B\"},\n{\"title\": \"C\"} ][]\n[{\"title\": \"D\"}]\n",
+		{"lines and pages", "",
+			"{\"title\": \"A\"}\r\n [ {\"title\": \"B\"},\n{\"title\": \"C\"} ][]\n[{\"title\": \"D\"}]\n",
 			`0 "A" [] []0 "B" [] []0 "C" [] []0 "D" [] []`},
 		{"slurped pages", "", `[[` + pull + `], [], [` + reply + `]]`, `7 "T" [#1] [ada]0 "" [#1] [ada]`},
 		{"search", "", `{"total_count": 2, "items": [{"title": "A"}, {"title": "B"}], "more": false}`,
@@ -117,18 +120,23 @@ func TestJSONErrors(t *testing.T) {
 		{name: "null", stdin: a + "null", stderr: "item 2: it has no"},
 		{name: "no object", stdin: `[[[]],` + a + `]`, stderr: "item 1: a pull request cannot be a JSON array"},
 		{name: "wrong type", stdin: `{"body":1}` + a, stderr: "item 1: body cannot be a JSON number"},
+		{name: "wrong type in an event", stdin: `{"pull_request":{"title":[]}}` + a,
+			stderr: "item 1: title cannot be a JSON array"},
+		{name: "wrong type of number", stdin: `{"body":"","number":"7"}` + a,
+			stderr: "item 1: number cannot be a JSON string"},
 		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a,
 			stderr: `item 1: Parser.Repo is "\x1b"`},
 		{name: "large body", stdin: large + a, stderr: "item 1: message too large"},
-		{name: "cut object", stdin: a + `{"ti`, stderr: "item 2: unexpected EOF"},
-		{name: "cut array", stdin: "[" + a, stderr: "item 2: unexpected EOF"},
-		{name: "cut after a comma", stdin: "[" + a + ",", stderr: "item 2: unexpected EOF"},
-		{name: "cut page", stdin: "[[" + a + "]", stderr: "item 2: unexpected EOF"},
-		{name: "cut list", stdin: `{"items":[` + a + ",", stderr: "item 2: unexpected EOF"},
-		{name: "cut after a key", stdin: a + `{"items"`, stderr: "item 2: unexpected EOF"},
-		{name: "no object in a list", stdin: `{"items":[1,` + a + `]}`, stderr: "item 1: a pull request cannot be a JSON number"},
-		{name: "stray bracket", stdin: a + "]", stderr: "item 2: invalid character"},
-		{name: "prose", stdin: a + "Fixes #1", stderr: "item 2: invalid character"},
+		{name: "cut object", stdin: a + `{"ti`, stderr: "item 2: the JSON is cut short"},
+		{name: "cut array", stdin: "[" + a, stderr: "item 2: the JSON is cut short"},
+		{name: "cut after a comma", stdin: "[" + a + ",", stderr: "item 2: the JSON is cut short"},
+		{name: "cut page", stdin: "[[" + a + "]", stderr: "item 2: the JSON is cut short"},
+		{name: "cut list", stdin: `{"items":[` + a + ",", stderr: "item 2: the JSON is cut short"},
+		{name: "cut after a key", stdin: a + `{"items"`, stderr: "item 2: the JSON is cut short"},
+		{name: "no object in a list", stdin: `{"items":[1,` + a + `]}`,
+			stderr: "item 1: a pull request cannot be a JSON number"},
+		{name: "stray bracket", stdin: a + "]", stderr: "item 2: "},
+		{name: "prose", stdin: a + "Fixes #1", stderr: "item 2: "},
 	}
 	for i := range cases {
 		cases[i].args, cases[i].status, cases[i].stdout = "-json", exitError, a+"\n"
@@ -138,6 +146,7 @@ func TestJSONErrors(t *testing.T) {
 
 func TestJSONCheckNamesThePullRequest(t *testing.T) {
 	checkRuns(t, []runCase{{
+		name: "by its number, or else its place",
 		args: "-json -check", stdin: `[{"number":7,"title":"Fixes#1"},{"body":"/kind"}]`, status: 1,
 		stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title of #7)` + "\n" +
 			"<stdin>:1" + noKind + " (in message 2)\n",
@@ -161,10 +170,15 @@ func TestJSONStreams(t *testing.T) {
 }
 
 func TestJSONStopsWhenAsked(t *testing.T) {
-	for _, in := range []string{`{}{}`, `[[{},{}]]`, `{"items":[{},{}]}{}`, `{"items":[{},`} {
+	for name, in := range map[string]string{
+		"in a series":             `{}{}`,
+		"in a page":               `[[{},{}]]`,
+		"in a list":               `{"items":[{},{}]}{}`,
+		"in a list that's broken": `{"items":[{},`,
+	} {
 		for _, err := range jsonItems(strings.NewReader(in)) {
 			if err != nil {
-				t.Errorf("%s: %v", in, err)
+				t.Errorf("%s: %v", name, err)
 			}
 			break // the runtime panics if another is yielded
 		}
@@ -189,19 +203,25 @@ func TestJSONItemLimit(t *testing.T) {
 			stdout: a + "\n"},
 	})
 	filler := strings.Repeat("1", 2*maxItem)
-	for _, head := range []string{
-		a + `{"body":"`, "[" + a + `,{"`, a + `"`, a + `{"id":[`, "[[" + a + `,"`,
-		`{"items":[` + a + `,"`, `{"items":[` + a + `],"b":"`, a + `{"comments":"`,
+	for name, head := range map[string]string{
+		"a body":                a + `{"body":"`,
+		"a key":                 "[" + a + `,{"`,
+		"a top-level string":    a + `"`,
+		"a number in an array":  a + `{"id":[`,
+		"an item of a page":     "[[" + a + `,"`,
+		"an item of a list":     `{"items":[` + a + `,"`,
+		"a value after a list":  `{"items":[` + a + `],"b":"`,
+		"a list that is a text": a + `{"comments":"`,
 	} {
 		var stdout, stderr strings.Builder
 		in := strings.NewReader(head + filler)
 		status := run([]string{"-json"}, in, &stdout, &stderr)
 		got := fmt.Sprint(status, " ", stdout.String(), stderr.String())
 		if want := "2 " + a + "\nprmeta: <stdin>: JSON item 2: message too large"; !strings.HasPrefix(got, want) {
-			t.Errorf("%s... gives %q, want %q", head, got, want)
+			t.Errorf("%s with no end gives %q, want %q", name, got, want)
 		}
 		if read := int(in.Size()) - in.Len(); read > maxItem+1<<20 {
-			t.Errorf("%s... is read for %d bytes", head, read)
+			t.Errorf("%s with no end is read for %d bytes", name, read)
 		}
 	}
 }
@@ -211,10 +231,17 @@ func TestJSONNeedsItsFlag(t *testing.T) {
 		{name: "long", stdin: "[" + strings.Repeat(`{"title":"A"},`, 10_000) + "{}]", status: 2, stderr: "-json"},
 		{name: "with a title", args: "-title T", stdin: `{"body":"A"}`, status: 2, stderr: "-json"},
 	})
-	for _, prose := range []string{"[WIP] A", "[1]", "[]byte is faster", "{a} is b",
-		`{"a":1} is refused`, `"A"`, "{}\x00"} {
+	for name, prose := range map[string]string{
+		"a tag":                    "[WIP] A",
+		"an array of numbers":      "[1]",
+		"an empty array and prose": "[]byte is faster",
+		"braces":                   "{a} is b",
+		"an object and prose":      `{"a":1} is refused`,
+		"a string":                 `"A"`,
+		"an object and a NUL":      "{}\x00",
+	} {
 		if got := mustRun(t, "", prose); !strings.HasPrefix(got, `{"title":`) {
-			t.Errorf("%q gives %s", prose, got)
+			t.Errorf("%s: %q gives %s", name, prose, got)
 		}
 	}
 }

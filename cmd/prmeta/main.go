@@ -32,6 +32,8 @@ const (
 	exitError    = 2
 )
 
+// gcPercent replaces the collector's default. The live heap is about one message, so by
+// default the collector would run far too often.
 const gcPercent = 400
 
 const usage = `usage: prmeta [flags] [file ...]
@@ -55,17 +57,18 @@ Flags:
 `
 
 func main() {
-	// The live heap is about one message, so by default the collector runs far too often.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+// options are the command line.
 type options struct {
 	parser                 prmeta.Parser
 	title                  *string // nil without -title
 	json, edit, squash     bool
+	changelog, notes       bool
 	pretty, check, version bool
 	files                  []string
 }
@@ -120,7 +123,7 @@ func (o *options) parse(args []string) error {
 	case o.title != nil && len(o.files) > 1:
 		return errors.New("-title goes with one body, not several files")
 	}
-	_, err := o.parser.Parse("") // a malformed field is one error, not one for each file
+	_, err := o.parser.Parse("") // report a bad -repo or the like once, not for each file
 	return err
 }
 
@@ -133,6 +136,7 @@ func isStrayFlag(arg string) bool {
 	return err != nil
 }
 
+// run is the whole command. It returns the exit status.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var o options
 	err := o.parse(args)
@@ -159,7 +163,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func printUsage(w io.Writer) {
-	_, _ = io.WriteString(w, usage) // standard output keeps its error for finish
+	_, _ = io.WriteString(w, usage) // a failure on standard output shows again in finish
 	f := new(options).flags()
 	f.SetOutput(w)
 	f.PrintDefaults()
@@ -172,6 +176,7 @@ func version() string {
 	return "(devel)"
 }
 
+// process prints the results for the named file, or for in if the name is "-".
 func (o *options) process(name string, in io.Reader, out *output) {
 	if name == "-" {
 		name = "<stdin>"

@@ -12,7 +12,8 @@ import (
 const (
 	banner   = "Automatic merge from submit-queue\n\n"
 	gitEntry = "commit abcdef1\nAuthor: A\n\n    T\n    \n    /kind\n"
-	noKind   = `: malformed-command: /kind has no argument, so bots will ignore or misread it; write "/kind name" on a line of its own`
+	noKind   = `: malformed-command: /kind has no argument, so bots will ignore or misread it; ` +
+		`write "/kind name" on a line of its own`
 )
 
 // A runCase is one run of the command, and what it should give.
@@ -62,18 +63,22 @@ func TestRun(t *testing.T) {
 		{name: "pretty", args: "-pretty a.txt", stdout: "{\n  \"title\": \"A\"\n}\n"},
 		{name: "terminal controls", stdin: "é\x1b\x7f\u009b\u202ea",
 			stdout: `{"title":"é\u001b\u007f\u009b\u202ea"}` + "\n"},
-		{name: "title", args: "-title T", stdin: "W (#1a)", stdout: `{"title":"T","description":"W (#1a)","what":"W (#1a)"}` + "\n"},
-		{name: "template", args: "-title= -template template.md", stdin: "Say. W", stdout: `{"description":"W","what":"W"}` + "\n"},
+		{name: "title", args: "-title T", stdin: "W (#1a)",
+			stdout: `{"title":"T","description":"W (#1a)","what":"W (#1a)"}` + "\n"},
+		{name: "template", args: "-title= -template template.md", stdin: "Say. W",
+			stdout: `{"description":"W","what":"W"}` + "\n"},
 		{name: "no template", args: "-template none.md", status: 2, stderr: "none.md"},
 		{
 			name: "trackers", args: "-title= -trackers OPS,A", stdin: "a-1",
-			stdout: `{"description":"a-1","what":"a-1","tickets":[{"key":"A-1","span":{"start":0,"end":3,"line":1}}]}` + "\n",
+			stdout: `{"description":"a-1","what":"a-1",` +
+				`"tickets":[{"key":"A-1","span":{"start":0,"end":3,"line":1}}]}` + "\n",
 		},
 		{name: "comment", args: "-title= -author ada", stdin: "/cc",
 			stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
 		{
 			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "!1 https://h.io/c/d/-/issues/2",
-			stdout: `{"title":"!1 https://h.io/c/d/-/issues/2","links":[{"ref":"a/b!1","span":{"start":0,"end":2,"line":1}},` +
+			stdout: `{"title":"!1 https://h.io/c/d/-/issues/2",` +
+				`"links":[{"ref":"a/b!1","span":{"start":0,"end":2,"line":1}},` +
 				`{"ref":"c/d#2","span":{"start":3,"end":30,"line":1}}]}` + "\n",
 		},
 

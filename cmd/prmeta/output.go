@@ -22,7 +22,7 @@ type output struct {
 	status int
 	broken bool // writing to stdout has failed
 
-	byNumber bool // a pull request's number names it better than its place does
+	byNumber bool // name a message by its pull request's number, not by its place in the file
 
 	separator string // what goes before the next commit message
 
@@ -45,18 +45,24 @@ func (o *output) printf(format string, args ...any) {
 	o.broken = err != nil // finish reports it
 }
 
-// fail reports an error, in the file if there is one.
+// fail reports an error, with the name of its file unless that is "".
 func (o *output) fail(file string, err error) {
 	o.status = exitError
-	_ = o.stdout.Flush() // keep the order of the two streams; finish reports a failure
 	message := strings.TrimPrefix(err.Error(), "prmeta: ")
 	if file != "" {
 		message = file + ": " + message
 	}
-	// There is nowhere left to report a failure to.
+	o.warn(message)
+}
+
+// warn writes a line to standard error, and leaves the exit status as it is.
+func (o *output) warn(message string) {
+	_ = o.stdout.Flush() // keep the order of the two streams; finish reports a failure
+	// If this fails, there is nowhere left to report it.
 	_, _ = fmt.Fprintf(o.stderr, "prmeta: %s\n", printable(message))
 }
 
+// finish flushes standard output and returns the exit status.
 func (o *output) finish() int {
 	if err := o.stdout.Flush(); err != nil {
 		o.fail("", err)
@@ -117,8 +123,9 @@ func plainLength(text []byte) (n int) {
 	return n
 }
 
+// writeProblems writes the problems of each message of a file. A problem names its message only
+// if there are several, so the first message waits until that is known.
 func (o *output) writeProblems(file string, messages iter.Seq2[*prmeta.PR, error]) {
-	// The first message needs its place named only if there is a second.
 	var first *prmeta.PR
 	place := 0
 	for pr, err := range messages {
@@ -161,7 +168,8 @@ func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
 	}
 }
 
-// name tells pr from the other messages of its file. It is "" if there are none.
+// name returns the words that tell pr from the other messages of its file, like "commit 1a2b3c4"
+// or "#7". It is "" if none are needed.
 func (o *output) name(pr *prmeta.PR, place int) string {
 	switch {
 	case pr.Commit != "":
