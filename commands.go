@@ -8,6 +8,10 @@ import (
 	"unicode/utf8"
 )
 
+// This file reads slash commands, like "/kind bug". Any name makes a command. Those in the
+// tables also have effects, each of which adds a value to a list or removes one, and sumUp folds
+// the effects into the labels, assignees and reviewers.
+
 // A Command is a line that starts in column 0 with "/name", outside code,
 // comments and quotes.
 type Command struct {
@@ -33,6 +37,80 @@ type Removed struct {
 	CC        []string `json:"cc,omitempty"`        // by /uncc
 }
 
+// A commandRule is what a known command does.
+type commandRule struct {
+	subject subject
+	prefix  string // goes before each of its labels, like "kind/"
+	undo    bool   // it takes something back
+	undoArg string // it does so if this is its first argument, as in "/hold cancel"
+	anyArg  bool   // undoArg may also be a later argument
+	quick   bool   // its arguments are written as in GitLab's quick actions
+	example string // an argument to suggest, or "" if it needs none
+}
+
+// A subject is the list that a command's arguments go to.
+type subject uint8
+
+const (
+	subjectNone subject = iota
+	subjectLabels
+	subjectAssignees
+	subjectCC
+)
+
+// prowCommands are known on every forge.
+var prowCommands = withLabelCommands(map[string]commandRule{
+	"assign":       {subject: subjectAssignees},
+	"unassign":     {subject: subjectAssignees, undo: true},
+	"cc":           {subject: subjectCC},
+	"uncc":         {subject: subjectCC, undo: true},
+	"label":        {subject: subjectLabels, example: "name"},
+	"remove-label": {subject: subjectLabels, example: "name"},
+	"unlabel":      {subject: subjectLabels, example: "name", undo: true},
+	"hold":         {undoArg: "cancel"},
+	"unhold":       {undo: true},
+	"lgtm":         {undoArg: "cancel"},
+	"approve":      {undoArg: "cancel", anyArg: true},
+	"milestone":    {undoArg: "clear", example: "v1.2"},
+	"cherrypick":   {example: "branch"},
+	"cherry-pick":  {example: "branch"},
+
+	"release-note-none":            {},
+	"release-note-action-required": {},
+}, labelCommands)
+
+// labelCommands are those that Prow turns into a label with their name for its prefix.
+var labelCommands = []string{
+	"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg",
+}
+
+// withLabelCommands adds "/NAME" and "/remove-NAME" to rules for each of names.
+func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
+	for _, name := range names {
+		rules[name] = commandRule{subject: subjectLabels, prefix: name + "/", example: "name"}
+		rules["remove-"+name] = rules[name]
+	}
+	return rules
+}
+
+// quickActions are GitLab's own commands, which outrank Prow's there.
+var quickActions = map[string]commandRule{
+	"label":        {subject: subjectLabels, quick: true, example: "~name"},
+	"labels":       {subject: subjectLabels, quick: true, example: "~name"},
+	"unlabel":      {subject: subjectLabels, quick: true, undo: true},
+	"remove_label": {subject: subjectLabels, quick: true, undo: true},
+	"assign":       {subject: subjectAssignees, quick: true},
+	"unassign":     {subject: subjectAssignees, quick: true, undo: true},
+	"cc":           {subject: subjectCC, quick: true},
+}
+
+// commands are the slash commands of a message, and their sum.
+type commands struct {
+	list           []command
+	effects        []effect
+	added, removed lists
+}
+
 // A command is a Command at an extent.
 type command struct {
 	extent
@@ -44,11 +122,11 @@ type command struct {
 // lists are the values that commands add, or those that they remove.
 type lists struct{ labels, assignees, cc []string }
 
-// commands are the slash commands of a message, and what they come to.
-type commands struct {
-	list           []command
-	effects        []effect
-	added, removed lists
+// An effect is one value that a command adds to a list or removes from it.
+type effect struct {
+	subject subject
+	value   string
+	undo    bool
 }
 
 // find returns the place of the first command with the name, which is empty if
@@ -62,11 +140,14 @@ func (cs *commands) find(name string) extent {
 	return extent{}
 }
 
+// A commandReader collects the commands of one message.
 type commandReader struct {
 	*parseState
 	found commands
 }
 
+// readCommands finds the commands and gives their lines that role. It reuses the memory of
+// spare, the result of an earlier parse.
 func readCommands(r *parseState, spare *commands) commands {
 	cr := commandReader{r, commands{list: spare.list[:0], effects: spare.effects[:0]}}
 	inQuote := false // as Markdown has it, a quote goes on to the end of its paragraph
@@ -91,13 +172,26 @@ func (r *parseState) commandAt(i int) string {
 	if !l.is(syntaxCommand) || !r.mayBeToolsLine(i) {
 		return ""
 	}
-	// A comment neither ends a name nor is part of one.
+	// In "/ho<!-- -->ld" the name depends on whether a bot strips comments, so it is no command.
 	if name := commandName(r.liveText(l)); name == commandName(r.withoutComments(l.whole())) {
 		return name
 	}
 	return ""
 }
 
+// commandName returns the name of the command that line is, or "".
+func commandName(line string) string {
+	if byteAt(line, 0) != '/' || !letter.at(line, 1) {
+		return ""
+	}
+	end := (wordChar | hyphen).skip(line, 1)
+	if next, _ := utf8.DecodeRuneInString(line[end:]); end < len(line) && !unicode.IsSpace(next) {
+		return ""
+	}
+	return line[1:end]
+}
+
+// add records the command on line l, and its effects.
 func (cr *commandReader) add(l *line, name string) {
 	rest := extent{l.start + len("/") + len(name), l.end}
 	c := command{
@@ -116,7 +210,7 @@ func (cr *commandReader) add(l *line, name string) {
 	cr.found.list = append(cr.found.list, c)
 	switch {
 	case c.text == "" && rule.example != "":
-		if rest.trim(cr.text).empty() { // a comment there is a template's prompt
+		if rest.trim(cr.text).empty() { // "/kind <!-- pick one -->" is a template's prompt
 			cr.reportCommand(&c, "has no argument", rule.example)
 		}
 	case rule.quick && rule.subject == subjectLabels:
@@ -138,21 +232,69 @@ func (c *command) hasUndoArg(rule *commandRule) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return equalFold(arg, rule.undoArg) })
 }
 
-func (cr *commandReader) reportCommand(c *command, fault, example string) {
-	cr.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
-		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+
-		" on a line of its own")
+// applyLabels reads the labels of a command like "/sig node apps".
+func (cr *commandReader) applyLabels(c *command, prefix string) {
+	names, clean := leadingValues(c, parseLabelName)
+	// Prow's /label takes one name, so several words are prose.
+	if prefix == "" && len(names) > 1 && clean {
+		names, clean = names[:0], false
+	}
+	for _, name := range names {
+		cr.apply(c, subjectLabels, prefix+strings.ToLower(name))
+	}
+	if !clean {
+		cr.reportCommand(c, "has more than label names after it", example(names, ""))
+	}
 }
 
-// An effect is one value that a command adds to a list or removes from it.
-type effect struct {
-	subject subject
-	value   string
-	undo    bool
+// parseLabelName returns word, and reports whether it can be a label, like "a/b.c" or "größe".
+func parseLabelName(word string) (string, bool) {
+	if alnum.at(word, 0) && (wordChar | hyphen).all(word) {
+		return word, true
+	}
+	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
+	return word, skipPunctuation(word) == word && word != "" &&
+		!strings.ContainsFunc(word, isOdd)
 }
 
-func (cr *commandReader) apply(c *command, to subject, value string) {
-	cr.found.effects = append(cr.found.effects, effect{to, value, c.undo})
+// applyNames reads the logins of a command like "/cc @ann @bo". With none it means the author.
+func (cr *commandReader) applyNames(c *command, to subject) {
+	if c.text == "" {
+		if cr.author != "" {
+			cr.apply(c, to, cr.author)
+		}
+		return
+	}
+	// Once a line starts with an "@", a word without one is prose.
+	needsAt := strings.HasPrefix(c.text, "@")
+	names, clean := leadingValues(c, func(word string) (string, bool) {
+		name, hasAt := strings.CutPrefix(word, "@")
+		isTeam := strings.Contains(name, "/") // a team can review, but cannot be assigned
+		if needsAt && !hasAt {
+			return "", false
+		}
+		return name, cr.forge.isLogin(name) && (!isTeam || to == subjectCC)
+	})
+	if !needsAt && readsAsProse(c, len(names), clean) {
+		names, clean = names[:0], false
+	}
+	for _, name := range names {
+		cr.apply(c, to, name)
+	}
+	if !clean {
+		cr.reportCommand(c, "has more than names after it", example(names, "@"))
+	}
+}
+
+// requestWords give away a sentence whose every word would pass for a login.
+var requestWords = words(`please, ptal, for, to, the, this, and, when, if, me, review, someone,
+	anyone`)
+
+// readsAsProse reports whether the arguments of c, which have no "@", are a sentence, as in "/cc
+// please review". N and clean are what leadingValues found.
+func readsAsProse(c *command, n int, clean bool) bool {
+	breaksOff := !clean && n < len(c.args) && !strings.Contains(c.text, ",")
+	return breaksOff || slices.ContainsFunc(c.args, requestWords.has)
 }
 
 // leadingValues returns the values that c's arguments start with, and reports
@@ -178,57 +320,6 @@ func leadingValues(c *command, parse func(word string) (string, bool)) (values [
 		}
 	}
 	return values, clean
-}
-
-func (cr *commandReader) applyLabels(c *command, prefix string) {
-	names, clean := leadingValues(c, parseLabelName)
-	// Prow's /label takes one name, so several words are prose.
-	if prefix == "" && len(names) > 1 && clean {
-		names, clean = names[:0], false
-	}
-	for _, name := range names {
-		cr.apply(c, subjectLabels, prefix+strings.ToLower(name))
-	}
-	if !clean {
-		cr.reportCommand(c, "has more than label names after it", example(names, ""))
-	}
-}
-
-func parseLabelName(word string) (string, bool) {
-	if alnum.at(word, 0) && (wordChar | hyphen).all(word) {
-		return word, true
-	}
-	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
-	return word, skipPunctuation(word) == word && word != "" &&
-		!strings.ContainsFunc(word, isOdd)
-}
-
-func (cr *commandReader) applyNames(c *command, to subject) {
-	if c.text == "" {
-		if cr.author != "" {
-			cr.apply(c, to, cr.author)
-		}
-		return
-	}
-	// Once a line starts with an "@", a word without one is prose.
-	needsAt := strings.HasPrefix(c.text, "@")
-	names, clean := leadingValues(c, func(word string) (string, bool) {
-		name, hasAt := strings.CutPrefix(word, "@")
-		isTeam := strings.Contains(name, "/") // which can review, but not be assigned
-		if needsAt && !hasAt {
-			return "", false
-		}
-		return name, cr.forge.isLogin(name) && (!isTeam || to == subjectCC)
-	})
-	if !needsAt && readsAsProse(c, len(names), clean) {
-		names, clean = names[:0], false
-	}
-	for _, name := range names {
-		cr.apply(c, to, name)
-	}
-	if !clean {
-		cr.reportCommand(c, "has more than names after it", example(names, "@"))
-	}
 }
 
 // applyQuickLabels reads a list like `~bug, ~"needs review"`.
@@ -269,11 +360,15 @@ func (cr *commandReader) applyQuickNames(c *command, to subject) {
 	}
 }
 
-// readsAsProse reports whether the arguments of c, which start with n possible
-// logins but no "@", are a sentence.
-func readsAsProse(c *command, n int, clean bool) bool {
-	breaksOff := !clean && n < len(c.args) && !strings.Contains(c.text, ",")
-	return breaksOff || slices.ContainsFunc(c.args, requestWords.has)
+func (cr *commandReader) apply(c *command, to subject, value string) {
+	cr.found.effects = append(cr.found.effects, effect{to, value, c.undo})
+}
+
+// reportCommand reports what is wrong with c, and suggests example as its arguments.
+func (cr *commandReader) reportCommand(c *command, fault, example string) {
+	cr.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
+		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+
+		" on a line of its own")
 }
 
 // example returns the first few values as a command's arguments.
@@ -315,6 +410,7 @@ func (cr *commandReader) sumUp() {
 	}
 }
 
+// sigsOf returns the "sig/" labels without their prefix.
 func sigsOf(labels []string) (sigs []string) {
 	for _, label := range labels {
 		if sig, ok := strings.CutPrefix(label, "sig/"); ok && sig != "" {
@@ -322,86 +418,4 @@ func sigsOf(labels []string) (sigs []string) {
 		}
 	}
 	return sigs
-}
-
-// A subject is the list that a command's arguments go to.
-type subject uint8
-
-const (
-	subjectNone subject = iota
-	subjectLabels
-	subjectAssignees
-	subjectCC
-)
-
-// A commandRule is what a known command does.
-type commandRule struct {
-	subject subject
-	prefix  string // of its labels
-	undo    bool
-	undoArg string // the first argument that makes it an undo
-	anyArg  bool   // that argument may stand anywhere
-	quick   bool   // its arguments are a list as GitLab's quick actions have it
-	example string // of its argument, if it needs one
-}
-
-// prowCommands are known on every forge.
-var prowCommands = withLabelCommands(map[string]commandRule{
-	"assign":       {subject: subjectAssignees},
-	"unassign":     {subject: subjectAssignees, undo: true},
-	"cc":           {subject: subjectCC},
-	"uncc":         {subject: subjectCC, undo: true},
-	"label":        {subject: subjectLabels, example: "name"},
-	"remove-label": {subject: subjectLabels, example: "name"},
-	"unlabel":      {subject: subjectLabels, example: "name", undo: true},
-	"hold":         {undoArg: "cancel"},
-	"unhold":       {undo: true},
-	"lgtm":         {undoArg: "cancel"},
-	"approve":      {undoArg: "cancel", anyArg: true},
-	"milestone":    {undoArg: "clear", example: "v1.2"},
-	"cherrypick":   {example: "branch"},
-	"cherry-pick":  {example: "branch"},
-
-	"release-note-none":            {},
-	"release-note-action-required": {},
-}, labelCommands)
-
-// labelCommands are those that Prow turns into a label with their name for its prefix.
-var labelCommands = []string{
-	"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg",
-}
-
-func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
-	for _, name := range names {
-		rules[name] = commandRule{subject: subjectLabels, prefix: name + "/", example: "name"}
-		rules["remove-"+name] = rules[name]
-	}
-	return rules
-}
-
-// quickActions are GitLab's own commands, which outrank Prow's there.
-var quickActions = map[string]commandRule{
-	"label":        {subject: subjectLabels, quick: true, example: "~name"},
-	"labels":       {subject: subjectLabels, quick: true, example: "~name"},
-	"unlabel":      {subject: subjectLabels, quick: true, undo: true},
-	"remove_label": {subject: subjectLabels, quick: true, undo: true},
-	"assign":       {subject: subjectAssignees, quick: true},
-	"unassign":     {subject: subjectAssignees, quick: true, undo: true},
-	"cc":           {subject: subjectCC, quick: true},
-}
-
-// requestWords give away a sentence whose every word would pass for a login.
-var requestWords = words(`please, ptal, for, to, the, this, and, when, if, me, review, someone,
-	anyone`)
-
-// commandName returns the name of the command that line is, or "".
-func commandName(line string) string {
-	if byteAt(line, 0) != '/' || !letter.at(line, 1) {
-		return ""
-	}
-	end := (wordChar | hyphen).skip(line, 1)
-	if next, _ := utf8.DecodeRuneInString(line[end:]); end < len(line) && !unicode.IsSpace(next) {
-		return ""
-	}
-	return line[1:end]
 }

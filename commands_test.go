@@ -18,20 +18,22 @@ func commandNames(pr *prmeta.PR) string {
 }
 
 func TestWhatIsACommand(t *testing.T) {
-	for text, want := range map[string]string{
-		"/HOLD\n/Retest all\t\r\n/signal lost\n/hold\u00a0now":                   "hold retest signal hold",
-		"/unhold\n/remove-hold\n/hold Cancel\n/hold cancelled\n/milestone clear": "-unhold -remove-hold -hold hold -milestone",
-		"/usr/bin/go\n/ x\n/1\n /hold\nuse /hold\n/hold!\n- /hold":               "",
-		"```\n/a\n```\n~~~\n/b\n~~~\n<!--\n/c\n\n/d\n-->/e\n`x\n/f\ny`":          "",
-		"<!--\n\n/a\n\n```\n-->\n/b":                                             "b",
-		"> /a\n\n<blockquote>\n/b\n</blockquote>\n\n~~x\n/c\ny~~":                "",
-		"> x\n/a\n- y\n/b\n<img src=x>\n/c\n---\n<details>\n/d":                  "a b c d",
-		"`<!--` opens one\n/a\n`-->`":                                            "a",
-		"\\<!-- x\n/a\n--> <!-->\n/b\n\\`\n/c\n`":                                "a b c",
-		"a <!-- never closed\n/a":                                                "a",
+	for _, tt := range []textCase{
+		{"any name, case and white space", "/HOLD\n/Retest all\t\r\n/signal lost\n/hold\u00a0now",
+			"hold retest signal hold"},
+		{"undoing", "/unhold\n/remove-hold\n/hold Cancel\n/hold cancelled\n/milestone clear",
+			"-unhold -remove-hold -hold hold -milestone"},
+		{"paths, and not in column 0", "/usr/bin/go\n/ x\n/1\n /hold\nuse /hold\n/hold!\n- /hold", ""},
+		{"in code and comments", "```\n/a\n```\n~~~\n/b\n~~~\n<!--\n/c\n\n/d\n-->/e\n`x\n/f\ny`", ""},
+		{"a fence inside a comment", "<!--\n\n/a\n\n```\n-->\n/b", "b"},
+		{"quoted and struck out", "> /a\n\n<blockquote>\n/b\n</blockquote>\n\n~~x\n/c\ny~~", ""},
+		{"below a quote, an item or HTML", "> x\n/a\n- y\n/b\n<img src=x>\n/c\n---\n<details>\n/d", "a b c d"},
+		{"a comment's marks in code", "`<!--` opens one\n/a\n`-->`", "a"},
+		{"marks that open nothing", "\\<!-- x\n/a\n--> <!-->\n/b\n\\`\n/c\n`", "a b c"},
+		{"after an unclosed comment's mark", "a <!-- never closed\n/a", "a"},
 	} {
-		check(t, text, commandNames(parseBody(t, text)), want)
-		checkProperties(t, "ParsePR", "", text)
+		check(t, tt.name, commandNames(parseBody(t, tt.text)), tt.want)
+		checkProperties(t, "ParsePR", "", tt.text)
 	}
 }
 
@@ -44,30 +46,30 @@ func TestCommandFields(t *testing.T) {
 
 func TestCommandLists(t *testing.T) {
 	// The lists are SIGs, labels, assignees, cc, and those three removed.
-	for text, want := range map[string]string{
-		"/sig Node\tapps \n/KIND bug\n/sig node":       "node apps|sig/node sig/apps kind/bug|||||",
-		"/label sig/cli\n/area a/b.c\n/triage größe":   "cli|sig/cli area/a/b.c triage/größe|||||",
-		"/sig a b\n/remove-sig a c\n/sig c":            "b c|sig/b sig/c|||sig/a||",
-		"/label x\n/remove-label X":                    "||||x||",
-		"/assign @Ada  @bo\n/unassign ada":             "||bo|||Ada|",
-		"/assign ada bo\n/cc @acme/db @app[bot]":       "||ada bo|acme/db app[bot]|||",
-		"/cc ada @bo\n/uncc @cy\n/assign":              "||me|ada bo|||cy",
-		"/kind <!-- pick one -->":                      "||||||",
-		"/sig a, b.":                                   "a b|sig/a sig/b|||||malformed",
-		"/kind bug (I think)":                          "|kind/bug|||||malformed",
-		"/kind\n/label two words\n/milestone":          "||||||malformed",
-		"/cc @ada,@bo":                                 "|||ada bo|||malformed",
-		"/cc @ada have a look @bo":                     "|||ada|||malformed",
-		"/cc please review\n/assign whoever (is free)": "||||||malformed",
+	for _, tt := range []textCase{
+		{"labels, each once", "/sig Node\tapps \n/KIND bug\n/sig node", "node apps|sig/node sig/apps kind/bug|||||"},
+		{"odd label names", "/label sig/cli\n/area a/b.c\n/triage größe", "cli|sig/cli area/a/b.c triage/größe|||||"},
+		{"the last command wins", "/sig a b\n/remove-sig a c\n/sig c", "b c|sig/b sig/c|||sig/a||"},
+		{"removing ignores case", "/label x\n/remove-label X", "||||x||"},
+		{"a login keeps its first spelling", "/assign @Ada  @bo\n/unassign ada", "||bo|||Ada|"},
+		{"teams and apps", "/assign ada bo\n/cc @acme/db @app[bot]", "||ada bo|acme/db app[bot]|||"},
+		{"a bare /assign is the author", "/cc ada @bo\n/uncc @cy\n/assign", "||me|ada bo|||cy"},
+		{"a template's prompt", "/kind <!-- pick one -->", "||||||"},
+		{"punctuation after labels", "/sig a, b.", "a b|sig/a sig/b|||||malformed"},
+		{"a remark after a label", "/kind bug (I think)", "|kind/bug|||||malformed"},
+		{"missing and extra arguments", "/kind\n/label two words\n/milestone", "||||||malformed"},
+		{"commas between logins", "/cc @ada,@bo", "|||ada bo|||malformed"},
+		{"prose after a login", "/cc @ada have a look @bo", "|||ada|||malformed"},
+		{"only prose", "/cc please review\n/assign whoever (is free)", "||||||malformed"},
 	} {
-		pr := parseWith(t, prmeta.Parser{Author: "@me"}, "ParsePR", "", text)
+		pr := parseWith(t, prmeta.Parser{Author: "@me"}, "ParsePR", "", tt.text)
 		lists := [][]string{pr.SIGs, pr.Labels, pr.Assignees, pr.CC, pr.Removed.Labels,
 			pr.Removed.Assignees, pr.Removed.CC}
 		got := strings.Join(each(lists, words[string]), "|")
 		if strings.Contains(words(codes(pr)), "malformed-command") {
 			got += "malformed"
 		}
-		check(t, text, got, want)
+		check(t, tt.name, got, tt.want)
 	}
 	check(t, "no author", parseBody(t, "/assign").Assignees, nil)
 	check(t, "GitLab", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "",
@@ -76,15 +78,15 @@ func TestCommandLists(t *testing.T) {
 
 func TestQuickActions(t *testing.T) {
 	p := prmeta.Parser{Forge: prmeta.ForgeGitLab, Author: "ada"}
-	for text, want := range map[string]string{
-		`/labels ~"Needs review", ~a::b and ~c`:   "[needs review a::b c] [] [] []",
-		"/label a\n/remove_label ~a\n/unlabel":    "[] [] [a] []",
-		"/assign me, @bo and g/s/team":            "[] [ada bo g/s/team] [] []",
-		"/assign @bo please":                      "[] [bo] [] [malformed-command]",
-		">>>\n/label ~a\n>>>\n\n<div>\n/label ~b": "[] [] [] []",
+	for _, tt := range []textCase{
+		{"quoted and scoped labels", `/labels ~"Needs review", ~a::b and ~c`, "[needs review a::b c] [] [] []"},
+		{"removing labels", "/label a\n/remove_label ~a\n/unlabel", "[] [] [a] []"},
+		{"me and nested teams", "/assign me, @bo and g/s/team", "[] [ada bo g/s/team] [] []"},
+		{"prose after a login", "/assign @bo please", "[] [bo] [] [malformed-command]"},
+		{"in a quote or HTML", ">>>\n/label ~a\n>>>\n\n<div>\n/label ~b", "[] [] [] []"},
 	} {
-		pr := parseWith(t, p, "ParsePR", "", text)
-		check(t, text, fmt.Sprint(pr.Labels, pr.Assignees, pr.Removed.Labels, codes(pr)), want)
+		pr := parseWith(t, p, "ParsePR", "", tt.text)
+		check(t, tt.name, fmt.Sprint(pr.Labels, pr.Assignees, pr.Removed.Labels, codes(pr)), tt.want)
 	}
 }
 

@@ -6,6 +6,10 @@ import (
 	"unicode/utf8"
 )
 
+// This file says how each forge writes references and which of them it closes. Each forge is a
+// row of data. markClosers applies that row to a message's links, and sumUp reports where the
+// forge will not do what the author says.
+
 // A Forge is the software that hosts a repository, which decides how references
 // are written and which of them close. More may be added.
 type Forge string
@@ -18,22 +22,14 @@ const (
 	ForgeGitea  Forge = "gitea"  // also Forgejo; at home on gitea.com
 )
 
-// A bang is what "!1" means.
-type bang uint8
-
-const (
-	bangNothing      bang = iota
-	bangMergeRequest      // numbered apart from "#1"
-	bangIssue             // the same as "#1"
-)
-
-// A forge is the syntax of one Forge. The stages ask it, and never which one it is.
+// A forge is the syntax of one Forge. The stages read its fields and never ask which forge it
+// is, so a new forge is only a new row.
 type forge struct {
 	name        string // for problems; "" if its closing syntax is not known
 	host        string
-	hostFooters []string // the lines of a merged commit whose URL gives the host
-	prefix      string   // another way to write "#"
-	bang        bang
+	hostFooters []string // the starts of the footers whose URL shows the host
+	prefix      string   // another way to write "#", like "GH-"
+	bang        bangMeaning
 
 	nestedGroups bool // a repository's path or a team's name may have more than two parts
 	dottedNames  bool // a login or owner may hold "."
@@ -44,7 +40,7 @@ type forge struct {
 
 	closing
 	commands map[string]commandRule // its own, which outrank Prow's
-	// strictCommands reports that a command is inert in an HTML block, and directly below a quote.
+	// strictCommands reports that a command does nothing in an HTML block or right below a quote.
 	strictCommands bool
 }
 
@@ -52,16 +48,33 @@ type forge struct {
 type closing struct {
 	keywords    *wordSet
 	capitalOnly bool // only a keyword's first letter may be upper case
-	spaced      bool // one space follows the keyword, and white space or the like is on both sides
+	spaced      bool // exactly one space follows the keyword, and isSpaced holds
 	lists       bool // one keyword closes "#1, #2 and issue #3"
 	links       bool // "[text](URL)" and "<URL>" close
 	httpsOnly   bool // in a body, an "http://" URL closes nothing
-	loose       bool // blanks may stand before the colon, and in a commit line breaks after the keyword
+	loose       bool // "Fixes : #1" closes, and in a commit so does "Fixes\n#1"
 	ownerAlone  bool // in a commit, "acme#1" is an issue of the home repository "acme/web"
 
-	rawTitle, rawBody bool // they are not read as Markdown, as a commit never is
+	rawTitle, rawBody bool // it is raw text, like a commit, so code and comments close too
 	skipsHTML         bool // an HTML block of a body closes nothing
 }
+
+// A bangMeaning is what "!1" means on a forge.
+type bangMeaning uint8
+
+const (
+	bangNothing      bangMeaning = iota
+	bangMergeRequest             // numbered apart from "#1"
+	bangIssue                    // the same as "#1"
+)
+
+const (
+	gitHubKeywords = "close, closes, closed, fix, fixes, fixed, resolve, resolves, resolved"
+	gitLabKeywords = gitHubKeywords +
+		", closing, fixing, resolving, implement, implements, implemented, implementing"
+)
+
+var closingKeywords = words(gitHubKeywords)
 
 var (
 	gitHubClosing = closing{
@@ -87,8 +100,8 @@ var (
 		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
 	}
 
-	// These two are known only by their envelopes. Their projects mostly keep
-	// issues on GitHub, so that stays the home host.
+	// Only a merge header selects these two. Their projects mostly keep issues on GitHub, so
+	// that stays the home host.
 	bitbucket   = forge{host: gitHub.host, closing: gitHubClosing}
 	azureDevOps = forge{host: gitHub.host, closing: gitHubClosing, workItems: true}
 )
@@ -121,6 +134,7 @@ func (f *forge) scanName(s string, i int) int {
 	return end
 }
 
+// scanNamePart returns the end of the name at i, up to any slash and less any final punctuation.
 func (f *forge) scanNamePart(s string, i int) int {
 	if !alnum.at(s, i) {
 		return i
@@ -175,16 +189,17 @@ func markClosers(r *parseState, links []link) []link {
 	return links
 }
 
-// mark marks the links that close. The forge does not see the characters in markup.
+// mark sets closes on each of links. For text that is rendered as Markdown, markup holds the
+// characters, like "*", that the forge no longer sees by then; for raw text it is "".
 func (c *closing) mark(text string, links []link, inCommit bool, markup string) {
-	floor, listing := 0, false
+	isRendered := markup != ""
+	floor, listing := 0, false // the last link's end, and whether its keyword still applies
 	for i := range links {
 		l := &links[i]
 		start := l.start
 		if c.lists {
 			start = floor + listStart(text[floor:max(floor, l.start)])
 		}
-		isRendered := markup != ""
 		if isRendered && strings.HasSuffix(text[:start+1], `\#`) {
 			start--
 		}
@@ -200,6 +215,7 @@ func (c *closing) mark(text string, links []link, inCommit bool, markup string) 
 			listing = listing && start == floor || !keyword.empty()
 		}
 		l.closes = listing && !l.inert
+		// GitLab's list goes on past any URL, but not past "!1".
 		endsList := l.ref.MergeRequest && !strings.Contains(l.of(text), "://")
 		floor, listing = l.end, listing && c.lists && !endsList
 	}
@@ -231,8 +247,9 @@ func (c *closing) keywordBefore(text string, inCommit bool) extent {
 	return e
 }
 
-// listStart returns where the list that GitLab's pattern runs over starts in gap, which is
-// the text before a reference. It is 0 if the list reaches back to the reference before.
+// listStart skips back over what GitLab allows between a keyword and a reference, as in "Closes
+// issues #1, URL and issue #2". Gap is the text since the previous reference. The result is
+// where the skipped part starts in it, or 0 if all of gap is such a list.
 func listStart(gap string) int {
 	start := len(gap)
 	for end := start; ; {
@@ -250,7 +267,8 @@ func listStart(gap string) int {
 	}
 }
 
-// isSpaced reports whether Gitea takes the keyword and reference at e for separate words.
+// isSpaced reports whether the keyword and reference at e stand as free as Gitea requires. They
+// do in "(fixes #1)", and not in "hot-fix #1" or "fixes #1,#2".
 func isSpaced(text string, e extent, markup string) bool {
 	before, after := strings.TrimRight(text[:e.start], markup), strings.TrimLeft(text[e.end:], markup)
 	if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n([") {
@@ -267,10 +285,96 @@ func isSpaced(text string, e extent, markup string) bool {
 	}
 }
 
-const (
-	gitHubKeywords = "close, closes, closed, fix, fixes, fixed, resolve, resolves, resolved"
-	gitLabKeywords = gitHubKeywords +
-		", closing, fixing, resolving, implement, implements, implemented, implementing"
-)
+// sumUp lists what is fixed and what is closed, and reports, once for each
+// reference, where the author and the forge disagree.
+func (ls *links) sumUp(r *parseState) {
+	if len(ls.list) == 0 {
+		return
+	}
+	fixed, closed, reported := map[Ref]bool{}, map[Ref]bool{}, map[Ref]bool{}
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.relation == RelFixes && !fixed[l.ref] {
+			fixed[l.ref], ls.fixes = true, append(ls.fixes, l.ref)
+		}
+		if l.closes && !closed[l.ref] {
+			closed[l.ref], ls.closes = true, append(ls.closes, l.ref)
+		}
+	}
+	head := 0 // the first link of the list that l is in
+	for i := 0; i < len(ls.list) && r.forge.name != ""; i++ {
+		l := &ls.list[i]
+		if !l.listed {
+			head = i
+		}
+		// If the forge is unknown, a URL on another host may well be at home, and close there.
+		mayBeAtHome := l.ref.Host != "" && r.showsNoForge()
+		if mayBeAtHome || !l.disagrees() {
+			continue
+		}
+		if fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
+			reported[l.ref] = true
+			reportDisagreement(r, l, &ls.list[head])
+		}
+	}
+}
 
-var closingKeywords = words(gitHubKeywords)
+// showsNoForge reports whether the text is a commit with no sign of which forge it is on.
+func (r *parseState) showsNoForge() bool {
+	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
+}
+
+// disagrees reports whether l closes without being claimed, or is claimed without closing. The
+// pull request itself and merge requests are left out, as no rewording would help.
+func (l *link) disagrees() bool {
+	return l.closes != (l.relation == RelFixes) && !l.self && !l.ref.MergeRequest
+}
+
+// reportDisagreement reports how the author and the forge differ about l, and what to write
+// instead. Head is the first link of the list that l is in.
+func reportDisagreement(r *parseState, l, head *link) {
+	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
+	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
+	switch {
+	case l.closes && covers(r.comments, l.start):
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, which is an example left in a comment; ` +
+			`a commit has no comments, so delete it`
+	case l.closes:
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, although the text does not claim to fix it; ` +
+			`put no closing keyword before it, as in "See ` + name + `"`
+	case l.ref.Host != "":
+		message = " cannot close " + name + `, which is on another host; ` +
+			`write "See" for "Fixes" and close it there`
+	case followsEscapedLineEnd(r.text[:l.start]):
+		message = " will not close " + name + `, since a backslash and an "n" stand before ` +
+			`the keyword; write a real line break`
+	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
+		message = ` closes only the first of this list; write "fixes ` + name + `"`
+	case l.listed && head.closes:
+		first := r.shortName(head.ref)
+		message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
+	default:
+		message = " will not close " + name + `; write "Fixes ` + name + `"`
+	}
+	r.report(code, l.extent, r.forge.name+message)
+}
+
+// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
+func followsEscapedLineEnd(text string) bool {
+	text = (blank | colon).trimRight(text)
+	start := letter.skipBack(text, len(text))
+	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
+}
+
+// shortName returns ref as its author would write it, for a message.
+func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }
+
+// atHome returns ref without its repository if that is the home one.
+func (s *settings) atHome(ref Ref) Ref {
+	if ref.Host == "" && ref.Repo == s.repo {
+		ref.Repo = ""
+	}
+	return ref
+}

@@ -8,6 +8,11 @@ import (
 	"strings"
 )
 
+// This file finds references, like "#1" or an issue's URL, and mentions. A refScanner reads each
+// paragraph once, and readLinks hands what it finds to relations.go for what the author means,
+// and to forge.go for what the forge will close. The parsers of a single reference or URL come
+// last.
+
 // A Ref identifies an issue or pull request. Those that this package returns
 // are canonical: in lower case, and equal exactly if they name the same thing
 // the same way, so they serve as map keys. Set [Parser.Repo] to make "#1" equal
@@ -36,56 +41,6 @@ func ParseRef(s string) (Ref, error) {
 		return Ref{}, refError(s)
 	}
 	return r, nil
-}
-
-func refError(s string) error {
-	return fmt.Errorf("prmeta: %s is not a reference like #1, owner/name#1 or an issue URL", quote(s))
-}
-
-const maxRepo, maxHost = 1024, 300
-
-func (r Ref) fits() bool { return len(r.Repo) <= maxRepo && len(r.Host) <= maxHost }
-
-// isClosable reports whether a keyword can close r.
-func (r Ref) isClosable() bool { return r.Host == "" && !r.MergeRequest }
-
-func parseRef(s string) (r Ref, ok bool) {
-	if strings.Contains(s, "://") {
-		r, _, ok = parseIssueURL(s, &gitHub, gitHub.host)
-		return r, ok
-	}
-	if number, ok := cutPrefixFold(s, gitHub.prefix); ok && digit.all(number) {
-		r.Number = parseNumber(number)
-		return r, r.Number > 0
-	}
-	mark := strings.LastIndexAny(s, "#!")
-	if mark < 0 {
-		return Ref{}, false
-	}
-	r = Ref{Repo: s[:mark], Number: parseNumber(s[mark+1:]), MergeRequest: s[mark] == '!'}
-	if colon := strings.LastIndexByte(r.Repo, ':'); colon >= 0 {
-		if r.Host, r.Repo = r.Repo[:colon], r.Repo[colon+1:]; !isHost(r.Host) {
-			return Ref{}, false
-		}
-	}
-	if r.Number == 0 || r.Repo != "" && !isRepo(r.Repo) {
-		return Ref{}, false
-	}
-	r.Host, r.Repo = strings.ToLower(r.Host), strings.ToLower(r.Repo)
-	return r, true
-}
-
-// isRepo reports whether s is "owner/name" or a longer path of that kind.
-func isRepo(s string) bool { return strings.Contains(s, "/") && isPath(s) }
-
-// isPath reports whether s is plain names with slashes between them.
-func isPath(s string) bool {
-	for part := range strings.SplitSeq(s, "/") {
-		if dot.all(part) || !(wordChar | hyphen | dot).all(part) {
-			return false
-		}
-	}
-	return true
 }
 
 // String returns "#1", "owner/name#1", "group/app!1" or, on another host,
@@ -134,103 +89,6 @@ func (r *Ref) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// isHost reports whether s is an ASCII host name, with or without a port.
-func isHost(s string) bool {
-	name, port, hasPort := strings.Cut(s, ":")
-	if hasPort && (port == "" || !digit.all(port)) {
-		return false
-	}
-	return alnum.at(name, 0) && (alnum | hyphen | dot).all(name)
-}
-
-func canonicalHost(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ":443")
-	if bare, ok := strings.CutPrefix(host, "www."); ok && isHost(bare) {
-		return bare
-	}
-	return host
-}
-
-// parseIssueURL parses the URL of an issue or the like for a repository whose
-// forge is f, at home: a host, and any path under it. It reports whether a keyword can close it.
-func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
-	_, rest, _ := strings.Cut(url, "://")
-	host, path, _ := strings.Cut(rest, "/")
-	if !opensWebURL(url) || !isHost(host) {
-		return Ref{}, false, false
-	}
-	host = canonicalHost(host)
-	homeHost, base, hasBase := strings.Cut(home, "/")
-	closable = host == homeHost
-	if closable && hasBase {
-		path, closable = cutPrefixFold(path, base+"/")
-	}
-	isHome := closable
-	if gitHubAliases.has(host) {
-		host, isHome = gitHub.host, home == gitHub.host
-	}
-	path, _, _ = strings.Cut(path, "#")
-	path, _, _ = strings.Cut(path, "?")
-	r, marked := parseIssuePath(path)
-	mayNest := marked || isHome && f.nestedGroups
-	mayNest = host == gitLab.host || mayNest && host != gitHub.host
-	isTooDeep := !mayNest && strings.Count(r.Repo, "/") > 1
-	if r.Number == 0 || isTooDeep || isLookAlike(host, homeHost) {
-		return Ref{}, false, false
-	}
-	if !isHome {
-		r.Host = host
-	}
-	return r, closable, true
-}
-
-// isLookAlike reports whether host holds the name of a better-known one, as
-// "github.com.example.org" does.
-func isLookAlike(host, home string) bool {
-	if host == home {
-		return false
-	}
-	for _, known := range [...]string{home, gitHub.host, gitLab.host, gitea.host} {
-		if _, rest, found := strings.Cut(host, known); host != known && found && !alnum.at(rest, 0) {
-			return true
-		}
-	}
-	return false
-}
-
-// parseIssuePath parses a path like "owner/name/issues/1/more". It reports
-// whether GitLab's "/-/" marks the end of the repository.
-func parseIssuePath(path string) (r Ref, marked bool) {
-	var kind, rest string
-	for n, start := 0, 0; start < len(path); n, start = n+1, start+len(kind)+len("/") {
-		if kind, rest, _ = strings.Cut(path[start:], "/"); n < 2 || !issuePathWords.has(kind) {
-			continue
-		}
-		number, rest, _ := strings.Cut(strings.TrimPrefix(rest, "incident/"), "/")
-		if r.Number = parseNumber(strings.TrimRightFunc(number, isPunctuation)); r.Number == 0 {
-			continue
-		}
-		r.Repo, marked = strings.CutSuffix(path[:start-1], "/-")
-		leadsElsewhere := strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../")
-		if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || leadsElsewhere {
-			break
-		}
-		r.Repo, r.MergeRequest = strings.ToLower(r.Repo), equalFold(kind, "merge_requests")
-		return r, marked
-	}
-	return Ref{}, false
-}
-
-// isRefList reports whether s is like "#1, #2 and group/app#3".
-func isRefList(s string) bool {
-	for field := range strings.FieldsFuncSeq(s, isListSeparator) {
-		if _, ok := parseRef(field); !ok && field != "and" {
-			return false
-		}
-	}
-	return true
-}
-
 // A Link is one occurrence of a reference.
 type Link struct {
 	// Ref is never the zero Ref.
@@ -246,20 +104,6 @@ type Link struct {
 	Span Span `json:"span"`
 }
 
-// A Relation is what the words before a reference say of it. More may be added.
-type Relation string
-
-// The relations of a [Link], each with words that give it.
-const (
-	RelMention     Relation = ""             // none, or ones that are negated or quoted
-	RelFixes       Relation = "fixes"        // fixes, closes, resolves
-	RelRelated     Relation = "related"      // see, xref, might fix
-	RelPartOf      Relation = "part-of"      // part of, towards, partially fixes
-	RelDependsOn   Relation = "depends-on"   // depends on, blocked by
-	RelReverts     Relation = "reverts"      // reverts
-	RelCherryPicks Relation = "cherry-picks" // cherry pick of, backport of
-)
-
 // A Mention is one "@login" or "@org/team", or on GitLab "@group/sub/team".
 type Mention struct {
 	// Name is as written, without the "@", and never empty.
@@ -268,14 +112,30 @@ type Mention struct {
 	Span Span `json:"span"`
 }
 
-// links are the references, tickets and mentions of a message, and what they come to.
+// links are the references, tickets and mentions of a message.
 type links struct {
 	list, tickets []link
 	mentions      []extent // each with its "@"
-	fixes, closes []Ref
+	fixes, closes []Ref    // the distinct references of list that are fixed, and that close
 }
 
-// A linkContext is what the stages above have found that bears on a reference.
+// A link is a Link or a Ticket at an extent. The two share a type because the same words
+// relate both, and one list may hold both: "Fixes SHOP-1 and #2".
+type link struct {
+	extent
+	ref      Ref
+	key      string // of a ticket, which has no ref
+	sure     bool   // the key is a ticket wherever it stands
+	relation Relation
+	closes   bool
+	inert    bool // no keyword can close it, as for a URL on another host
+	listed   bool // it continues a list, like #2 in "Fixes #1, #2", and shares its relation
+	self     bool // it is the pull request itself, which may close without being fixed
+}
+
+func (l *link) isTicket() bool { return l.key != "" }
+
+// A linkContext holds the results of earlier stages that readLinks needs.
 type linkContext struct {
 	title   *title
 	number  int // of the pull request itself
@@ -283,11 +143,13 @@ type linkContext struct {
 	tasks   []task
 }
 
-// readLinks finds the references, tickets and mentions, and relates the first two.
+// readLinks finds the references, tickets and mentions, and works out what the author and the
+// forge make of them. It reuses the memory of spare, the result of an earlier parse.
 func readLinks(r *parseState, in linkContext, spare *links) links {
 	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
 	sc.links, sc.mentions = spare.list[:0], spare.mentions[:0]
-	rl := relater{parseState: r, phrasebook: phrasebook{r.ownKeywords, r.forge.keywords}, outline: in.outline}
+	rl := relater{parseState: r, outline: in.outline}
+	rl.phrasebook = phrasebook{own: r.ownKeywords, keywords: r.forge.keywords}
 	for first, end := 0, 0; first < len(r.lines); first = end {
 		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
 			continue
@@ -307,123 +169,24 @@ func readLinks(r *parseState, in linkContext, spare *links) links {
 	return ls
 }
 
-// sumUp lists what is fixed and what is closed, and reports, once for each
-// reference, where the author and the forge disagree.
-func (ls *links) sumUp(r *parseState) {
-	if len(ls.list) == 0 {
-		return
-	}
-	fixed, closed, reported := map[Ref]bool{}, map[Ref]bool{}, map[Ref]bool{}
-	for i := range ls.list {
-		l := &ls.list[i]
-		if l.relation == RelFixes && !fixed[l.ref] {
-			fixed[l.ref], ls.fixes = true, append(ls.fixes, l.ref)
-		}
-		if l.closes && !closed[l.ref] {
-			closed[l.ref], ls.closes = true, append(ls.closes, l.ref)
-		}
-	}
-	head := 0 // of the list that l is in
-	for i := 0; i < len(ls.list) && r.forge.name != ""; i++ {
-		l := &ls.list[i]
-		if !l.listed {
-			head = i
-		}
-		// A commit's own forge may be the one that its URL is on.
-		mayBeAtHome := l.ref.Host != "" && r.showsNoForge()
-		if mayBeAtHome || !l.disagrees() {
-			continue
-		}
-		if fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
-			reported[l.ref] = true
-			reportDisagreement(r, l, &ls.list[head])
-		}
-	}
-}
-
-// showsNoForge reports whether the text is a commit that might be on any forge.
-func (r *parseState) showsNoForge() bool {
-	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
-}
-
-// disagrees reports whether the author and the forge differ about l, and could agree.
-func (l *link) disagrees() bool {
-	return l.closes != (l.relation == RelFixes) && !l.self && !l.ref.MergeRequest
-}
-
-// reportDisagreement says how the author and the forge differ about l, which is in
-// the list that head opens.
-func reportDisagreement(r *parseState, l, head *link) {
-	const maxRepeated = 48 // a list's first name is in a message for each of the others
-	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
-	switch {
-	case l.closes && covers(r.comments, l.start):
-		code = ProblemClosesUnintended
-		message = " will close " + name + `, which is an example left in a comment; ` +
-			`a commit has no comments, so delete it`
-	case l.closes:
-		code = ProblemClosesUnintended
-		message = " will close " + name + `, although the text does not claim to fix it; ` +
-			`put no closing keyword before it, as in "See ` + name + `"`
-	case l.ref.Host != "":
-		message = " cannot close " + name + `, which is on another host; ` +
-			`write "See" for "Fixes" and close it there`
-	case followsEscapedLineEnd(r.text[:l.start]):
-		message = " will not close " + name + `, since a backslash and an "n" stand before ` +
-			`the keyword; write a real line break`
-	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
-		message = ` closes only the first of this list; write "fixes ` + name + `"`
-	case l.listed && head.closes:
-		first := r.shortName(head.ref)
-		message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
-	default:
-		message = " will not close " + name + `; write "Fixes ` + name + `"`
-	}
-	r.report(code, l.extent, r.forge.name+message)
-}
-
-// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
-func followsEscapedLineEnd(text string) bool {
-	text = (blank | colon).trimRight(text)
-	start := letter.skipBack(text, len(text))
-	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
-}
-
-// shortName returns ref as its author would write it, for a message.
-func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }
-
-// A link is a Link or a Ticket at an extent.
-type link struct {
-	extent
-	ref      Ref
-	key      string // of a ticket, which has no ref
-	sure     bool   // the ticket counts wherever it stands
-	relation Relation
-	closes   bool
-	inert    bool // no keyword can close it
-	listed   bool // it has its relation from the one before it
-	self     bool // it is the pull request itself, which may close without being fixed
-}
-
-func (l *link) isTicket() bool { return l.key != "" }
-
 // A refScanner finds references, tickets and mentions in a single pass, stopping only at
 // the bytes that mark them.
 type refScanner struct {
 	*settings
 	written  string // the text with nothing masked, for the targets of links
-	plain    bool   // the text is not Markdown, and its mentions are not wanted
+	plain    bool   // read raw text as a forge does to close issues: no Markdown, no mentions
 	inCommit bool
 	links    []link
 	mentions []extent
 
-	text  string // ends with the paragraph
-	floor int    // the end of the last token, which no other may reach back past
-	// A link's text is known to be one only at its end.
+	text  string // the message, up to the end of the paragraph being read
+	floor int    // the end of the last thing found; the next one cannot start before it
+	// Only at its end does "[text](URL)" or "<a>text</a>" turn out to be a link.
 	bracket int // the offset of the last "[", or -1
 	anchor  int // the offset of the open <a>, or -1
 }
 
+// refMarks are the bytes at which visit has something to do.
 var refMarks = [256]bool{
 	'#': true, '!': true, '-': true, ':': true, '@': true, '[': true, ']': true, '<': true,
 }
@@ -440,6 +203,7 @@ func (sc *refScanner) scan(text string, e extent) {
 	}
 }
 
+// visit reads whatever the byte at i marks.
 func (sc *refScanner) visit(i int) {
 	switch c := sc.text[i]; {
 	case c == '-':
@@ -481,7 +245,8 @@ func (sc *refScanner) scanNumbered(i int) {
 	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
 	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
 	path := strings.TrimLeft(sc.text[start:i], "_-.")
-	hasPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo && startsWord(sc.text, i-len(path))
+	hasPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo &&
+		startsWord(sc.text, i-len(path))
 	switch {
 	case hasPath && sc.isRepoPath(path):
 		ref.Repo = strings.ToLower(path)
@@ -501,6 +266,7 @@ func (sc *refScanner) scanNumbered(i int) {
 	}
 }
 
+// isRepoPath reports whether the forge takes path, before a "#", for a repository.
 func (sc *refScanner) isRepoPath(path string) bool {
 	owner, name, _ := strings.Cut(path, "/")
 	fitsDepth := sc.forge.nestedGroups || !strings.Contains(name, "/")
@@ -514,7 +280,8 @@ func (sc *refScanner) isHomeOwner(name string) bool {
 	return sc.inCommit && sc.forge.ownerAlone && equalFold(name, owner)
 }
 
-// sibling returns the path of the project with that name beside the home one, or "".
+// sibling returns the repository that GitLab's "app#1" means: the one with that name in the home
+// repository's group. It is "" if there can be none.
 func (sc *refScanner) sibling(name string) string {
 	if !sc.forge.siblings || sc.repo == "" || strings.Contains(name, "/") {
 		return ""
@@ -526,13 +293,13 @@ func (sc *refScanner) sibling(name string) string {
 	return path
 }
 
-// isBare reports whether the mark at i, after the path characters in before,
-// starts a reference rather than ending an entity, a path or a word.
+// isBare reports whether the mark at i starts a reference with no repository. It does not in
+// "&#39;", "docs/#1" or "C#10". The text before holds the path characters that touch the mark.
 func (sc *refScanner) isBare(i int, before string) bool {
 	switch byteAt(sc.text, i-1) {
 	case '&':
 		return false
-	case '\\': // the author means no reference, but a keyword closes it all the same
+	case '\\': // "\#1" is escaped, but "Fixes \#1" closes all the same
 		words := wordsBefore(sc.text[sc.floor:max(sc.floor, i-1)])
 		return closingKeywords.has(words.next())
 	case '/':
@@ -541,13 +308,19 @@ func (sc *refScanner) isBare(i int, before string) bool {
 	return startsWord(sc.text, i) || sc.text[i] == '#' && gluedLeads.has(before)
 }
 
-// isColour reports whether a number of that many digits after before is one.
+// colourWords may also end a longer name, like "bgcolor".
+var colourWords = []string{"color", "colour"}
+
+// isColour reports whether a number with that many digits is a colour, given the text before it,
+// as in "color: #123456".
 func isColour(before string, digits int) bool {
 	if digits != 3 && digits != 6 && digits != 8 {
 		return false
 	}
 	before = strings.TrimRight(before, ` :="'`)
-	return slices.ContainsFunc(colourWords, func(word string) bool { return hasSuffixFold(before, word) })
+	return slices.ContainsFunc(colourWords, func(word string) bool {
+		return hasSuffixFold(before, word)
+	})
 }
 
 // scanPrefixed reads "GH-1" or a ticket's key, whose hyphen is at i.
@@ -565,14 +338,15 @@ func (sc *refScanner) scanPrefixed(i int) {
 	}
 }
 
-// isInName reports whether e is a part of a branch's name, a path or a version.
+// isInName reports whether the key at e is part of a branch's name, a path or a version, as in
+// "gh-3-fix", "x/gh-4" and "SHOP-1.2".
 func isInName(text string, e extent) bool {
 	return (hyphen|dot|slash).at(text, e.start-1) ||
 		(hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
 }
 
-// scanColon reads the URL whose colon is at i, or a Launchpad footer without its "#".
-// Nothing inside a URL is a reference or a mention.
+// scanColon reads the URL whose colon is at i, or a Launchpad footer with no "#", like
+// "Closes-Bug: 1". Nothing inside a URL is a reference or a mention.
 func (sc *refScanner) scanColon(i int) {
 	if !strings.HasPrefix(sc.text[i:], "://") {
 		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 &&
@@ -600,33 +374,6 @@ func (sc *refScanner) addURL(url string, e extent) {
 	}
 	if project, key := keyInURL(url); key != "" && (sc.trackers == nil || sc.tracks(project)) {
 		sc.addTicket(e, key, true)
-	}
-}
-
-// addLink is addURL for a link with text, which is what its URL says, whatever the text
-// looks like. Only a ticket's key outlives a URL that says nothing.
-func (sc *refScanner) addLink(url string, e extent) {
-	sc.dropFrom(e.start)
-	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
-	if sc.addURL(url, e); len(sc.links) > n {
-		sc.links = slices.Delete(sc.links, above, n)
-	}
-}
-
-// addDefinitions adds the references that links have by way of a definition.
-func (sc *refScanner) addDefinitions(used []definition) {
-	for _, d := range used {
-		url := d.url
-		if sc.written[url.start] == '<' {
-			url = extent{url.start + 1, url.end - 1}
-		}
-		n := len(sc.links)
-		if sc.addURL(url.of(sc.written), d.url); len(sc.links) > n {
-			sc.links[n].inert = true
-		}
-	}
-	if len(used) > 0 {
-		sortByStart(sc.links)
 	}
 }
 
@@ -673,12 +420,41 @@ func (sc *refScanner) scanAnchor(i int) {
 	}
 }
 
-// dropFrom forgets the references and mentions that were found from pos on.
+// addLink adds the reference or ticket, if any, of a link with text. The URL decides, so
+// "[#1](URL of issue 7)" is #7, and "[#1](some other page)" is nothing. A ticket's key in the
+// text is kept unless the URL gives a reference or ticket in its place.
+func (sc *refScanner) addLink(url string, e extent) {
+	sc.dropFrom(e.start)
+	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
+	if sc.addURL(url, e); len(sc.links) > n {
+		sc.links = slices.Delete(sc.links, above, n)
+	}
+}
+
+// dropFrom forgets the references and mentions found from pos on, and keeps the tickets.
 func (sc *refScanner) dropFrom(pos int) {
 	sc.mentions = sc.mentions[:len(sc.mentions)-len(endingAfter(sc.mentions, pos))]
 	above := len(sc.links) - len(endingAfter(sc.links, pos))
 	tickets := slices.DeleteFunc(sc.links[above:], func(l link) bool { return !l.isTicket() })
 	sc.links = sc.links[:above+len(tickets)]
+}
+
+// addDefinitions adds the references in the link definitions that the text uses, like "[bug]:
+// URL". No keyword closes those.
+func (sc *refScanner) addDefinitions(used []definition) {
+	for _, d := range used {
+		url := d.url
+		if sc.written[url.start] == '<' {
+			url = extent{url.start + 1, url.end - 1}
+		}
+		n := len(sc.links)
+		if sc.addURL(url.of(sc.written), d.url); len(sc.links) > n {
+			sc.links[n].inert = true
+		}
+	}
+	if len(used) > 0 {
+		sortByStart(sc.links)
+	}
 }
 
 // scanMention reads the mention, if any, whose "@" is at i. Addresses, versions
@@ -697,6 +473,86 @@ func (sc *refScanner) scanMention(i int) {
 	sc.mentions = append(sc.mentions, extent{i, end})
 }
 
+// The most bytes in a Ref's Repo and Host.
+const maxRepo, maxHost = 1024, 300
+
+func (r Ref) fits() bool { return len(r.Repo) <= maxRepo && len(r.Host) <= maxHost }
+
+// isClosable reports whether a keyword can close r.
+func (r Ref) isClosable() bool { return r.Host == "" && !r.MergeRequest }
+
+func refError(s string) error {
+	return fmt.Errorf("prmeta: %s is not a reference like #1, owner/name#1 or an issue URL", quote(s))
+}
+
+// parseRef is ParseRef with no trimming and no limit on the length of names.
+func parseRef(s string) (r Ref, ok bool) {
+	if strings.Contains(s, "://") {
+		r, _, ok = parseIssueURL(s, &gitHub, gitHub.host)
+		return r, ok
+	}
+	if number, ok := cutPrefixFold(s, gitHub.prefix); ok && digit.all(number) {
+		r.Number = parseNumber(number)
+		return r, r.Number > 0
+	}
+	mark := strings.LastIndexAny(s, "#!")
+	if mark < 0 {
+		return Ref{}, false
+	}
+	r = Ref{Repo: s[:mark], Number: parseNumber(s[mark+1:]), MergeRequest: s[mark] == '!'}
+	if colon := strings.LastIndexByte(r.Repo, ':'); colon >= 0 {
+		if r.Host, r.Repo = r.Repo[:colon], r.Repo[colon+1:]; !isHost(r.Host) {
+			return Ref{}, false
+		}
+	}
+	if r.Number == 0 || r.Repo != "" && !isRepo(r.Repo) {
+		return Ref{}, false
+	}
+	r.Host, r.Repo = strings.ToLower(r.Host), strings.ToLower(r.Repo)
+	return r, true
+}
+
+// isRefList reports whether s is like "#1, #2 and group/app#3".
+func isRefList(s string) bool {
+	for field := range strings.FieldsFuncSeq(s, isListSeparator) {
+		if _, ok := parseRef(field); !ok && field != "and" {
+			return false
+		}
+	}
+	return true
+}
+
+// isRepo reports whether s is "owner/name" or a longer path of that kind.
+func isRepo(s string) bool { return strings.Contains(s, "/") && isPath(s) }
+
+// isPath reports whether s is plain names with slashes between them.
+func isPath(s string) bool {
+	for part := range strings.SplitSeq(s, "/") {
+		if dot.all(part) || !(wordChar | hyphen | dot).all(part) {
+			return false
+		}
+	}
+	return true
+}
+
+// isHost reports whether s is an ASCII host name, with or without a port.
+func isHost(s string) bool {
+	name, port, hasPort := strings.Cut(s, ":")
+	if hasPort && (port == "" || !digit.all(port)) {
+		return false
+	}
+	return alnum.at(name, 0) && (alnum | hyphen | dot).all(name)
+}
+
+// canonicalHost returns host in lower case, without "www." or ":443".
+func canonicalHost(host string) string {
+	host = strings.TrimSuffix(strings.ToLower(host), ":443")
+	if bare, ok := strings.CutPrefix(host, "www."); ok && isHost(bare) {
+		return bare
+	}
+	return host
+}
+
 // The parts of URLs.
 var (
 	issuePathWords = words("issues, pull, pulls, merge_requests, work_items")
@@ -704,12 +560,73 @@ var (
 	gitHubAliases = words("redirect.github.com, github-redirect.dependabot.com")
 )
 
-var colourWords = []string{"color", "colour"} // which may end a longer name, like "bgcolor"
-
-// atHome returns ref without its repository if that is the home one.
-func (s *settings) atHome(ref Ref) Ref {
-	if ref.Host == "" && ref.Repo == s.repo {
-		ref.Repo = ""
+// parseIssueURL parses the URL of an issue, pull request or merge request. The home repository
+// is on the forge f at home, which is a host and perhaps a path, like "example.com/git". A
+// keyword can close only a URL that is there.
+func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
+	_, rest, _ := strings.Cut(url, "://")
+	host, path, _ := strings.Cut(rest, "/")
+	if !opensWebURL(url) || !isHost(host) {
+		return Ref{}, false, false
 	}
-	return ref
+	host = canonicalHost(host)
+	homeHost, base, hasBase := strings.Cut(home, "/")
+	closable = host == homeHost
+	if closable && hasBase {
+		path, closable = cutPrefixFold(path, base+"/")
+	}
+	isHome := closable
+	if gitHubAliases.has(host) {
+		host, isHome = gitHub.host, home == gitHub.host
+	}
+	path, _, _ = strings.Cut(path, "#")
+	path, _, _ = strings.Cut(path, "?")
+	r, marked := parseIssuePath(path)
+	// Only GitLab has paths like "group/sub/app". Elsewhere that is a file or some other page.
+	mayNest := marked || isHome && f.nestedGroups
+	mayNest = host == gitLab.host || mayNest && host != gitHub.host
+	if r.Number == 0 || !mayNest && strings.Count(r.Repo, "/") > 1 || isLookAlike(host, homeHost) {
+		return Ref{}, false, false
+	}
+	if !isHome {
+		r.Host = host
+	}
+	return r, closable, true
+}
+
+// parseIssuePath parses a path like "owner/name/issues/1/more". It reports
+// whether GitLab's "/-/" marks the end of the repository.
+func parseIssuePath(path string) (r Ref, marked bool) {
+	var kind, rest string
+	for n, start := 0, 0; start < len(path); n, start = n+1, start+len(kind)+len("/") {
+		if kind, rest, _ = strings.Cut(path[start:], "/"); n < 2 || !issuePathWords.has(kind) {
+			continue
+		}
+		number, rest, _ := strings.Cut(strings.TrimPrefix(rest, "incident/"), "/")
+		if r.Number = parseNumber(strings.TrimRightFunc(number, isPunctuation)); r.Number == 0 {
+			continue
+		}
+		r.Repo, marked = strings.CutSuffix(path[:start-1], "/-")
+		leadsElsewhere := strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../")
+		if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || leadsElsewhere {
+			break
+		}
+		r.Repo, r.MergeRequest = strings.ToLower(r.Repo), equalFold(kind, "merge_requests")
+		return r, marked
+	}
+	return Ref{}, false
+}
+
+// isLookAlike reports whether host holds the name of a better-known one, as
+// "github.com.example.org" does.
+func isLookAlike(host, home string) bool {
+	if host == home {
+		return false
+	}
+	for _, known := range [...]string{home, gitHub.host, gitLab.host, gitea.host} {
+		if _, rest, found := strings.Cut(host, known); host != known && found && !alnum.at(rest, 0) {
+			return true
+		}
+	}
+	return false
 }

@@ -6,6 +6,25 @@ import (
 	"unicode/utf8"
 )
 
+// This file decides what the author means by a reference: "Fixes #1" claims a fix, and "does not
+// fix #1" does not. A relater looks at where the reference stands: in a sentence, in a list, or
+// below a heading. A phrasebook then reads backwards from it: past fillers like "issue", to a
+// phrase like "part of", and on to any word that negates or hedges that.
+
+// A Relation is what the words before a reference say of it. More may be added.
+type Relation string
+
+// The relations of a [Link], each with words that give it.
+const (
+	RelMention     Relation = ""             // none, or ones that are negated or quoted
+	RelFixes       Relation = "fixes"        // fixes, closes, resolves
+	RelRelated     Relation = "related"      // see, xref, might fix
+	RelPartOf      Relation = "part-of"      // part of, towards, partially fixes
+	RelDependsOn   Relation = "depends-on"   // depends on, blocked by
+	RelReverts     Relation = "reverts"      // reverts
+	RelCherryPicks Relation = "cherry-picks" // cherry pick of, backport of
+)
+
 // relationPhrases are the words before a reference that relate it.
 var relationPhrases = newLexicon(map[Relation]string{
 	RelFixes: gitHubKeywords + ", closing, fixing, resolving, fix for, solves",
@@ -24,8 +43,6 @@ var relationPhrases = newLexicon(map[Relation]string{
 const (
 	pullNounList = "pr, prs, pull, mr"
 	fillerList   = pullNounList + ", issue, issues, merge, request, bug, ticket"
-	// leadList has the words besides relationPhrases' that a line of only names may hold.
-	leadList = fillerList + ", and, also, for, cc, fyi, r, this, the"
 )
 
 var (
@@ -36,9 +53,9 @@ var (
 	pickVerbs  = words("backport, backports, backported, pick, picked")
 	pickLinks  = words("of, commit") // "Backport of 1a2b3c4 from #1"
 
-	// These may touch the "#", as in "Fixes#1". No forge links that, but its author means to.
+	// gluedLeads may touch the "#", as in "Fixes#1". No forge links that, but the author meant to.
 	gluedLeads = words(gitHubKeywords, "issue, pr")
-	// These open a line of their own even directly below a sentence.
+	// lineLeads start a new statement, like "fixes #1" or "r? @ann", even right below a sentence.
 	lineLeads = words(gitHubKeywords, "cc, r")
 )
 
@@ -55,8 +72,10 @@ var (
 
 // Words that tell this change's claim from a remark about another.
 var (
-	beforeOwnGerund = words("is, also, and, thus, thereby, pr")                             // "thus fixing #1"
-	beforeOwnFix    = words("bug, adds, add, contains, includes, provides, implements, as") // "adds a fix for #1"
+	// After these, "fixing" is a claim: "thus fixing #1".
+	beforeOwnGerund = words("is, also, and, thus, thereby, pr")
+	// After these, "a fix for" is one: "adds a fix for #1".
+	beforeOwnFix = words("bug, adds, add, contains, includes, provides, implements, as")
 	// After these a keyword is an adjective: "the closed #1".
 	beforeAdjective = words(`the, a, now, already, previously, supersedes, no, of, from, to, in, on,
 		for, with`)
@@ -77,6 +96,29 @@ var (
 		tracks, requires, would, means, takes`)
 )
 
+// newKeywords checks Parser.Keywords and returns them as a lexicon, or nil if there are none.
+func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
+	const longest = 100 // in bytes
+	if len(keywords) == 0 {
+		return nil, nil
+	}
+	own := new(lexicon[Relation])
+	for keyword, relation := range keywords {
+		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
+		if trimPunctuation(phrase) == "" || len(phrase) > longest {
+			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
+		}
+		known := len(own.phrases)
+		value := own.add(phrase)
+		if len(own.phrases) == known && *value != relation {
+			return nil, fmt.Errorf("prmeta: Parser.Keywords gives two relations to spellings of %s",
+				quote(keyword))
+		}
+		*value = relation
+	}
+	return own, nil
+}
+
 // A relater gives each reference its relation: from the words before it, from
 // the list it is in, or from the line that leads into that list.
 type relater struct {
@@ -84,14 +126,13 @@ type relater struct {
 	phrasebook
 	outline outline
 	links   []link // of the paragraph at hand
-	// lead is the relation that the list reaching down to the line before
-	// belowLead took from the line above it.
-	lead      Relation
-	belowLead int
+	// In a list like "Fixes:\n- #1\n- #2", each item hands its relation down to the next.
+	itemRelation Relation // of the last reference that opened a line
+	nextItem     int      // the line below that reference's paragraph
 }
 
-// authorsStart returns where the author's words start on a line, which is after
-// any heading that the template supplied.
+// authorsStart returns where the author's own words start on a line. That is after a template's
+// heading, like "**Which issue this PR fixes**:", whose hint may hold an example.
 func (rl *relater) authorsStart(line int) int {
 	if h := rl.sectionHeading(line); h != nil && h.strength == strengthAlways &&
 		!strings.Contains(h.title.of(rl.live), "#") {
@@ -100,7 +141,7 @@ func (rl *relater) authorsStart(line int) int {
 	return rl.lines[line].inner
 }
 
-// sectionHeading returns the heading of the outline that the line is, or nil.
+// sectionHeading returns the heading on the line, or nil if the line starts no section.
 func (rl *relater) sectionHeading(line int) *heading {
 	if !rl.roles[line].has(roleHeading) {
 		return nil
@@ -130,8 +171,8 @@ func (rl *relater) relateParagraph(first int, links []link) {
 			}
 		case opensLine && !rl.breaksSentence(line):
 			r.relation = rl.relationFromAbove(i, line)
-			if rl.lead = r.relation; line >= rl.belowLead {
-				rl.belowLead = rl.paragraphEnd(line)
+			if rl.itemRelation = r.relation; line >= rl.nextItem {
+				rl.nextItem = rl.paragraphEnd(line)
 			}
 		default:
 			r.relation = rl.relationInSentence(i, before)
@@ -142,72 +183,6 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		floor = r.end
 	}
 	rl.unclaimCited(extent{rl.lines[first].inner, rl.lines[rl.paragraphEnd(line)-1].end})
-}
-
-// relationInSentence relates the i'th reference by the words before it.
-func (rl *relater) relationInSentence(i int, before string) Relation {
-	book := rl.phrasebook
-	if lead := wordsBefore(before); rl.links[i].isTicket() && lead.next() != "" && lead.atLineStart() {
-		// In a sentence, one also implements a standard.
-		book.keywords = ticketKeywords
-	}
-	relation := book.relationBefore(before)
-	if relation != RelFixes {
-		return relation
-	}
-	l, words := &rl.links[i], wordsBefore(before)
-	keyword, isPull := words.next(), false
-	for ; fillers.has(keyword); keyword = words.next() {
-		isPull = isPull || pullNouns.has(keyword)
-	}
-	if equalFold(keyword, "for") {
-		keyword, isPull = words.next(), isPull || strings.Contains(l.of(rl.text), "/pull/")
-	}
-	followsRef := i > 0 && !rl.links[i-1].isTicket()
-	switch {
-	case isPull && hasPrefixFold(keyword, "fix"): // a pull request is mended, not closed
-		return RelRelated
-	case hasSuffixFold(keyword, "ing") && startsClause(rl.live[l.end:]): // "Resolving #4 needs more"
-		return RelMention
-	case followsRef && isAboutPrevious(rl.links[i-1].relation, words, keyword):
-		return RelMention
-	}
-	return relation
-}
-
-// relationInLinkText relates a link like "[fixes #4](URL)".
-func (rl *relater) relationInLinkText(l *link) Relation {
-	words, _, found := strings.Cut(rl.live[l.start+len("["):l.end], "#")
-	if !found {
-		return RelMention
-	}
-	return rl.relationBefore(words)
-}
-
-// unclaimCited corrects the fixes of the paragraph e that stand in quotation marks, or
-// that the words after them qualify.
-func (rl *relater) unclaimCited(e extent) {
-	cited, pos, text := extent{}, e.start, rl.live[:e.end]
-	isReapplied := rl.titled && e.start == rl.lines[0].inner && hasPrefixFold(e.of(text), `Reapply "`)
-	hasMarks := strings.Contains(e.of(text), `"`) || strings.Contains(e.of(text), "“")
-	if isReapplied || !hasMarks {
-		pos = e.end
-	}
-	for i := range rl.links {
-		l := &rl.links[i]
-		if l.relation != RelFixes {
-			continue
-		}
-		for cited.end <= l.start && pos < l.start {
-			cited = nextQuotation(text, pos)
-			pos = cited.end
-		}
-		if cited.start < l.start && l.start < cited.end {
-			l.relation = RelMention
-		} else {
-			l.relation = afterthought(rl.live[l.end:])
-		}
-	}
 }
 
 // opensLine reports whether no word comes before pos on the line, but for a
@@ -224,8 +199,8 @@ func (rl *relater) opensLine(line, pos int) bool {
 	return strings.TrimLeftFunc(before, isLeadIn) == ""
 }
 
-// breaksSentence reports whether the line above, which is not a heading alone, breaks
-// off in the middle of a sentence.
+// breaksSentence reports whether the line continues a sentence from the line above, as in "This
+// fixes\n#1". A heading with no text after it starts no sentence.
 func (rl *relater) breaksSentence(line int) bool {
 	if !rl.isWrapped(line) {
 		return false
@@ -234,8 +209,9 @@ func (rl *relater) breaksSentence(line int) bool {
 	return h == nil || !h.textOnLine(&rl.document).empty()
 }
 
-// continuesList reports whether the i'th reference, which only gap separates
-// from the one before, is listed with it.
+// continuesList reports whether the i'th reference is in one list with the reference before it,
+// given the gap between them. It is in "Fixes #1, #2", and not in "Fixes #1, #2 is next" or
+// "Fixes #1\n#2 came first".
 func (rl *relater) continuesList(i, line int, gap string) bool {
 	if strings.Contains(gap, "\n") && space.all(gap) {
 		return rl.standsAlone(i, line)
@@ -255,6 +231,22 @@ func (rl *relater) standsAlone(i, line int) bool {
 	return strings.HasPrefix(rest, "(") || trimPunctuation(rest) == ""
 }
 
+// isListGap reports whether text only separates two references of a list.
+func isListGap(text string) bool {
+	for {
+		text = strings.TrimLeft(text, " \t\n,&/+*")
+		word := letter.prefix(text)
+		if !listWords.has(word) {
+			return text == ""
+		}
+		text = text[len(word):]
+	}
+}
+
+// startsClause reports whether text makes the reference before it the subject of
+// a new clause, as in "Fixes #1, #2 is next".
+func startsClause(text string) bool { return clauseVerbs.has(letter.prefix(blank.trimLeft(text))) }
+
 // relationFromAbove relates the i'th reference, which opens its line, by the
 // heading that it answers or the line that leads into it, such as "Fixes:".
 func (rl *relater) relationFromAbove(i, line int) Relation {
@@ -271,8 +263,8 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 	above, h := &rl.lines[line-1], rl.sectionHeading(line-1)
 	text := strings.TrimSpace(rl.liveText(above))
 	switch {
-	case line == rl.belowLead:
-		return rl.lead
+	case line == rl.nextItem:
+		return rl.itemRelation
 	case h != nil && h.textOnLine(&rl.document).empty():
 		if alone || h.kind == SectionIssues || h.level.isLabel() {
 			return rl.relationBefore(h.title.of(rl.live))
@@ -293,6 +285,134 @@ func leadsIntoList(l *line, r role, text string) bool {
 		return strings.HasSuffix(text, ":")
 	}
 	return isAnyAt(":#", text, len(text)-1) || letter.all(text)
+}
+
+// relationInSentence relates the i'th reference by the text before it, which reaches back to the
+// previous reference or the start of the paragraph.
+func (rl *relater) relationInSentence(i int, before string) Relation {
+	book := rl.phrasebook
+	if lead := wordsBefore(before); rl.links[i].isTicket() && lead.next() != "" && lead.atLineStart() {
+		// "Implements SHOP-1" claims a ticket, but "the reader implements MSC-2918" does not.
+		book.keywords = ticketKeywords
+	}
+	relation := book.relationBefore(before)
+	if relation != RelFixes {
+		return relation
+	}
+	l, words := &rl.links[i], wordsBefore(before)
+	keyword, isPull := words.next(), false
+	for ; fillers.has(keyword); keyword = words.next() {
+		isPull = isPull || pullNouns.has(keyword)
+	}
+	if equalFold(keyword, "for") { // "a fix for #1"
+		keyword, isPull = words.next(), isPull || strings.Contains(l.of(rl.text), "/pull/")
+	}
+	switch {
+	case isPull && hasPrefixFold(keyword, "fix"): // "fixes PR #1" mends it, and does not close it
+		return RelRelated
+	case hasSuffixFold(keyword, "ing") && startsClause(rl.live[l.end:]): // "Resolving #4 needs more"
+		return RelMention
+	case i > 0 && !rl.links[i-1].isTicket() && isAboutPrevious(rl.links[i-1].relation, words, keyword):
+		return RelMention
+	}
+	return relation
+}
+
+// isAboutPrevious reports whether keyword says what the previous reference did, and not what
+// this change does, as in "#140, which closed #122" and "#140 (fix for #122)". It is given that
+// reference's relation, and the words between it and the keyword.
+func isAboutPrevious(previous Relation, between backwardWords, keyword string) bool {
+	word := between.next()
+	if pastAdverbs.has(word) {
+		word = between.next()
+	}
+	isPast, gap := hasSuffixFold(keyword, "ed"), strings.Trim(string(between), " \n")
+	switch {
+	case relativeWords.has(word):
+		return strings.Trim(gap, ",()") == "" && (isPast || previous == RelReverts)
+	case previous == RelFixes:
+		return false
+	case word != "": // "#140 to fix #122"
+		return equalFold(word, "to") && gap == "" && previous == RelMention
+	case gap == "(":
+		return equalFold(keyword, "fix")
+	}
+	return gap == "" && isPast && !isCapitalised(keyword)
+}
+
+// relationInLinkText relates a link like "[fixes #4](URL)".
+func (rl *relater) relationInLinkText(l *link) Relation {
+	words, _, found := strings.Cut(rl.live[l.start+len("["):l.end], "#")
+	if !found {
+		return RelMention
+	}
+	return rl.relationBefore(words)
+}
+
+// unclaimCited takes back the fixes in the paragraph e that stand in quotation marks, as in `it
+// said "fixes #1"`, and applies relationAfterFix to the others. The quoted title in git's
+// `Reapply "Fix #1"` is still a claim.
+func (rl *relater) unclaimCited(e extent) {
+	cited, pos, text := extent{}, e.start, rl.live[:e.end]
+	isReapplied := rl.titled && e.start == rl.lines[0].inner && hasPrefixFold(e.of(text), `Reapply "`)
+	hasMarks := strings.Contains(e.of(text), `"`) || strings.Contains(e.of(text), "“")
+	if isReapplied || !hasMarks {
+		pos = e.end
+	}
+	for i := range rl.links {
+		l := &rl.links[i]
+		if l.relation != RelFixes {
+			continue
+		}
+		for cited.end <= l.start && pos < l.start {
+			cited = nextQuotation(text, pos)
+			pos = cited.end
+		}
+		if cited.start < l.start && l.start < cited.end {
+			l.relation = RelMention
+		} else {
+			l.relation = relationAfterFix(rl.live[l.end:])
+		}
+	}
+}
+
+// nextQuotation returns the first text in double quotation marks from pos, or else the
+// end of s.
+func nextQuotation(s string, pos int) extent {
+	for {
+		open := strings.IndexAny(s[pos:], `"“`)
+		if open < 0 {
+			return extent{len(s), len(s)}
+		}
+		_, size := utf8.DecodeRuneInString(s[pos+open:])
+		if pos += open + size; !startsWord(s, pos-size) || space.at(s, pos) {
+			continue
+		}
+		length := strings.IndexAny(s[pos:], `"”`)
+		if length < 0 {
+			return extent{len(s), len(s)}
+		}
+		return extent{pos, pos + length + 1}
+	}
+}
+
+// relationAfterFix returns the relation of a fixed reference, given the text after it, which may
+// weaken the claim: "Fixes #1 (partially)", "fixes #1, probably?", "fixes #1's second remark".
+func relationAfterFix(text string) Relation {
+	if hasPrefixFold(text, "'s ") || hasPrefixFold(text, "’s ") {
+		return RelMention
+	}
+	text = strings.TrimPrefix((blank | comma).trimLeft(text), "(")
+	text, _ = cutPrefixFold(text, "at least ")
+	text, _ = cutPrefixFold(text, "in ")
+	word := letter.prefix(text)
+	switch endsClause := !letter.at(text, blank.skip(text, len(word))); {
+	case endsClause && partialAfterthoughts.has(word):
+		return RelPartOf
+	case endsClause && hedges.has(word):
+		return RelRelated
+	}
+	return RelFixes
 }
 
 // relateTitleLinks relates the links of a revert's or a Kubernetes cherry pick's
@@ -329,15 +449,14 @@ func unclaimOpenTasks(links []link, tasks []task) {
 		tasks = endingAfter(tasks, l.start)
 		inOpenTask := len(tasks) > 0 && !tasks[0].done && tasks[0].start <= l.start
 		followsClaim := l.listed && i > 0 && links[i-1].relation == RelFixes
-		isOnlyClaimed := l.relation == RelFixes && !l.closes
-		if inOpenTask && isOnlyClaimed && !followsClaim {
+		if inOpenTask && l.relation == RelFixes && !l.closes && !followsClaim {
 			l.relation = RelRelated
 		}
 	}
 }
 
-// unclaimSelf marks the links to the pull request itself, which has that number, and those
-// in a tool's footer that names one.
+// unclaimSelf marks the links to the pull request itself, which has that number, and those in a
+// merge tool's footer, like "Closes #7 from ann/fix". They may close, but fix nothing.
 func unclaimSelf(r *parseState, links []link, number int) {
 	for i := range links {
 		l := &links[i]
@@ -353,74 +472,29 @@ func unclaimSelf(r *parseState, links []link, number int) {
 	}
 }
 
-// isSelf reports whether r is the pull request with that number. Where the home repository
-// is unknown, any will do if the text shows that r names a pull request.
+// isSelf reports whether r is the pull request with that number. If the home repository is
+// unknown, r may be in any repository, as long as namesPull says that it is a pull request.
 func (s *settings) isSelf(r Ref, number int, namesPull bool) bool {
 	self := Ref{Repo: s.repo, Number: number, MergeRequest: s.forge.bang == bangMergeRequest}
 	if s.repo == "" && namesPull {
 		self.Repo = r.Repo
 	}
-	return r == self && s.forge.name != "" // elsewhere, "#1" is GitHub's
+	// On Bitbucket and Azure DevOps, which have no name here, "#1" is an issue on GitHub.
+	return r == self && s.forge.name != ""
 }
 
-// A wordsBack reads the words of a clause from its end. Its value is the text not yet read.
-type wordsBack string
-
-// wordsBefore returns the words that lead up to a reference after text.
-func wordsBefore(text string) wordsBack { return wordsBack(strings.TrimRightFunc(text, isLeadIn)) }
-
-// isLeadIn reports whether r may stand between a phrase and its reference, as in
-// "**Fixes**: - #1" or the template's "Fixes # URL".
-func isLeadIn(r rune) bool {
-	return isPunctuation(r) && (isGap(r) || strings.ContainsRune(`:：-–—#*_\`, r))
-}
-
-// next returns the word before those read so far, or "" at punctuation.
-func (w *wordsBack) next() string {
-	text := (space | emphasis | hyphen).trimRight(string(*w))
-	start := alnum.skipBack(text, len(text))
-	for start < len(text) { // past an apostrophe, as in "doesn't"
-		head := strings.TrimSuffix(strings.TrimSuffix(text[:start], "'"), "’")
-		if len(head) == start || !letter.at(head, len(head)-1) {
-			break
-		}
-		start = alnum.skipBack(text, len(head))
-	}
-	if !startsWord(text, start) {
-		start = len(text)
-	}
-	*w = wordsBack(text[:start])
-	return text[start:]
-}
-
-// atLineStart reports whether the last word read is the first of its line.
-func (w wordsBack) atLineStart() bool {
-	return inColumn0(string(w), blank.skipBack(string(w), len(w)))
-}
-
-// endsInPick reports whether the next words are like "Backport 1a2b3c4".
-func (w wordsBack) endsInPick() bool {
-	if leadingHash(w.next()) == "" {
-		return false
-	}
-	word := w.next()
-	if pickLinks.has(word) {
-		word = w.next()
-	}
-	return pickVerbs.has(word)
-}
-
-// A phrasebook is the words that relate a reference, beside relationPhrases.
+// A phrasebook holds the words that relate a reference in one project, on top of
+// relationPhrases.
 type phrasebook struct {
-	own      *lexicon[Relation] // the project's, or nil
-	keywords *wordSet           // the forge's
+	own      *lexicon[Relation] // Parser.Keywords, or nil
+	keywords *wordSet           // those that close on the forge
 }
 
 // relationBefore returns the relation that text gives to a reference after it.
 func (b phrasebook) relationBefore(text string) Relation {
 	const mostFillers = 3
 	if i := strings.LastIndex(text, `\n`); i >= 0 && isCapitalised(text[i+len(`\n`):]) {
-		text = text[i+len(`\n`):] // a script meant a line break
+		text = text[i+len(`\n`):] // a script wrote `Done.\nFixes #1` and meant a line break
 	}
 	words := wordsBefore(text)
 	if relation, ok := b.ownRelation(words); ok {
@@ -431,7 +505,7 @@ func (b phrasebook) relationBefore(text string) Relation {
 	}
 	last := words.next()
 	for n := 0; n < mostFillers && isFiller(last, n); n++ {
-		words = wordsBack(strings.TrimSuffix(strings.TrimRight(string(words), " "), ":"))
+		words = backwardWords(strings.TrimSuffix(strings.TrimRight(string(words), " "), ":"))
 		last = words.next()
 	}
 	switch {
@@ -443,17 +517,17 @@ func (b phrasebook) relationBefore(text string) Relation {
 		return RelRelated
 	}
 	if relation, start, ok := relationPhrases.suffix(text[:len(words)+len(last)]); ok {
-		return qualify(relation, last, wordsBack(text[:start]))
+		return qualifyRelation(relation, last, backwardWords(text[:start]))
 	}
 	if b.keywords.has(last) {
-		return qualify(RelFixes, last, words)
+		return qualifyRelation(RelFixes, last, words)
 	}
 	return RelMention
 }
 
-// ownRelation returns the relation of the project's own phrase, if words end in one or in one
-// and a filler.
-func (b phrasebook) ownRelation(words wordsBack) (Relation, bool) {
+// ownRelation reports whether words end in one of the project's own phrases, perhaps with a
+// filler after it as in "zamyka issue #1", and returns its relation.
+func (b phrasebook) ownRelation(words backwardWords) (Relation, bool) {
 	if b.own == nil {
 		return RelMention, false
 	}
@@ -468,17 +542,13 @@ func (b phrasebook) ownRelation(words wordsBack) (Relation, bool) {
 	return relation, ok
 }
 
-func isNegation(word string) bool {
-	return negations.has(word) || hasSuffixFold(word, "n't") || hasSuffixFold(word, "n’t")
-}
-
-// isFiller reports whether word may stand between a phrase and n more fillers, as both do in
-// "fixes the issue #1".
+// isFiller reports whether word may stand between a phrase and its reference, with n fillers
+// after it. "The" needs one, as in "fixes the issue #1".
 func isFiller(word string, n int) bool { return fillers.has(word) || n > 0 && equalFold(word, "the") }
 
-// qualify returns what becomes of the relation of a phrase that ends in last,
-// given the words before the phrase.
-func qualify(relation Relation, last string, before wordsBack) Relation {
+// qualifyRelation returns a phrase's relation as the words before it change it: "does not fix"
+// is a mention, "partly fixes" a part, and "might fix" related. Last is the phrase's last word.
+func qualifyRelation(relation Relation, last string, before backwardWords) Relation {
 	const mostLinking = 4
 	if before.atLineStart() && isCapitalised(last) {
 		return relation // a new sentence, whatever the line above ends with
@@ -501,9 +571,13 @@ func qualify(relation Relation, last string, before wordsBack) Relation {
 	return relation
 }
 
+func isNegation(word string) bool {
+	return negations.has(word) || hasSuffixFold(word, "n't") || hasSuffixFold(word, "n’t")
+}
+
 // isOwnClaim reports whether a keyword after these words says what this change does, as
 // opposed to another or a later one.
-func isOwnClaim(keyword string, before wordsBack) bool {
+func isOwnClaim(keyword string, before backwardWords) bool {
 	const longestSubject = 4 // words, as in "nothing in this branch"
 	if before.hasNear(emptySubjects, longestSubject) {
 		return false
@@ -521,19 +595,19 @@ func isOwnClaim(keyword string, before wordsBack) bool {
 		return isOwnFix(word, before)
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !beforeAdjective.has(word) && !equalFold(before.next(), "no")
-	case hasSuffixFold(keyword, "es"):
+	case hasSuffixFold(keyword, "es"): // "it fixes #1"
 		return true
 	case people.has(word): // "once we fix #1"
 		return !conditions.has(before.next())
 	case futureVerbs.has(word): // "a later change will fix #1"
 		return !before.hasNear(laterChanges, 3)
-	default:
+	default: // "the fix #1"
 		return !equalFold(word, "the")
 	}
 }
 
 // isOwnFix tells "adds a fix for #1" from "the fix for #1", given the word before "fix".
-func isOwnFix(word string, before wordsBack) bool {
+func isOwnFix(word string, before backwardWords) bool {
 	if equalFold(word, "a") {
 		word = before.next()
 	}
@@ -543,8 +617,41 @@ func isOwnFix(word string, before wordsBack) bool {
 	return word == "" || beforeOwnFix.has(word)
 }
 
+// A backwardWords reads the words of a clause from its last to its first. Its value is the text
+// that is not yet read.
+type backwardWords string
+
+// wordsBefore returns the words that lead up to a reference after text.
+func wordsBefore(text string) backwardWords {
+	return backwardWords(strings.TrimRightFunc(text, isLeadIn))
+}
+
+// isLeadIn reports whether r may stand between a phrase and its reference, as in
+// "**Fixes**: - #1" or the template's "Fixes # URL".
+func isLeadIn(r rune) bool {
+	return isPunctuation(r) && (isGap(r) || strings.ContainsRune(`:：-–—#*_\`, r))
+}
+
+// next reads one more word. It returns "" at punctuation, where the clause starts.
+func (w *backwardWords) next() string {
+	text := (space | emphasis | hyphen).trimRight(string(*w))
+	start := alnum.skipBack(text, len(text))
+	for start < len(text) { // past an apostrophe, as in "doesn't"
+		head := strings.TrimSuffix(strings.TrimSuffix(text[:start], "'"), "’")
+		if len(head) == start || !letter.at(head, len(head)-1) {
+			break
+		}
+		start = alnum.skipBack(text, len(head))
+	}
+	if !startsWord(text, start) {
+		start = len(text)
+	}
+	*w = backwardWords(text[:start])
+	return text[start:]
+}
+
 // hasNear reports whether one of the next n words is in set.
-func (w wordsBack) hasNear(set *wordSet, n int) bool {
+func (w backwardWords) hasNear(set *wordSet, n int) bool {
 	for range n {
 		if set.has(w.next()) {
 			return true
@@ -553,85 +660,33 @@ func (w wordsBack) hasNear(set *wordSet, n int) bool {
 	return false
 }
 
-// isAboutPrevious reports whether the subject of keyword is the reference before it, whose
-// relation is given, as in "#140, which closed #122" and "#140 (fix for #122)".
-func isAboutPrevious(previous Relation, between wordsBack, keyword string) bool {
-	word := between.next()
-	if pastAdverbs.has(word) {
-		word = between.next()
-	}
-	isPast, gap := hasSuffixFold(keyword, "ed"), strings.Trim(string(between), " \n")
-	switch {
-	case relativeWords.has(word):
-		return strings.Trim(gap, ",()") == "" && (isPast || previous == RelReverts)
-	case previous == RelFixes:
+// atLineStart reports whether the last word read is the first of its line.
+func (w backwardWords) atLineStart() bool {
+	return inColumn0(string(w), blank.skipBack(string(w), len(w)))
+}
+
+// endsInPick reports whether the next words are like "Backport 1a2b3c4".
+func (w backwardWords) endsInPick() bool {
+	if leadingHash(w.next()) == "" {
 		return false
-	case word != "": // "#140 to fix #122"
-		return equalFold(word, "to") && gap == "" && previous == RelMention
-	case gap == "(":
-		return equalFold(keyword, "fix")
 	}
-	return gap == "" && isPast && !isCapitalised(keyword)
+	word := w.next()
+	if pickLinks.has(word) {
+		word = w.next()
+	}
+	return pickVerbs.has(word)
 }
 
-// afterthought returns what becomes of a fix that text follows, as in
-// "Fixes #1 (partially)", "fixes #1, probably?" or "fixes #1's second remark".
-func afterthought(text string) Relation {
-	if hasPrefixFold(text, "'s ") || hasPrefixFold(text, "’s ") {
-		return RelMention
-	}
-	text = strings.TrimPrefix((blank | comma).trimLeft(text), "(")
-	text, _ = cutPrefixFold(text, "at least ")
-	text, _ = cutPrefixFold(text, "in ")
-	word := letter.prefix(text)
-	switch endsClause := !letter.at(text, blank.skip(text, len(word))); {
-	case endsClause && partialAfterthoughts.has(word):
-		return RelPartOf
-	case endsClause && hedges.has(word):
-		return RelRelated
-	}
-	return RelFixes
-}
-
-// isListGap reports whether text only separates two references of a list.
-func isListGap(text string) bool {
-	for {
-		text = strings.TrimLeft(text, " \t\n,&/+*")
-		word := letter.prefix(text)
-		if !listWords.has(word) {
-			return text == ""
-		}
-		text = text[len(word):]
-	}
-}
-
-// startsClause reports whether text makes the reference before it the subject of
-// a new clause, as in "Fixes #1, #2 is next".
-func startsClause(text string) bool { return clauseVerbs.has(letter.prefix(blank.trimLeft(text))) }
-
-// nextQuotation returns the first text in double quotation marks from pos, or else the
-// end of s.
-func nextQuotation(s string, pos int) extent {
-	for {
-		open := strings.IndexAny(s[pos:], `"“`)
-		if open < 0 {
-			return extent{len(s), len(s)}
-		}
-		_, size := utf8.DecodeRuneInString(s[pos+open:])
-		if pos += open + size; !startsWord(s, pos-size) || space.at(s, pos) {
-			continue
-		}
-		length := strings.IndexAny(s[pos:], `"”`)
-		if length < 0 {
-			return extent{len(s), len(s)}
-		}
-		return extent{pos, pos + length + 1}
-	}
-}
-
-// leadWords may stand with references in a line that says nothing else.
-var leadWords = words(leadList,
+// leadWords may stand with references and mentions in a line that says nothing else, like "Also
+// see #1, cc @ann".
+var leadWords = words(fillerList, "and, also, for, cc, fyi, r, this, the",
 	strings.ReplaceAll(strings.Join(relationPhrases.phrases, ","), " ", ","))
+
+// hasOnlyNames reports whether l is a line of prose for which onlyNames holds. Few lines are
+// ever asked about, so it is worked out on demand, and not for every line in advance.
+func (d *document) hasOnlyNames(l *line) bool {
+	return l.kind == lineProse && !l.is(syntaxCommand) && onlyNames(d.liveText(l))
+}
 
 // onlyNames reports whether text is references or mentions with their lead words and
 // nothing else, as "Fixes #3", "cc @ann" and a template's unfilled "Fixes #" are.
@@ -640,8 +695,8 @@ func onlyNames(text string) bool {
 	return named && !saysMore
 }
 
-// scanNames reports whether text has a reference or a mention, and whether it has a word
-// that does not lead to one. It stops at that word.
+// scanNames reports whether text has a reference or a mention, and whether it says more: that
+// is, has any word but those and leadWords. It stops at the first such word.
 func scanNames(text string) (named, saysMore bool) {
 	for text = space.trimLeft(text); text != ""; {
 		var field string
@@ -657,7 +712,8 @@ func scanNames(text string) (named, saysMore bool) {
 	return named, false
 }
 
-// isRefOrMention reports whether a field of text is one of those, or an unfilled "#".
+// isRefOrMention reports whether a word is a reference, a mention, or the bare "#" of an
+// unfilled "Fixes #". It may have punctuation around it.
 func isRefOrMention(field string) bool {
 	if (sigil|hyphen|slash).find(field, 0) == len(field) {
 		return false
@@ -669,31 +725,4 @@ func isRefOrMention(field string) bool {
 	}
 	_, isRef := parseRef(field)
 	return isRef || strings.HasPrefix(field, "@")
-}
-
-// hasOnlyNames is onlyNames for a line of prose. It is no form, because few lines are asked.
-func (d *document) hasOnlyNames(l *line) bool {
-	return l.kind == lineProse && !l.is(syntaxCommand) && onlyNames(d.liveText(l))
-}
-
-func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
-	const longest = 100 // in bytes
-	if len(keywords) == 0 {
-		return nil, nil
-	}
-	own := new(lexicon[Relation])
-	for keyword, relation := range keywords {
-		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
-		if trimPunctuation(phrase) == "" || len(phrase) > longest {
-			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
-		}
-		known := len(own.phrases)
-		value := own.add(phrase)
-		if len(own.phrases) == known && *value != relation {
-			return nil, fmt.Errorf("prmeta: Parser.Keywords gives two relations to spellings of %s",
-				quote(keyword))
-		}
-		*value = relation
-	}
-	return own, nil
 }
