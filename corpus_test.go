@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,11 +15,16 @@ import (
 	"github.com/org/prmeta"
 )
 
-// A record is a real message and what is known about it. The format is described
-// in testdata/README.md.
+// This file compares the package's results with the known answers of a corpus. The corpus is not
+// in the repository, so these tests are skipped unless PRMETA_CORPUS names its folder.
+
+// A record is a message and what is known about it. The format is described in
+// testdata/README.md.
 type record struct {
 	ID, Text, Call, Title string
 	Parser                prmeta.Parser
+	Note                  string // for SetReleaseNote
+	Limit                 int    // for Truncate
 	Want                  map[string]json.RawMessage
 }
 
@@ -57,8 +63,8 @@ func (r *record) parse(call string) (*prmeta.PR, error) {
 
 var corpusSets = []struct {
 	name  string
-	calls []string // none: each record names its own
-	real  bool
+	calls []string // nil if each record names its own
+	real  bool     // the messages are not made up, so few of them may be refused
 }{
 	{"labelled", []string{"Parse"}, true},
 	{"cases", nil, false},
@@ -69,15 +75,18 @@ var corpusSets = []struct {
 	{"headings", nil, true},
 	{"faults", nil, false},
 	{"misreads", nil, false},
+	{"reports", nil, false},
+	{"writes", nil, false},
 }
 
-// knownMisses returns the records, each as "SET ID", that the parser gets wrong.
-func knownMisses(t *testing.T) map[string]bool {
+// knownMisses returns the records, each as "SET ID", that the package gets wrong, and the
+// reason for each. A record whose reason is "pending" is being fixed, and may be right or wrong.
+func knownMisses(t *testing.T) map[string]string {
 	t.Helper()
-	known := map[string]bool{}
+	known := map[string]string{}
 	for line := range strings.Lines(readFile(t, "testdata/known-misses")) {
-		if fields := strings.Fields(line); len(fields) >= 2 && fields[0] != "#" {
-			known[fields[0]+" "+fields[1]] = true
+		if fields := strings.Fields(line); len(fields) > 2 && fields[0] != "#" {
+			known[fields[0]+" "+fields[1]] = strings.Join(fields[2:], " ")
 		}
 	}
 	return known
@@ -92,11 +101,13 @@ func TestCorpusAgreement(t *testing.T) {
 			for _, r := range records {
 				misses, name := r.misses(set.calls), set.name+" "+r.ID
 				switch {
-				case len(misses) > 0 && !known[name]:
+				case len(misses) > 0 && known[name] == "":
 					t.Errorf("new miss: %s: %s", name, strings.Join(misses, "; "))
-				case len(misses) == 0 && known[name]:
+				case len(misses) > 0:
+					t.Logf("known miss: %s: %s", name, strings.Join(misses, "; "))
+				case known[name] != "" && known[name] != "pending":
 					t.Errorf("now right: %s; take it out of testdata/known-misses", name)
-				case len(misses) == 0:
+				default:
 					right++
 				}
 			}
@@ -105,7 +116,11 @@ func TestCorpusAgreement(t *testing.T) {
 	}
 }
 
+// misses describes each known answer of r that one of the calls gets wrong.
 func (r *record) misses(calls []string) (misses []string) {
+	if write, ok := writingCalls[r.Call]; ok {
+		return r.missesInText(write(r))
+	}
 	if calls == nil {
 		calls = []string{r.Call}
 	}
@@ -117,6 +132,64 @@ func (r *record) misses(calls []string) (misses []string) {
 		for key, want := range r.Want {
 			if got, ok := agrees(pr, key, want); !ok {
 				misses = append(misses, fmt.Sprintf("%s = %s, want %s", key, got, want))
+			}
+		}
+	}
+	return misses
+}
+
+// writingCalls are the calls whose result is a text. Those with several names pass a stranger's
+// text through one function after another.
+var writingCalls = map[string]func(*record) (string, error){
+	"SquashMessage":  func(r *record) (string, error) { return r.Parser.SquashMessage(r.Title, r.Text) },
+	"SetReleaseNote": func(r *record) (string, error) { return prmeta.SetReleaseNote(r.Text, r.Note) },
+	"AddFixes":       func(r *record) (string, error) { return prmeta.AddFixes(r.Text, prmeta.Ref{Number: 7}) },
+	"Truncate":       func(r *record) (string, error) { return prmeta.Truncate(r.Text, r.Limit) },
+	"Defuse":         func(r *record) (string, error) { return prmeta.Defuse(r.Text) },
+	"Defuse, StripComments": func(r *record) (string, error) {
+		defused, err := prmeta.Defuse(r.Text)
+		if err != nil {
+			return "", err
+		}
+		return prmeta.StripComments(defused)
+	},
+	"Defuse, SetRegion, SquashMessage": func(r *record) (string, error) {
+		body, err := r.quotedIn("Intro.")
+		if err != nil {
+			return "", err
+		}
+		return r.Parser.SquashMessage(r.Title, body)
+	},
+	"Defuse, SetRegion, Region": func(r *record) (string, error) {
+		body, err := r.quotedIn("<!-- quote:start -->\n<!-- quote:end -->\n\n" +
+			"<!-- ci:start -->\nTests failed\n<!-- ci:end -->\n")
+		text, _ := prmeta.Region(body, "ci")
+		return text, err
+	},
+}
+
+// quotedIn returns body with the record's text, defused, in the region "quote".
+func (r *record) quotedIn(body string) (string, error) {
+	defused, err := prmeta.Defuse(r.Text)
+	if err != nil {
+		return "", err
+	}
+	return prmeta.SetRegion(body, "quote", defused)
+}
+
+// missesInText checks a written text against the expressions that it must match, and those that
+// it must not.
+func (r *record) missesInText(text string, err error) (misses []string) {
+	if err != nil {
+		return []string{err.Error()}
+	}
+	for key, want := range r.Want {
+		if key != "matches" && key != "lacks" {
+			return []string{"the unknown key " + key}
+		}
+		for _, expr := range decode[[]string](want) {
+			if regexp.MustCompile("(?m)"+expr).MatchString(text) != (key == "matches") {
+				misses = append(misses, fmt.Sprintf("got %q, want a text that %s %#q", text, key, expr))
 			}
 		}
 	}
@@ -196,6 +269,7 @@ func decode[T any](data json.RawMessage) (v T) {
 	return v
 }
 
+// exactAnswers returns what pr says for each key whose known answer it must equal.
 func exactAnswers(pr *prmeta.PR) map[string]any {
 	note, merge := pr.ReleaseNote, prmeta.Merge{}
 	if pr.Merge != nil {
@@ -219,8 +293,7 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 			each(pr.Tasks, func(t prmeta.Task) bool { return t.Generated })),
 		"draft": pr.Draft, "fixup": pr.Fixup,
 		"changes": each(pr.Changes, func(c prmeta.Conventional) []any {
-			return []any{c.Type,
-				c.Scope, c.Breaking}
+			return []any{c.Type, c.Scope, c.Breaking}
 		}),
 		"tickets":       each(pr.Tickets, func(t prmeta.Ticket) []any { return []any{t.Key, t.Relation} }),
 		"ticket_keys":   distinct(each(pr.Tickets, func(t prmeta.Ticket) string { return t.Key })),
@@ -244,6 +317,8 @@ func exactAnswers(pr *prmeta.PR) map[string]any {
 	}
 }
 
+// looseAnswers has a comparison for each key whose known answer is only a part or a form of the
+// result.
 var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok bool){
 	"what_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.What, strings.Contains(pr.What, decode[string](want))
@@ -252,10 +327,14 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 		return pr.What, !strings.Contains(pr.What, decode[string](want))
 	},
 	"description_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
-		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool { return !hasWords(pr.Description, s) })
+		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool {
+			return !hasWords(pr.Description, s)
+		})
 	},
 	"description_not": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
-		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool { return hasWords(pr.Description, s) })
+		return pr.Description, !slices.ContainsFunc(decode[[]string](want), func(s string) bool {
+			return hasWords(pr.Description, s)
+		})
 	},
 	"why_has": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		return pr.Why, strings.Contains(pr.Why, decode[string](want))
@@ -278,7 +357,8 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 	},
 	"relations": func(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 		for ref, relation := range decode[map[string]prmeta.Relation](want) {
-			if !slices.ContainsFunc(pr.Links, func(l prmeta.Link) bool { return l.Ref.String() == ref && l.Relation == relation }) {
+			isWanted := func(l prmeta.Link) bool { return l.Ref.String() == ref && l.Relation == relation }
+			if !slices.ContainsFunc(pr.Links, isWanted) {
 				return pr.Links, false
 			}
 		}
@@ -292,7 +372,8 @@ var looseAnswers = map[string]func(*prmeta.PR, json.RawMessage) (got any, ok boo
 	"trailers": agreesOnTrailers,
 }
 
-// agreesOnTrailers compares with git's answer, less the documented departures.
+// agreesOnTrailers compares with git's answer. Git also takes a title like "api: fix it", a line
+// of a bors batch and a URL for trailers, and docs/syntax.md says that this package does not.
 func agreesOnTrailers(pr *prmeta.PR, want json.RawMessage) (any, bool) {
 	got := each(pr.Trailers, func(t prmeta.Trailer) [2]string { return [2]string{t.Key, t.Value} })
 	wanted := slices.DeleteFunc(decode[[][2]string](want), func(t [2]string) bool {
