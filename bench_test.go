@@ -16,6 +16,8 @@ import (
 	"github.com/org/prmeta"
 )
 
+// This file times Parse beside what a bot would use without it: regular expressions, or goldmark.
+
 // baseline is what a bot without this package runs on each message: one
 // precompiled expression for each job, modelled on the rules of Prow's plugins.
 var baseline = struct {
@@ -146,12 +148,20 @@ func loadSamples(b *testing.B, set string) (samples []sample, size int) {
 
 // A baseline that matched nothing would be no measure of anything.
 func TestBaselineMatches(t *testing.T) {
-	for _, text := range []string{
-		"```release-note\nx\n```", "**Release note**:\n```\nx\n```", "/kind bug", "/remove-sig apps", "/label x",
-		"/assign @ada\r", "/cc @acme/db", "/hold cancel", "/milestone v1", "Fixes: acme/web#7",
+	for name, text := range map[string]string{
+		"tagged note":       "```release-note\nx\n```",
+		"note under label":  "**Release note**:\n```\nx\n```",
+		"label":             "/kind bug",
+		"removed label":     "/remove-sig apps",
+		"custom label":      "/label x",
+		"assignee, with CR": "/assign @ada\r",
+		"team in cc":        "/cc @acme/db",
+		"hold":              "/hold cancel",
+		"milestone":         "/milestone v1",
+		"closing keyword":   "Fixes: acme/web#7",
 	} {
 		if runBaseline(text) == 0 {
-			t.Errorf("the baseline finds nothing in %q", text)
+			t.Errorf("%s: the baseline finds nothing in %q", name, text)
 		}
 	}
 	if text := "<!--\n/kind bug\n-->\n```\nFixes #1\n```"; runBaseline(text) != 0 {

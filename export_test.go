@@ -18,7 +18,8 @@ type Omission struct {
 	Reason string
 }
 
-// Omissions returns all that the entry point with that name may leave out of the prose.
+// Omissions returns every part of text that the entry point named call has a reason to leave out
+// of the prose.
 func Omissions(call, title, text string) (list []Omission) {
 	modes := map[string]mode{"ParsePR": modePR, "ParseCommit": modeCommit}
 	in := input{mode: modes[call], body: text}
@@ -33,9 +34,9 @@ func Omissions(call, title, text string) (list []Omission) {
 			list = append(list, Omission{at.span(e), reason})
 		}
 	}
-	add("the envelope", extent{d.body, merged.rest})
+	add("the merge tool's text", extent{d.body, merged.rest})
 	for _, l := range merged.lines {
-		add("the envelope", l.extent)
+		add("the merge tool's text", l.extent)
 	}
 	for _, e := range d.comments {
 		add("a comment", e)

@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,7 +19,13 @@ import (
 	"github.com/org/prmeta"
 )
 
-// marks are the tokens that the package reads byte by byte, and so has in no table.
+// This file makes up texts, and checks that the properties of properties_test.go hold for each.
+// There are three sources: a generator that mixes the package's own words with pieces of the
+// golden files, the fuzzer, and a list of awkward shapes. "go test" runs a twentieth of the
+// texts, unless PRMETA_FULL is set.
+
+// marks are tokens of Markdown, HTML and references. The package scans them byte by byte, so
+// sourceLiterals does not find them.
 var marks = []string{
 	"#", "# ", "## ", "- ", "* ", "1. ", "> ", ">>>", "- [ ] ", "- [x] ", "---", "===", "|", "|-|-|",
 	"`", "``", "```", "~~~", "```release-note", "*", "**", "_", "~", "~~", "\\",
@@ -55,8 +63,8 @@ func fillPlaceholders(pattern string) string {
 	})
 }
 
-// sourceLiterals returns the strings in the package's source, in its order, so that a
-// new row in any table is a token at once.
+// sourceLiterals returns the string literals of the package's source, in order. So a word that is
+// added to any table appears in the generated texts with no change here.
 func sourceLiterals(tb testing.TB) (literals []string) {
 	tb.Helper()
 	names, err := filepath.Glob("*.go")
@@ -144,7 +152,8 @@ func chooseFrom(data []byte) chooser {
 
 func pick[T any](choose chooser, list []T) T { return list[choose(len(list))] }
 
-// text returns an opening, or none, and then pieces with gaps between them.
+// text returns pieces with gaps between them. Half of the texts open with a merge header or the
+// start of a golden file.
 func (g *generator) text(choose chooser) string {
 	const meanPieces = 10
 	var b strings.Builder
@@ -165,8 +174,8 @@ func (g *generator) text(choose chooser) string {
 	return b.String()
 }
 
-// patternsNear returns pattern i and the next few. They are likely to be one tool's,
-// and to mean something only below its header.
+// patternsNear returns pattern i and the next few. Neighbours in the source are likely to be one
+// tool's lines, such as "See merge request !1", which mean something only below its header.
 func (g *generator) patternsNear(i int) []string {
 	return g.patterns[i:min(i+4, len(g.patterns))]
 }
@@ -226,7 +235,7 @@ func TestGeneratedTexts(t *testing.T) {
 	}
 }
 
-// A message that stops short leaves each reader in the middle of its work.
+// A message that is cut short ends inside a link, a fence or a header, where an index can overrun.
 func TestCutGoldenFiles(t *testing.T) {
 	for _, file := range readGoldens(t) {
 		for _, cut := range somePart(file.cuts) {
@@ -237,8 +246,8 @@ func TestCutGoldenFiles(t *testing.T) {
 	}
 }
 
-// Chance seldom brings three tables together. This puts each tool's lines above every
-// row, cut after its first word.
+// The generator seldom puts a header, one of its tool's lines and a word from a table together.
+// This test does so for the first word of every literal.
 func TestCutRowsBelowPatterns(t *testing.T) {
 	g := newGenerator(t)
 	firstWords := somePart(distinct(each(g.literals, wordOrMark.FindString)))
@@ -255,7 +264,7 @@ func TestCutRowsBelowPatterns(t *testing.T) {
 	}
 }
 
-// checkParses asks only for a result, and so is quick enough for a million texts.
+// checkParses checks only that there is no panic or error, which is quick enough for a million texts.
 func checkParses(t *testing.T, call, text string) { //nolint:thelper // Helper is slower than the parse
 	defer func() {
 		if err := recover(); err != nil {
@@ -277,7 +286,7 @@ func seeds(f *testing.F) []string {
 	return somePart(texts)
 }
 
-// maxFuzzed keeps the properties' own quadratic checks fast.
+// maxFuzzed limits the size of a text, because some of the checks on it are quadratic.
 const maxFuzzed = 8 << 10
 
 func shorten(text string) string { return text[:min(len(text), maxFuzzed)] }
@@ -315,7 +324,7 @@ func FuzzParse(f *testing.F) {
 			checkSpans(t, pr, title, body)
 			checkRoundTrips(t, pr, false)
 			if pr.Number != 0 || pr.Batch != nil || pr.Merge != nil {
-				t.Errorf("ParsePR(%q, %q) trusts an envelope", title, body)
+				t.Errorf("ParsePR(%q, %q) trusts a merge header", title, body)
 			}
 		}
 	})
@@ -389,7 +398,7 @@ func FuzzParseRef(f *testing.F) {
 	})
 }
 
-// FuzzEdits checks every function that writes. The text is a note and a region's.
+// FuzzEdits checks every function that writes. It writes text into the body as a note, and as a region.
 func FuzzEdits(f *testing.F) {
 	texts := []string{
 		"", "NONE", "a\r\n```\n/lgtm\nFixes #1 <!-- b -->", "  a\n\nSigned-off-by: b\n~~~",
@@ -407,4 +416,229 @@ func FuzzEdits(f *testing.F) {
 			t.Errorf("SetReleaseNote(%q, %q): %v", body, text, err)
 		}
 	})
+}
+
+// A shape is awkward input of any size: a head, and then a unit over and over. In a unit, "%d"
+// stands for a rising number, and an empty unit for ever longer runs of backticks. If the head
+// has a "…", the units go there.
+type shape struct{ name, head, unit string }
+
+var shapes = []shape{
+	{"deep quote", "", ">"},
+	{"deep quote lines", "", strings.Repeat("> ", 40) + "a\n"},
+	{"deep list", "", "- "},
+	{"deep list lines", "", strings.Repeat("- ", 16) + "a\n"},
+	{"deep list then blank lines", strings.Repeat("- ", 40) + "a\n", "\n"},
+	{"deep list then lazy lines", strings.Repeat("> - ", 8) + "a\n", "a\n"},
+	{"quotes and lists by turns", "", "> 1. "},
+	{"tabs", "", "\t"},
+	{"tabs in lists", "", "-\t-\t\ta\n\t\t\tb\n"},
+	{"blank lines in lists", "", "- a\n\n\n"},
+	{"blank lines", "a", "\n"},
+	{"carriage returns", "", "@a\r\n"},
+	{"short lines", "", "a\n"},
+	{"one huge line", "", "word "},
+	{"one huge word", "fixes ", "a"},
+	{"table", "|a|b|\n|-|-|\n", "|#1|@a|\n"},
+	{"link definitions", "", "[%d]: a\n"},
+	{"open comments", "", "a <!-- "},
+	{"comments with one closer", "a …-->", "<!-- >"},
+	{"open comment lines", "", "a <!--\n"},
+	{"comments on a line", "", "<!--\n-->` #1"},
+	{"comments in a note", "```release-note\n", "<!-- ` >"},
+	{"backticks", "", "` `` "},
+	{"rising backtick runs", "a", ""},
+	{"backslashes", "", "\\`\\\\"},
+	{"fences", "", "```\n"},
+	{"notes", "", "```release-note\naction q\n```\n"},
+	{"stray notes", "", "``release-note\n\n"},
+	{"note lines", "", "Release note (a): b\n"},
+	{"note headings", "", "## Release notes\na\n"},
+	{"blank lines in a note", "```release-note\n", " a```\n\n\n"},
+	{"action required", "```release-note\n", "no action required "},
+	{"one word of required", "```release-note\n", "required"},
+	{"doc links", "```docs\n", "a: https://a.io\n"},
+	{"headings", "", "# a\n"},
+	{"labels in bold", "", "**a**: #1\n"},
+	{"open bold", "", "**a"},
+	{"path", "", "a/"},
+	{"paths with marks", "", "a/a/a#"},
+	{"url path", "https://github.com/", "a/issues/"},
+	{"schemes", "", "a://"},
+	{"brackets", "", "[a]("},
+	{"links", "", "[#1 @a](https://github.com/a/b/issues/%d) "},
+	{"anchors", "", "<a #1 </a><a "},
+	{"html quotes", "", "<blockquote>#1</blockquote><details>"},
+	{"strikes", "", "~~a~~ ~a "},
+	{"underscores", "", "_#1_"},
+	{"zero-width spaces", "", "\u200b\u200b\u200b#1\u200b@"},
+	{"digits", "#", "1"},
+	{"distinct refs", "Fixes ", "#%d, "},
+	{"distinct closers", "", "fix #%d\n"},
+	{"refs under a lead", "Fixes:\n", "- #%d\n"},
+	{"refs on their own lines", "Fixes:\n", "#%d\n"},
+	{"closers in code", "a\n\n```\n", "fix #%d\n"},
+	{"distinct labels", "/kind ", "a%d "},
+	{"distinct label commands", "", "/sig a%d\n"},
+	{"distinct names", "/cc ", "@a%d "},
+	{"distinct trailers", "a\n\n", "K%d: v\n"},
+	{"folded trailer", "a\n\nK: v\n", " v\n"},
+	{"conflict lists", "a\n\n", "\ta\n#\n"},
+	{"distinct problems", "", "/cc @a%d,\n"},
+	{"tasks", "", "- [x] #1\n"},
+	{"breaking changes", "feat: a\n\n", "BREAKING CHANGE: a\nb\n"},
+	{"title prefixes", "", "[a]"},
+	{"batch", "Merge ", "#%d "},
+	{"bors members", "Merge #1 #2\n\n", "%d: a r=b a=c\n"},
+	{"rollup", "Auto merge of #1 - a:b, r=c\n\nRollup of 2 pull requests\n\nSuccessful merges:\n\n", " - #%d (a)\n"},
+	{"merge tool's lines in a fence", "Merged PR 1: a\n\n```\n", "Related work items: #1\n\n"},
+	{"merge tool's lines in a comment", "Merged PR 1: a\n\nb <!--\n", "Related work items: #1\n"},
+	{"picked commits", "a\n\n", "(cherry picked from commit abcdef%d)\n"},
+	{"long name before a list", "Fixes a/" + strings.Repeat("b", 1000) + "#1", ",#%d"},
+	{"overlong name before a list", "Fixes a/" + strings.Repeat("b", 16000) + "#1", ",#%d"},
+	{"long host before a list", "Fixes https://" + strings.Repeat("h", 290) + "/a/b/issues/1", ",#%d"},
+	{"long heading before tasks", "# " + strings.Repeat("<", 16000) + "\n", "- [ ]\n"},
+	{"open tags", "a ", `<a b="<a " `},
+	{"open code elements", "a …</code>", "<code><!--"},
+	{"code elements in items", "a …</code>", "- ` <code>\n"},
+	{"open instructions", "a …>", "<? "},
+	{"open link titles", "", `[a](b "c\"`},
+	{"images in images", "…](a)", "![`a`"},
+	{"used definitions", "[a]: https://github.com/a/b/issues/1\n\n", "![a][a] "},
+	{"undecided lines", "a <b c='\n…'>", "<\n"},
+	{"markers", "", "<!-- a%d:start -->b<!-- a:end -->\n"},
+	{"indented commands", "", "# a\n /b\n"},
+	{"plain labels", "", "Summary: a\nTests: b\n"},
+	{"underlines", "", "a\n===\n"},
+	{"long heading", "# ", ":a: (b) test / "},
+	{"footers", "a\n\n", "Acked-by: %d\n\nK: v\n\n"},
+	{"merge footers", "a\n\n", "Closes #%d from a/b.\nabcdef1 a\nCloses #1.\n"},
+	{"signatures", "", "# Summary by a\n\n---\nlicence\n\n<hr><hr>\n"},
+	{"summaries", "", "<!-- summary:start --># a\n<!-- summary:end -->\n"},
+	{"summaries on a line", "", "<!-- summary:start -->#1<!-- summary:end --> "},
+	{"quotation marks", "", `"a fixes #1 “ `},
+	{"changelog lines", "a\n\n", "Notes: a\n\nChangelog: [a][Added]\n"},
+	{"template sentences", "", "Say it. Say\n"},
+	{"unended template sentences", "", "Say "},
+	{"tickets", "", "[SHOP-%d] "},
+	{"tickets in links", "T\n\n", "[SHOP-1](https://a.io) <a>AB#1</a> Closes-Bug: 1, #2 "},
+	{"long word before keys", "T\n\n", "A_1-1_"},
+	{"title marks", "", "WIP: 🐛 :a: "},
+	{"squashed entries", "T\n\n", "* feat: a\nb\n\nBREAKING CHANGE: c\n\n"},
+	{"wrapped entries", "T\n\nBREAKING CHANGE: a\n\n", "fix( a\n"},
+	{"struck tasks", "", "- [ ] ~a~\n- [] a\n"},
+	{"comments between words", "", "a<!---->@<!---->"},
+	{"keywords", "", "fix issue a/fix "},
+	{"mentions in URLs", "", "a://@a `@a` -->/a"},
+	{"lists of URLs", "Closes ", "https://a.io and "},
+	{"fenced quotes", "", ">>>\n/label ~a\n"},
+	{"nested teams", "@", "a/"},
+	{"notes among footers", "a\n\n", "Notes: #1\n\n"},
+	{"indented breaking changes", "feat: a\n\n", " BREAKING CHANGE: a\n"},
+	{"underlines in open code", "", "--a<pre>\n"},
+	{"nearly plain items", "", "- a\n b\n\n  c\n"},
+	{"plain item with a late tag", "- a\n…<b>", "b\n"},
+	{"squashed log", "T\n\nSquashed commit of the following:\n\n", "commit 1a2b3c4\n\n    fix: a\n    - #1\n\n"},
+	{"squashed logs", "T\n\n", "Squashed commit of the following:\n\ncommit 1a2b3c4\n"},
+	{"Symfony's lists", "bug #1 T (a)\n\nThis PR was merged into the 1 branch.\n\n", "Commits\n---\n\n1a2b3c4 a\n"},
+	{"lists of hashes", "revert: a\n\n", "This reverts commit 1a2b3c4, and\n"},
+	{"one list of hashes", "revert: a\n\nThis reverts commit", " 1a2b3c4\n"},
+	{"checklists", "# Checklist\n", "- [ ] I have tests\nb\n  - c\n"},
+	{"prompts", "", "# a\nPlease describe your change.\n"},
+	{"wrapped prompts", "", "add a:\n"},
+	{"tables of questions", "", "Q | A\n"},
+	{"formalities", "", "**AI use**\n**License**\n"},
+	{"empty details", "", "<details>\n/a\n"},
+	{"tools' details", "", "<details><summary>Original prompt\nAcked-by: a\n"},
+	{"run links", "", "Requested by\n\n---\nhttps://app.devin.ai/sessions/1\n"},
+	{"badges", "", "[![a](https://a.io/badge)](b)\n"},
+	{"PR-Agent's parts", "", "### **PR Type**\na\n___\n# b\n"},
+	{"subheadings of a note", "# Release notes\n", "## a\n<details>\n"},
+	{"a heading with no spaces", "# ", "测试的描述"},
+	{"labels with no spaces", "", "描述：测\n"},
+	{"keys in a title", "fix: ", "(SHOP-%d) "},
+	{"lines of keys", "T\n\n", "SHOP-%d, DES-1\n"},
+	{"escaped line ends", "", `\nFixes \#%d`},
+	{"keywords above blank lines", "T\n\nfix", "\n\n#1 fix"},
+	{"keywords to break", "", "not fix #%d "},
+	{"markup to unwrap", "", "**a** [<b>c</b>](d) ![e](f) &amp; "},
+	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
+}
+
+func (s shape) text(size int) string {
+	var b strings.Builder
+	head, tail, _ := strings.Cut(s.head, "…")
+	b.WriteString(head)
+	for i := 1; b.Len() < size; i++ {
+		switch {
+		case s.unit == "":
+			b.WriteString(strings.Repeat("`", i) + " ")
+		case strings.Contains(s.unit, "%d"):
+			fmt.Fprintf(&b, s.unit, 100000+i)
+		default:
+			b.WriteString(s.unit)
+		}
+	}
+	return b.String() + tail
+}
+
+// openers start something whose closer the parser has to search for. If it searched the rest of
+// the text again on each line, the work would be quadratic.
+var openers = []struct{ opener, closer string }{
+	{"a<?", "?>"},
+	{"a<!--", "-->"},
+	{"a<![CDATA[", "]]>"},
+	{"a<!A", ">"},
+	{"a<b c='", "'>"},
+	{"a<code>", "</code>"},
+	{"a`", "`"},
+	{"a[", "](b)"},
+	{"[a](b '", "')"},
+	{"[a]: b '", "'"},
+	{"~~a", "b~~"},
+	{"<p>\n", "</p>"},
+	{"<pre>\n", "</pre>"},
+	{"<details><blockquote>\n\n", "</blockquote></details>"},
+	{"<!-- bot:start -->\n", "<!-- bot:end -->"},
+	{"```release-note\n", "```"},
+	{"> - a\n", "\n==="},
+	{"|a|\n|-|\n", "\nb"},
+	{"## Release notes\n", "## B"},
+	{"Merge #1: T\n\nACKs for top commit:\n", "\nAcked-by: A"},
+}
+
+// repeatedLines go between an opener and its closer.
+var repeatedLines = []string{
+	"\nb", "b\n\n", "  b\n", "> b\n", "- b\n", "K: v\n", "#1 @a\n", "/a\n",
+	"<??>\n", "<!---->\n", "b<?\n", "b<!--\n", "<b>\n", "`b`\n", "[b]\n",
+}
+
+// crossedShapes returns each opener with each repeated line, closed and left open.
+func crossedShapes() (crossed []shape) {
+	for _, o := range openers {
+		for _, line := range repeatedLines {
+			for _, closer := range []string{"", o.closer} {
+				name := fmt.Sprintf("%q+%q+%q", o.opener, line, closer)
+				crossed = append(crossed, shape{name, o.opener + "…" + closer, line})
+			}
+		}
+	}
+	return crossed
+}
+
+// defuseShapes are awkward for Defuse alone: each stands between a keyword and a mention.
+var defuseShapes = each([]string{
+	"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
+	"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
+	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
+}, func(unit string) shape { return shape{fmt.Sprintf("%q", unit), "fix …--> @a", unit} })
+
+// BenchmarkGrowth measures the shapes. This checks that their results are right.
+func TestShapes(t *testing.T) {
+	for _, s := range somePart(slices.Concat(shapes, defuseShapes)) {
+		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+2<<10)) })
+	}
+	for _, s := range somePart(crossedShapes()) {
+		t.Run(s.name, func(t *testing.T) { checkText(t, s.text(len(s.head)+16)) })
+	}
 }

@@ -14,13 +14,16 @@ import (
 	"github.com/org/prmeta"
 )
 
-// These properties hold for any text. The goldens, the corpus and the fuzz
-// targets all check them.
+// This file has the properties of a parse that hold for any text. They are checked on the golden
+// files, the corpus, the generated texts and the fuzzer's inputs.
 
 var entryPoints = []string{"Parse", "ParsePR", "ParseCommit"}
 
 var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// checkProperties parses text through the entry point named call. It checks that the spans are
+// right, no word is lost, the JSON reads back and is in proportion, the prose is trimmed and
+// holds no command, line ends make no difference, and nothing acts from inside a fence.
 func checkProperties(t *testing.T, call, title, text string) {
 	t.Helper()
 	parse := func(text string) *prmeta.PR { return parseWith(t, prmeta.Parser{}, call, title, text) }
@@ -79,7 +82,7 @@ func checkNothingIsLost(t *testing.T, pr *prmeta.PR, call, title, text string) {
 
 var plainWord = regexp.MustCompile(`\pL+`)
 
-// checkSame is check for the hot paths, where a diff is made only on failure.
+// checkSame is like check, but quicker where the two are equal.
 func checkSame(t *testing.T, input string, got, want *prmeta.PR) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
@@ -93,7 +96,7 @@ type claim struct {
 	covers func(text string) bool
 }
 
-// claims returns the spans of pr, list by list.
+// claims returns a claim for each span of pr, by the name of its list.
 func claims(pr *prmeta.PR) map[string][]claim {
 	m := map[string][]claim{}
 	add := func(list string, span *prmeta.Span, covers func(string) bool) {
@@ -101,8 +104,7 @@ func claims(pr *prmeta.PR) map[string][]claim {
 	}
 	for i, v := range pr.Sections {
 		add("section", &pr.Sections[i].Span, func(s string) bool {
-			return s != "" &&
-				holds(s, v.Heading) && holds(s, v.Text)
+			return s != "" && holds(s, v.Heading) && holds(s, v.Text)
 		})
 	}
 	for i, v := range pr.Tasks {
@@ -116,7 +118,9 @@ func claims(pr *prmeta.PR) map[string][]claim {
 		add("ticket", &pr.Tickets[i].Span, func(s string) bool { return strings.Contains(s, number) })
 	}
 	for i, v := range pr.Commands {
-		add("command", &pr.Commands[i].Span, func(s string) bool { return strings.HasPrefix(strings.ToLower(s), "/"+v.Name) && holds(s, v.Text) })
+		add("command", &pr.Commands[i].Span, func(s string) bool {
+			return strings.HasPrefix(strings.ToLower(s), "/"+v.Name) && holds(s, v.Text)
+		})
 	}
 	for i, v := range pr.Mentions {
 		add("mention", &pr.Mentions[i].Span, func(s string) bool { return s == "@"+v.Name })
@@ -173,7 +177,7 @@ func checkSpans(t *testing.T, pr *prmeta.PR, title, body string) {
 	}
 }
 
-// withoutOffsets clears what depends on line ends, in place.
+// withoutOffsets clears the Start and End of each span in pr, since they depend on the line ends.
 func withoutOffsets(pr *prmeta.PR) *prmeta.PR {
 	for _, claims := range claims(pr) {
 		for _, c := range claims {

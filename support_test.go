@@ -17,6 +17,8 @@ import (
 	"github.com/org/prmeta"
 )
 
+// This file has the helpers that the other tests share, and the test of the golden files.
+
 func readFile(tb testing.TB, name string) string {
 	tb.Helper()
 	data, err := os.ReadFile(name)
@@ -61,11 +63,11 @@ func parseLog(tb testing.TB, log string) (prs []*prmeta.PR) {
 	return prs
 }
 
-// check compares what was got from input.
-func check[T any](tb testing.TB, input string, got, want T) {
+// check reports a difference between got and want. The label is the row's name, or its input.
+func check[T any](tb testing.TB, label string, got, want T) {
 	tb.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
-		tb.Errorf("%q (-want +got):\n%s", input, diff)
+		tb.Errorf("%q (-want +got):\n%s", label, diff)
 	}
 }
 
@@ -85,7 +87,7 @@ func distinct[T comparable](list []T) (out []T) {
 	return out
 }
 
-// words writes a list as tables give it: its items with spaces between.
+// words joins the items of a list with spaces, which is how the tests' tables write a list.
 func words[T any](list []T) string {
 	return strings.Join(each(list, func(v T) string { return fmt.Sprint(v) }), " ")
 }

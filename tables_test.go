@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// These tests make a message from each row of each table, so a row that an earlier
-// one shadows fails.
+// These tests make a message from each row of each of the package's tables, and check that the
+// row has its effect. So a row fails if it is misspelt, or if an earlier row always wins.
 
 func mustParse(t *testing.T, m mode, text string) *PR {
 	t.Helper()
@@ -35,8 +35,8 @@ func (p pattern) sample() string {
 	}), " ")
 }
 
-func TestEveryDialectFires(t *testing.T) {
-	// What a finish function needs below the header.
+func TestEveryMergeFormatFires(t *testing.T) {
+	// These tools' headers count only with such a line below them.
 	needed := map[Tool]string{ToolScylla: "Closes #7", ToolSymfony: "This PR was merged into the 7 branch."}
 	for _, d := range mergeFormats {
 		var below []string
@@ -116,7 +116,8 @@ func TestEveryNoteLabelFires(t *testing.T) {
 	}
 }
 
-// An effectOnPR is what a word does in a text, as its JSON shows.
+// An effectOnPR is what each of the words does when it is put into text: the JSON of the result
+// then has one string, or lacks it.
 type effectOnPR struct {
 	words      []string
 	text       string // with "§" for the word
