@@ -6,6 +6,10 @@ import (
 	"unicode"
 )
 
+// This file reads Conventional Commit entries and their breaking changes. The title gives the
+// first entry. Then one pass over the body finds any more, and gives each BREAKING CHANGE footer
+// to the entry above it, as release-please does.
+
 // A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
 // "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an
 // emoji, a ticket key or a draft mark.
@@ -25,13 +29,27 @@ type Conventional struct {
 	BreakingText string `json:"breaking_text,omitempty"`
 }
 
+// commonTypes are the types that release tools know. Only they open an entry in a body, and only
+// for them is a near miss in a title worth a warning.
+var commonTypes = words(commonTypeList)
+
+const commonTypeList = `feat, fix, build, chore, ci, deps, docs, perf, refactor, revert, style,
+	test`
+
+// With these lines, release-please lets an author replace a message's entries or add to them.
+const (
+	overrideBegin, overrideEnd = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
+	nestedBegin, nestedEnd     = "BEGIN_NESTED_COMMIT", "END_NESTED_COMMIT"
+)
+
 // changes are what a message says as a Conventional Commit.
 type changes struct {
-	title    *Conventional
+	title    *Conventional // the title's entry, with the footers of the whole message
 	list     []Conventional
 	breaking []extent // the BREAKING CHANGE footers, each with its key
 }
 
+// readChanges reads the entries of the title and the body.
 func readChanges(r *parseState, t *title) (c changes) {
 	cr := changeReader{parseState: r}
 	entry, isEntry := parseConventional(t.entry)
@@ -51,6 +69,42 @@ func readChanges(r *parseState, t *title) (c changes) {
 	return c
 }
 
+// parseConventional parses "type(scope)!: description".
+func parseConventional(text string) (c Conventional, ok bool) {
+	typ := leadingType(text)
+	rest, scoped := strings.CutPrefix(text[len(typ):], "(")
+	if scoped {
+		c.Scope, rest, _ = strings.Cut(rest, ")")
+		c.Scope = strings.TrimSpace(c.Scope)
+	}
+	rest, c.Breaking = strings.CutPrefix(rest, "!")
+	rest, ok = strings.CutPrefix(rest, ":")
+	if !ok || typ == "" || !blank.at(rest, 0) {
+		return c, false
+	}
+	c.Type, c.Description = strings.ToLower(typ), strings.TrimSpace(rest)
+	return c, c.Description != ""
+}
+
+// leadingType returns the word, in any script, that text starts with. In a script like Chinese,
+// which puts no spaces between words, a long run of letters is a sentence and gives "".
+func leadingType(text string) string {
+	const mostCaseless = 6
+	caseless := 0
+	for i, r := range text {
+		switch {
+		case isCaseless(r) && caseless == mostCaseless:
+			return ""
+		case isCaseless(r):
+			caseless++
+		case unicode.IsLetter(r):
+		case i == 0 || !continuesWord(r) && r != '-':
+			return text[:i]
+		}
+	}
+	return text
+}
+
 // revertEntry returns the entry for a title like `Revert "feat: keep coupons"`. Git's
 // `Reapply "T"` is short for the revert of `Revert "T"`.
 func revertEntry(title string) (c Conventional, ok bool) {
@@ -61,6 +115,7 @@ func revertEntry(title string) (c Conventional, ok bool) {
 	return c, strings.TrimSpace(c.Description) != ""
 }
 
+// checkNearConventional warns of a title like "fix!(db): text", which release tools skip.
 func checkNearConventional(r *parseState, t *title) {
 	typ := (alnum | hyphen).prefix(t.entry)
 	if !commonTypes.has(typ) || !isNearConventional(t.entry[len(typ):]) {
@@ -72,39 +127,31 @@ func checkNearConventional(r *parseState, t *title) {
 		typ+`(scope)!: text"`)
 }
 
-// withFooters returns c with the texts of its BREAKING CHANGE footers.
-func (c Conventional) withFooters(texts []string) Conventional {
-	if len(texts) > 0 {
-		filled := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" })
-		c.Breaking, c.BreakingText = true, strings.Join(filled, "\n\n")
+// isNearConventional reports whether rest, which follows a type, has the marks of an entry in the
+// wrong places, as in "fix (db) : text". "Fix (some) leaks" and "build() leaks" have not.
+func isNearConventional(rest string) bool {
+	if isAnyAt("(!", rest, 0) {
+		return !strings.HasPrefix(rest, "() ")
 	}
-	return c
+	rest = blank.trimLeft(rest)
+	if strings.HasPrefix(rest, "(") {
+		_, rest, _ = strings.Cut(rest, ")")
+	}
+	rest = strings.TrimLeft(rest, " \t!")
+	return strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
 }
 
 // A changeReader collects the entries for a changelog.
 type changeReader struct {
 	*parseState
 	list     []Conventional
-	footers  []string // every BREAKING CHANGE footer's text
-	breaking []extent // and place
-	owned    int      // how many of them stand above the last entry
+	footers  []string // the text of each BREAKING CHANGE footer
+	breaking []extent // the place of each
+	given    int      // how many of them have gone to the entries above the last
 
-	// titleIsEntry reports that the title sums up any squashed commits, whose own subjects
-	// are work in progress that nobody publishes.
+	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
+	// whose own subjects are work in progress that nobody publishes.
 	titleIsEntry bool
-}
-
-// add ends the last entry, and starts the next.
-func (cr *changeReader) add(next Conventional) {
-	cr.endEntry()
-	cr.list = append(cr.list, next)
-}
-
-func (cr *changeReader) endEntry() {
-	if n := len(cr.list); n > 0 && cr.owned < len(cr.footers) {
-		cr.list[n-1] = cr.list[n-1].withFooters(cr.footers[cr.owned:])
-	}
-	cr.owned = len(cr.footers)
 }
 
 // readBody reads the lines below the title, and returns all the entries.
@@ -140,7 +187,30 @@ func (cr *changeReader) readBody() []Conventional {
 	return cr.list
 }
 
-// markerAt returns the marker of release-please's that line i is, or "".
+// add ends the last entry, and starts the next.
+func (cr *changeReader) add(next Conventional) {
+	cr.endEntry()
+	cr.list = append(cr.list, next)
+}
+
+// endEntry gives the last entry the footers that have been read since it began.
+func (cr *changeReader) endEntry() {
+	if n := len(cr.list); n > 0 && cr.given < len(cr.footers) {
+		cr.list[n-1] = cr.list[n-1].withFooters(cr.footers[cr.given:])
+	}
+	cr.given = len(cr.footers)
+}
+
+// withFooters returns c with the texts of its BREAKING CHANGE footers.
+func (c Conventional) withFooters(texts []string) Conventional {
+	if len(texts) > 0 {
+		filled := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" })
+		c.Breaking, c.BreakingText = true, strings.Join(filled, "\n\n")
+	}
+	return c
+}
+
+// markerAt returns line i if it is a marker like "BEGIN_COMMIT_OVERRIDE", or else "".
 func (cr *changeReader) markerAt(i int) string {
 	switch line := strings.TrimSpace(cr.liveText(&cr.lines[i])); line {
 	case overrideBegin, overrideEnd, nestedBegin, nestedEnd:
@@ -149,7 +219,8 @@ func (cr *changeReader) markerAt(i int) string {
 	return ""
 }
 
-// entryAt reads the entry, if any, that line i opens, and returns the line after it.
+// entryAt reads the entry that line i opens, and returns the line after it, or i if there is no
+// entry. BelowEntry says that another one ends on the line above.
 func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int) {
 	if !cr.mayOpenEntry(i, belowEntry) {
 		return c, i
@@ -165,8 +236,8 @@ func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int
 	return c, end
 }
 
-// mayOpenEntry reports whether line i starts with a type where an entry may: first in one
-// of release-please's blocks, a "*" item or a paragraph, or below another entry.
+// mayOpenEntry reports whether line i starts with a type, and stands where an entry may: at the
+// top of a paragraph or a marked block, in a "*" item, or directly below another entry.
 func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 	l := &cr.lines[i]
 	text := cr.liveText(l)
@@ -208,8 +279,8 @@ func (cr *changeReader) readFooter(i int) {
 	cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[i].end})
 }
 
-// endsBreaking reports whether line i opens another entry, commit or footer below the BREAKING
-// CHANGE on the line first.
+// endsBreaking reports whether line i ends the BREAKING CHANGE footer that starts on the line
+// first, because it opens another entry, commit or footer.
 func (cr *changeReader) endsBreaking(i int, first *line) bool {
 	l := &cr.lines[i]
 	switch _, end := cr.entryAt(i, false); {
@@ -219,77 +290,16 @@ func (cr *changeReader) endsBreaking(i int, first *line) bool {
 		return cr.opensSquashedCommit(i)
 	case l.is(syntaxFooter) && l.inner-l.start <= first.inner-first.start:
 		return true
-	case cr.hasOnlyNames(l) && !cr.isWrapped(i): // "Fixes #1", but not "This fixes #1." in a paragraph
+	case cr.hasOnlyNames(l) && !cr.isWrapped(i):
+		// "Fixes #1" ends it. "This fixes #1." does so only as a paragraph of its own.
 		lead := letter.prefix(cr.liveText(l))
 		return lead != "" && (!l.continues || lineLeads.has(lead))
 	}
 	return l.is(syntaxBreaking)
 }
 
-// parseConventional parses "type(scope)!: description".
-func parseConventional(text string) (c Conventional, ok bool) {
-	typ := leadingType(text)
-	rest, scoped := strings.CutPrefix(text[len(typ):], "(")
-	if scoped {
-		c.Scope, rest, _ = strings.Cut(rest, ")")
-		c.Scope = strings.TrimSpace(c.Scope)
-	}
-	rest, c.Breaking = strings.CutPrefix(rest, "!")
-	rest, ok = strings.CutPrefix(rest, ":")
-	if !ok || typ == "" || !blank.at(rest, 0) {
-		return c, false
-	}
-	c.Type, c.Description = strings.ToLower(typ), strings.TrimSpace(rest)
-	return c, c.Description != ""
-}
-
-// leadingType returns the word, in any script, that text starts with. Where there are no spaces
-// to end a word, a long one is a sentence and gives "".
-func leadingType(text string) string {
-	const mostCaseless = 6
-	caseless := 0
-	for i, r := range text {
-		switch {
-		case isCaseless(r) && caseless == mostCaseless:
-			return ""
-		case isCaseless(r):
-			caseless++
-		case unicode.IsLetter(r):
-		case i == 0 || !continuesWord(r) && r != '-':
-			return text[:i]
-		}
-	}
-	return text
-}
-
-// isNearConventional reports whether what follows the type has the marks of a
-// Conventional Commit title in the wrong places. "Fix (some) leaks" has not.
-func isNearConventional(rest string) bool {
-	if isAnyAt("(!", rest, 0) {
-		return !strings.HasPrefix(rest, "() ")
-	}
-	rest = blank.trimLeft(rest)
-	if strings.HasPrefix(rest, "(") {
-		_, rest, _ = strings.Cut(rest, ")")
-	}
-	rest = strings.TrimLeft(rest, " \t!")
-	return strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
-}
-
-// commonTypes are the Conventional Commit types that open an entry in a body, and for which a
-// near miss in a title is worth a warning.
-var commonTypes = words(commonTypeList)
-
-const commonTypeList = "feat, fix, build, chore, ci, deps, docs, perf, refactor, revert, style, test"
-
-// The lines with which release-please lets an author correct the entries.
-const (
-	overrideBegin, overrideEnd = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
-	nestedBegin, nestedEnd     = "BEGIN_NESTED_COMMIT", "END_NESTED_COMMIT"
-)
-
-// opensSquashedCommit reports whether line i is a "*" item after a sentence, in a squash
-// whose body opens with such an item.
+// opensSquashedCommit reports whether line i is the "* subject" with which GitHub's squash opens
+// each commit. Such a body starts with an item. An item below "These go:" is the author's own.
 func (r *parseState) opensSquashedCommit(i int) bool {
 	l := &r.lines[i]
 	if !r.titled || !r.lines[1].item {

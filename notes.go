@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
+
+// This file finds the release notes of a message and sums them up. It reads the notes in
+// fences itself: first those whose tag says that they are notes, then the untagged ones under
+// a release-note heading. The notes without a fence are in notes_plain.go.
+//
+// A new tag for a fence is a row in noteTags.
 
 // A ReleaseNote is what the message offers for the changelog. The zero value
 // means that it has no note at all.
@@ -61,7 +66,79 @@ type DocLink struct {
 	URL string `json:"url,omitempty"`
 }
 
-// readNotes finds the notes in all their forms and sums them up.
+// devType is the type of a note for developers, the only one that is not user-facing.
+const devType = "dev"
+
+// A tagSpelling is one way to write the tag of a release-note fence.
+type tagSpelling struct {
+	word string
+	typ  string // the type that it gives the note
+	// nearMiss marks a spelling that Prow and the Kubernetes notes tool miss.
+	nearMiss bool
+	// fineWithType marks a near miss that HashiCorp's tool takes, as in "releasenote:bug".
+	fineWithType bool
+}
+
+// noteTags are the words that open the info string of a release-note fence.
+var noteTags = func() *lexicon[tagSpelling] {
+	tags := new(lexicon[tagSpelling])
+	for _, row := range []tagSpelling{
+		{word: "release-note"},
+		{word: "release-notes"},
+		{word: "dev-release-note", typ: devType},
+		{word: "dev-release-notes", typ: devType},
+		{word: "releasenote", nearMiss: true, fineWithType: true},
+		{word: "releasenotes", nearMiss: true},
+		{word: "release note", nearMiss: true},
+		{word: "release notes", nearMiss: true},
+	} {
+		*tags.add(row.word) = row
+	}
+	return tags
+}()
+
+var (
+	// Gardener tags a note with a category and an audience, as in "```bugfix operator".
+	gardenerCategories = words(`breaking, feature, bugfix, fix, doc, other, improvement, noteworthy,
+		action`)
+	gardenerAudiences = words("user, operator, developer, dependency")
+	// hashiCorpTypes may follow the tag after a space, as in "```release-note: bug".
+	hashiCorpTypes = words(`enhancement, improvement, feature, bug, note, deprecation,
+		breaking-change`)
+	// plainTextTags are as good as no tag on a fence under a release-note heading.
+	plainTextTags = words("text, txt, plain, markdown, md")
+	// fenceLabels may stand before a note's fence, on the same line.
+	fenceLabels = words("Release note:, Release notes:")
+	// noteNames show that a heading asks for a note, and not for a yes or no.
+	noteNames = words("release note, release notes, changelog")
+)
+
+// notes are the release notes of a message, and what they come to.
+type notes struct {
+	list []note
+	docs []extent    // the "docs" fences that are filled in
+	sum  ReleaseNote // without its Blocks
+}
+
+// A note is a NoteBlock, with what it takes to rewrite it. Its extent is the content.
+type note struct {
+	extent
+	typ, text string
+	none      bool   // it says that no note is needed
+	whole     extent // the block with its fences or label
+	fence     *fence // the fence, if new content can go into it as it stands
+}
+
+func (n *note) isUserFacing() bool { return n.typ != devType }
+
+// A noteReader collects the notes of one message.
+type noteReader struct {
+	*parseState
+	outline outline
+	found   notes
+}
+
+// readNotes finds the notes in all their forms and sums them up. It reuses the memory of spare.
 func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	nr := noteReader{parseState: r, outline: o, found: notes{list: spare[:0]}}
 	nr.findTaggedNotes()
@@ -76,165 +153,7 @@ func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	return nr.found
 }
 
-func (nr *noteReader) sumUp(cs *commands) {
-	sum := &nr.found.sum
-	var texts []string
-	none := cs.find("release-note-none")
-	saysNone, action := !none.empty(), !cs.find("release-note-action-required").empty()
-	for i := range nr.found.list {
-		switch n := &nr.found.list[i]; {
-		case !n.isUserFacing():
-		case n.none:
-			// A "none" for one category is no word on the others.
-			if saysNone = true; n.typ == "" || n.typ == "none" {
-				none = n.extent
-			}
-		case n.text == "":
-			sum.Status = NoteEmpty
-		default:
-			texts = append(texts, n.text)
-			action = action || actionTypes.has(n.typ) || requiresAction(n.text)
-		}
-	}
-	switch {
-	case len(texts) > 0:
-		sum.Status, sum.Text, sum.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
-		if !none.empty() {
-			nr.report(ProblemConflictingNotes, none,
-				"this says that there is no release note, but there is one, and tools may take "+
-					"either; remove one of them")
-		}
-	case saysNone:
-		sum.Status = NoteNone
-	}
-}
-
-const devType = "dev" // of a note that is not user-facing
-
-// A noteTagWord opens the info string of a release-note fence.
-type noteTagWord struct {
-	word string
-	typ  string
-	// nearMiss marks a spelling that Prow and the Kubernetes notes tool miss.
-	nearMiss bool
-	// typedIsFine marks one that HashiCorp's tool takes if a type follows.
-	typedIsFine bool
-}
-
-var noteTags = func() *lexicon[noteTagWord] {
-	tags := new(lexicon[noteTagWord])
-	for _, row := range []noteTagWord{
-		{word: "release-note"},
-		{word: "release-notes"},
-		{word: "dev-release-note", typ: devType},
-		{word: "dev-release-notes", typ: devType},
-		{word: "releasenote", nearMiss: true, typedIsFine: true},
-		{word: "releasenotes", nearMiss: true},
-		{word: "release note", nearMiss: true},
-		{word: "release notes", nearMiss: true},
-	} {
-		*tags.add(row.word) = row
-	}
-	return tags
-}()
-
-var (
-	// Gardener tags a note with a category and an audience.
-	gardenerCategories = words(`breaking, feature, bugfix, fix, doc, other, improvement, noteworthy,
-		action`)
-	gardenerAudiences = words("user, operator, developer, dependency")
-
-	hashiCorpTypes = words("enhancement, improvement, feature, bug, note, deprecation, breaking-change")
-	actionTypes    = words("action, action-required")
-	plainTextTags  = words("text, txt, plain, markdown, md")
-	// A heading that has these is for a note, and not for the answer to a question.
-	noteNames = words("release note, release notes, changelog")
-	// A fence may follow these on their line.
-	fenceLabels = words("Release note:, Release notes:")
-)
-
-// A noteLabel makes a note of the line that it opens.
-type noteLabel struct {
-	label      string
-	open, shut string // around its type
-	none       bool   // the label alone says that there is none
-	isLog      bool   // it names a changelog, which is often another project's
-	inProse    bool   // the label is as often prose
-	runsTo     noteEnding
-}
-
-// A noteEnding says where a note that a line opens ends.
-type noteEnding uint8
-
-const (
-	toFooter    noteEnding = iota // or a blank line
-	toBlankLine                   // past a line like "Warning: text"
-	toLastWords                   // past blank lines, in a commit
-)
-
-var noteLabels = func() *lexicon[*noteLabel] {
-	labels := new(lexicon[*noteLabel])
-	for _, row := range []*noteLabel{
-		{label: "Release note", open: "(", shut: ")", runsTo: toLastWords}, // CockroachDB
-		{label: "Release notes", open: "(", shut: ")"},
-		{label: "Release-note"},
-		{label: "Release-notes"},
-		{label: "RELNOTES", open: "[", shut: "]", runsTo: toBlankLine}, // Bazel
-		{label: "Changelog", open: "-", isLog: true},
-		{label: "Changelog entry", isLog: true},
-		{label: "Change log", isLog: true},
-		{label: "Changelog-None", none: true},
-		{label: "NO_CHANGELOG", none: true},
-		{label: "Notes", inProse: true}, // Electron
-	} {
-		*labels.add(row.label) = row
-	}
-	return labels
-}()
-
-var (
-	// looseNones mean none only outside a fence, since other tools would publish them.
-	looseNones = words("nothing, blank, empty, null, skip, no notes")
-	// noneTags are Meta's, as in "Changelog: [Internal] text".
-	noneTags = words("internal, none")
-	// changeKinds are the categories of Keep a Changelog and GitLab.
-	changeKinds = words(`added, changed, deprecated, removed, fixed, security, performance, other,
-		breaking`)
-	// These open a title like "Bump x to 1.2", below which a changelog is x's.
-	updateVerbs = words("bump, bumps, update, upgrade, roll")
-)
-
-// The words of "no further action required".
-var (
-	actionRequired   = words("action required")
-	actionDenials    = words("no, without")
-	actionAdjectives = words("further, user, additional, manual, immediate, other, any, operator, admin")
-)
-
-// A note is a NoteBlock at an extent, with what it takes to rewrite it.
-type note struct {
-	extent
-	typ, text string
-	none      bool   // it says that no note is needed
-	whole     extent // the block with its fences or label
-	fence     *fence // nil unless the fences can stay around other content
-}
-
-func (n *note) isUserFacing() bool { return n.typ != devType }
-
-// notes are the release notes of a message, and what they come to.
-type notes struct {
-	list []note
-	docs []extent    // the "docs" fences that are filled in
-	sum  ReleaseNote // without its Blocks
-}
-
-type noteReader struct {
-	*parseState
-	outline outline
-	found   notes
-}
-
+// add records a note. Content is its text, and whole also covers its fences or label.
 func (nr *noteReader) add(typ string, content, whole extent) *note {
 	text := cleanNote(nr.withoutTemplate(content))
 	n := note{extent: content.trim(nr.text), typ: typ, text: text, whole: whole}
@@ -251,67 +170,98 @@ func cleanNote(content string) string {
 	return ""
 }
 
-// holdsNote reports whether a note has been found under the i'th heading.
-func (nr *noteReader) holdsNote(i int) bool {
-	for j := nr.outline[i].line + 1; j < nr.outline.end(&nr.document, i); j++ {
-		if nr.roles[j].has(roleNote) {
-			return true
+// sumUp works out the status, the text and the need for action from the notes and commands.
+func (nr *noteReader) sumUp(cs *commands) {
+	sum := &nr.found.sum
+	var texts []string
+	denial := cs.find("release-note-none") // where the author says that there is no note at all
+	hasNone, action := !denial.empty(), !cs.find("release-note-action-required").empty()
+	for i := range nr.found.list {
+		switch n := &nr.found.list[i]; {
+		case !n.isUserFacing():
+		case n.none:
+			// A "none" in "```other operator" says nothing of the other categories.
+			if hasNone = true; n.typ == "" || n.typ == "none" {
+				denial = n.extent
+			}
+		case n.text == "":
+			sum.Status = NoteEmpty
+		default:
+			texts = append(texts, n.text)
+			action = action || actionTypes.has(n.typ) || requiresAction(n.text)
+		}
+	}
+	switch {
+	case len(texts) > 0:
+		sum.Status, sum.Text, sum.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
+		if !denial.empty() {
+			nr.report(ProblemConflictingNotes, denial,
+				"this says that there is no release note, but there is one, and tools may take "+
+					"either; remove one of them")
+		}
+	case hasNone:
+		sum.Status = NoteNone
+	}
+}
+
+// isNone reports whether the whole of text says that there is none, as "N/A." does.
+func isNone(text string) bool { return isWhole(nones, text) }
+
+// isWhole reports whether text is one of the phrases, with any punctuation around it.
+func isWhole(phrases *wordSet, text string) bool {
+	text = skipPunctuation(text)
+	_, end := phrases.prefix(text)
+	return end > 0 && skipPunctuation(text[end:]) == ""
+}
+
+var (
+	// actionTypes are the types of a note that requires action.
+	actionTypes = words("action, action-required")
+
+	// These are the parts of "no further action required".
+	actionDenials    = words("no, without")
+	actionAdjectives = words(`further, user, additional, manual, immediate, other, any, operator,
+		admin`)
+	actionRequired = words("action required")
+)
+
+// requiresAction reports whether text says "action required" and means it, unlike
+// "No action required" and "Action required: none".
+func requiresAction(text string) bool {
+	const longestAnswer = 32
+	// Most notes have no "q", and are spared the search.
+	if !strings.Contains(text, "q") && !strings.Contains(text, "Q") {
+		return false
+	}
+	for start := range len(text) {
+		if letter.at(text, start-1) {
+			continue
+		}
+		if _, length := actionRequired.prefix(text[start:]); length > 0 {
+			after := text[start+length:]
+			answer := firstLine(after[:min(len(after), longestAnswer)])
+			if !endsInDenial(text[:start]) && !isNone(answer) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// linesForNote returns the lines below the i'th heading that may be its note: those up to the
-// next section, a line of another purpose, or the end of a <details> around it.
-func linesForNote(r *parseState, o outline, i int) (first, end int) {
-	h, details := &o[i], 0
-	for end = h.below; end < o.end(&r.document, i); end++ {
-		l := &r.lines[end]
-		if details += detailsOpened(r.liveText(l)); details < 0 {
-			break
+// endsInDenial reports whether text ends in the likes of "no" or "no further".
+func endsInDenial(text string) bool {
+	for range 3 {
+		text = space.trimRight(text)
+		before := letter.trimRight(text)
+		if word := text[len(before):]; !actionAdjectives.has(word) {
+			return actionDenials.has(word)
 		}
-		if r.endsPlainNote(end) || r.headsOtherText(l, h.level) {
-			break
-		}
-		// "kubeadm: added a flag" is a trailer to git, but here it is the note.
-		isNote := end == h.below && r.roles[end] == roleTrailer && !isGitsOwn(l.whole().of(r.text))
-		if r.roles[end] != roleNone && !isNote {
-			break
-		}
+		text = before
 	}
-	return h.below, end
+	return false
 }
 
-// headsOtherText reports whether l, which starts no section, is a heading or bold label that
-// ends a note with a heading of that style. Under a "#" heading, most are subheadings.
-func (r *parseState) headsOtherText(l *line, note headingLevel) bool {
-	own := r.labelOf(l)
-	switch {
-	case own == nil || own.level == levelPlain:
-		return false
-	case note.isLabel():
-		return true
-	}
-	return own.strength > strengthUnknown && !r.standsAsHeading(l) // "**Risk**: low"
-}
-
-// endsPlainNote reports whether line i is no part of a note above it, whatever its role.
-func (r *parseState) endsPlainNote(i int) bool {
-	l := &r.lines[i]
-	switch {
-	case l.kind == lineRule, l.generated, l.isTask(), l.is(syntaxToolFooter):
-		return true
-	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // a region with nothing visible
-		return true
-	case !r.hasOnlyNames(l):
-		return false
-	}
-	// A line that carries on a sentence starts in lower case, or with the reference.
-	text := r.liveText(l)
-	return !l.continues || isCapitalised(text) || lineLeads.has(letter.prefix(text))
-}
-
-// findTaggedNotes reads the fences whose info string says what they are.
+// findTaggedNotes reads the fences whose tag says what they are: "```release-note", "```docs".
 func (nr *noteReader) findTaggedNotes() {
 	for i := range nr.lines {
 		switch f := nr.fenceOf(&nr.lines[i]); {
@@ -328,13 +278,13 @@ func (nr *noteReader) findTaggedNotes() {
 	}
 }
 
-// addFencedNote adds the note that is the fence on line i.
+// addFencedNote adds the note that is the fence on line i, and warns if other tools may miss it.
 func (nr *noteReader) addFencedNote(i int, tag noteTag) {
 	l := &nr.lines[i]
 	f := nr.fenceOf(l)
 	nr.roles[i] |= roleNote
 	content := f.content
-	if tag.rest != "" {
+	if tag.rest != "" { // the note starts on the fence's own line
 		content.start = f.info.trim(nr.text).end - len(tag.rest)
 		if f.content.trim(nr.text).empty() {
 			content.end = f.info.end
@@ -344,68 +294,14 @@ func (nr *noteReader) addFencedNote(i int, tag noteTag) {
 	if tag.rest == "" && !f.stray {
 		n.fence = f
 	}
-	isProperFence := !f.stray && !f.glued && nr.text[f.opener.start] == '`'
-	if tag.nearMiss || !isProperFence {
+	if tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`' {
 		nr.report(ProblemMalformedNote, l.content().trim(nr.text),
 			"other tools may miss or misread this note; write \"```release-note\", the note and "+
 				"\"```\" on lines of their own")
 	}
 }
 
-// findUntaggedNotes reads the fences that only their heading marks as notes.
-func (nr *noteReader) findUntaggedNotes() {
-	for i := range nr.outline {
-		if h := &nr.outline[i]; h.kind != SectionReleaseNote || nr.holdsNote(i) {
-			continue
-		}
-		if line, found := nr.fenceUnder(i); found {
-			if tag, ok := nr.impliedTag(nr.fenceOf(&nr.lines[line])); ok {
-				nr.addFencedNote(line, tag)
-			}
-		}
-	}
-}
-
-// fenceUnder returns the line of the fence that opens the i'th heading's section. A question
-// may have a word for an answer first; after more, a fence is a sample of the change.
-func (nr *noteReader) fenceUnder(i int) (line int, found bool) {
-	h, mostWords := &nr.outline[i], 0
-	if h.asks {
-		mostWords = 1
-	}
-	words := len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
-	first, end := linesForNote(nr.parseState, nr.outline, i)
-	for j := first; j < end && words <= mostWords; j++ {
-		switch l := &nr.lines[j]; {
-		case l.kind == lineFence && !l.quoted:
-			return j, isNoteUnder(h, nr.fenceOf(l).content.of(nr.text), j+1 == end)
-		case !nr.isTemplated(l):
-			words += len(strings.Fields(l.whole().of(nr.live)))
-		}
-	}
-	return 0, false
-}
-
-// isNoteUnder reports whether a fence that opens h's section, and may be all of it, is the note.
-func isNoteUnder(h *heading, content string, alone bool) bool {
-	if h.asks {
-		return !isSample(content)
-	}
-	return alone || h.level.isLabel() || isNone(content) // Prow takes the first fence below a label
-}
-
-// impliedTag reads the info string of a fence under a release-note heading. It
-// is nothing, a name for plain text, or the note itself, as in "```NONE".
-func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
-	info := strings.TrimSpace(f.info.of(nr.text))
-	if info == "" || plainTextTags.has(info) {
-		return noteTag{}, true
-	}
-	_, moreWords := cutField(info)
-	return noteTag{rest: info, nearMiss: true}, isNone(info) ||
-		moreWords != "" && f.content.trim(nr.text).empty()
-}
-
+// readDocLinks reads the lines like "- [KEP]: https://example.com/kep" of a "docs" fence.
 func (nr *noteReader) readDocLinks(content string) {
 	for line := range strings.Lines(dropComments(content)) {
 		colon := strings.Index(line, "://")
@@ -426,25 +322,6 @@ func (nr *noteReader) readDocLinks(content string) {
 	}
 }
 
-// isSample reports whether the content of a fence is code or output, as opposed to a note:
-// it is not empty or none, and its first line is no sentence of plain words.
-func isSample(content string) bool {
-	line := firstLine(strings.TrimSpace(dropComments(content)))
-	if line == "" || saysNone(line) {
-		return false
-	}
-	fields, plain := strings.Fields(line), 0
-	for _, field := range fields {
-		if !strings.ContainsFunc(strings.Trim(field, ".,:;-"), isPunctuation) {
-			plain++
-		}
-	}
-	if isMostlyWords := plain*3 >= len(fields)*2; !isMostlyWords || digit.at(line, 0) {
-		return true
-	}
-	return !isCapitalised(line) && !isSentence(line)
-}
-
 // A noteTag is what the info string of a release-note fence says.
 type noteTag struct {
 	typ  string
@@ -459,7 +336,7 @@ func parseNoteTag(info string) (noteTag, bool) {
 	if known, end := noteTags.prefix(text); end > 0 {
 		tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(info, known.word)}
 		tag.readSuffix(text[end:])
-		if !known.typedIsFine || tag.typ == "" {
+		if !known.fineWithType || tag.typ == "" {
 			tag.nearMiss = tag.nearMiss || known.nearMiss
 		}
 		return tag, true
@@ -492,31 +369,107 @@ func (t *noteTag) readSuffix(suffix string) {
 	t.nearMiss = t.nearMiss || rest != "" || word == ":"
 }
 
-// isHashiCorpType tells a type after "release-note: " from a note on the fence's line.
+// isHashiCorpType reports whether s, which follows "```release-note: ", is a type like "bug" or
+// "new-resource". Anything else there is the note itself.
 func isHashiCorpType(s string) bool {
 	return hashiCorpTypes.has(s) || hasPrefixFold(s, "new-") && !strings.Contains(s, " ")
 }
 
-// gluedCloser returns the backticks that end the line e of a note, as in
-// "NONE```", if the author meant them to close the fence: they are its only
-// long run, and no proper closer is on the next line.
-func gluedCloser(text string, e extent, opener string) (extent, bool) {
-	line := blank.trimRight(e.of(text))
-	i := strings.Index(line, opener)
-	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
-		return extent{}, false
+// findUntaggedNotes reads the fences that are notes only because of the heading above them.
+func (nr *noteReader) findUntaggedNotes() {
+	for i := range nr.outline {
+		if !nr.lacksNote(i) {
+			continue
+		}
+		if line, found := nr.fenceUnder(i); found {
+			if tag, ok := nr.impliedTag(nr.fenceOf(&nr.lines[line])); ok {
+				nr.addFencedNote(line, tag)
+			}
+		}
 	}
-	next := strings.TrimSpace(firstLine(text[min(e.end+1, len(text)):]))
-	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
-		return extent{}, false
-	}
-	return extent{e.start + i, e.start + len(line)}, true
 }
 
-// strayNoteFence returns the note that opens on the line e although Markdown
-// sees no fence: it is all on one line, has too few backticks, or comes after
-// a label or an invisible character. Its closer is the next backticks that are
-// enough, and they must end their line.
+// lacksNote reports whether the i'th heading is for a release note, and none has been found
+// under it yet.
+func (nr *noteReader) lacksNote(i int) bool {
+	h := &nr.outline[i]
+	if h.kind != SectionReleaseNote {
+		return false
+	}
+	for j := h.line + 1; j < nr.outline.end(&nr.document, i); j++ {
+		if nr.roles[j].has(roleNote) {
+			return false
+		}
+	}
+	return true
+}
+
+// fenceUnder returns the line of the fence that opens the i'th heading's section, if it is the
+// note. Under a question, a word like "Yes:" may come first. After any more words, a fence
+// is a sample of the change.
+func (nr *noteReader) fenceUnder(i int) (line int, found bool) {
+	h, mostWords := &nr.outline[i], 0
+	if h.asks {
+		mostWords = 1
+	}
+	words := len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
+	first, end := linesForNote(nr.parseState, nr.outline, i)
+	for j := first; j < end && words <= mostWords; j++ {
+		switch l := &nr.lines[j]; {
+		case l.kind == lineFence && !l.quoted:
+			return j, isNoteUnder(h, nr.fenceOf(l).content.of(nr.text), j+1 == end)
+		case !nr.isTemplated(l):
+			words += len(strings.Fields(l.whole().of(nr.live)))
+		}
+	}
+	return 0, false
+}
+
+// isNoteUnder reports whether a fence with this content, which opens h's section, is the note.
+// Alone says that nothing follows it there.
+func isNoteUnder(h *heading, content string, alone bool) bool {
+	if h.asks {
+		return !isSample(content)
+	}
+	// Prow takes the first fence below the label "**Release note**:", whatever follows.
+	return alone || h.level.isLabel() || isNone(content)
+}
+
+// isSample reports whether the content of a fence is code or output, like "pip install x". A
+// note is empty, says "none", or opens with a sentence of plain words.
+func isSample(content string) bool {
+	line := firstLine(strings.TrimSpace(dropComments(content)))
+	if line == "" || saysNone(line) {
+		return false
+	}
+	fields, plain := strings.Fields(line), 0
+	for _, field := range fields {
+		if !strings.ContainsFunc(strings.Trim(field, ".,:;-"), isPunctuation) {
+			plain++
+		}
+	}
+	if isMostlyWords := plain*3 >= len(fields)*2; !isMostlyWords || digit.at(line, 0) {
+		return true
+	}
+	return !isCapitalised(line) && !isSentence(line)
+}
+
+// impliedTag reads the info string of a fence under a release-note heading. For a note, it is
+// empty, a name for plain text, or the note itself, as in "```NONE".
+func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
+	info := strings.TrimSpace(f.info.of(nr.text))
+	if info == "" || plainTextTags.has(info) {
+		return noteTag{}, true
+	}
+	_, moreWords := cutField(info)
+	isNote := isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
+	return noteTag{rest: info, nearMiss: true}, isNote
+}
+
+// strayNoteFence returns the note that opens on the line e although Markdown sees no fence
+// there. It may be all on one line, as in "```release-note NONE```", have only two backticks,
+// or come after a label or an invisible character. It ends at the next run of as many
+// backticks, which must end their line.
 func strayNoteFence(text string, e extent) (fence, bool) {
 	opener := nextRun(text[:e.end], e.start, '`')
 	ticks := opener.of(text)
@@ -525,10 +478,9 @@ func strayNoteFence(text string, e extent) (fence, bool) {
 	}
 	ticks = ticks[:min(len(ticks), 3)]
 	info, _, oneLine := strings.Cut(text[opener.end:e.end], ticks)
-	// Code spans in prose about notes look much the same.
 	tag, ok := parseNoteTag(info)
-	switch {
-	case !ok, oneLine && tag.rest == "", len(ticks) < 3 && tag.rest != "":
+	// Prose about notes has code spans like "```release-note```" and "``release-note x``".
+	if !ok || oneLine && tag.rest == "" || len(ticks) < 3 && tag.rest != "" {
 		return fence{}, false
 	}
 	f := fence{opener: opener, isNote: true, tag: tag, stray: true}
@@ -542,156 +494,26 @@ func strayNoteFence(text string, e extent) (fence, bool) {
 	return f, endsLine(text, f.closer.end)
 }
 
-// canPrecedeNote reports whether s is nothing visible, or a heading or label.
+// canPrecedeNote reports whether s, which stands before a fence on its line, is nothing visible
+// or a heading or label like "**Release note**:".
 func canPrecedeNote(s string) bool {
 	s = strings.TrimFunc(s, isGap)
-	isMarked := isAnyAt("*#", s, 0) && isAnyAt("*:?", s, len(s)-1)
-	return s == "" || isMarked || fenceLabels.has(s)
+	isMarkedLabel := isAnyAt("*#", s, 0) && isAnyAt("*:?", s, len(s)-1)
+	return s == "" || isMarkedLabel || fenceLabels.has(s)
 }
 
-// A noteLine is a line like "Release note (bug fix): text".
-type noteLine struct {
-	*noteLabel
-	typ, text string
-}
-
-func parseNoteLine(line string) (n noteLine, ok bool) {
-	label, end := noteLabels.prefix(line)
-	if end == 0 {
-		return n, false
+// gluedCloser returns the backticks that end the line e of a note, as in "NONE```", if the
+// author meant them to close the fence: the line has no other such run, and the next line is
+// no proper closer.
+func gluedCloser(text string, e extent, opener string) (extent, bool) {
+	line := blank.trimRight(e.of(text))
+	i := strings.Index(line, opener)
+	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
+		return extent{}, false
 	}
-	n.noteLabel = label
-	ok = n.readRest(line[end:])
-	return n, ok
-}
-
-// readRest reads what follows the label, and reports whether it is a note's.
-func (n *noteLine) readRest(rest string) bool {
-	rest = n.cutType(rest)
-	n.text = rest[min(len(rest), 1):]
-	switch byteAt(rest, 0) {
-	case ':':
-		typed := strings.TrimLeft(n.text, " ") // as in "Release note: (ui): text"
-		if n.typ == "" && n.open == "(" && strings.Contains(typed, "):") {
-			n.text = strings.TrimPrefix(n.cutType(typed), ":")
-		}
-		return true
-	case '=':
-		isSwitchedOff := n.none && equalFold(n.text, "false")
-		return n.label == strings.ToUpper(n.label) && !isSwitchedOff
+	next := strings.TrimSpace(firstLine(text[min(e.end+1, len(text)):]))
+	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
+		return extent{}, false
 	}
-	if n.text = rest; n.none {
-		return rest == ""
-	}
-	return n.typ != "" && n.open == "(" && isCapitalised(rest) // "Release note (ui) Text"
-}
-
-// cutType takes the type, if any, and the blanks around it off the start of rest.
-func (n *noteLine) cutType(rest string) string {
-	rest = strings.TrimLeft(rest, " ")
-	inner, typed := strings.CutPrefix(rest, n.open)
-	if !typed || n.open == "" {
-		return rest
-	}
-	if end := strings.Index(inner, cmp.Or(n.shut, ":")); end > 0 && (n.shut != "" || letter.all(inner[:end])) {
-		n.typ, rest = strings.ToLower(strings.TrimSpace(inner[:end])), inner[end+len(n.shut):]
-	}
-	return strings.TrimLeft(rest, " ")
-}
-
-// isNone reports whether the whole of text says that there is none.
-func isNone(text string) bool { return isWhole(nones, text) }
-
-// isWhole reports whether text is one of the phrases, with any punctuation around it.
-func isWhole(phrases *wordSet, text string) bool {
-	text = skipPunctuation(text)
-	_, end := phrases.prefix(text)
-	return end > 0 && skipPunctuation(text[end:]) == ""
-}
-
-// saysNone is like isNone, but takes more spellings and a reason, as in "None (tests
-// only)". In a fence, other tools would publish those.
-func saysNone(text string) bool {
-	if isNone(text) || isWhole(looseNones, text) {
-		return true
-	}
-	text = skipPunctuation(text)
-	_, end := nones.prefix(text)
-	rest := text[end:]
-	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
-	isCompound := hyphen.at(rest, 0) && letter.at(rest, 1) // "no-op"
-	return end > 0 && !isCompound && strings.ContainsRune("(.,;:-–—\n（。，、；：", mark)
-}
-
-// meansNone reports whether a note without a fence says that there is none, in words or
-// with a tag. In a changelog, Meta's "Internal" does too.
-func meansNone(text string, isLog bool) bool {
-	if tag, _ := cutChangeTags(text); noneTags.has(tag) || saysNone(text) {
-		return true
-	}
-	rest, isInternal := cutPrefixFold(skipPunctuation(text), "internal")
-	return isLog && isInternal && !letter.at(blank.trimLeft(rest), 0)
-}
-
-// cutChangeTags cuts Meta's "[General][Fixed] - " off a single entry, and returns the tag
-// that is its kind.
-func cutChangeTags(text string) (kind, rest string) {
-	rest = space.trimLeft(text)
-	for strings.HasPrefix(rest, "[") {
-		tag := (letter | blank | slash).prefix(rest[1:])
-		after, closed := strings.CutPrefix(rest[1+len(tag):], "]")
-		if !closed || strings.HasPrefix(after, "(") {
-			break
-		}
-		if noneTags.has(tag) || changeKinds.has(tag) && !equalFold(kind, "internal") {
-			kind = tag
-		}
-		rest = blank.trimLeft(after)
-	}
-	if kind == "" || strings.Contains(rest, "\n[") {
-		return "", text
-	}
-	return kind, (blank | hyphen | colon).trimLeft(rest)
-}
-
-// isPointer reports whether text opens with a URL or a link alone, which points to notes
-// elsewhere.
-func isPointer(text string) bool {
-	line := firstLine(strings.TrimSpace(text))
-	line = strings.TrimSpace(line[len(listMarker(line)):])
-	isLink := strings.HasPrefix(line, "[") && strings.Contains(line, "](") && strings.HasSuffix(line, ")")
-	return isLink && !isSentence(line) || isBareURL(strings.TrimPrefix(line, "<"))
-}
-
-// requiresAction reports whether text says "action required" and means it.
-func requiresAction(text string) bool {
-	const longestAnswer = 32                                          // as in "Action required: none"
-	if !strings.Contains(text, "q") && !strings.Contains(text, "Q") { // as most notes do not
-		return false
-	}
-	for start := range len(text) {
-		if letter.at(text, start-1) {
-			continue
-		}
-		if _, length := actionRequired.prefix(text[start:]); length > 0 {
-			after := text[start+length:]
-			if !endsInDenial(text[:start]) && !isNone(firstLine(after[:min(len(after), longestAnswer)])) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// endsInDenial reports whether text ends in the likes of "no" or "no further".
-func endsInDenial(text string) bool {
-	for range 3 {
-		text = space.trimRight(text)
-		before := letter.trimRight(text)
-		if word := text[len(before):]; !actionAdjectives.has(word) {
-			return actionDenials.has(word)
-		}
-		text = before
-	}
-	return false
+	return extent{e.start + i, e.start + len(line)}, true
 }

@@ -1,103 +1,133 @@
 package prmeta
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+)
 
-// This file reads the notes that have no fence: the prose under a heading, and lines
-// like "Changelog: text". It is better to miss one than to invent one.
+// This file reads the release notes that have no fence: lines like "Changelog: text", and the
+// prose under a release-note heading. Nothing marks where such a note ends, and much prose
+// looks like one, so the rules would rather miss a note than invent one.
+//
+// A new form of line is a row in noteLabels.
 
-// findPlainNotes reads the prose under release-note headings.
-func (nr *noteReader) findPlainNotes() {
-	for i := range nr.outline {
-		if h := &nr.outline[i]; h.kind == SectionReleaseNote && !nr.holdsNote(i) {
-			nr.readPlainNote(i)
+// noteLabels are the labels that make a note of the line that they open.
+var noteLabels = func() *lexicon[*noteLabel] {
+	labels := new(lexicon[*noteLabel])
+	for _, row := range []*noteLabel{
+		{label: "Release note", open: "(", shut: ")", runsTo: toNextFooter}, // CockroachDB
+		{label: "Release notes", open: "(", shut: ")"},
+		{label: "Release-note"},
+		{label: "Release-notes"},
+		{label: "RELNOTES", open: "[", shut: "]", runsTo: toBlankLine}, // Bazel
+		{label: "Changelog", open: "-", isLog: true},
+		{label: "Changelog entry", isLog: true},
+		{label: "Change log", isLog: true},
+		{label: "Changelog-None", none: true},
+		{label: "NO_CHANGELOG", none: true},
+		{label: "Notes", inProse: true}, // Electron
+	} {
+		*labels.add(row.label) = row
+	}
+	return labels
+}()
+
+// A noteLabel is one form of note line. A colon follows the label and any type, or "=" if the
+// label is in capitals.
+type noteLabel struct {
+	label      string
+	open, shut string // what stands around a type, as in "RELNOTES[NEW]" and "Changelog-Fixed"
+	none       bool   // the label alone says that there is no note
+	isLog      bool   // it names a changelog, which is often another project's
+	inProse    bool   // it opens a remark as often as a note
+	runsTo     noteEnding
+}
+
+// A noteEnding says how far a note runs below its label.
+type noteEnding uint8
+
+const (
+	toBlankLineOrFooter noteEnding = iota
+	toBlankLine                    // even past a line like "Warning: text"
+	toNextFooter                   // even past blank lines, in a commit
+)
+
+var (
+	// looseNones mean "none" only outside a fence. In one, other tools would publish them.
+	looseNones = words("nothing, blank, empty, null, skip, no notes")
+	// noneTags are Meta's tags for no note, as in "Changelog: [Internal] text".
+	noneTags = words("internal, none")
+	// changeKinds are the categories of Keep a Changelog and GitLab, as in "[Fixed] text".
+	changeKinds = words(`added, changed, deprecated, removed, fixed, security, performance, other,
+		breaking`)
+	// updateVerbs open a title like "Bump x to 1.2", below which a changelog is x's.
+	updateVerbs = words("bump, bumps, update, upgrade, roll")
+)
+
+// A noteLine is a line like "Release note (bug fix): text".
+type noteLine struct {
+	*noteLabel
+	typ, text string
+}
+
+// parseNoteLine reports whether line has the form of a note, whatever stands around it.
+func parseNoteLine(line string) (n noteLine, ok bool) {
+	label, end := noteLabels.prefix(line)
+	if end == 0 {
+		return n, false
+	}
+	n.noteLabel = label
+	ok = n.readRest(line[end:])
+	return n, ok
+}
+
+// readRest reads the type and the text that follow the label. It reports false if the label's
+// words only open a sentence, as in "Release notes are dull".
+func (n *noteLine) readRest(rest string) bool {
+	rest = n.cutType(rest)
+	n.text = rest[min(len(rest), 1):]
+	switch byteAt(rest, 0) {
+	case ':':
+		typed := strings.TrimLeft(n.text, " ") // as in "Release note: (ui): text"
+		if n.typ == "" && n.open == "(" && strings.Contains(typed, "):") {
+			n.text = strings.TrimPrefix(n.cutType(typed), ":")
 		}
+		return true
+	case '=':
+		isSwitchedOff := n.none && equalFold(n.text, "false")
+		return n.label == strings.ToUpper(n.label) && !isSwitchedOff
 	}
+	if n.text = rest; n.none {
+		return rest == ""
+	}
+	return n.typ != "" && n.open == "(" && isCapitalised(rest) // "Release note (ui) Text"
 }
 
-func (nr *noteReader) readPlainNote(i int) {
-	h := &nr.outline[i]
-	first, end := linesForNote(nr.parseState, nr.outline, i)
-	for first < end && nr.isTemplated(&nr.lines[first]) {
-		first++
+// cutType takes a type like "(bug fix)", and the spaces around it, off the start of rest.
+func (n *noteLine) cutType(rest string) string {
+	rest = strings.TrimLeft(rest, " ")
+	inner, typed := strings.CutPrefix(rest, n.open)
+	if !typed || n.open == "" {
+		return rest
 	}
-	for first < end && nr.lines[end-1].kind == lineHeading { // with nothing under it
-		end--
+	// A type that nothing shuts, as in "Changelog-Fixed:", is one word.
+	end := strings.Index(inner, cmp.Or(n.shut, ":"))
+	if end > 0 && (n.shut != "" || letter.all(inner[:end])) {
+		n.typ, rest = strings.ToLower(strings.TrimSpace(inner[:end])), inner[end+len(n.shut):]
 	}
-	whole, next := h.textOnLine(&nr.document), first
-	switch {
-	case !whole.empty() && !onlyNames(whole.of(nr.live)):
-		first = h.line
-	case first == end:
-		if !h.asks {
-			nr.found.sum.Status = NoteEmpty
-		}
-		return
-	case nr.lines[first].quoted:
-		return
-	default:
-		whole, next = nr.lines[first].whole(), first+1
-	}
-	if saysNone(dropComments(whole.of(nr.text))) {
-		end = next // what follows "none" is not more of it
-	} else if h.asks {
-		return
-	}
-	if end > next {
-		whole.end = nr.lines[end-1].end
-	}
-	content := whole
-	if n, ok := parseNoteLine(whole.of(nr.live)); ok && n.inProse {
-		content.start = whole.end - len(n.text)
-	}
-	isLog := !strings.Contains(strings.ToLower(h.title.of(nr.live)), "note")
-	if nr.addPlain("", content, whole, isLog) {
-		nr.give(roleNote, first, end)
-	}
+	return strings.TrimLeft(rest, " ")
 }
 
-// addPlain adds a note that has no fence, unless it is another project's, and reports
-// whether it did. A changelog, unlike a note, is often that.
-func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bool {
-	content = unwrapCodeSpan(nr.text, content)
-	text := content.of(nr.text)
-	tag, rest := cutChangeTags(text)
-	none := meansNone(dropComments(text), isLog)
-	switch {
-	case none:
-	case isPointer(text), isLog && tag == "" && nr.updatesDependency():
-		return false
-	case tag != "" && typ == "":
-		typ, content.start = strings.ToLower(tag), content.end-len(rest)
-	}
-	n := nr.add(typ, content, whole)
-	n.none = n.none || none
-	return true
-}
-
-func (nr *noteReader) updatesDependency() bool {
-	return nr.titled && isDependencyUpdate(nr.lines[0].content().of(nr.text))
-}
-
-// unwrapCodeSpan returns e without its backticks if it is one code span.
-func unwrapCodeSpan(s string, e extent) extent {
-	trimmed := e.trim(s)
-	text := trimmed.of(s)
-	inner := strings.Trim(text, "`")
-	ticks := len(text) - len(strings.TrimLeft(text, "`"))
-	if ticks == 0 || len(inner) != len(text)-2*ticks || strings.Contains(inner, text[:ticks]) {
-		return e
-	}
-	return extent{trimmed.start + ticks, trimmed.end - ticks}
-}
-
-// findNoteLines reads the notes that run on from their label.
+// findNoteLines reads the notes that start on the line of their label. Fenced says that the
+// message has a note in a fence too.
 func (nr *noteReader) findNoteLines(fenced bool) {
 	for i := 0; i < len(nr.lines); i++ {
 		if !nr.opensNoteLine(i) {
 			continue
 		}
 		n, _ := parseNoteLine(nr.liveText(&nr.lines[i]))
-		if i == 0 && fenced && n.isLog { // the title of a commit that was read as a body
+		if i == 0 && fenced && n.isLog { // "CHANGELOG: update for 1.2" is then a commit's title
 			continue
 		}
 		end := i + 1
@@ -113,7 +143,8 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 	}
 }
 
-// opensNoteLine reports whether line i has a note's label, and is not the rest of a sentence.
+// opensNoteLine reports whether line i opens with a note's label. It does not if it only carries
+// on a sentence, as "release notes: they tell" does below "Look in the".
 func (nr *noteReader) opensNoteLine(i int) bool {
 	l := &nr.lines[i]
 	if !l.is(syntaxNote) || !l.isOwnProse() || l.generated {
@@ -122,7 +153,27 @@ func (nr *noteReader) opensNoteLine(i int) bool {
 	return !nr.roles[i].has(^roleTrailer) && (isCapitalised(nr.liveText(l)) || !nr.isWrapped(i))
 }
 
-// addNoteLine adds the note n on the lines from first up to end, if it is one.
+// continuesNoteLine reports whether line i is more of the note n above it.
+func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
+	if l := &nr.lines[i]; l.is(syntaxNote) || l.quoted || nr.headsOtherText(l, levelPlain) {
+		return false
+	}
+	if nr.endsPlainNote(i) || hasPrefixFold(nr.liveText(&nr.lines[i]), "</details>") {
+		return false
+	}
+	switch adjacent := nr.adjacent(i); {
+	case n.runsTo == toBlankLine:
+		return adjacent && !nr.roles[i].has(^roleTrailer)
+	case n.runsTo == toNextFooter && !adjacent:
+		// In a body, an untyped "Release note:" is more often a template's field.
+		isCockroachDBs := nr.mode == modeCommit || n.typ != ""
+		return isCockroachDBs && !nr.opensSquashedCommit(i) && nr.continuesFooter(i)
+	default:
+		return adjacent && nr.continuesFooter(i)
+	}
+}
+
+// addNoteLine adds the note n, on the lines from first up to end, and reports whether it is one.
 func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 	l := &nr.lines[first]
 	whole := extent{l.start, nr.lines[end-1].end}
@@ -134,16 +185,16 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		return true
 	case n.inProse && !saysNone(text) && !nr.isElectronNote(n, first, end):
 		return false
-	case n.isLog && changeKinds.has(text): // GitLab's, whose note is the title
+	case n.isLog && changeKinds.has(text): // GitLab's "Changelog: fixed" is only a category
 		return false
 	case len(text) > 1 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2:
-		content = extent{content.start + 1, content.end - 1}
+		content = extent{content.start + 1, content.end - 1} // RELNOTES="text"
 	}
 	return nr.addPlain(n.typ, content, whole, n.isLog && n.typ == "")
 }
 
-// isElectronNote reports whether the "Notes:" on the lines from first up to end is the
-// last paragraph of a commit that has no sections, with text or "*" bullets.
+// isElectronNote reports whether the "Notes:" on the lines from first up to end stands as
+// Electron's does: it has text or "*" bullets, and is the last prose of a commit with no sections.
 func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 	l := &nr.lines[first]
 	hasBullets := end > first+1 && nr.text[nr.lines[first+1].start] == '*'
@@ -167,21 +218,214 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 	return true
 }
 
-// continuesNoteLine reports whether line i is more of the note n above it.
-func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
-	if l := &nr.lines[i]; l.is(syntaxNote) || l.quoted || nr.headsOtherText(l, levelPlain) {
-		return false
+// findPlainNotes reads the prose under the release-note headings that have no other note.
+func (nr *noteReader) findPlainNotes() {
+	for i := range nr.outline {
+		if nr.lacksNote(i) {
+			nr.readPlainNote(i)
+		}
 	}
-	if nr.endsPlainNote(i) || hasPrefixFold(nr.liveText(&nr.lines[i]), "</details>") {
-		return false
+}
+
+// readPlainNote reads the prose under the i'th heading as its note. Under a question like "Any
+// user-facing change?" the prose is an answer, and counts only if it says no.
+func (nr *noteReader) readPlainNote(i int) {
+	h := &nr.outline[i]
+	first, end := linesForNote(nr.parseState, nr.outline, i)
+	for first < end && nr.isTemplated(&nr.lines[first]) {
+		first++
 	}
-	switch adjacent := nr.adjacent(i); {
-	case n.runsTo == toBlankLine:
-		return adjacent && !nr.roles[i].has(^roleTrailer)
-	case n.runsTo == toLastWords && !adjacent:
-		isSure := nr.mode == modeCommit || n.typ != ""
-		return isSure && !nr.opensSquashedCommit(i) && nr.continuesFooter(i)
+	for first < end && nr.lines[end-1].kind == lineHeading { // an unused "### Fixed"
+		end--
+	}
+	// At first, whole is the note's opening line, and next is the line below that.
+	whole, next := h.textOnLine(&nr.document), first
+	switch {
+	case !whole.empty() && !onlyNames(whole.of(nr.live)): // "**Release note**: text"
+		first = h.line
+	case first == end:
+		if !h.asks {
+			nr.found.sum.Status = NoteEmpty
+		}
+		return
+	case nr.lines[first].quoted:
+		return
 	default:
-		return adjacent && nr.continuesFooter(i)
+		whole, next = nr.lines[first].whole(), first+1
 	}
+	if saysNone(dropComments(whole.of(nr.text))) {
+		end = next // the lines below a "none" are no part of it
+	} else if h.asks {
+		return
+	}
+	if end > next {
+		whole.end = nr.lines[end-1].end
+	}
+	content := whole
+	if n, ok := parseNoteLine(whole.of(nr.live)); ok && n.inProse { // "Notes: text"
+		content.start = whole.end - len(n.text)
+	}
+	isLog := !strings.Contains(strings.ToLower(h.title.of(nr.live)), "note")
+	if nr.addPlain("", content, whole, isLog) {
+		nr.give(roleNote, first, end)
+	}
+}
+
+// linesForNote returns the lines below the i'th heading that may be its note: those up to the
+// next section, a line of another purpose, or the end of a <details> around the heading.
+func linesForNote(r *parseState, o outline, i int) (first, end int) {
+	h, details := &o[i], 0
+	for end = h.below; end < o.end(&r.document, i); end++ {
+		l := &r.lines[end]
+		if details += detailsOpened(r.liveText(l)); details < 0 {
+			break
+		}
+		if r.endsPlainNote(end) || r.headsOtherText(l, h.level) {
+			break
+		}
+		// "kubeadm: added a flag" is a trailer to git, but right below the heading it is the note.
+		isNote := end == h.below && r.roles[end] == roleTrailer && !isGitsOwn(l.whole().of(r.text))
+		if r.roles[end] != roleNone && !isNote {
+			break
+		}
+	}
+	return h.below, end
+}
+
+// headsOtherText reports whether l is a heading or bold label that ends a note, although it starts
+// no section. Level is that of the note's own heading. Any such line ends a note under a label.
+// Under a "#" heading most are the note's subheadings, and only one like "**Risk**: low" ends it.
+func (r *parseState) headsOtherText(l *line, level headingLevel) bool {
+	own := r.labelOf(l)
+	switch {
+	case own == nil || own.level == levelPlain:
+		return false
+	case level.isLabel():
+		return true
+	}
+	return own.strength > strengthUnknown && !r.standsAsHeading(l)
+}
+
+// endsPlainNote reports whether line i is by its form no part of a note above it: it is a rule,
+// a task, a tool's text, or a line like "Fixes #3".
+func (r *parseState) endsPlainNote(i int) bool {
+	l := &r.lines[i]
+	switch {
+	case l.kind == lineRule, l.generated, l.isTask(), l.is(syntaxToolFooter):
+		return true
+	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // an empty region is between
+		return true
+	case !r.hasOnlyNames(l):
+		return false
+	}
+	// The "#12." that ends a wrapped sentence is still the note's.
+	text := r.liveText(l)
+	return !l.continues || isCapitalised(text) || lineLeads.has(letter.prefix(text))
+}
+
+// addPlain adds a note that has no fence, and reports whether it did. It leaves out a link to
+// notes elsewhere, and the changelog of a dependency. IsLog says that the label names a changelog.
+func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bool {
+	content = unwrapCodeSpan(nr.text, content)
+	text := content.of(nr.text)
+	tag, rest := cutChangeTags(text)
+	none := meansNone(dropComments(text), isLog)
+	switch {
+	case none:
+	case pointsElsewhere(text), isLog && tag == "" && nr.updatesDependency():
+		return false
+	case tag != "" && typ == "":
+		typ, content.start = strings.ToLower(tag), content.end-len(rest)
+	}
+	n := nr.add(typ, content, whole)
+	n.none = n.none || none
+	return true
+}
+
+// unwrapCodeSpan returns e without its backticks if it is one code span, like "`none`".
+func unwrapCodeSpan(s string, e extent) extent {
+	trimmed := e.trim(s)
+	text := trimmed.of(s)
+	if !strings.HasPrefix(text, "`") {
+		return e
+	}
+	scanner := inlineScanner{src: text}
+	if span, ok := scanner.codeSpan(0, len(text)); !ok || span.end < len(text) {
+		return e
+	}
+	ticks := runEnd(text, 0)
+	return extent{trimmed.start + ticks, trimmed.end - ticks}
+}
+
+// cutChangeTags cuts Meta's "[General][Fixed] - " off a note of one entry, and returns the tag
+// that is its kind. Without such a tag, rest is all of text.
+func cutChangeTags(text string) (kind, rest string) {
+	rest = space.trimLeft(text)
+	for strings.HasPrefix(rest, "[") {
+		tag := (letter | blank | slash).prefix(rest[1:])
+		after, closed := strings.CutPrefix(rest[1+len(tag):], "]")
+		if !closed || strings.HasPrefix(after, "(") {
+			break
+		}
+		if noneTags.has(tag) || changeKinds.has(tag) && !equalFold(kind, "internal") {
+			kind = tag
+		}
+		rest = blank.trimLeft(after)
+	}
+	if kind == "" || strings.Contains(rest, "\n[") {
+		return "", text
+	}
+	return kind, (blank | hyphen | colon).trimLeft(rest)
+}
+
+// meansNone reports whether a note without a fence says that there is none, in words or with a
+// tag like "[Internal]". In a changelog, Meta's bare "Internal" does too.
+func meansNone(text string, isLog bool) bool {
+	if tag, _ := cutChangeTags(text); noneTags.has(tag) || saysNone(text) {
+		return true
+	}
+	rest, isInternal := cutPrefixFold(skipPunctuation(text), "internal")
+	return isLog && isInternal && !letter.at(blank.trimLeft(rest), 0)
+}
+
+// saysNone is like isNone, but takes more spellings, and a reason as in "None (tests only)".
+// It is not for a fence, where other tools would publish those.
+func saysNone(text string) bool {
+	if isNone(text) || isWhole(looseNones, text) {
+		return true
+	}
+	text = skipPunctuation(text)
+	_, end := nones.prefix(text)
+	rest := text[end:]
+	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
+	isCompound := hyphen.at(rest, 0) && letter.at(rest, 1) // "no-op"
+	return end > 0 && !isCompound && strings.ContainsRune("(.,;:-–—\n（。，、；：", mark)
+}
+
+// pointsElsewhere reports whether the first line of text is only a URL or a short link, like
+// "[v2.0](https://example.com/v2)".
+func pointsElsewhere(text string) bool {
+	line := firstLine(strings.TrimSpace(text))
+	line = strings.TrimSpace(line[len(listMarker(line)):])
+	if strings.HasPrefix(line, "[") {
+		return strings.Contains(line, "](") && strings.HasSuffix(line, ")") && !isSentence(line)
+	}
+	return isBareURL(strings.TrimPrefix(line, "<"))
+}
+
+// updatesDependency reports whether the title is like "Bump x to 1.2".
+func (nr *noteReader) updatesDependency() bool {
+	const longest = 200
+	if !nr.titled {
+		return false
+	}
+	title, afterVerb := nr.lines[0].content().of(nr.text), false
+	for word := range strings.FieldsSeq(title[:min(len(title), longest)]) {
+		i := strings.IndexByte(word, '.')
+		if afterVerb && digit.at(word, i-1) && digit.at(word, i+1) {
+			return true
+		}
+		afterVerb = afterVerb || updateVerbs.has(word)
+	}
+	return false
 }

@@ -7,120 +7,219 @@ import (
 	"github.com/org/prmeta"
 )
 
-// ticks lets a table write a backtick as an apostrophe.
-var ticks = strings.NewReplacer("'", "`").Replace
-
 func TestNoteForms(t *testing.T) {
 	const malformed = "malformed-note"
-	for _, tt := range []struct{ body, status, text, types, problems string }{
-		{body: "Nothing here.\n'''\nx\n'''"},
-		{body: "> '''release-note\n> Theirs.\n> '''\n\n<!--\n'''release-note\nx\n'''\n-->"},
-		{body: "Write a '''release-note''' block, or ''release-note x''."},
-		{body: "Release notes: https://example.com/v2\n\n## Release notes\nhttps://example.com/v2"},
-		{body: "Look in the\nrelease notes: they tell.\nRelease notes are dull."},
-		{body: "## Any user-facing change?\nYes, a new flag."},
-		{body: "## Release notes\n> theirs"},
-		{body: "'''dev-release-note\nAPI.\n'''", types: "dev"},
+	for name, tt := range map[string]struct{ body, status, text, types, problems string }{
+		"a fence with no tag": {body: "Nothing here.\n```\nx\n```"},
+		"quoted and hidden fences": {
+			body: "> ```release-note\n> Theirs.\n> ```\n\n<!--\n```release-note\nx\n```\n-->",
+		},
+		"code spans about notes": {body: "Write a ```release-note``` block, or ``release-note x``."},
+		"links to notes elsewhere": {
+			body: "Release notes: https://example.com/v2\n\n## Release notes\nhttps://example.com/v2",
+		},
+		"the label's words in sentences": {
+			body: "Look in the\nrelease notes: they tell.\nRelease notes are dull.",
+		},
+		"a yes to a question":       {body: "## Any user-facing change?\nYes, a new flag."},
+		"a quote under the heading": {body: "## Release notes\n> theirs"},
+		"a note for developers":     {body: "```dev-release-note\nAPI.\n```", types: "dev"},
 
-		{body: "'''release-note\r\n\r\n'''\r\n'''docs\r\n'''", status: "empty"},
-		{body: "'''release-note\n<!-- write it here -->\n'''", status: "empty"},
-		{body: "**Release note**:\n\nSigned-off-by: A <a@example.com>", status: "empty"},
-		{body: "**Release note**: fixes #1", status: "empty"},
-		{body: "**Release note**:\n'''text\n'''", status: "empty"},
+		"a blank fence":  {body: "```release-note\r\n\r\n```\r\n```docs\r\n```", status: "empty"},
+		"only a comment": {body: "```release-note\n<!-- write it here -->\n```", status: "empty"},
+		"a label above a trailer": {
+			body: "**Release note**:\n\nSigned-off-by: A <a@example.com>", status: "empty",
+		},
+		"a label with only a fix":     {body: "**Release note**: fixes #1", status: "empty"},
+		"a blank fence of plain text": {body: "**Release note**:\n```text\n```", status: "empty"},
 
-		{body: "'''release-note\n \"None\".\n'''", status: "none"},
-		{body: "'''release-note\n- N/A\n'''\n'''release-note\n'''", status: "none", types: " "},
-		{body: "'''release-note-none\n'''", status: "none"},
-		{body: "'''release-note:none\n'''", status: "none", types: "none"},
-		{body: "/release-note-none", status: "none"},
-		{body: "**Release note**: 'no'\n\nThanks!", status: "none"},
-		{body: "#### Does this PR introduce a user-facing change?\nNA", status: "none"},
-		{body: "Release note: None.\nEpic: x", status: "none"},
-		{body: "RELNOTES: n/a", status: "none"},
+		"none with punctuation": {body: "```release-note\n \"None\".\n```", status: "none"},
+		"none beside a blank fence": {
+			body: "```release-note\n- N/A\n```\n```release-note\n```", status: "none", types: " ",
+		},
+		"none in the tag":     {body: "```release-note-none\n```", status: "none"},
+		"none as the type":    {body: "```release-note:none\n```", status: "none", types: "none"},
+		"none by command":     {body: "/release-note-none", status: "none"},
+		"none in a code span": {body: "**Release note**: `no`\n\nThanks!", status: "none"},
+		"no to a question": {
+			body: "#### Does this PR introduce a user-facing change?\nNA", status: "none",
+		},
+		"none on a line":       {body: "Release note: None.\nEpic: x", status: "none"},
+		"none in Bazel's form": {body: "RELNOTES: n/a", status: "none"},
 
-		{"'''release-notes\nNone of it hangs.\n'''", "present", "None of it hangs.", "", ""},
-		{"''''release-note\nUse:\n'''\n  a\n'''\n''''", "present", "Use:\n'''\n  a\n'''", "", ""},
-		{"- x\n\n  '''release-note\n  a\n \n    b <!-- c -->'<!--d-->'\n  '''", "present",
-			"a\n\n  b '<!--d-->'", "", ""},
-		{"'''release-note\nRun '''x'''\n'''", "present", "Run '''x'''", "", ""},
-		{"'''releasenote:Bug\na\n'''\n'''release-note:new\nb\n'''", "present", "a\n\nb", "bug new", ""},
-		{"'''release-note: new-resource\na\n'''\n'''fix user a/b #1 @c\nb\n'''", "present", "a\n\nb",
-			"new-resource fix", ""},
-		{"'''Feature user\na\n'''\n'''other operator\nNONE\n'''", "present", "a", "feature other", ""},
-		{"'''\nlog\n'''\n**Release note**:\n<!-- x -->\n'''\na\n'''\n'''\nlog\n'''", "present", "a", "", ""},
-		{"## Any user-facing change?\nYes:\n'''\nAdds a flag\n'''", "present", "Adds a flag", "", ""},
-		{"## Does this PR introduce any user-facing change?\n'''\nAdds a flag\n'''", "present", "Adds a flag", "", ""},
-		{body: "## Does this PR introduce _any_ user-facing change?\n'''\npip install acme-web\n'''"},
-		{"## Release notes\nSee below.\n'''release-note\na\n'''", "present", "a", "", ""},
-		{"## Release notes\n- a\n\n- b\n### More\nc", "present", "- a\n\n- b\n### More\nc", "", ""},
-		{"## Release notes\na\n### Breaking changes\nb\n### Testing\nc", "present", "a\n### Breaking changes\nb", "", ""},
-		{"## Release notes\n'''\na\n'''\nb", "present", "'''\na\n'''\nb", "", ""},
-		{"## Release notes\n**Before**\n\na\n\n<details>\nb\n</details>\n\n</details>", "present",
-			"**Before**\n\na\n\n<details>\nb\n</details>", "", ""},
-		{body: "## Release notes\n### Added\n### Fixed", status: "empty"},
-		{body: "'''release-note\nTODO\n'''", status: "empty"},
-		{body: "## 更新日志\n无，仅测试。", status: "none"},
-		{"Release Notes:\n\nSet:\n'''yaml\na\n'''\n***\nc", "present", "Set:\n'''yaml\na\n'''", "", ""},
-		{"x\n\n## Release notes\n\ncli: adds -q", "present", "cli: adds -q", "", ""},
-		{"**Release note**: a\nb\n/sig x\nc", "present", "a\nb", "", ""},
-		{"Release note (SQL change): a\nb\nRelease notes: c\n\nd", "present", "a\nb\n\nc", "sql change ", ""},
-		{"RELNOTES[NEW]: a\nPiperOrigin-RevId: 1", "present", "a", "new", ""},
+		"a note that opens with none": {
+			body: "```release-notes\nNone of it hangs.\n```", status: "present", text: "None of it hangs.",
+		},
+		"a longer fence": {
+			body: "````release-note\nUse:\n```\n  a\n```\n````", status: "present", text: "Use:\n```\n  a\n```",
+		},
+		"a fence in a list": {
+			body:   "- x\n\n  ```release-note\n  a\n \n    b <!-- c -->`<!--d-->`\n  ```",
+			status: "present", text: "a\n\n  b `<!--d-->`",
+		},
+		"backticks in the text": {
+			body: "```release-note\nRun ```x```\n```", status: "present", text: "Run ```x```",
+		},
+		"HashiCorp's types": {
+			body:   "```releasenote:Bug\na\n```\n```release-note:new\nb\n```",
+			status: "present", text: "a\n\nb", types: "bug new",
+		},
+		"a spaced type and Gardener's tag": {
+			body:   "```release-note: new-resource\na\n```\n```fix user a/b #1 @c\nb\n```",
+			status: "present", text: "a\n\nb", types: "new-resource fix",
+		},
+		"none for one category": {
+			body:   "```Feature user\na\n```\n```other operator\nNONE\n```",
+			status: "present", text: "a", types: "feature other",
+		},
+		"the first fence below a label": {
+			body:   "```\nlog\n```\n**Release note**:\n<!-- x -->\n```\na\n```\n```\nlog\n```",
+			status: "present", text: "a",
+		},
+		"a fence after a yes": {
+			body: "## Any user-facing change?\nYes:\n```\nAdds a flag\n```", status: "present", text: "Adds a flag",
+		},
+		"a fence under a question": {
+			body:   "## Does this PR introduce any user-facing change?\n```\nAdds a flag\n```",
+			status: "present", text: "Adds a flag",
+		},
+		"a sample under a question": {
+			body: "## Does this PR introduce _any_ user-facing change?\n```\npip install acme-web\n```",
+		},
+		"a remark beside a fence": {
+			body: "## Release notes\nSee below.\n```release-note\na\n```", status: "present", text: "a",
+		},
+		"prose with a subheading": {
+			body: "## Release notes\n- a\n\n- b\n### More\nc", status: "present", text: "- a\n\n- b\n### More\nc",
+		},
+		"prose up to another section": {
+			body:   "## Release notes\na\n### Breaking changes\nb\n### Testing\nc",
+			status: "present", text: "a\n### Breaking changes\nb",
+		},
+		"prose that opens with a sample": {
+			body: "## Release notes\n```\na\n```\nb", status: "present", text: "```\na\n```\nb",
+		},
+		"prose inside details": {
+			body:   "## Release notes\n**Before**\n\na\n\n<details>\nb\n</details>\n\n</details>",
+			status: "present", text: "**Before**\n\na\n\n<details>\nb\n</details>",
+		},
+		"unused subheadings": {body: "## Release notes\n### Added\n### Fixed", status: "empty"},
+		"a stub":             {body: "```release-note\nTODO\n```", status: "empty"},
+		"none in Chinese":    {body: "## 更新日志\n无，仅测试。", status: "none"},
+		"prose up to a rule": {
+			body:   "Release Notes:\n\nSet:\n```yaml\na\n```\n***\nc",
+			status: "present", text: "Set:\n```yaml\na\n```",
+		},
+		"prose like a trailer": {
+			body: "x\n\n## Release notes\n\ncli: adds -q", status: "present", text: "cli: adds -q",
+		},
+		"prose up to a command": {
+			body: "**Release note**: a\nb\n/sig x\nc", status: "present", text: "a\nb",
+		},
+		"two note lines": {
+			body:   "Release note (SQL change): a\nb\nRelease notes: c\n\nd",
+			status: "present", text: "a\nb\n\nc", types: "sql change ",
+		},
+		"Bazel's type": {
+			body: "RELNOTES[NEW]: a\nPiperOrigin-RevId: 1", status: "present", text: "a", types: "new",
+		},
 
-		{"''' release-note\na\n'''", "present", "a", "", malformed},
-		{"'''Release Note\na\n'''", "present", "a", "", malformed},
-		{"~~~release-note\na\n~~~", "present", "a", "", malformed},
-		{"'''release-note a b'''", "present", "a b", "", malformed},
-		{"'''release-note: a\nb\n'''", "present", "a\nb", "", malformed},
-		{"'''release-note-beta\na\n'''", "present", "a", "beta", malformed},
-		{"''release-note:bug\na\n''", "present", "a", "bug", malformed},
-		{"'''release-note\na'''\n\n'''\nlog\n'''", "present", "a", "", malformed},
-		{"\u200b'''release-note\na\n\nb\n'''\nc", "present", "a\n\nb", "", malformed},
-		{"**Release note**:'''release-note\na\n'''", "present", "a", "", malformed},
-		{"<!-- x -->'''release-note\na\n'''", "present", "a", "", malformed},
-		{"**Release note**:\n'''Adds a flag\n'''", "present", "Adds a flag", "", malformed},
-		{"x\n\n'''release-note\na\n\nChange-Id: I1", "present", "a", "", "unclosed-fence"},
-		{"'''release-note\nNONE\n'''\n'''release-note\na\n'''", "present", "a", " ", "conflicting-notes"},
-		{"/release-note-none\n'''release-note\na\n'''", "present", "a", "", "conflicting-notes"},
+		"a space before the tag": {
+			body: "``` release-note\na\n```", status: "present", text: "a", problems: malformed,
+		},
+		"a capitalised tag": {
+			body: "```Release Note\na\n```", status: "present", text: "a", problems: malformed,
+		},
+		"tildes": {
+			body: "~~~release-note\na\n~~~", status: "present", text: "a", problems: malformed,
+		},
+		"all on one line": {
+			body: "```release-note a b```", status: "present", text: "a b", problems: malformed,
+		},
+		"text after the tag": {
+			body: "```release-note: a\nb\n```", status: "present", text: "a\nb", problems: malformed,
+		},
+		"a type after a hyphen": {
+			body: "```release-note-beta\na\n```", status: "present", text: "a", types: "beta", problems: malformed,
+		},
+		"two backticks": {
+			body: "``release-note:bug\na\n``", status: "present", text: "a", types: "bug", problems: malformed,
+		},
+		"a glued closer": {
+			body: "```release-note\na```\n\n```\nlog\n```", status: "present", text: "a", problems: malformed,
+		},
+		"after a zero-width space": {
+			body: "\u200b```release-note\na\n\nb\n```\nc", status: "present", text: "a\n\nb", problems: malformed,
+		},
+		"after a label": {
+			body: "**Release note**:```release-note\na\n```", status: "present", text: "a", problems: malformed,
+		},
+		"after a comment": {
+			body: "<!-- x -->```release-note\na\n```", status: "present", text: "a", problems: malformed,
+		},
+		"text in the place of a tag": {
+			body:   "**Release note**:\n```Adds a flag\n```",
+			status: "present", text: "Adds a flag", problems: malformed,
+		},
+		"left open above a trailer": {
+			body:   "x\n\n```release-note\na\n\nChange-Id: I1",
+			status: "present", text: "a", problems: "unclosed-fence",
+		},
+		"none beside a note": {
+			body:   "```release-note\nNONE\n```\n```release-note\na\n```",
+			status: "present", text: "a", types: " ", problems: "conflicting-notes",
+		},
+		"the none command beside a note": {
+			body:   "/release-note-none\n```release-note\na\n```",
+			status: "present", text: "a", problems: "conflicting-notes",
+		},
 	} {
-		body := ticks(tt.body)
-		pr := parseBody(t, body)
+		pr := parseBody(t, tt.body)
 		note := pr.ReleaseNote
 		types := words(each(note.Blocks, func(b prmeta.NoteBlock) string { return b.Type }))
-		check(t, body, []string{string(note.Status), note.Text, types, words(codes(pr))},
-			[]string{tt.status, ticks(tt.text), tt.types, tt.problems})
-		checkProperties(t, "ParsePR", "", body)
+		check(t, name, []string{string(note.Status), note.Text, types, words(codes(pr))},
+			[]string{tt.status, tt.text, tt.types, tt.problems})
+		checkProperties(t, "ParsePR", "", tt.body)
 	}
 }
 
 func TestActionRequired(t *testing.T) {
-	for note, want := range map[string]bool{
-		"ACTION REQUIRED: move it":                   true,
-		"[action required] a":                        true,
-		"No data is lost. Action\nrequired: restart": true,
-		"No action required, but action required":    true,
-		"No action required.":                        false,
-		"no further user action required":            false,
-		"Action required: none":                      false,
-		"A transaction required quorum":              false,
-		"required":                                   false,
+	fenced := func(note string) string { return "```release-note\n" + note + "\n```" }
+	for _, tt := range []struct {
+		name, body string
+		want       bool
+	}{
+		{"in capitals", fenced("ACTION REQUIRED: move it"), true},
+		{"in brackets", fenced("[action required] a"), true},
+		{"wrapped, after another no", fenced("No data is lost. Action\nrequired: restart"), true},
+		{"denied and then said", fenced("No action required, but action required"), true},
+		{"by command", "/release-note-action-required\n" + fenced("a"), true},
+		{"denied", fenced("No action required."), false},
+		{"denied with adjectives", fenced("no further user action required"), false},
+		{"answered with none", fenced("Action required: none"), false},
+		{"inside a word", fenced("A transaction required quorum"), false},
+		{"one word of the two", fenced("required"), false},
+		{"for developers", "```dev-release-note\naction required\n```", false},
 	} {
-		check(t, note, parseBody(t, "```release-note\n"+note+"\n```").ReleaseNote.ActionRequired, want)
+		check(t, tt.name, parseBody(t, tt.body).ReleaseNote.ActionRequired, tt.want)
 	}
-	check(t, "by command", parseBody(t, "/release-note-action-required\n```release-note\na\n```").ReleaseNote.ActionRequired, true)
-	check(t, "for developers", parseBody(t, "```dev-release-note\naction required\n```").ReleaseNote.ActionRequired, false)
 }
 
 func TestNoteSpans(t *testing.T) {
-	for body, want := range map[string]prmeta.Span{
-		"\uFEFF```release-note\r\n Hi.\r\n```": {Start: 21, End: 24, Line: 2},
-		"```release-note\r\n```":               {Start: 17, End: 17, Line: 2},
+	for _, tt := range []struct {
+		name, body string
+		want       prmeta.Span
+	}{
+		{"a BOM and CRLF", "\uFEFF```release-note\r\n Hi.\r\n```", prmeta.Span{Start: 21, End: 24, Line: 2}},
+		{"a blank block", "```release-note\r\n```", prmeta.Span{Start: 17, End: 17, Line: 2}},
 	} {
-		check(t, body, parse(t, body).ReleaseNote.Blocks[0].Span, want)
+		check(t, tt.name, parse(t, tt.body).ReleaseNote.Blocks[0].Span, tt.want)
 	}
 }
 
 func TestDocLinks(t *testing.T) {
-	const body = "```docs\n- [KEP]: https://a.io/1\n* Usage - <http://a.io/2>.\n- [Guide](https://a.io/3)\nhttps://a.io/4\nNONE\nftp://a.io\n<!-- https://a.io -->\n```"
+	const body = "```docs\n- [KEP]: https://a.io/1\n* Usage - <http://a.io/2>.\n- [Guide](https://a.io/3)\n" +
+		"https://a.io/4\nNONE\nftp://a.io\n<!-- https://a.io -->\n```"
 	check(t, body, parseBody(t, body).ReleaseNote.Docs, []prmeta.DocLink{
 		{Description: "[KEP]", URL: "https://a.io/1"},
 		{Description: "Usage", URL: "http://a.io/2"},
@@ -130,27 +229,33 @@ func TestDocLinks(t *testing.T) {
 }
 
 // noteEnders are not part of a plain note above them.
-var noteEnders = []string{
-	"Fixes #12", "- Closes acme/web#1, #2.", "cc @ada-q", "- [x] I signed the agreement",
-	"**Risk**: low", "---", "/hold",
-	"Acked-by: B\n\nThanks.", "<!-- bot:start -->\nA preview.\n<!-- bot:end -->",
-	"<!-- bot:start -->\n<!-- bot:end -->\nMore.",
+var noteEnders = map[string]string{
+	"a fix":           "Fixes #12",
+	"a list of fixes": "- Closes acme/web#1, #2.",
+	"a mention":       "cc @ada-q",
+	"a task":          "- [x] I signed the agreement",
+	"a bold label":    "**Risk**: low",
+	"a rule":          "---",
+	"a command":       "/hold",
+	"a footer":        "Acked-by: B\n\nThanks.",
+	"a region":        "<!-- bot:start -->\nA preview.\n<!-- bot:end -->",
+	"an empty region": "<!-- bot:start -->\n<!-- bot:end -->\nMore.",
 }
 
 func TestPlainNoteEnds(t *testing.T) {
-	for _, below := range noteEnders {
+	for name, below := range noteEnders {
 		for _, gap := range []string{"\n", "\n\n"} {
 			if below == "---" && gap == "\n" {
 				continue // it would underline the note
 			}
 			body := "## Release notes\nOld note" + gap + below + "\n"
-			check(t, body, parseBody(t, body).ReleaseNote.Text, "Old note")
+			check(t, name+gap, parseBody(t, body).ReleaseNote.Text, "Old note")
 			edited, err := prmeta.SetReleaseNote(body, "New")
-			if want := strings.Replace(body, "Old note", "```release-note\nNew\n```", 1); err != nil || edited != want {
-				t.Errorf("SetReleaseNote(%q) = %q, %v; want %q", body, edited, err, want)
+			if err != nil || !strings.HasSuffix(edited, gap+below+"\n") || parseBody(t, edited).ReleaseNote.Text != "New" {
+				t.Errorf("SetReleaseNote(%q) = %q, %v; want the new note above the same text", body, edited, err)
 			}
 			body = "## Release notes" + gap + below + "\n"
-			check(t, body, parseBody(t, body).ReleaseNote.Status, prmeta.NoteEmpty)
+			check(t, name+gap, parseBody(t, body).ReleaseNote.Status, prmeta.NoteEmpty)
 			check(t, body, checkEdit(t, body, "New"), true)
 		}
 	}
@@ -159,33 +264,35 @@ func TestPlainNoteEnds(t *testing.T) {
 }
 
 func TestPlainNotesInCommits(t *testing.T) {
-	for text, want := range map[string]string{
-		"changelog: a b":                              "present  a b",
-		"Changelog-Fixed: a b":                        "present fixed a b",
-		"Changelog:\n[General][Added] - a b":          "present added a b",
-		"## Changelog\n- a\n- b":                      "present  - a\n- b",
-		`RELNOTES="a b"`:                              "present  a b",
-		"RELNOTES: a\nWarning: b\nChange-Id: I1":      "present  a\nWarning: b",
-		"Release note: (ui): a\n\nb\n\nFixes #1":      "present ui a\n\nb",
-		"Notes: a b\n\nAcked-by: A":                   "present  a b",
-		"Notes:\n* a\n* b":                            "present  * a\n* b",
-		"## Release notes\nNotes: a b":                "present  a b",
-		"Notes: no-notes\n\na":                        "none  ",
-		"Changelog: [Internal] a b":                   "none  ",
-		"Changelog-None":                              "none none ",
-		"NO_CHANGELOG=true":                           "none none ",
-		"Release note: None (tests only)":             "none  ",
-		"Release note: None of them hang.":            "present  None of them hang.",
-		"Changelog: fixed":                            "  ",
-		"Notes:\n- a":                                 "  ",
-		"Notes: a\n\nb":                               "  ",
-		"Release notes:\nhttps://example.com/v2\n\na": "  ",
+	for _, tt := range []struct{ name, text, status, types, want string }{
+		{"a label in lower case", "changelog: a b", "present", "", "a b"},
+		{"a type after a hyphen", "Changelog-Fixed: a b", "present", "fixed", "a b"},
+		{"Meta's tags", "Changelog:\n[General][Added] - a b", "present", "added", "a b"},
+		{"a list under a heading", "## Changelog\n- a\n- b", "present", "", "- a\n- b"},
+		{"a quoted value", `RELNOTES="a b"`, "present", "", "a b"},
+		{"Bazel's, past a field", "RELNOTES: a\nWarning: b\nChange-Id: I1", "present", "", "a\nWarning: b"},
+		{"CockroachDB's, past a blank line", "Release note: (ui): a\n\nb\n\nFixes #1", "present", "ui", "a\n\nb"},
+		{"Electron's line", "Notes: a b\n\nAcked-by: A", "present", "", "a b"},
+		{"Electron's bullets", "Notes:\n* a\n* b", "present", "", "* a\n* b"},
+		{"Electron's under a heading", "## Release notes\nNotes: a b", "present", "", "a b"},
+		{"a note that opens with none", "Release note: None of them hang.", "present", "", "None of them hang."},
+
+		{"Electron's none", "Notes: no-notes\n\na", "none", "", ""},
+		{"Meta's none", "Changelog: [Internal] a b", "none", "", ""},
+		{"none in the label", "Changelog-None", "none", "none", ""},
+		{"none as a setting", "NO_CHANGELOG=true", "none", "none", ""},
+		{"none with a reason", "Release note: None (tests only)", "none", "", ""},
+
+		{name: "GitLab's category", text: "Changelog: fixed"},
+		{name: "remarks with other bullets", text: "Notes:\n- a"},
+		{name: "a remark above more prose", text: "Notes: a\n\nb"},
+		{name: "a link to notes elsewhere", text: "Release notes:\nhttps://example.com/v2\n\na"},
 	} {
-		note := parseCommit(t, "T\n\n"+text).ReleaseNote
+		note := parseCommit(t, "T\n\n"+tt.text).ReleaseNote
 		types := strings.Join(each(note.Blocks, func(b prmeta.NoteBlock) string { return b.Type }), ",")
-		check(t, text, string(note.Status)+" "+types+" "+note.Text, want)
-		checkProperties(t, "ParseCommit", "", "T\n\n"+text)
+		check(t, tt.name, []string{string(note.Status), types, note.Text}, []string{tt.status, tt.types, tt.want})
+		checkProperties(t, "ParseCommit", "", "T\n\n"+tt.text)
 	}
 	const bump = "Bump left to 1.2\n\nChangelog:\n- pads faster"
-	check(t, bump, parseCommit(t, bump).ReleaseNote.Status, prmeta.NoteMissing)
+	check(t, "a dependency's changelog", parseCommit(t, bump).ReleaseNote.Status, prmeta.NoteMissing)
 }

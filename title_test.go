@@ -10,31 +10,60 @@ import (
 
 func TestTitles(t *testing.T) {
 	const header = "Merge pull request #7 from a/b\n\n"
-	for text, want := range map[string]string{
-		"\n  T (#1) (#2) \nW": "2 T (#1)", "T(#1)": "0 T(#1)", "T (#01)": "0 T (#01)", "T (!1)": "0 T (!1)",
-		"T <!-- a\nb --> U": "0 T  U", "#1 is fixed": "0 #1 is fixed", "- T": "0 - T",
-		"**T**": "0 **T**", "/etc/hosts is read": "0 /etc/hosts is read",
-		"# T": "0 ", "**Summary**: W": "0 ", "**Risk**: W": "0 ", "<!-- a -->\nW": "0 ",
-		"```\nW": "0 ", "/retest": "0 ",
-		"> W": "0 ", "- [ ] W": "0 ", "<details>": "0 ", "    W": "0 ", "---\nW": "0 ", "RELNOTES: W": "0 ",
-		header + "/healthz is slow": "7 /healthz is slow", header + "**WIP**: T": "7 **WIP**: T",
-		header + "/sig node":         "7 ",
-		header + "**Release note**:": "7 ", header + "     T": "7 T",
+	for _, tt := range []struct{ name, text, want string }{
+		{"the last of two numbers", "\n  T (#1) (#2) \nW", "2 T (#1)"},
+		{"a number with no space", "T(#1)", "0 T(#1)"},
+		{"a number with a leading zero", "T (#01)", "0 T (#01)"},
+		{"another forge's number", "T (!1)", "0 T (!1)"},
+		{"a comment inside", "T <!-- a\nb --> U", "0 T  U"},
+		{"a reference first", "#1 is fixed", "0 #1 is fixed"},
+		{"a bullet", "- T", "0 - T"},
+		{"in bold", "**T**", "0 **T**"},
+		{"a path", "/etc/hosts is read", "0 /etc/hosts is read"},
+
+		{"a heading", "# T", "0 "},
+		{"a known label", "**Summary**: W", "0 "},
+		{"another label", "**Risk**: W", "0 "},
+		{"a comment", "<!-- a -->\nW", "0 "},
+		{"a fence", "```\nW", "0 "},
+		{"a command", "/retest", "0 "},
+		{"a quote", "> W", "0 "},
+		{"a task", "- [ ] W", "0 "},
+		{"a tag", "<details>", "0 "},
+		{"indented code", "    W", "0 "},
+		{"a rule", "---\nW", "0 "},
+		{"a note", "RELNOTES: W", "0 "},
+
+		{"an unknown command below a header", header + "/healthz is slow", "7 /healthz is slow"},
+		{"an unknown label below a header", header + "**WIP**: T", "7 **WIP**: T"},
+		{"a known command below a header", header + "/sig node", "7 "},
+		{"a known label below a header", header + "**Release note**:", "7 "},
+		{"indented below a header", header + "     T", "7 T"},
 	} {
-		pr := parse(t, text)
-		check(t, text, fmt.Sprint(pr.Number, " ", pr.Title), want)
+		pr := parse(t, tt.text)
+		check(t, tt.name, fmt.Sprint(pr.Number, " ", pr.Title), tt.want)
 	}
 	check(t, "Gitea's external tracker", parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitea},
 		"Parse", "", "T (!3)").Number, 3)
 }
 
 func TestTitlePrefixes(t *testing.T) {
-	for title, want := range map[string]string{
-		":bug: fix: a": "fix", "✨️ feat: a": "feat", "SHOP-1 - [ui] fix: a": "fix", "GH-12: a": "", "utf-8: a": "utf-8",
-		"WIP": "draft ", "wip: fix: a": "draft fix", "[1.2] [WIP] a": "draft ", "(Draft) fix: a": "draft fix",
-		"Draft the plan": "", "WIP-limits: a": "wip-limits", "fixup! fix: a": "fixup ", "amend! a": "fixup ",
+	for _, tt := range []struct{ name, title, want string }{
+		{"an emoji's name", ":bug: fix: a", "fix"},
+		{"an emoji", "✨️ feat: a", "feat"},
+		{"a ticket and a tag", "SHOP-1 - [ui] fix: a", "fix"},
+		{"an issue is no type", "GH-12: a", ""},
+		{"a type like a ticket", "utf-8: a", "utf-8"},
+		{"a draft mark alone", "WIP", "draft "},
+		{"a draft mark with a colon", "wip: fix: a", "draft fix"},
+		{"a draft mark after a tag", "[1.2] [WIP] a", "draft "},
+		{"a draft mark in parentheses", "(Draft) fix: a", "draft fix"},
+		{"draft as a verb", "Draft the plan", ""},
+		{"a draft mark in a compound", "WIP-limits: a", "wip-limits"},
+		{"a fixup", "fixup! fix: a", "fixup "},
+		{"an amendment", "amend! a", "fixup "},
 	} {
-		pr, got := parseWith(t, prmeta.Parser{}, "ParsePR", title, ""), ""
+		pr, got := parseWith(t, prmeta.Parser{}, "ParsePR", tt.title, ""), ""
 		if pr.Draft {
 			got += "draft "
 		}
@@ -44,15 +73,16 @@ func TestTitlePrefixes(t *testing.T) {
 		if pr.Conventional != nil {
 			got += pr.Conventional.Type
 		}
-		check(t, title, got, want)
+		check(t, tt.name, got, tt.want)
 	}
 }
 
 func TestTruncatedTitle(t *testing.T) {
-	for text, want := range map[string]string{
-		"Retry the up… (#1)\n\n…loads": "truncated-title", strings.Repeat("a", 69) + "…": "truncated-title",
-		"Wait for it…\n\nDone": "",
+	for _, tt := range []struct{ name, text, want string }{
+		{"the rest in the body", "Retry the up… (#1)\n\n…loads", "truncated-title"},
+		{"as long as GitHub leaves it", strings.Repeat("a", 69) + "…", "truncated-title"},
+		{"the author's own ellipsis", "Wait for it…\n\nDone", ""},
 	} {
-		check(t, text, words(codes(parseCommit(t, text))), want)
+		check(t, tt.name, words(codes(parseCommit(t, tt.text))), tt.want)
 	}
 }

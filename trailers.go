@@ -6,6 +6,11 @@ import (
 	"strings"
 )
 
+// This file reads the "Key: value" lines that end a message, in two steps. Trailers are found by
+// git's own rule, which looks only at the last paragraph. Footers are those, and the lines that
+// a reader takes for the same but git does not. Both leave the prose, unless they are a remark
+// of the author's that only has the form of one, like "Note: this is slow".
+
 // A Trailer is a "Key: value" line in the last paragraph, as
 // "git interpret-trailers" finds them. There are three departures from git: the
 // title is never one, nor is a bare URL, and "BREAKING CHANGE:" is one.
@@ -49,17 +54,180 @@ func (t Trailer) Person() (Person, bool) {
 	return p, true
 }
 
+// The lines that git writes.
+const (
+	scissors      = "# ------------------------ >8 ------------------------"
+	gitIndent     = "    " // of a message in a log
+	signOffPrefix = "Signed-off-by: "
+	revertPrefix  = "This reverts commit"
+	pickPrefix    = "(cherry picked from commit"
+)
+
+// toolKeys are the keys of the tools' footers that isToolFooter cannot tell by their shape.
+var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
+	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
+	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Release justification,
+	Epic, COPYBARA_INTEGRATE_REVIEW,
+	FUTURE_COPYBARA_INTEGRATE_REVIEW, NO_CHANGELOG, Kubernetes-commit, Reviewed-on, Made-with`)
+
+// creditKeys are those of the trailers that are lost if git does not see them.
+var creditKeys = words("Co-authored-by, Signed-off-by")
+
+// remarkKeys open a line of prose, however short it is, as in "TODO: tests".
+var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, example, before, after,
+	summary, description, reason, justification, rationale, problem, solution, result, error, tldr`)
+
 // A trailer is a Trailer at an extent.
 type trailer struct {
 	extent
 	key, value string
 }
 
+// breaks reports whether t is a BREAKING CHANGE footer.
 func (t *trailer) breaks() bool {
 	return strings.HasPrefix(t.key, "BREAKING") && strings.Contains(t.key, "CHANGE")
 }
 
-// readTrailers reads the trailers of the pull request with that number.
+// findGitTrailers finds the trailers of d by git's rule. Git knows no Markdown, so a fence that
+// the author left open ends above them.
+func findGitTrailers(d *document, merged *mergeText) {
+	text := d.text
+	if !d.followsGit {
+		text = withoutFinalRegions(d)
+	}
+	p := trailerParagraph(text)
+	if p.empty() {
+		return
+	}
+	// Git never takes the first paragraph, though a body may be a sign-off alone.
+	isFirst := space.skipBack(text, p.start) <= d.body
+	isBody := !d.followsGit && (d.mode == modePR || !d.titled)
+	if isFirst && (!isBody || !opensToolFooter(p.of(text))) {
+		return
+	}
+	d.trailerBlock = p
+	d.gitTrailers = slices.DeleteFunc(splitTrailers(text, p), func(e extent) bool {
+		return e.start < max(merged.rest, d.body) || covers(d.regions, e.start)
+	})
+	for _, e := range d.gitTrailers {
+		endOpenFence(d, e.start)
+	}
+}
+
+// withoutFinalRegions returns the live text less the comments and regions that end it.
+func withoutFinalRegions(d *document) string {
+	text := strings.TrimRight(d.live, " \t\n")
+	for i := len(d.regions) - 1; i >= 0 && d.regions[i].end >= len(text); i-- {
+		text = space.trimRight(text[:min(len(text), d.regions[i].start)])
+	}
+	return text
+}
+
+// trailerParagraph returns the last paragraph of text if git's rule takes it for trailers: all its
+// lines are trailers, or a quarter are and git added one of them. It may be the first paragraph.
+func trailerParagraph(text string) extent {
+	end := messageEnd(text)
+	var trailers, prose, indented int
+	byGit, pos := false, end+1
+	for pos > 0 {
+		l := lineBefore(text, pos)
+		line := l.of(text)
+		if blank.all(line) {
+			break
+		}
+		pos = l.start
+		switch _, _, isTrailer := cutTrailer(line); {
+		case line[0] == '#':
+			prose, indented = prose+indented, 0
+		case isTrailer || isGitsOwn(line):
+			trailers, indented, byGit = trailers+1, 0, byGit || isGitsOwn(line)
+		case blank.at(line, 0):
+			indented++
+		default:
+			prose, indented = prose+indented+1, 0
+		}
+	}
+	prose += indented
+	aQuarterSuffices := byGit && trailers*3 >= prose
+	if trailers > 0 && (prose == 0 || aQuarterSuffices) {
+		return extent{pos, end}
+	}
+	return extent{}
+}
+
+// messageEnd returns the end of what git keeps of text. Git drops the scissors line and all below
+// it, and then any blank lines, comments and lists of conflicts at the end.
+func messageEnd(text string) int {
+	if strings.Contains(text, "8 -") { // much faster than a search that starts with a line end
+		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
+	}
+	end := len(text) + 1
+	for pos := end; pos > 0; {
+		l := lineBefore(text, pos)
+		switch line := l.of(text); {
+		case blank.all(line), line[0] == '#':
+			if pos == end {
+				end = l.start
+			}
+		case line == "Conflicts:":
+			end = l.start
+		case line[0] != '\t':
+			return max(end-1, 0)
+		}
+		pos = l.start
+	}
+	return max(end-1, 0)
+}
+
+// splitTrailers returns the trailers of the paragraph p, each with its continuation lines.
+// A bare URL is none.
+func splitTrailers(text string, p extent) (trailers []extent) {
+	text = text[:p.end]
+	for pos := p.start; pos < p.end; {
+		e := extent{pos, lineEnd(text, pos)}
+		_, value, ok := cutTrailer(e.of(text))
+		for ok && blank.at(text, e.end+1) {
+			e.end = lineEnd(text, e.end+1)
+		}
+		if ok && !strings.HasPrefix(value, "//") {
+			trailers = append(trailers, e)
+		}
+		pos = e.end + 1
+	}
+	return trailers
+}
+
+// cutTrailer splits a line that has the form of a git trailer.
+func cutTrailer(line string) (key, value string, ok bool) {
+	if value, ok := cutBreaking(line); ok {
+		return line[:len(line)-len(value)-1], value, true
+	}
+	key = (alnum | hyphen).prefix(line)
+	value, ok = strings.CutPrefix(blank.trimLeft(line[len(key):]), ":")
+	if !ok || key == "" {
+		return "", "", false
+	}
+	return key, value, true
+}
+
+// cutBreaking removes the key of a BREAKING CHANGE footer, which the
+// specification wants in capitals.
+func cutBreaking(line string) (rest string, ok bool) {
+	if rest, ok = strings.CutPrefix(line, "BREAKING"); ok && (blank|hyphen).at(rest, 0) {
+		if rest, ok = strings.CutPrefix(rest[1:], "CHANGE"); ok {
+			return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
+		}
+	}
+	return line, false
+}
+
+// isGitsOwn reports whether line is a sign-off or a cherry-pick line, which git itself adds.
+func isGitsOwn(line string) bool {
+	return strings.HasPrefix(line, signOffPrefix) || strings.HasPrefix(line, pickPrefix+" ")
+}
+
+// readTrailers reads the trailers that findGitTrailers has found, and takes them out of the prose.
+// Number is the pull request's own.
 func readTrailers(r *parseState, number int) (list []trailer) {
 	for _, e := range r.gitTrailers {
 		first, text := r.lineAt(e.start), e.of(r.text)
@@ -83,7 +251,8 @@ func readTrailers(r *parseState, number int) (list []trailer) {
 	return list
 }
 
-// mayBeTrailer reports whether line i, which git's rule takes for a trailer, is one.
+// mayBeTrailer reports whether line i, which git's rule takes for a trailer, is one. In a body,
+// a line that a reader sees as a quote, an item or the answer to a heading is not.
 func (r *parseState) mayBeTrailer(i int) bool {
 	switch l := &r.lines[i]; {
 	case r.roles[i].has(roleTitle | roleMergeText):
@@ -95,6 +264,27 @@ func (r *parseState) mayBeTrailer(i int) bool {
 	default:
 		return l.isOwnProse() && (l.is(syntaxToolFooter) || !r.isAnswer(i))
 	}
+}
+
+// isAnswer reports whether line i is in the paragraph directly under a heading or a bold label,
+// as "Speed: low" is under "## Why".
+func (r *parseState) isAnswer(i int) bool {
+	const longest = 20 // lines to look back, which keeps the search linear
+	for top := max(0, i-longest); i > top && r.roles[i-1] == roleNone; i-- {
+		above := &r.lines[i-1]
+		if above.kind == lineHeading || strings.HasPrefix(r.liveText(above), "**") {
+			return true
+		}
+		if !r.lines[i].continues {
+			break
+		}
+	}
+	return false
+}
+
+// linksTo reports whether t is Gitea's "Reviewed-on: URL" for the pull request with that number.
+func (t *trailer) linksTo(number int) bool {
+	return t.key == "Reviewed-on" && strings.HasSuffix(t.value, "/pulls/"+strconv.Itoa(number))
 }
 
 // giveFooter keeps the lines of the footer at e out of the prose.
@@ -128,31 +318,11 @@ func countWords(s string) (n int) {
 	return n
 }
 
-// isAnswer reports whether line i, which has the form of a trailer, is in a paragraph
-// of such lines directly under a heading or a bold label.
-func (r *parseState) isAnswer(i int) bool {
-	const longest = 20 // of answers, which keeps the search linear
-	for top := max(0, i-longest); i > top && r.roles[i-1] == roleNone; i-- {
-		above := &r.lines[i-1]
-		if above.kind == lineHeading || strings.HasPrefix(r.liveText(above), "**") {
-			return true
-		}
-		if !r.lines[i].continues {
-			break
-		}
-	}
-	return false
-}
-
-// linksTo reports whether t is Gitea's link to the pull request with that number.
-func (t *trailer) linksTo(number int) bool {
-	return t.key == "Reviewed-on" && strings.HasSuffix(t.value, "/pulls/"+strconv.Itoa(number))
-}
-
-// readFooters returns the trailers and the footers that git's rule leaves out: tools'
-// own wherever squashing or a template has stranded them, and any "Key: value" among
-// those that end the message.
+// readFooters returns the trailers together with the footers that git's rule leaves out. A tool's
+// footer, like "Reviewed-by: Ann", counts wherever a squash or a template has left it. Any other
+// "Key: value" counts only among the footers that end the message.
 func readFooters(r *parseState, trailers []trailer) (list []trailer) {
+	// The lines are read from the last one up. The tail lasts until there is prose.
 	inTail, endsInFooter := true, false
 	for i := len(r.lines) - 1; i >= 0; i-- {
 		l := &r.lines[i]
@@ -184,17 +354,6 @@ func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 	return list
 }
 
-// isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a
-// tool's footer. Anywhere else it is as likely a sentence.
-func (r *parseState) isNumberedFooter(i int) bool {
-	l := &r.lines[i]
-	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
-		return false
-	}
-	isNumbered := l.is(syntaxFooter) && !l.is(syntaxField) && r.hasOnlyNames(l)
-	return isNumbered && r.lines[i-1].isFlush(syntaxToolFooter)
-}
-
 // footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a
 // URL onto the next line.
 func (r *parseState) footerAt(i int) (t trailer, ok bool) {
@@ -213,96 +372,8 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	return trailer{extent{l.start, e.end}.trim(r.live), key, unfold(value)}, ok
 }
 
-// isOneOfFooters reports whether t, on line i above other footers, is like "Bug: 123". It is
-// not like "See this page: URL", part of a sentence or the answer to a heading.
-func (r *parseState) isOneOfFooters(i int, t *trailer) bool {
-	_, moreWords := cutField(t.key)
-	switch {
-	case t.isRemark(), equalFold(t.key, "Test Plan"):
-		return false
-	case moreWords != "" && !isCapitalised(moreWords):
-		return false
-	case r.joined(i) && !r.lines[i-1].isFlush(syntaxField) && !r.hasOnlyNames(&r.lines[i-1]):
-		return false
-	}
-	return !r.isAnswer(i)
-}
-
-// checkStranded reports the co-authors and sign-offs that git will not see.
-func checkStranded(r *parseState, trailers, footers []trailer) {
-	seen := map[string]bool{}
-	for i := range trailers {
-		seen[trailers[i].credit()] = true
-	}
-	for _, t := range footers {
-		if credit := t.credit(); credit != "" && !seen[credit] {
-			seen[credit] = true
-			r.report(ProblemStrandedTrailer, t.extent, "git will not see this "+quote(t.key)+
-				"; put it in the last paragraph, with nothing but trailers")
-		}
-	}
-}
-
-// credit returns the key and the address of a person's sign-off or co-authorship, and "" for
-// any other trailer.
-func (t *trailer) credit() string {
-	if !creditKeys.has(t.key) || !strings.Contains(t.value, "@") ||
-		strings.Contains(t.value, "[bot]") {
-		return ""
-	}
-	address := t.value[strings.LastIndexAny(t.value, "< ")+1:]
-	return strings.ToLower(t.key + strings.TrimSuffix(address, ">"))
-}
-
-// The lines that git writes.
-const (
-	scissors      = "# ------------------------ >8 ------------------------"
-	gitIndent     = "    " // of a message in a log
-	signOffPrefix = "Signed-off-by: "
-	revertPrefix  = "This reverts commit"
-	pickPrefix    = "(cherry picked from commit"
-)
-
-// toolKeys are the keys of tools' footers that their form does not give away.
-var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
-	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
-	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Release justification,
-	Epic, COPYBARA_INTEGRATE_REVIEW,
-	FUTURE_COPYBARA_INTEGRATE_REVIEW, NO_CHANGELOG, Kubernetes-commit, Reviewed-on, Made-with`)
-
-// creditKeys are those of the trailers that are lost if git does not see them.
-var creditKeys = words("Co-authored-by, Signed-off-by")
-
-// remarkKeys open a paragraph of prose, however short it is.
-var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, example, before, after,
-	summary, description, reason, justification, rationale, problem, solution, result, error, tldr`)
-
-// cutTrailer splits a line that has the form of a git trailer.
-func cutTrailer(line string) (key, value string, ok bool) {
-	if value, ok := cutBreaking(line); ok {
-		return line[:len(line)-len(value)-1], value, true
-	}
-	key = (alnum | hyphen).prefix(line)
-	value, ok = strings.CutPrefix(blank.trimLeft(line[len(key):]), ":")
-	if !ok || key == "" {
-		return "", "", false
-	}
-	return key, value, true
-}
-
-// cutBreaking removes the key of a BREAKING CHANGE footer, which the
-// specification wants in capitals.
-func cutBreaking(line string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(line, "BREAKING"); ok && (blank|hyphen).at(rest, 0) {
-		if rest, ok = strings.CutPrefix(rest[1:], "CHANGE"); ok {
-			return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
-		}
-	}
-	return line, false
-}
-
-// cutKey splits a line like a trailer whose key may be up to three words, or a
-// line like "KEY_NAME=value".
+// cutKey splits a line like "Key: value", whose key may have up to three words, or one like
+// "KEY_NAME=value".
 func cutKey(line string) (key, value string, ok bool) {
 	const maxWords = 3
 	end := (wordChar | hyphen).skip(line, 0)
@@ -318,8 +389,14 @@ func cutKey(line string) (key, value string, ok bool) {
 	return line[:end], line[end+1:], end+1 == len(line) || space.at(line, end+1)
 }
 
-// isToolFooter reports whether a line with that key and value is a footer wherever it
-// stands, unlike "kubelet: fix a leak".
+// isAddress reports whether s is like "<ann@example.com>".
+func isAddress(s string) bool {
+	isBracketed := strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">")
+	return isBracketed && strings.Contains(s, "@") && !strings.Contains(s, " ")
+}
+
+// isToolFooter reports whether a line with that key and value is a footer wherever it stands,
+// as "Acked-by: Ann" and "Change-Id: I12ab" are, and "kubelet: fix a leak" is not.
 func isToolFooter(key, value string) bool {
 	switch {
 	case toolKeys.has(key):
@@ -356,6 +433,32 @@ func opensToolFooter(text string) bool {
 	return ok && isToolFooter(key, value)
 }
 
+// isOneOfFooters reports whether t, on line i above other footers, is one too, like "Bug: 123".
+// "See this page: URL" is not, nor is the rest of a sentence or the answer to a heading.
+func (r *parseState) isOneOfFooters(i int, t *trailer) bool {
+	_, moreWords := cutField(t.key)
+	switch {
+	case t.isRemark(), equalFold(t.key, "Test Plan"):
+		return false
+	case moreWords != "" && !isCapitalised(moreWords):
+		return false
+	case r.joined(i) && !r.lines[i-1].isFlush(syntaxField) && !r.hasOnlyNames(&r.lines[i-1]):
+		return false
+	}
+	return !r.isAnswer(i)
+}
+
+// isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a
+// tool's footer. Anywhere else it is as likely a sentence.
+func (r *parseState) isNumberedFooter(i int) bool {
+	l := &r.lines[i]
+	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
+		return false
+	}
+	isNumbered := l.is(syntaxFooter) && !l.is(syntaxField) && r.hasOnlyNames(l)
+	return isNumbered && r.lines[i-1].isFlush(syntaxToolFooter)
+}
+
 // isConventionalFooter reports whether line is like "Key: value" or "Key #1". The
 // capital tells one from a wrapped line of prose.
 func isConventionalFooter(line string) bool {
@@ -364,128 +467,8 @@ func isConventionalFooter(line string) bool {
 	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || isNumbered)
 }
 
-// isAddress reports whether s is like "<ann@example.com>".
-func isAddress(s string) bool {
-	isBracketed := strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">")
-	return isBracketed && strings.Contains(s, "@") && !strings.Contains(s, " ")
-}
-
-// isGitsOwn reports whether line is one that git itself adds, which makes a
-// paragraph trailers even with some prose in it.
-func isGitsOwn(line string) bool {
-	return strings.HasPrefix(line, signOffPrefix) || strings.HasPrefix(line, pickPrefix+" ")
-}
-
-// messageEnd returns the end of what git keeps of text: it drops the scissors
-// and all below, and final blank lines, comments and lists of conflicts.
-func messageEnd(text string) int {
-	if strings.Contains(text, "8 -") { // much the faster search, as line ends are common
-		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
-	}
-	end := len(text) + 1
-	for pos := end; pos > 0; {
-		l := lineBefore(text, pos)
-		switch line := l.of(text); {
-		case blank.all(line), line[0] == '#':
-			if pos == end {
-				end = l.start
-			}
-		case line == "Conflicts:":
-			end = l.start
-		case line[0] != '\t':
-			return max(end-1, 0)
-		}
-		pos = l.start
-	}
-	return max(end-1, 0)
-}
-
-// trailerParagraph returns the last paragraph of text if git takes it for
-// trailers, not minding that it may also be the first.
-func trailerParagraph(text string) extent {
-	end := messageEnd(text)
-	var trailers, prose, indented int
-	byGit, pos := false, end+1
-	for pos > 0 {
-		l := lineBefore(text, pos)
-		line := l.of(text)
-		if blank.all(line) {
-			break
-		}
-		pos = l.start
-		switch _, _, isTrailer := cutTrailer(line); {
-		case line[0] == '#':
-			prose, indented = prose+indented, 0
-		case isTrailer || isGitsOwn(line):
-			trailers, indented, byGit = trailers+1, 0, byGit || isGitsOwn(line)
-		case blank.at(line, 0):
-			indented++
-		default:
-			prose, indented = prose+indented+1, 0
-		}
-	}
-	prose += indented
-	aQuarterSuffices := byGit && trailers*3 >= prose
-	if trailers > 0 && (prose == 0 || aQuarterSuffices) {
-		return extent{pos, end}
-	}
-	return extent{}
-}
-
-// splitTrailers returns the trailers of the paragraph p, each with its continuation lines.
-// A bare URL is none.
-func splitTrailers(text string, p extent) (trailers []extent) {
-	text = text[:p.end]
-	for pos := p.start; pos < p.end; {
-		e := extent{pos, lineEnd(text, pos)}
-		_, value, ok := cutTrailer(e.of(text))
-		for ok && blank.at(text, e.end+1) {
-			e.end = lineEnd(text, e.end+1)
-		}
-		if ok && !strings.HasPrefix(value, "//") {
-			trailers = append(trailers, e)
-		}
-		pos = e.end + 1
-	}
-	return trailers
-}
-
-// findGitTrailers applies git's rule. A fence that is left open ends above what it finds.
-func findGitTrailers(d *document, merged *mergeText) {
-	text := d.text
-	if !d.followsGit {
-		text = withoutFinalRegions(d)
-	}
-	p := trailerParagraph(text)
-	if p.empty() {
-		return
-	}
-	// Git never takes the first paragraph, though a body may be a sign-off alone.
-	isFirst := space.skipBack(text, p.start) <= d.body
-	isBody := !d.followsGit && (d.mode == modePR || !d.titled)
-	if isFirst && (!isBody || !opensToolFooter(p.of(text))) {
-		return
-	}
-	d.trailerBlock = p
-	d.gitTrailers = slices.DeleteFunc(splitTrailers(text, p), func(e extent) bool {
-		return e.start < max(merged.rest, d.body) || covers(d.regions, e.start)
-	})
-	for _, e := range d.gitTrailers {
-		endOpenFence(d, e.start)
-	}
-}
-
-// withoutFinalRegions returns the live text less the comments and regions that end it.
-func withoutFinalRegions(d *document) string {
-	text := strings.TrimRight(d.live, " \t\n")
-	for i := len(d.regions) - 1; i >= 0 && d.regions[i].end >= len(text); i-- {
-		text = space.trimRight(text[:min(len(text), d.regions[i].start)])
-	}
-	return text
-}
-
-// continuesFooter reports whether line i is more of the footer above it. A
-// footer runs to the next one, across blank lines.
+// continuesFooter reports whether line i is more of the footer above it. In Conventional Commits,
+// a footer runs to the next one, across blank lines.
 func (r *parseState) continuesFooter(i int) bool {
 	switch l := &r.lines[i]; {
 	case l.kind == lineHeading, l.kind == lineRule, l.isForeign(), l.isFlush(syntaxFooter):
@@ -494,4 +477,30 @@ func (r *parseState) continuesFooter(i int) bool {
 		return l.inner > l.start
 	}
 	return r.roles[i] == roleNone
+}
+
+// checkStranded reports the co-authors and sign-offs that git will not see.
+func checkStranded(r *parseState, trailers, footers []trailer) {
+	seen := map[string]bool{}
+	for i := range trailers {
+		seen[trailers[i].credit()] = true
+	}
+	for _, t := range footers {
+		if credit := t.credit(); credit != "" && !seen[credit] {
+			seen[credit] = true
+			r.report(ProblemStrandedTrailer, t.extent, "git will not see this "+quote(t.key)+
+				"; put it in the last paragraph, with nothing but trailers")
+		}
+	}
+}
+
+// credit returns a text that is the same for two sign-offs, or two co-author lines, of one
+// person. It is "" for a bot's, and for any other trailer.
+func (t *trailer) credit() string {
+	isPerson := strings.Contains(t.value, "@") && !strings.Contains(t.value, "[bot]")
+	if !creditKeys.has(t.key) || !isPerson {
+		return ""
+	}
+	address := t.value[strings.LastIndexAny(t.value, "< ")+1:]
+	return strings.ToLower(t.key + strings.TrimSuffix(address, ">"))
 }
