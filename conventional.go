@@ -44,9 +44,12 @@ const (
 
 // changes are what a message says as a Conventional Commit.
 type changes struct {
-	title    *Conventional // the title's entry, with the footers of the whole message
-	list     []Conventional
-	breaking []extent // the BREAKING CHANGE footers, each with its key
+	title *Conventional // the title's entry, with the footers of the whole message
+	list  []Conventional
+
+	entries       []extent // the place of each entry in the body, even if an override replaces it
+	breaking      []extent // the place of each declaration of a breaking change, with its key
+	breakingTexts []string // the text of each of those, without its key
 }
 
 // readChanges reads the entries of the title and the body.
@@ -62,7 +65,8 @@ func readChanges(r *parseState, t *title) (c changes) {
 	}
 	cr.titleIsEntry = len(cr.list) > 0
 	c.list = cr.readBody()
-	if c.breaking = cr.breaking; isEntry {
+	c.entries, c.breaking, c.breakingTexts = cr.entries, cr.breaking, cr.footers
+	if isEntry {
 		whole := entry.withFooters(cr.footers)
 		c.title = &whole
 	}
@@ -145,6 +149,7 @@ func isNearConventional(rest string) bool {
 type changeReader struct {
 	*parseState
 	list     []Conventional
+	entries  []extent
 	footers  []string // the text of each BREAKING CHANGE footer
 	breaking []extent // the place of each
 	given    int      // how many of them have gone to the entries above the last
@@ -177,6 +182,7 @@ func (cr *changeReader) readBody() []Conventional {
 			isSummedUp := cr.titleIsEntry && (l.item || l.squashed)
 			if c, end := cr.entryAt(i, i == belowEntry); end > i && (inOverride || !isSummedUp) {
 				cr.add(c)
+				cr.entries = append(cr.entries, extent{l.inner, cr.lines[end-1].end})
 				belowEntry = end
 			}
 		}
