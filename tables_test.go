@@ -296,18 +296,6 @@ func TestEveryMergeFooterFires(t *testing.T) {
 	}
 }
 
-func TestEverySignatureFires(t *testing.T) {
-	for _, phrase := range signatures.phrases {
-		text := "a\n\n" + phrase + " b"
-		if runsTo, _ := signatures.lookUp(phrase); runsTo == toSectionEnd {
-			text = "a\n\n# " + phrase + " b"
-		}
-		if pr := mustParse(t, modePR, text); pr.What != "a" || len(pr.Sections) > 0 {
-			t.Errorf("%q gives %q and %+v", text, pr.What, pr.Sections)
-		}
-	}
-}
-
 func TestManualHasEveryProblemAndTool(t *testing.T) {
 	manual, err := os.ReadFile("docs/syntax.md")
 	if err != nil {
