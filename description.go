@@ -192,7 +192,7 @@ func (list sections) chooseWhat(r *parseState, outside string) (what, intro stri
 	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
 		return outside, ""
 	}
-	isPlainlyWhat := func(t topic) bool { return t.kind == SectionWhat && t.strength > strengthWeak }
+	isPlainlyWhat := func(t topic) bool { return t.describes() && t.strength > strengthWeak }
 	if what = list.firstProse(isPlainlyWhat); what != "" {
 		return what, outside
 	}
@@ -213,7 +213,7 @@ func (list sections) chooseWhat(r *parseState, outside string) (what, intro stri
 		list.firstProse(ofKind(SectionWhy)),
 		botSummary(r),
 		list.firstProse(mayDescribe),
-		list.firstText(ofKind(SectionWhat)))
+		list.firstText(topic.describes))
 	if what == "" {
 		return outside, ""
 	}

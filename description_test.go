@@ -51,6 +51,7 @@ func TestWhatIsTheFirstThatHoldsProse(t *testing.T) {
 		},
 		{"the reason before a bot's summary", "## Why\nb\n## Testing\nc\n## Numbers\nd\n" + bot, [2]string{"b", ""}},
 		{"a bot's summary before references", "Related:\n- #1\n\n" + bot, [2]string{"bot", "Related:\n- #1"}},
+		{"a commit message before the lead", "lead\n\nCommit message: b\n\nc", [2]string{"b\n\nc", "lead"}},
 		{"notes before a formality", "## AI disclosure\nb\n## Notes\nc", [2]string{"c", ""}},
 		{"only a reference", "Fixes #1\n## Checklist\nb", [2]string{"Fixes #1", ""}},
 		{

@@ -86,6 +86,9 @@ var (
 // up.
 func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
 
+// describes reports whether the text under t says what the change does.
+func (t topic) describes() bool { return t.kind == SectionWhat || t.kind == SectionCommitMessage }
+
 // A heading is a line that starts a section.
 type heading struct {
 	label
@@ -101,7 +104,7 @@ func (h *heading) textOnLine(d *document) extent {
 // isInline reports whether h is a plain label that covers only its own paragraph, like "Tested:
 // by hand". Phabricator's "Summary:" and "Test Plan:" cover all up to the next heading.
 func (h *heading) isInline(d *document) bool {
-	if h.level != levelPlain || h.kind == SectionWhat || equalFold(h.title.of(d.live), "Test Plan") {
+	if h.level != levelPlain || h.describes() || equalFold(h.title.of(d.live), "Test Plan") {
 		return false
 	}
 	return !h.textOnLine(d).empty() && d.lastByte(&d.lines[h.line]) != ':'
@@ -289,6 +292,8 @@ func (h *heading) startsSection(o outline) bool {
 	switch {
 	case h.strength == strengthAlways, h.level == open.level:
 		return true
+	case open.kind == SectionCommitMessage && h.level > open.level:
+		return false // a message may have headings of its own
 	case h.level == levelPlain:
 		return changesSubject && (open.headsProse() || h.kind == SectionReleaseNote)
 	case open.kind == SectionReviewerNotes && h.kind == SectionTesting && h.level.isLabel():

@@ -82,6 +82,10 @@ func TestDeeperHeadings(t *testing.T) {
 			"weak subjects under a summary", "# Summary\na\n## Changes\nb\n## Docs\nc",
 			"what[Summary]a\n## Changes\nb\n## Docs\nc",
 		},
+		{
+			"the parts of a commit message", "# Commit message\na\n## Why\nb\n\nTested: c\n# Notes\nd",
+			"commit-message[Commit message]a\n## Why\nb\n\nTested: c|[Notes]d",
+		},
 		{"a summary of the tests", "# Testing\n## Summary\na", "testing[Testing]## Summary\na"},
 	} {
 		check(t, tt.name, outline(parseBody(t, tt.body)), tt.want)
@@ -113,10 +117,11 @@ func TestHeadingKinds(t *testing.T) {
 		prmeta.SectionBreaking:      {"Is this a breaking change?"},
 		prmeta.SectionReleaseNote:   {"Suggested changelog entry"},
 		prmeta.SectionReviewerNotes: {"Tips for the reviewer"},
+		prmeta.SectionCommitMessage: {"Commit Message", "Proposed squash commit message (optional)"},
 		prmeta.SectionDocs:          {"Docs impact"},
 		prmeta.SectionOther: {
 			"Known issues", "Input validation", "Full changelog", "How to roll back", "What comes next",
-			"Describe any AI tools used", "API changes",
+			"Describe any AI tools used", "API changes", "End commit message", "Original commit message",
 		},
 	} {
 		for _, heading := range headings {

@@ -19,8 +19,7 @@ var exactHeadings = map[topic][]string{
 		"What does this PR do and why", "What does this MR do and why",
 		"What changes were proposed in this pull request", "What is changed and how it works",
 	},
-	common(SectionWhat): {"Commit message"},
-	weak(SectionWhat):   {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
+	weak(SectionWhat): {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
 	always(SectionWhy): {
 		"Why are the changes needed", "Why we need it", "Why do we need it",
 		"What problem does this PR solve",
@@ -126,6 +125,12 @@ var englishHeadings = []headingRule{
 		also:  "submitter author contributor maintainer final pre scope quality" + reviewWords,
 	},
 
+	{
+		topic:  common(SectionCommitMessage),
+		first:  "message",
+		second: "commit squash",
+		also:   "suggested squashed merge final",
+	},
 	{
 		topic: common(SectionType),
 		first: "type types kind kinds category categories nature",
