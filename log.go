@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,19 +24,20 @@ import (
 // ParseLog parses many messages from r, one at a time, in memory that does not
 // grow with their number. It tells these forms apart by itself:
 //
-//   - plain "git log", with any decorations, signatures, notes, colour, lists of
-//     files or patches, but not --graph;
-//   - "git log -z --format=%H%n%B", also with %h, with %x00 in place of -z, or for
-//     one commit with neither;
+//   - plain "git log", with any --parents, decorations, signatures, notes, colour,
+//     lists of files or patches, but not --graph;
+//   - "git log -z --format='%H %P%n%B'", also without %P, with %h and %p, with %x00
+//     in place of -z, or for one commit with neither;
 //   - "git log -z --format=%B";
 //   - anything else, which is one message unless it holds Kubernetes
 //     submit-queue banners: each starts a message, with the merge header above it.
 //     A log of another form gets [ProblemMultipleMessages] where its text shows it.
 //
 // Messages from git are parsed as by [ParseCommit], and their text cannot start
-// another record. [PR.Commit], [PR.CommitAuthor] and [PR.CommitDate] are set where
-// the log gives them. Other messages are parsed as by [Parse]. The input is UTF-8,
-// or UTF-16 with a byte order mark; the mark is no part of the first message.
+// another record. [PR.Commit], [PR.CommitParents], [PR.CommitAuthor] and
+// [PR.CommitDate] are set where the log gives them. Other messages are parsed as by
+// [Parse]. The input is UTF-8, or UTF-16 with a byte order mark; the mark is no part
+// of the first message.
 //
 // A message over [MaxSize] yields an error that wraps [ErrTooLarge] and names its
 // place, and the sequence goes on. A failed read yields its error and ends the
@@ -46,7 +48,7 @@ import (
 // bytes ahead. With "--format=%B" a first message can imitate another form. With
 // --word-diff a file's content can forge or hide an entry, and with -z so can a
 // listed file name that holds a line break. For a stranger's history, use
-// "git log -z --format=%H%n%B" with no patches or lists of files.
+// "git log -z --format='%H %P%n%B'" with no patches or lists of files.
 func ParseLog(r io.Reader) iter.Seq2[*PR, error] { return Parser{}.ParseLog(r) }
 
 // ParseLog is like the function [ParseLog], with the settings of p.
@@ -81,7 +83,8 @@ func (s settings) parseRecord(rec *record, place int) (*PR, error) {
 	}
 	pr, err := s.parse(in)
 	if err == nil {
-		pr.Commit, pr.CommitAuthor, pr.CommitDate = rec.commit, rec.author, rec.date
+		pr.Commit, pr.CommitParents = rec.commit, rec.parents
+		pr.CommitAuthor, pr.CommitDate = rec.author, rec.date
 	}
 	return pr, err
 }
@@ -105,6 +108,7 @@ type record struct {
 	fromGit bool
 
 	commit, author string
+	parents        []string
 	date           time.Time
 }
 
@@ -173,7 +177,7 @@ func (s *splitter) keepWhole() bool {
 // opensGitLog reports whether text opens with an entry of plain "git log", whose
 // header always names the author.
 func opensGitLog(text string) bool {
-	if entryHash(firstLine(text)) == "" {
+	if !opensEntry(firstLine(text)) {
 		return false
 	}
 	for line := range strings.Lines(text) {
@@ -197,7 +201,7 @@ func continuesGitLog(before, after string) bool {
 	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
 	hasPatch := strings.HasPrefix(last, patchOpener) ||
 		strings.Contains(withoutColour(before), "\n"+patchOpener)
-	return endsWithNames || hasPatch || entryHash(last) != ""
+	return endsWithNames || hasPatch || opensEntry(last)
 }
 
 // splitGit splits plain "git log". Git indents every line of a message, so none
@@ -206,15 +210,19 @@ func (s *splitter) splitGit() bool {
 	s.rec.fromGit = true
 	var e logEntry
 	var diff patch
-	nulSeparated := false
+	// Hashes after a commit's own are its children with --children, and then the first has none.
+	nulSeparated, listsParents := false, false
 	for s.in.next() {
 		line := trimLineEnd(s.in.line)
 		if e.part != inMessage || !bytes.HasPrefix(line, []byte(gitIndent)) {
 			if diff.holds(line, s.in.atNUL) {
 				continue
 			}
-			if hash := entryHash(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
+			if hash, others := cutEntryLine(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
 				e = logEntry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
+				if listsParents = listsParents || s.rec.commit == "" && others != nil; listsParents {
+					e.parents = others
+				}
 				e.coloured, diff = bytes.IndexByte(line, escape) >= 0, patch{}
 				continue
 			}
@@ -233,6 +241,7 @@ type logEntry struct {
 	// pending is the hash of a "commit HASH" line that is not yet trusted, since a listed file
 	// may have that name. An author, a date or a message below confirms it.
 	pending  string
+	parents  []string
 	afterNUL bool
 	coloured bool
 	raw      bool // from --format=raw, whose signatures have lines of one space
@@ -247,19 +256,27 @@ const (
 	inMessage
 )
 
-// entryHash returns the hash of a line like "commit 1a2b3c4 (HEAD -> main)", which opens an
-// entry of plain "git log", or else "". Options like --left-right put a mark before the hash.
-func entryHash(line string) string {
+// cutEntryLine reads a line like "commit 1a2b3c4 5d6e7f8 (HEAD -> main)", which opens an entry
+// of plain "git log". It returns the hash, or "" for any other line, and the hashes after it.
+// Options like --left-right put a mark before the first.
+func cutEntryLine(line string) (hash string, others []string) {
 	rest, ok := strings.CutPrefix(withoutColour(strings.TrimPrefix(line, bom)), "commit ")
 	if !ok {
-		return ""
+		return "", nil
 	}
-	hash, _ := cutHash(rest[alnum.find(rest, 0):])
-	return strings.Clone(hash)
+	rest, _, _ = strings.Cut(rest[alnum.find(rest, 0):], "\t") // --source names a branch there
+	hash, rest = cutHash(rest)
+	others, _ = cutHashes(rest)
+	return hash, others
+}
+
+func opensEntry(line string) bool {
+	hash, _ := cutEntryLine(line)
+	return hash != ""
 }
 
 // logHeaderKeys are those of the header lines of plain "git log" that are read.
-var logHeaderKeys = words("Author:, Date:, AuthorDate:")
+var logHeaderKeys = words("Merge:, Author:, Date:, AuthorDate:, parent, author")
 
 // readEntryLine reads a line below the one that opened e.
 func (s *splitter) readEntryLine(e *logEntry, line []byte) bool {
@@ -287,20 +304,32 @@ func (s *splitter) confirm(e *logEntry) bool {
 		return true
 	}
 	more := s.rec.commit == "" || s.flush()
-	s.rec.commit, e.pending = e.pending, ""
+	s.rec.commit, s.rec.parents, e.pending = e.pending, e.parents, ""
 	return more
 }
 
+// mostParents bounds the memory of a forged entry. The largest real merges have under 100.
+const mostParents = 1000
+
+// readHeaderLine reads a line like "Author: Ann <ann@example.com>", or its form in --format=raw.
 func (s *splitter) readHeaderLine(e *logEntry, line string) bool {
 	if line == "" || !e.raw && blank.all(line) {
 		e.part = inMessage
 	}
 	key, value := cutField(blank.trimRight(line))
-	if key != "author" && !logHeaderKeys.has(key) {
+	if !logHeaderKeys.has(key) {
 		return true
 	}
 	more := s.confirm(e)
-	switch {
+	switch hashes, _ := cutHashes(value); {
+	case equalFold(key, "Merge:"):
+		if len(hashes) > len(s.rec.parents) { // those from --parents are not abbreviated
+			s.rec.parents = hashes
+		}
+	case equalFold(key, "parent"):
+		if len(e.parents) == 0 && len(s.rec.parents) < mostParents {
+			s.rec.parents = append(s.rec.parents, hashes...)
+		}
 	case key == "author":
 		end := strings.LastIndexByte(value, '>') + 1
 		s.rec.author, s.rec.date = value[:end], parseGitDate(strings.TrimSpace(value[end:]))
@@ -401,9 +430,8 @@ func (p *patch) readHeader(line string) {
 // "added" or "20240101" would pass for an abbreviated hash. So a short one counts only with text
 // directly below it, and only if it has git's usual length or the second message has a hash too.
 func (s *splitter) firstHash(first string, hasNUL bool) string {
-	const usualLength = 7
 	hash, textBelow := cutHashLine(withoutSignature(first))
-	isUsual := textBelow && len(hash) >= usualLength
+	isUsual := textBelow && len(hash) >= usualHashLength
 	if hash == "" || isFullHash(hash) || isUsual {
 		return hash
 	}
@@ -416,11 +444,12 @@ func (s *splitter) firstHash(first string, hasNUL bool) string {
 	return ""
 }
 
-// cutHashLine returns the hash that is all of the first line of text, or "", and
-// reports whether the second line has text.
+// cutHashLine returns the hash if the first line of text is a hash line, or else "". It reports
+// whether the second line has text.
 func cutHashLine(text string) (hash string, textBelow bool) {
 	line, rest, _ := strings.Cut(text, "\n")
-	return hashLine(line), strings.Trim(firstLine(rest), " \t\r\x00") != ""
+	hash, _ = parseHashLine(line)
+	return hash, strings.Trim(firstLine(rest), " \t\r\x00") != ""
 }
 
 // signatureReports start what git prints above a custom format, for --show-signature
@@ -436,7 +465,7 @@ func withoutSignature(text string) string {
 	}
 	for rest := text; rest != ""; {
 		line, below, _ := strings.Cut(rest, "\n")
-		if hashLine(line) != "" {
+		if isHashLine(line) {
 			return rest
 		}
 		if rest = below; strings.TrimSpace(line) == "" {
@@ -454,9 +483,9 @@ func (s *splitter) splitAtNULs(firstHash string) bool {
 		line := bytes.TrimSuffix(s.in.line, []byte{0})
 		if firstHash == "" || s.rec.commit != "" {
 			s.rec.write(line, s.in.dropped)
-		} else if hash := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
+		} else if hash, parents := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
 			s.rec.reset() // drop any report on the commit's signature
-			s.rec.commit, between = hash, afterMessage{}
+			s.rec.commit, s.rec.parents, between = hash, parents, afterMessage{}
 		} else if !between.listing {
 			s.rec.write(line, s.in.dropped)
 		}
@@ -475,9 +504,9 @@ type afterMessage struct {
 	diff    patch
 }
 
-// read returns the hash that is all of the current line, or "". Opens reports that the line
-// directly follows a NUL, and full that the log's hashes are not abbreviated.
-func (g *afterMessage) read(in *lineReader, opens, full bool) string {
+// read is parseHashLine for the current line, if that may start a record. Opens reports that the
+// line directly follows a NUL, and full that the log's hashes are not abbreviated.
+func (g *afterMessage) read(in *lineReader, opens, full bool) (hash string, parents []string) {
 	line := trimLineEnd(in.line)
 	if opens {
 		g.listing, g.prose = g.listing || len(line) == 0 || string(line) == "---", false
@@ -485,14 +514,14 @@ func (g *afterMessage) read(in *lineReader, opens, full bool) string {
 		g.prose = !g.listing && (g.prose || len(line) == 0)
 	}
 	if g.prose || g.listing && g.isListed(line, in.atNUL) {
-		return ""
+		return "", nil
 	}
-	hash := hashLine(string(line))
+	hash, parents = parseHashLine(string(line))
 	mayBeFileName := g.listing && in.atNUL
 	if !isFullHash(hash) && (full || mayBeFileName) {
-		return ""
+		return "", nil
 	}
-	return hash
+	return hash, parents
 }
 
 // isListed takes the next line of a listing, and reports whether it is surely no hash.
@@ -605,18 +634,24 @@ func isMergeHeader(text string, line extent) bool {
 func secondHashLine(text string) extent {
 	const shortest = 6 // "bf16" is a word
 	line := nextLine(text, len(text)-len(withoutSignature(text)))
-	first, firstRest := cutHash(withoutGraph(withoutColour(line.of(text))))
+	first, firstAlone := lineHash(line.of(text))
 	for len(first) >= shortest && !line.empty() {
 		line = nextLine(text, line.end)
-		hash, rest := cutHash(withoutGraph(withoutColour(line.of(text))))
-		alike := len(hash) >= shortest && isFullHash(hash) == isFullHash(first) &&
-			(rest == "") == (firstRest == "")
+		hash, alone := lineHash(line.of(text))
+		alike := len(hash) >= shortest && isFullHash(hash) == isFullHash(first) && alone == firstAlone
 		isSure := cannotBeProse(first) || cannotBeProse(hash)
 		if alike && hash != first && isSure {
 			return line
 		}
 	}
 	return extent{}
+}
+
+// lineHash returns the hash that line starts with, or "", and reports whether only parents follow.
+func lineHash(line string) (hash string, alone bool) {
+	line = withoutGraph(withoutColour(line))
+	hash, _ = cutHash(line)
+	return hash, hash != "" && isHashLine(line)
 }
 
 // opensPatchMail reports whether line is the first of --pretty=email or format-patch.
@@ -637,14 +672,37 @@ func cutHash(s string) (hash, rest string) {
 	return s[:end], strings.TrimSpace(s[end:])
 }
 
-// hashLine returns the hash that is all of line, or "".
-func hashLine(line string) string {
-	hash, rest := cutHash(strings.TrimSpace(withoutColour(strings.TrimPrefix(line, bom))))
-	if rest != "" {
-		return ""
+// cutHashes splits s after the hashes that it starts with.
+func cutHashes(s string) (hashes []string, rest string) {
+	for hash, after := cutHash(s); hash != ""; hash, after = cutHash(s) {
+		hashes, s = append(hashes, hash), after
 	}
-	return hash
+	return hashes, s
 }
+
+// parseHashLine reads a line of the format "%H" or "%H %P". The hash is "" for any other.
+func parseHashLine(line string) (hash string, parents []string) {
+	hashes, rest := cutHashes(strings.TrimSpace(withoutColour(strings.TrimPrefix(line, bom))))
+	if hashes == nil || rest != "" {
+		return "", nil
+	}
+	if len(hashes) > 1 {
+		parents = hashes[1:]
+	}
+	// Git abbreviates all alike, so a title like "deadbeef added" is no such line.
+	if slices.ContainsFunc(parents, func(p string) bool { return len(p) < min(len(hashes[0]), usualHashLength) }) {
+		return "", nil
+	}
+	return hashes[0], parents
+}
+
+func isHashLine(line string) bool {
+	hash, _ := parseHashLine(line)
+	return hash != ""
+}
+
+// usualHashLength is the fewest digits to which git abbreviates a hash by default.
+const usualHashLength = 7
 
 // isFullHash reports whether hash has the length of a SHA-1 or SHA-256.
 func isFullHash(hash string) bool { return len(hash) == 40 || len(hash) == 64 }

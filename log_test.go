@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ func TestLogForms(t *testing.T) {
 		{"a hash inside a message", hash + "\x00B\n\n" + hash + "\x00", "aa|B"},
 		{"a word that looks like a hash", "added\n- a file\x00Next\x00", "added|Next"},
 		{"dates that look like hashes", "20240102\n\x0020240101\n\x00", "20240102|20240101"},
+		{"a title of two words like hashes", "deadbeef added\nto a list\x00B\x00", "deadbeef added|B"},
 		{"a title about gpg", "gpg: fix the agent\n\n" + hash + "\x00", "gpg: fix the agent"},
 		{"a short hash above an empty message", "1a2b3c4\n\x005d6e7f8\nB\x00", "1a|5dB"},
 		{"a title that starts with commit", "commit abcdef1 broke it\n\nAuthor: A", "commit abcdef1 broke it"},
@@ -217,8 +219,7 @@ func newRepo(t *testing.T, initOptions ...string) *repo {
 	return r
 }
 
-func (r *repo) git(args ...string) string {
-	r.t.Helper()
+func (r *repo) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.t.Context(), "git", args...)
 	// A hook that runs the tests must not point git at its own repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
@@ -226,7 +227,12 @@ func (r *repo) git(args ...string) string {
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "XDG_CONFIG_HOME="+r.dir,
 		"GIT_AUTHOR_NAME=Zoë Q", "GIT_AUTHOR_EMAIL=zoe@example.com", "GIT_AUTHOR_DATE="+repoDate,
 		"GIT_COMMITTER_NAME=C", "GIT_COMMITTER_EMAIL=c@example.com", "GIT_COMMITTER_DATE=2025-01-01T00:00:00Z")
-	out, err := cmd.Output()
+	return cmd
+}
+
+func (r *repo) git(args ...string) string {
+	r.t.Helper()
+	out, err := r.command(args...).Output()
 	if err != nil {
 		r.t.Fatalf("git %s: %v", args, err)
 	}
@@ -259,16 +265,26 @@ func (r *repo) commit(message, name, text string) {
 func (r *repo) expectHead(message string) {
 	r.t.Helper()
 	pr := withoutLogProblem(parseCommit(r.t, message))
-	pr.Commit, pr.CommitAuthor = strings.TrimSpace(r.git("rev-parse", "HEAD")), repoAuthor
+	hashes := strings.Fields(r.git("rev-parse", "HEAD", "HEAD^@"))
+	pr.Commit, pr.CommitParents, pr.CommitAuthor = hashes[0], hashes[1:], repoAuthor
 	pr.CommitDate, _ = time.Parse(time.RFC3339, repoDate)
 	r.history = slices.Insert(r.history, 0, pr)
 }
+
+var listsParents = regexp.MustCompile(`--parents|%[Pp]|format=raw`)
 
 // want returns the history as a log with those options gives it.
 func (r *repo) want(options string, hashLength int) []*prmeta.PR {
 	return each(r.history, func(full *prmeta.PR) *prmeta.PR {
 		pr := *full
 		pr.Commit = pr.Commit[:hashLength]
+		parentLength := hashLength
+		if !listsParents.MatchString(options) {
+			if parentLength = 7; len(pr.CommitParents) < 2 {
+				pr.CommitParents = nil
+			}
+		}
+		pr.CommitParents = each(pr.CommitParents, func(hash string) string { return hash[:parentLength] })
 		if strings.Contains(options, "%B") {
 			pr.CommitAuthor, pr.CommitDate = "", time.Time{}
 		}
@@ -315,10 +331,12 @@ func TestRealGitLog(t *testing.T) {
 		"-z --format=%H%n%B", "--format=%H%n%B%x00", "-z --format=%H%n%B --log-size",
 		"-z --format=%H%n%B --name-status", "-z --format=%H%n%B --stat -p", "--format=%H%n%B%x00 -p")
 	r.checkLogs(7, "--abbrev-commit", "-z --format=%h%n%B", "--format=%h%n%B%x00", "-z --format=%h%n%B --name-only")
+	r.checkLogs(40, "-z --format=%H%x20%P%n%B", "--format=%H%x20%P%n%B%x00 --stat", "--format=raw --parents", "--parents --source")
+	r.checkLogs(7, "-z --format=%h%x20%p%n%B", "--abbrev-commit --parents")
 	r.checkLogs(6, "--abbrev=6 --abbrev-commit", "--abbrev=6 -z --format=%h%n%B")
 	r.checkLogs(4, "--abbrev=4 --abbrev-commit --parents", "--abbrev=4 -z --format=%h%n%B")
 	r.checkLogs(0, "-z --format=%B")
-	check(t, "a coloured match", r.log("--color=always --grep=first --author=Q"), r.history[5:])
+	check(t, "a coloured match", r.log("--color=always --grep=first --author=Q"), r.want("", 40)[5:])
 
 	r.history = r.history[:1]
 	r.checkLogs(40, "-1", "-1 -z --name-status", "-1 --format=%H%n%B", "-1 -z --format=%H%n%B")
@@ -337,11 +355,11 @@ func TestRealLogOfTwoBranches(t *testing.T) {
 	r.commit("Right\n", "a", "3\n")
 	for _, options := range []string{"--left-right", "--cherry-mark"} {
 		got := r.log(options + " --boundary side...main")
-		check(t, options, got, r.history)
+		check(t, options, got, r.want(options, 40))
 	}
 	r.git("merge", "-q", "-s", "ours", "--no-commit", "main")
 	r.commit("Merge\n", "a", "4\n")
-	r.checkLogs(40, "--parents --cc", "-z --cc", "-z -c --name-status", "--children -c")
+	r.checkLogs(40, "--parents --cc", "-z --cc", "-z -c --name-status", "--children -c", "-z --format=%H%x20%P%n%B")
 }
 
 func TestRealSignedLog(t *testing.T) {
@@ -382,7 +400,7 @@ func TestRealLogsThatAreReported(t *testing.T) {
 	for _, command := range []string{
 		"log --oneline", "log --oneline --decorate --color=always --stat", "log --oneline --graph",
 		"log --graph", "log --graph --left-right", "log --pretty=oneline", "log --pretty=reference",
-		"log --format=%H%n%B", "log --format=%h%n%B", "log --format=%B",
+		"log --format=%H%n%B", "log --format=%h%n%B", "log --format=%H%x20%P%n%B", "log --format=%B",
 		"log --pretty=email", "format-patch --stdout --root", "format-patch --stdout -1",
 	} {
 		check(t, command, each(parseLog(t, r.git(strings.Fields(command)...)), isReportedAsLog), []bool{true})
