@@ -32,9 +32,11 @@ type Tool string
 
 // The tools whose merge commits are recognised.
 const (
+	ToolGit             Tool = "git" // its own "Merge branch 'x'", which is no pull request and stays the title
 	ToolGitHub          Tool = "github"
 	ToolGitLab          Tool = "gitlab"
 	ToolGitea           Tool = "gitea" // and Forgejo
+	ToolGitee           Tool = "gitee" // and GitCode
 	ToolBitbucketCloud  Tool = "bitbucket-cloud"
 	ToolBitbucketServer Tool = "bitbucket-server"
 	ToolAzureDevOps     Tool = "azure-devops"
@@ -80,6 +82,11 @@ var mergeFormats = []mergeFormat{
 		),
 	},
 	{
+		tool: ToolGitee, forge: &bitbucket,
+		header: newPatterns("!{n} merge {src} into {dst}", "!{n} {title...}"),
+		lines:  newPatterns("Merge pull request !{n} from {src...}", "From: @{_login}", "See merge request: {_ref}"),
+	},
+	{
 		tool: ToolBitbucketCloud, forge: &bitbucket,
 		header: newPatterns("Merged in {src...} (pull request #{n})"),
 	},
@@ -101,7 +108,7 @@ var mergeFormats = []mergeFormat{
 	},
 	{
 		tool: ToolAzureDevOps, forge: &azureDevOps,
-		header: newPatterns("Merged PR {n}: {title...}"),
+		header: newPatterns("Merged PR {n}: {title...}", "Merge pull request {n} from {src} into {dst}"),
 		lines:  newPatterns("Related work items: #{_items...}"),
 	},
 	{
@@ -149,8 +156,17 @@ var mergeFooters = [...]mergeFooter{
 	)},
 	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:",
 		lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
-	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}")},
+	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}", "(Merged from {refs})")},
 }
+
+// gitMerges are the subjects that git gives a merge of its own. Each may go on with "into DST".
+var gitMerges = newPatterns(
+	"Merge branch '{src}'", "Merge branch '{src}' of {_url}", "Merge branches '{src}' {_others...}",
+	"Merge branches '{src}', {_others...}", "Merge remote-tracking branch '{src}'",
+	"Merge remote-tracking branches '{src}' {_others...}", "Merge remote branch '{src}'",
+	"Merge tag '{src}'", "Merge tag '{src}' of {_url}", "Merge commit '{src}'",
+	"Merge https://{_url}", "Merge git://{_url}", "Merge ssh://{_url}", "Merge github.com:{_path}",
+)
 
 // partOfPrefix opens the footer with which GitLab's Marge bot names the merge request.
 const partOfPrefix = "Part-of: <"
@@ -501,7 +517,26 @@ func readMerge(r *parseState, merged *mergeText) merge {
 			break
 		}
 	}
+	if m.header == nil && m.number == 0 && r.titled && r.mode != modePR {
+		m.header = parseGitMerge(r.lines[0].whole().trim(r.text).of(r.text))
+	}
 	return m
+}
+
+// parseGitMerge returns the Merge for a subject like "Merge branch 'fix' into next", or nil.
+func parseGitMerge(subject string) *Merge {
+	if !hasPrefixFold(subject, "Merge") {
+		return nil
+	}
+	target, words := "", strings.Fields(subject)
+	if n := len(words); n > 2 && equalFold(words[n-2], "into") {
+		target, words = strings.Trim(words[n-1], "'"), words[:n-2]
+	}
+	subject = strings.Join(words, " ")
+	if f, ok := gitMerges.match(subject, extent{0, len(subject)}); ok {
+		return &Merge{Tool: ToolGit, Source: f.src.of(subject), Target: target}
+	}
+	return nil
 }
 
 // take records what a footer says, unless the header or a later footer has said it already, or

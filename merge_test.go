@@ -22,7 +22,14 @@ func TestMergeHeaders(t *testing.T) {
 		{"a header below a title", "T\n\n" + header, ` 0 [] "T" "Merge pull request #7 from a/b"`},
 		{"a number too large", "Merge pull request #99999999999 from a/b",
 			` 0 [] "Merge pull request #99999999999 from a/b" ""`},
-		{"git's own merge", "Merge branch 'a' into b", ` 0 [] "Merge branch 'a' into b" ""`},
+		{"git's own merge", "Merge branch 'a' into b", `git 0 [] "Merge branch 'a' into b" ""`},
+		{"a squash with git's subject", "Merge branch 'a' (#7)", ` 7 [] "Merge branch 'a'" ""`},
+		{"merge as a verb", "Merge branch rules into one", ` 0 [] "Merge branch rules into one" ""`},
+		{"Gitee", "!7 T\nMerge pull request !7 from a/b", `gitee 7 [] "T" ""`},
+		{"Gitee with an author", "!7 T\nFrom: @ann \nReviewed-by: @bo", `gitee 7 [] "T" ""`},
+		{"Gitee with branches", "!7 merge a into b\n\nT\n\nW\n\nSee merge request: a/b!7", `gitee 7 [] "T" "W"`},
+		{"Azure's other header", "Merge pull request 7 from a into b", `azure-devops 7 [] "" ""`},
+		{"OpenSSL's footer", "T\n\nW\n\nReviewed-by: A\n(Merged from https://github.com/a/b/pull/7)", ` 7 [] "T" "W"`},
 		{"words after bors's numbers", "Merge #1 and more", ` 0 [] "Merge #1 and more" ""`},
 		{"a title about pull requests", "Pull request: a guide", ` 0 [] "Pull request: a guide" ""`},
 		{"Bitbucket Server with no number", "Pull request: T\n\nMerge in A/b from c to d", `bitbucket-server 0 [] "T" ""`},
@@ -45,6 +52,24 @@ func TestMergeHeaders(t *testing.T) {
 		}
 		check(t, tt.name, fmt.Sprintf("%s %d %v %q %q", tool, pr.Number, pr.Batch, pr.Title, pr.What), tt.want)
 		checkProperties(t, "ParseCommit", "", tt.text)
+	}
+}
+
+func TestGitsOwnMerges(t *testing.T) {
+	for _, tt := range []struct{ name, subject, source, target string }{
+		{"a branch", "Merge branch 'a'", "a", ""},
+		{"a pull", "Merge branch 'a' of example.com:b/c into d", "a", "d"},
+		{"a pull of HEAD", "Merge https://example.com/b/c into d", "", "d"},
+		{"two branches", "Merge branches 'a' and 'b' into c", "a", "c"},
+		{"three branches", "Merge branches 'a', 'b' and 'c'", "a", ""},
+		{"a remote's branch", "Merge remote-tracking branch 'origin/a' into 'b'", "origin/a", "b"},
+		{"a tag", "Merge tag 'v1' of git://example.com/b", "v1", ""},
+		{"a commit", "merge  commit '1a2b3c4' into b", "1a2b3c4", "b"},
+	} {
+		pr := parseCommit(t, tt.subject+"\r\n")
+		check(t, tt.name, pr.Merge, &prmeta.Merge{Tool: prmeta.ToolGit, Source: tt.source, Target: tt.target})
+		check(t, tt.name, pr.Title, tt.subject)
+		check(t, tt.name, parseWith(t, prmeta.Parser{}, "ParsePR", tt.subject, "").Merge, nil)
 	}
 }
 
