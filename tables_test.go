@@ -284,7 +284,8 @@ func TestEveryHeadingRuleFires(t *testing.T) {
 }
 
 func TestEveryMergeFooterFires(t *testing.T) {
-	fill := strings.NewReplacer("https://7", "https://github.com/a/b/pull/7", "from 7", "from a/b",
+	fill := strings.NewReplacer(
+		"https://7", "https://github.com/a/b/pull/7", "from 7)", "from a/b#7)", "from 7", "from a/b",
 		"<7>", "<https://a.io/b/c/-/merge_requests/7>", ": 7", ": a/b#7", "=7", "=a/b#7", "PR 7", "PR a/b#7")
 	for _, row := range mergeFooters {
 		for _, p := range row.lines {
