@@ -188,6 +188,9 @@ func syntaxOf(line string) syntax {
 		return syntaxCommand
 	case hasBox(line):
 		return syntaxBox
+	case byteAt(line, 0) == '[': // "[ChangeLog] text"
+		_, isNote := parseNoteLine(line)
+		return syntaxIf(syntaxNote, isNote)
 	case !letter.at(line, 0):
 		return 0
 	}
