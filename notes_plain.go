@@ -421,8 +421,7 @@ func (nr *noteReader) updatesDependency() bool {
 	}
 	title, afterVerb := nr.lines[0].content().of(nr.text), false
 	for word := range strings.FieldsSeq(title[:min(len(title), longest)]) {
-		i := strings.IndexByte(word, '.')
-		if afterVerb && digit.at(word, i-1) && digit.at(word, i+1) {
+		if afterVerb && hasVersion(word) {
 			return true
 		}
 		afterVerb = afterVerb || updateVerbs.has(word)

@@ -12,7 +12,10 @@ import (
 
 var (
 	// draftMarks say that a pull request is not ready, as in "[WIP] Add a page".
-	draftMarks = words("wip, draft")
+	draftMarks = words(`wip, draft, dnm, work in progress, do not merge, don't merge, dont merge,
+		not for merge, not for merging, not ready for review`)
+	// pickLabels open the title of a copy of another change, as in "backport: fix: text".
+	pickLabels = words("backport, cherry pick, cherrypick, automated cherry pick, reland")
 	// fixupMarks open the title of a commit that "git rebase --autosquash" folds into another.
 	fixupMarks = words("fixup!, squash!, amend!")
 )
@@ -21,7 +24,7 @@ var (
 type title struct {
 	extent
 	text         string
-	entry        string // the text after any tags, emoji, ticket key and draft mark
+	entry        string // the text after the tags, marks and labels that may open it
 	draft, fixup bool
 }
 
@@ -46,7 +49,9 @@ func findTitle(src *source, merged *mergeText, own topics) (title extent, known 
 	line := first.of(src.text)
 	writtenByTool := merged.opensWith(first.start) ||
 		belowHeader && (opensToolFooter(line) || line == squashedLogHeader)
-	if writtenByTool || own.opensBody(line, known) {
+	// Bitbucket leaves out a title that is only the branch's name, and lists the commits.
+	listsCommits := merged.tool == ToolBitbucketCloud && strings.HasPrefix(line, "* ")
+	if writtenByTool || listsCommits || own.opensBody(line, known) {
 		return extent{}, false
 	}
 	return first, known
@@ -105,6 +110,7 @@ func readTitle(r *parseState) (t title) {
 	for rest := t.text; rest != t.entry; {
 		t.entry, rest = rest, t.cutPrefix(rest, &r.settings)
 	}
+	t.draft = t.draft || endsInDraftMark(t.text) || hasDraftMarkAfterType(t.entry)
 	word, _ := cutField(t.entry)
 	t.fixup = fixupMarks.has(word) && word == strings.ToLower(word) // as git wants it
 
@@ -119,21 +125,25 @@ func readTitle(r *parseState) (t title) {
 	return t
 }
 
-// cutPrefix returns text without the tag, emoji, ticket key or draft mark that it starts with, as
-// in "[1.2] SHOP-1 fix: text". It notes a draft mark in t.
+// cutPrefix returns text without the tag, emoji, ticket key, number, draft mark or label that it
+// starts with, as in "[1.2] SHOP-1 fix: text". It notes a draft mark in t.
 func (t *title) cutPrefix(text string, cfg *settings) string {
-	const separators = " \t:|-.–—"
+	const separators = " \t:|-.,!–—"
 	mark, size := utf8.DecodeRuneInString(text)
-	end := max(shortcodeEnd(text, 0), cfg.keyEnd(text), draftEnd(text))
+	draft := draftEnd(text)
+	end := max(shortcodeEnd(text, 0), cfg.keyEnd(text), numberEnd(text))
 	switch {
+	case draft > end:
+		t.draft, end = true, draft
 	case end > 0:
-		t.draft = t.draft || end == draftEnd(text)
-	case mark == '(' && cfg.keyEnd(text[1:]) > 0:
+	case mark == '(' && max(cfg.keyEnd(text[1:]), numberEnd(text[1:])) > 0:
 		end = strings.IndexByte(text, ')') + 1
 	case mark == '[':
 		end = strings.IndexByte(text, ']') + 1
 	case isEmoji(mark):
 		end = size
+	default:
+		end = pickLabelEnd(text)
 	}
 	if end == 0 {
 		return text
@@ -141,24 +151,126 @@ func (t *title) cutPrefix(text string, cfg *settings) string {
 	return strings.TrimLeft(text[end:], separators)
 }
 
-// draftEnd returns the end of the likes of "WIP", "[WIP]" and "Draft:" that text starts
-// with, or 0.
-func draftEnd(text string) int {
-	const openers, closers = "[(<", "])>"
-	bracket := strings.IndexByte(openers, byteAt(text, 0))
-	start := min(bracket+1, 1)
-	end := wordChar.skip(text, start)
-	isCompound := hyphen.at(text, end) && alnum.at(text, end+1) // "wip-limit"
-	switch word := text[start:end]; {
-	case !draftMarks.has(word):
-	case bracket >= 0:
-		if byteAt(text, end) == closers[bracket] {
-			return end + 1
-		}
-	case colon.at(text, end), equalFold(word, "wip") && !isCompound:
+// numberEnd returns the end of the "#12" that text starts with, or 0.
+func numberEnd(text string) int {
+	if n, end := scanNumber(text, 1); n > 0 && text[0] == '#' && endsWord(text, end) {
 		return end
 	}
 	return 0
+}
+
+// pickLabelEnd returns the end of the label before an entry of a common type, if it only says
+// where the change comes from or goes: "backport:", "PR #12:" or "release-1.2:". It returns 0 for
+// an area, as in "tools: build: text", where the second word is as likely a folder as a type.
+func pickLabelEnd(text string) int {
+	const longest = 80
+	label, rest, _ := strings.Cut(text[:min(len(text), longest)], ": ")
+	if !commonTypes.opens(rest) || revertWords.opens(label) {
+		return 0
+	}
+	c, isEntry := parseConventional(text[len(label)+len(": "):])
+	isBranch := (wordChar | hyphen | dot | slash).all(label) && hasVersion(label)
+	isOrigin := pickLabels.opens(label) || onlyNames(strings.TrimPrefix(label, "PR "))
+	if isEntry && commonTypes.has(c.Type) && (isBranch || isOrigin) {
+		return len(label)
+	}
+	return 0
+}
+
+// hasVersion reports whether word has a number like "1.2" or "1.x" in it.
+func hasVersion(word string) bool {
+	i := strings.IndexByte(word, '.')
+	return digit.at(word, i-1) && (digit.at(word, i+1) || byteAt(word, i+1) == 'x')
+}
+
+// draftBrackets are what may stand around a draft mark.
+var draftBrackets = [...]struct{ open, shut string }{
+	{"[", "]"}, {"(", ")"}, {"<", ">"}, {"**", "**"}, {"【", "】"},
+}
+
+// longestDraftTag is the most bytes between those, which keeps a title of many brackets linear.
+const longestDraftTag = 60
+
+// draftEnd returns the end of the draft mark that text starts with, or 0. A mark is in brackets,
+// in capitals, or set off as in "Draft: text". "Draft the plan" and "Do not merge empty configs"
+// are sentences.
+func draftEnd(text string) int {
+	for _, b := range draftBrackets {
+		if rest, ok := strings.CutPrefix(text, b.open); ok {
+			tag, _, closed := strings.Cut(rest[:min(len(rest), longestDraftTag)], b.shut)
+			if !closed || !isDraftTag(tag) {
+				return 0
+			}
+			return len(b.open) + len(tag) + len(b.shut)
+		}
+	}
+	end := draftMarkEnd(text)
+	if end == 0 {
+		return 0
+	}
+	mark, rest := text[:end], blank.trimLeft(text[end:])
+	switch {
+	case (hyphen|underscore).at(text, end) && alnum.at(text, end+1): // "wip-limit"
+	case rest == "", isAnyAt(":!|", rest, 0), opensWithDash(rest):
+		return end
+	case equalFold(mark, "wip"), mark == strings.ToUpper(mark) && blank.at(text, end):
+		return end
+	}
+	return 0
+}
+
+// draftMarkEnd returns the end of the mark's own words at the start of text, with any "yet".
+func draftMarkEnd(text string) int {
+	_, end := draftMarks.prefix(text)
+	if end > 0 && hasPrefixFold(text[end:], " yet") && endsWord(text, end+len(" yet")) {
+		return end + len(" yet")
+	}
+	return end
+}
+
+func opensWithDash(s string) bool {
+	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "–") || strings.HasPrefix(s, "—")
+}
+
+// isDraftTag reports whether the text between brackets is a draft mark, or a list with one in it
+// like "RFC/WIP" and "WIP - needs tests".
+func isDraftTag(tag string) bool {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",;:/|!–—", r) }
+	for part := range strings.FieldsFuncSeq(tag, isSeparator) {
+		part = blank.trimLeft(part)
+		end := draftMarkEnd(part)
+		if rest := blank.trimLeft(part[end:]); end > 0 && (rest == "" || opensWithDash(rest)) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsInDraftMark reports whether title ends like "text (WIP)", "text [WIP] [ci]" or "text - WIP".
+// A mark that is not set off is the sentence's own last word.
+func endsInDraftMark(title string) bool {
+	title = title[max(0, len(title)-2*longestDraftTag):]
+	for isAnyAt("])", title, len(title)-1) {
+		open := strings.LastIndexAny(title, "[(")
+		if open <= 0 || alnum.at(title, open-1) { // "save(draft)"
+			return false
+		}
+		if draftEnd(title[open:]) > 0 {
+			return true
+		}
+		title = blank.trimRight(title[:open])
+	}
+	title = strings.TrimRight(title, ".!")
+	start := (letter | blank).skipBack(title, len(title))
+	separator, _ := utf8.DecodeLastRuneInString(title[:start])
+	return strings.ContainsRune("-–—|.", separator) && blank.at(title, start) &&
+		isDraftTag(title[start:])
+}
+
+// hasDraftMarkAfterType reports whether entry is like "feat: [WIP] text".
+func hasDraftMarkAfterType(entry string) bool {
+	typ, rest, _ := strings.Cut(entry, ": ")
+	return isAnyAt("[(", rest, 0) && !strings.Contains(typ, " ") && draftEnd(rest) > 0
 }
 
 // isEmoji reports whether r is a symbol like "✨", or one of the characters that join or vary them.

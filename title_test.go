@@ -60,6 +60,15 @@ func TestTitlePrefixes(t *testing.T) {
 		{"a draft mark in parentheses", "(Draft) fix: a", "draft fix"},
 		{"draft as a verb", "Draft the plan", ""},
 		{"a draft mark in a compound", "WIP-limits: a", "wip-limits"},
+		{"a number", "#12 fix: a", "fix"},
+		{"a number in parentheses", "(#12) fix: a", "fix"},
+		{"a colour is no number", "#12ab fix: a", ""},
+		{"a backport's label", "Backport #12: fix(x): a", "fix"},
+		{"an imported pull request", "PR #12: fix: a", "fix"},
+		{"a branch", "release-1.x: fix: a", "fix"},
+		{"backport as an area", "backport: fix a typo", "backport"},
+		{"an area above a folder", "tools: build: a", "tools"},
+		{"a revert by number", "Revert #12: feat: a", ""},
 		{"a fixup", "fixup! fix: a", "fixup "},
 		{"an amendment", "amend! a", "fixup "},
 	} {
@@ -74,6 +83,42 @@ func TestTitlePrefixes(t *testing.T) {
 			got += pr.Conventional.Type
 		}
 		check(t, tt.name, got, tt.want)
+	}
+}
+
+func TestDraftMarks(t *testing.T) {
+	for _, tt := range []struct {
+		name, title string
+		want        bool
+	}{
+		{"words in brackets", "[Do not merge] a", true},
+		{"hyphens for spaces", "[do-not-merge] a", true},
+		{"with yet", "(Don’t merge yet) a", true},
+		{"in a list of tags", "[RFC/WIP] a", true},
+		{"with a reason", "[WIP - needs tests] a", true},
+		{"in bold", "**DNM** a", true},
+		{"before a colon", "dnm: a", true},
+		{"before a dash", "Work in progress - a", true},
+		{"in capitals", "DO NOT MERGE try arm", true},
+		{"the whole title", "Do not merge", true},
+		{"after the type", "feat(ui): [WIP] a", true},
+		{"last, in parentheses", "Add a page (do not merge)", true},
+		{"last but for a tag", "Add a page [WIP] [skip ci]", true},
+		{"last, after a dash", "Add a page - WIP", true},
+		{"last, as a sentence", "Try arm. Do not merge!", true},
+
+		{"the start of a sentence", "Do not merge blank rows", false},
+		{"the end of a sentence", "Hide posts that are WIP", false},
+		{"the end of a clause", "If the rows differ, do not merge", false},
+		{"a compound", "DRAFT-07 schemas load", false},
+		{"a compound at the end", "Rename it to auto-draft", false},
+		{"an adjective in brackets", "Load schemas (draft 7)", false},
+		{"an argument", "Speed up save(draft)", false},
+		{"a scope", "fix(draft): a", false},
+		{"in mid-title", "Strip [WIP] from titles", false},
+		{"a reverted title", `Revert "Add a page [WIP]"`, false},
+	} {
+		check(t, tt.name, parseWith(t, prmeta.Parser{}, "ParsePR", tt.title, "").Draft, tt.want)
 	}
 }
 
