@@ -8,24 +8,28 @@ import (
 
 // This file reads Conventional Commit entries and their breaking changes. The title gives the
 // first entry. Then one pass over the body finds any more, and gives each BREAKING CHANGE footer
-// to the entry above it, as release-please does.
+// to the entry above it, as release-please does. Last, when the sections are known, it warns of
+// a breaking change that is declared in a way that release tools will get wrong.
 
 // A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
-// "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an
-// emoji, a ticket key or a draft mark.
+// "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an emoji, a
+// ticket key, a number like "#12", a draft mark or a label like "backport:".
 //
-// The specification allows any type, so the title "kubelet: fix a leak" has one.
+// In a title, any one word before a colon is a type, as the specification has it. So
+// "kubelet: fix a leak" has the type "kubelet". [NewChangelog] keeps only the common types.
 type Conventional struct {
-	// Type is one word of any script, in lower case, never empty.
+	// Type is one word of any script, in lower case. It is "" only in [PR.Changes], for a
+	// breaking change under a title that has no type.
 	Type string `json:"type,omitempty"`
 	// Scope is as written, or "" if there is none.
 	Scope string `json:"scope,omitempty"`
-	// Description is the rest of the entry, never empty.
+	// Description is the rest of the entry, or the title if there is no Type. It is never empty.
 	Description string `json:"description,omitempty"`
-	// Breaking reports a "!" or a BREAKING CHANGE footer.
+	// Breaking reports a "!", or a "BREAKING CHANGE:" in capitals. That may be in bold or open
+	// a "*" item. A denial like "BREAKING CHANGE: none" does not count.
 	Breaking bool `json:"breaking,omitempty"`
-	// BreakingText is the text of those footers, joined by a blank line, or
-	// "" if there are none.
+	// BreakingText is the text of those footers, joined by a blank line. For a title with a "!"
+	// and no footer it is that of the [SectionBreaking], if any.
 	BreakingText string `json:"breaking_text,omitempty"`
 }
 
@@ -47,16 +51,22 @@ type changes struct {
 	title *Conventional // the title's entry, with the footers of the whole message
 	list  []Conventional
 
+	hasBang    bool // the title has a "!"
+	overridden bool // a BEGIN_COMMIT_OVERRIDE block has replaced the list
+
 	entries       []extent // the place of each entry in the body, even if an override replaces it
 	breaking      []extent // the place of each declaration of a breaking change, with its key
 	breakingTexts []string // the text of each of those, without its key
 }
 
 // readChanges reads the entries of the title and the body.
-func readChanges(r *parseState, t *title) (c changes) {
-	cr := changeReader{parseState: r}
+func readChanges(r *parseState, t *title) changes {
+	cr := changeReader{parseState: r, plainTitle: t.text}
 	entry, isEntry := parseConventional(t.entry)
-	if isEntry {
+	if rest, ok := cutBreaking(t.entry); ok && !blank.all(rest) { // the footer is the title
+		isEntry = false
+		cr.add(Conventional{Description: strings.TrimSpace(rest), Breaking: true})
+	} else if isEntry {
 		cr.add(entry)
 	} else if revert, ok := revertEntry(t.entry); ok {
 		cr.add(revert)
@@ -64,13 +74,12 @@ func readChanges(r *parseState, t *title) (c changes) {
 		checkNearConventional(r, t)
 	}
 	cr.titleIsEntry = len(cr.list) > 0
-	c.list = cr.readBody()
-	c.entries, c.breaking, c.breakingTexts = cr.entries, cr.breaking, cr.footers
+	cr.readBody()
 	if isEntry {
 		whole := entry.withFooters(cr.footers)
-		c.title = &whole
+		cr.title, cr.hasBang = &whole, entry.Breaking
 	}
-	return c
+	return cr.changes
 }
 
 // parseConventional parses "type(scope)!: description".
@@ -148,49 +157,83 @@ func isNearConventional(rest string) bool {
 // A changeReader collects the entries for a changelog.
 type changeReader struct {
 	*parseState
-	list     []Conventional
-	entries  []extent
-	footers  []string // the text of each BREAKING CHANGE footer
-	breaking []extent // the place of each
-	given    int      // how many of them have gone to the entries above the last
+	changes
+	plainTitle string   // stands in for an entry, if a footer has none above it
+	footers    []string // the text of each BREAKING CHANGE footer
+	given      int      // how many of them have gone to the entries above the last
+	inOverride bool
 
 	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
 	// whose own subjects are work in progress that nobody publishes.
 	titleIsEntry bool
 }
 
-// readBody reads the lines below the title, and returns all the entries.
-func (cr *changeReader) readBody() []Conventional {
+// readBody reads the lines below the title.
+func (cr *changeReader) readBody() {
 	var override []Conventional
-	inOverride, belowEntry := false, -1
+	belowEntry := -1
 	for i := range cr.lines {
-		l := &cr.lines[i]
-		if l.kind != lineProse || l.isForeign() || cr.roles[i].has(roleTitle|roleMergeText|roleNote) {
+		if !cr.isAuthorsLine(i) {
 			continue
 		}
-		switch marker := cr.markerAt(i); {
-		case l.is(syntaxBreaking) && !l.item:
-			cr.readFooter(i)
-		case marker != "":
-			cr.roles[i] |= roleMarker
-			if cr.endEntry(); marker == overrideBegin && override == nil {
-				cr.list, inOverride = nil, true
-			} else if marker == overrideEnd && inOverride {
-				override, inOverride = cr.list, false
-			}
-		default:
-			isSummedUp := cr.titleIsEntry && (l.item || l.squashed)
-			if c, end := cr.entryAt(i, i == belowEntry); end > i && (inOverride || !isSummedUp) {
-				cr.add(c)
-				cr.entries = append(cr.entries, extent{l.inner, cr.lines[end-1].end})
-				belowEntry = end
-			}
+		if cr.readFooter(i); cr.roles[i].has(roleNote) {
+			continue
+		}
+		marker := cr.markerAt(i)
+		if marker == "" {
+			belowEntry = cr.readEntry(i, belowEntry)
+			continue
+		}
+		switch cr.roles[i] |= roleMarker; {
+		case marker == overrideBegin && !cr.overridden && !cr.isEmptyOverride(i):
+			cr.endEntry()
+			cr.list, cr.inOverride, cr.overridden = nil, true, true
+		case marker == overrideEnd && cr.inOverride:
+			cr.endEntry()
+			override, cr.inOverride = slices.Clone(cr.list), false
 		}
 	}
-	if cr.endEntry(); override != nil {
-		return slices.Clip(override)
+	if cr.endEntry(); cr.overridden && !cr.inOverride {
+		cr.list = override
 	}
-	return cr.list
+}
+
+// isAuthorsLine reports whether line i is prose of the body that the author wrote.
+func (r *parseState) isAuthorsLine(i int) bool {
+	l := &r.lines[i]
+	return l.kind == lineProse && !l.isForeign() && !r.roles[i].has(roleTitle|roleMergeText)
+}
+
+// isEmptyOverride reports whether the block that opens on line i has nothing in it. A template
+// may supply such a block, and release-please ignores it.
+func (cr *changeReader) isEmptyOverride(i int) bool {
+	return i+1 == len(cr.lines) || cr.markerAt(i+1) == overrideEnd
+}
+
+// readEntry adds the entry, if any, that line i opens. It takes and returns the line below the
+// last entry.
+func (cr *changeReader) readEntry(i, belowEntry int) int {
+	l := &cr.lines[i]
+	c, end := cr.entryAt(i, i == belowEntry)
+	switch {
+	case end == i:
+		return belowEntry
+	case cr.inOverride:
+	case cr.titleIsEntry && (l.item || l.squashed):
+		return belowEntry
+	case cr.titleIsEntry && len(cr.list) == 1 && c.repeats(cr.list[0]):
+		return end
+	}
+	cr.add(c)
+	cr.entries = append(cr.entries, extent{l.inner, cr.lines[end-1].end})
+	return end
+}
+
+// repeats reports whether c says no more than the title's entry, as the first line of many
+// bodies does.
+func (c Conventional) repeats(title Conventional) bool {
+	return c.Type == title.Type && c.Scope == title.Scope && (title.Breaking || !c.Breaking) &&
+		equalFold(dot.trimRight(c.Description), dot.trimRight(title.Description))
 }
 
 // add ends the last entry, and starts the next.
@@ -201,8 +244,12 @@ func (cr *changeReader) add(next Conventional) {
 
 // endEntry gives the last entry the footers that have been read since it began.
 func (cr *changeReader) endEntry() {
-	if n := len(cr.list); n > 0 && cr.given < len(cr.footers) {
-		cr.list[n-1] = cr.list[n-1].withFooters(cr.footers[cr.given:])
+	footers := cr.footers[cr.given:]
+	if len(footers) > 0 && len(cr.list) == 0 && cr.plainTitle != "" {
+		cr.list = append(cr.list, Conventional{Description: cr.plainTitle})
+	}
+	if n := len(cr.list); n > 0 {
+		cr.list[n-1] = cr.list[n-1].withFooters(footers)
 	}
 	cr.given = len(cr.footers)
 }
@@ -243,7 +290,8 @@ func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int
 }
 
 // mayOpenEntry reports whether line i starts with a type, and stands where an entry may: at the
-// top of a paragraph or a marked block, in a "*" item, or directly below another entry.
+// top of a paragraph or a marked block, in a "*" item, or directly below another entry. Only in a
+// marked block may the type be an uncommon one, like "security".
 func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 	l := &cr.lines[i]
 	text := cr.liveText(l)
@@ -253,7 +301,7 @@ func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 		return false
 	case i > 0 && strings.HasPrefix(cr.markerAt(i-1), "BEGIN"):
 		return true
-	case !commonTypes.has(typ):
+	case !commonTypes.has(typ) && (!cr.inOverride || isCapitalised(typ)):
 		return false
 	case l.item:
 		return cr.text[l.start] == '*' // GitHub's squash writes no other bullet
@@ -273,37 +321,6 @@ func (cr *changeReader) carriesOn(i int) bool {
 	return !isEntry && !isCapitalised(cr.liveText(l))
 }
 
-// readFooter reads the BREAKING CHANGE footer that line i opens.
-func (cr *changeReader) readFooter(i int) {
-	first := &cr.lines[i]
-	rest, _ := cutBreaking(cr.liveText(first))
-	for i+1 < len(cr.lines) && cr.continuesFooter(i+1) && !cr.endsBreaking(i+1, first) {
-		i++
-	}
-	text := cr.withoutComments(extent{first.end - len(rest), cr.lines[i].end})
-	cr.footers = append(cr.footers, strings.TrimSpace(text))
-	cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[i].end})
-}
-
-// endsBreaking reports whether line i ends the BREAKING CHANGE footer that starts on the line
-// first, because it opens another entry, commit or footer.
-func (cr *changeReader) endsBreaking(i int, first *line) bool {
-	l := &cr.lines[i]
-	switch _, end := cr.entryAt(i, false); {
-	case end > i, cr.markerAt(i) != "":
-		return true
-	case l.item:
-		return cr.opensSquashedCommit(i)
-	case l.is(syntaxFooter) && l.inner-l.start <= first.inner-first.start:
-		return true
-	case cr.hasOnlyNames(l) && !cr.isWrapped(i):
-		// "Fixes #1" ends it. "This fixes #1." does so only as a paragraph of its own.
-		lead := letter.prefix(cr.liveText(l))
-		return lead != "" && (!l.continues || lineLeads.has(lead))
-	}
-	return l.is(syntaxBreaking)
-}
-
 // opensSquashedCommit reports whether line i is the "* subject" with which GitHub's squash opens
 // each commit. Such a body starts with an item. An item below "These go:" is the author's own.
 func (r *parseState) opensSquashedCommit(i int) bool {
@@ -313,4 +330,239 @@ func (r *parseState) opensSquashedCommit(i int) bool {
 	}
 	standsApart := !r.adjacent(i) && r.lastByte(&r.lines[i-1]) != ':'
 	return l.item && r.text[l.start] == '*' && standsApart
+}
+
+var (
+	// breakingKeys open a line that may declare a breaking change, in the right way or not.
+	breakingKeys = words("breaking, breaking change, breaking changes")
+	// breakingDenials open an answer that says there is none, as "None" does.
+	breakingDenials = words(`no breaking, not breaking, not a breaking, non breaking,
+		there are no breaking, there is no breaking, there are none, nope`)
+	// reassurances make it doubtful that an answer declares anything, wherever they stand in it.
+	reassurances = words(`no breaking, not breaking, not a breaking, non breaking, any breaking,
+		without breaking, additive, no changes, no api, is backward, is backwards, are backward,
+		are backwards, fully backward, fully backwards, fully compatible`)
+)
+
+// A breakingLine is a line that opens with one of breakingKeys, in any case and after any marks.
+// For "**Breaking change**: text" its parts are "**", "Breaking change" and "**: text".
+type breakingLine struct {
+	marks, key, rest string
+	bullet           byte // the first character of the item's marker, or 0
+}
+
+// breakingLineAt reports whether line i is a breakingLine. An unticked box says nothing.
+func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
+	l := &d.lines[i]
+	text := d.liveText(l)
+	if l.isTask() && d.isTicked(l) {
+		text = text[boxLen:]
+	} else if l.isTask() {
+		return b, false
+	}
+	rest := skipPunctuation(text)
+	_, end := breakingKeys.prefix(rest)
+	if end == 0 {
+		return b, false
+	}
+	b = breakingLine{marks: text[:len(text)-len(rest)], key: rest[:end], rest: rest[end:]}
+	if l.item {
+		b.bullet = d.text[blank.skip(d.text, l.start)]
+	}
+	return b, !strings.ContainsAny(b.marks, "`\"'“<") // the key is only quoted
+}
+
+// text returns what follows the key and its marks on the line.
+func (b breakingLine) text() string {
+	rest := strings.TrimLeft(b.rest, "*_])?")
+	if rest = strings.TrimPrefix(rest, ":"); b.marks != "" && emphasis.at(rest, 0) {
+		rest = emphasis.trimLeft(rest)
+	}
+	return blank.trimLeft(rest)
+}
+
+// isFooter reports whether b counts as a footer: it is in capitals, has a colon, and is in no
+// item but a "*" one unless it is in bold. Authors explain the convention in lists with "-".
+func (b breakingLine) isFooter() bool {
+	_, inCapitals := cutBreaking(b.key + ":")
+	isSetOff := b.bullet == 0 || b.bullet == '*' || strings.Contains(b.marks, "**")
+	return inCapitals && isSetOff && colon.at(emphasis.trimLeft(b.rest), 0)
+}
+
+// readFooter reads the BREAKING CHANGE footer, if any, that line i opens.
+func (cr *changeReader) readFooter(i int) {
+	first := &cr.lines[i]
+	b, ok := cr.breakingLineAt(i)
+	if !ok || !b.isFooter() || first.isTask() || deniesBreaking(cr.answerTo(b, i)) {
+		return
+	}
+	last := i
+	for last+1 < len(cr.lines) && cr.continuesBreaking(last+1, i) {
+		last++
+	}
+	content := extent{first.end - len(b.text()), cr.lines[last].end}
+	if cr.isTemplated(first) && space.all(dropComments(cr.withoutTemplate(content))) {
+		return
+	}
+	text := strings.TrimSpace(cr.withoutComments(content))
+	if strings.HasSuffix(b.marks, "**") && strings.HasPrefix(b.rest, ": ") {
+		text = strings.Replace(text, "**", "", 1) // "**BREAKING CHANGE: text**"
+	}
+	cr.footers = append(cr.footers, text)
+	if !cr.roles[i].has(roleNote) { // a note is moved or rewritten only as a whole
+		cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[last].end})
+		cr.breakingTexts = append(cr.breakingTexts, text)
+	}
+}
+
+// answerTo returns the first line of what b, on line i, has to say.
+func (r *parseState) answerTo(b breakingLine, i int) string {
+	if text := b.text(); text != "" || i+1 == len(r.lines) || !r.continuesFooter(i+1) {
+		return text
+	}
+	return r.liveText(&r.lines[i+1])
+}
+
+// deniesBreaking reports whether answer is like "None" or "No breaking changes". "No more
+// support for v1" is not.
+func deniesBreaking(answer string) bool {
+	return saysNone(answer) || breakingDenials.opens(skipPunctuation(answer))
+}
+
+// continuesBreaking reports whether line i is more of the BREAKING CHANGE footer that starts on
+// the line top. It runs up to another entry, commit or footer, and never past its item or note.
+func (cr *changeReader) continuesBreaking(i, top int) bool {
+	l, first := &cr.lines[i], &cr.lines[top]
+	if b, ok := cr.breakingLineAt(i); ok && b.isFooter() || cr.markerAt(i) != "" {
+		return false
+	}
+	if cr.roles[top].has(roleNote) {
+		return l.continues && cr.roles[i].has(roleNote)
+	}
+	indent := blank.skip(cr.text, l.start) - l.start
+	switch _, end := cr.entryAt(i, false); {
+	case end > i, !cr.continuesFooter(i):
+		return false
+	case first.item && !l.continues && indent < first.inner-first.start:
+		return false
+	case l.item:
+		return !cr.opensSquashedCommit(i)
+	case l.is(syntaxFooter) && indent <= first.inner-first.start:
+		return false
+	case cr.hasOnlyNames(l) && !cr.isWrapped(i):
+		// "Fixes #1" ends it. "This fixes #1." does so only as a paragraph of its own.
+		lead := letter.prefix(cr.liveText(l))
+		return lead == "" || l.continues && !lineLeads.has(lead)
+	}
+	return true
+}
+
+// readSections finishes the breaking changes, for which it needs the sections. One like
+// "## Breaking changes" gives the text for a title's "!", and is worth a warning without it.
+func (c *changes) readSections(r *parseState, list sections) {
+	if c.title == nil || c.overridden {
+		return
+	}
+	var declared *section
+	for i := 0; i < len(list) && declared == nil; i++ {
+		if s := &list[i]; s.kind == SectionBreaking && s.filled {
+			declared = s
+		}
+	}
+	switch {
+	case !c.hasBang && commonTypes.has(c.title.Type):
+		checkBreaking(r, declared)
+	case !c.hasBang || declared == nil || c.title.BreakingText != "":
+	case holdsProse(declared.text) && !opensTask(declared.text) && !deniesBreaking(firstLine(declared.text)):
+		c.title.BreakingText, c.list[0].BreakingText = declared.text, declared.text
+		c.breaking, c.breakingTexts = []extent{declared.extent}, []string{declared.text}
+	}
+}
+
+// breakingAnswer returns the line of a section's text that says whether anything breaks: the
+// first, or in a list of boxes the first that is ticked.
+func breakingAnswer(text string) string {
+	if !opensTask(text) {
+		return firstLine(text)
+	}
+	for line := range strings.Lines(text) {
+		if answer, ticked := cutPrefixFold(blank.trimLeft(line[len(listMarker(line)):]), "[x]"); ticked {
+			return strings.TrimSpace(answer)
+		}
+	}
+	return ""
+}
+
+// checkBreaking warns of the first denial that release tools will take for a breaking change, or
+// else of the first declaration that they will miss. Declared is the section for one, if any.
+func checkBreaking(r *parseState, declared *section) {
+	var missed, denied extent
+	for i := 0; i < len(r.lines) && !r.opensChangelog(i); i++ {
+		l := &r.lines[i]
+		b, ok := r.breakingLineAt(i)
+		if ok = ok && r.isAuthorsLine(i); ok && b.isSeenByTools() {
+			if denies := deniesBreaking(r.answerTo(b, i)); !denies && b.isFooter() {
+				return // the release is a major one, as the author means
+			} else if denies && denied.empty() {
+				denied = l.content()
+			}
+		}
+		headsSection := declared != nil && l.content().holds(declared.start) &&
+			surelyBreaks(breakingAnswer(declared.text))
+		if missed.empty() && (headsSection || ok && r.declaresBreaking(b, i)) {
+			missed = l.content()
+		}
+	}
+	if !denied.empty() {
+		r.report(ProblemMalformedBreaking, denied.trim(r.text),
+			"release tools will take this for a breaking change, and make a major release; "+
+				"remove the line")
+	} else if !missed.empty() {
+		r.report(ProblemMalformedBreaking, missed.trim(r.text),
+			`release tools may miss this breaking change; put "!" before the title's colon, or `+
+				`open a paragraph with "BREAKING CHANGE: text"`)
+	}
+}
+
+// isSeenByTools reports whether semantic-release takes b for a footer. It ignores case, but
+// wants the singular and a colon right after it.
+func (b breakingLine) isSeenByTools() bool {
+	isPlain := b.marks == "" && (b.bullet == 0 || b.bullet == '*')
+	return isPlain && hasSuffixFold(b.key, "change") && colon.at(b.rest, 0)
+}
+
+// opensChangelog reports whether line i is a heading like "## [2.0.0](URL)". The breaking changes
+// below it are those of a release or a dependency, and not this change's own.
+func (d *document) opensChangelog(i int) bool {
+	if l := &d.lines[i]; l.kind == lineHeading {
+		word, _ := cutField(skipPunctuation(l.content().of(d.text)))
+		return hasVersion(word) && strings.Count(word, ".") > 1
+	}
+	return false
+}
+
+// declaresBreaking reports whether the author means b, on line i, to say that the change breaks
+// something. Its key must be set off from the text, unlike that of "Breaking changes are rare".
+func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
+	l, answer := &r.lines[i], r.answerTo(b, i)
+	after := blank.trimLeft(emphasis.trimLeft(b.rest))
+	isWhole := len(b.key) > len("breaking")
+	switch {
+	case l.isTask(): // "[x] Breaking change (a fix that changes behaviour)"
+		return hasSuffixFold(b.key, "change") && !alnum.at(after, 0) && !deniesBreaking(b.text())
+	case r.isTemplated(l), r.isWrapped(i) && !isCapitalised(b.key):
+		return false
+	case isWhole && b.key == strings.ToUpper(b.key) && b.text() == "" && b.marks == "":
+		return !deniesBreaking(answer) && !r.isWrapped(i) // "BREAKING CHANGE" alone
+	case b.text() == "" && r.roles[i].has(roleHeading): // its section tells
+		return false
+	}
+	isSetOff := isAnyAt(":])", after, 0) || isWhole && (opensWithDash(after) || isAnyAt("?", after, 0))
+	return (isSetOff || isWhole && b.key == strings.ToUpper(b.key) && !r.isWrapped(i)) && surelyBreaks(answer)
+}
+
+// surelyBreaks reports whether answer says that something breaks, and gives no reason to doubt it.
+func surelyBreaks(answer string) bool {
+	return holdsProse(answer) && !isStub(answer) && !deniesBreaking(answer) &&
+		!reassurances.occursIn(answer)
 }

@@ -44,6 +44,33 @@ func TestChanges(t *testing.T) {
 			"an override", "fix: a\n\nBEGIN_COMMIT_OVERRIDE\ndeps: b\nfeat: c\nEND_COMMIT_OVERRIDE\n\nfix: d",
 			"deps:b feat:c",
 		},
+		{"an empty override", "fix: a\n\nBEGIN_COMMIT_OVERRIDE\n<!-- b -->\nEND_COMMIT_OVERRIDE", "fix:a"},
+		{"an override with no entry", "fix: a\n\nBEGIN_COMMIT_OVERRIDE\nhide it\nEND_COMMIT_OVERRIDE", ""},
+		{
+			"any type in an override", "fix: a\n\nBEGIN_COMMIT_OVERRIDE\nfeat: b\nui: c\n\nNote: d\nEND_COMMIT_OVERRIDE",
+			"feat:b ui:c",
+		},
+		{
+			"a footer outside an override",
+			"fix: a\n\nBEGIN_COMMIT_OVERRIDE\nfix: b\nEND_COMMIT_OVERRIDE\n\nBREAKING CHANGE: c", "fix:b",
+		},
+		{"the title again", "fix: a\n\nfix: A.\n\nBREAKING CHANGE: b", "fix!b:a"},
+		{"Bitbucket's list of commits", "Merged in a (pull request #1)\n\n* fix: b\n\n* feat: c", "fix:b feat:c"},
+
+		{"breaking in a squashed commit", "fix: a\n\n* BREAKING CHANGE: b\nc\n  - d\n\n* e", "fix!b\nc\n  - d:a"},
+		{"breaking in an item above prose", "fix: a\n\nb\n\n* BREAKING CHANGE: c\n* d\n\ne", "fix!c:a"},
+		{"breaking in bold", "fix: a\n\n**BREAKING CHANGE:** b\n\n__BREAKING CHANGE__: *c*", "fix!b\n\n*c*:a"},
+		{"breaking all in bold", "fix: a\n\n**BREAKING CHANGE: b** c", "fix!b c:a"},
+		{"breaking in bold in a list", "fix: a\n\n- ⚠️ **BREAKING CHANGE:** b\n- c", "fix!b:a"},
+		{"breaking in a note", "fix: a\n\n## Release notes\nBREAKING CHANGE: b\nc\n\nd", "fix!b\nc:a"},
+		{"breaking under a plain title", "Drop v1\n\nBREAKING CHANGE: b\n\nfix: c", "!b:Drop v1 fix:c"},
+		{"breaking under an area", "api: drop v1\n\nBREAKING CHANGE: b", "api!b:drop v1"},
+		{"breaking as the title", "BREAKING CHANGE: drop v1", "!:drop v1"},
+		{"breaking that opens with no", "fix: a\n\nBREAKING CHANGE: no more v1", "fix!no more v1:a"},
+		{"breaking denied", "fix: a\n\nBREAKING CHANGE: None.\n\nBREAKING CHANGE:\nno breaking changes", "fix:a"},
+		{"breaking denied under a plain title", "T\n\nBREAKING CHANGE: n/a", ""},
+		{"breaking explained", "docs: a\n\n- BREAKING CHANGE: major\n\n`x` BREAKING CHANGE: b\n\n\"BREAKING CHANGE: c\"", "docs:a"},
+		{"breaking in a box", "fix: a\n\n* [ ] BREAKING CHANGE: b", "fix:a"},
 	} {
 		check(t, tt.name, words(each(parseCommit(t, tt.text).Changes, func(c prmeta.Conventional) string {
 			if c.Breaking {
