@@ -14,6 +14,10 @@ import (
 
 // A Command is a line that starts in column 0 with "/name", outside code,
 // comments and quotes.
+//
+// A line that plainly describes a path, like "/login takes a token", is prose and no
+// command. One that could be either, like "/deploy-docs once the build is green", is a
+// Command and stays in the prose too.
 type Command struct {
 	// Name is in lower case, without the slash, and as spelt: "/unhold" has the
 	// name "unhold". It is never empty.
@@ -104,6 +108,26 @@ var quickActions = map[string]commandRule{
 	"cc":           {subject: subjectCC, quick: true},
 }
 
+// otherCommands are well-known bots' commands that have no effect here: Prow's, GitLab's, and
+// those of build and review bots.
+var otherCommands = words(`test, retest, retest-required, ok-to-test, override, skip, close, reopen,
+	retitle, auto-cc, remove-hold, remove-lgtm, remove-approve, release-note, jira, shrug, title,
+	draft, ready, merge, rebase, due, estimate, spend, relate, reviewer, assign_reviewer,
+	request_review, target_branch, azp, backport, benchmark, build, deploy, rerun, run, claim, ask,
+	describe, review, gemini`)
+
+// Words that make the "/name" before them the subject of a sentence.
+var (
+	// afterSubject do so by themselves: "/login is gone", "/login endpoint returns 401".
+	afterSubject = words(`is, are, was, were, isn't, has, have, had, does, doesn't, did, can, cannot,
+		will, won't, would, should, must, no longer, used to, where, which, endpoint,
+		route, page, path, directory, folder, command`)
+	// objectOpeners show that the word before them is a verb: "/login takes a token".
+	objectOpeners = words("a, an, the, its, their, your, you")
+	// descriptionMarks stand between a name and its description: "/login - signs in".
+	descriptionMarks = []string{"-", "–", "—", "->", "=>", "→", ":", "="}
+)
+
 // commands are the slash commands of a message, and their sum.
 type commands struct {
 	list           []command
@@ -146,21 +170,26 @@ type commandReader struct {
 	found commands
 }
 
-// readCommands finds the commands and gives their lines that role. It reuses the memory of
-// spare, the result of an earlier parse.
+// readCommands finds the commands, and gives that role to the lines that cannot be prose. It
+// reuses the memory of spare, the result of an earlier parse.
 func readCommands(r *parseState, spare *commands) commands {
 	cr := commandReader{r, commands{list: spare.list[:0], effects: spare.effects[:0]}}
 	inQuote := false // as Markdown has it, a quote goes on to the end of its paragraph
 	for i := range r.lines {
 		l := &r.lines[i]
 		inQuote = l.quoted || inQuote && l.continues
-		if r.forge.strictCommands && (l.html || inQuote) {
+		if !l.is(syntaxCommand) || r.forge.strictCommands && (l.html || inQuote) {
 			continue
 		}
-		if name := r.commandAt(i); name != "" {
-			r.roles[i] = roleCommand
-			cr.add(l, name)
+		name := r.commandAt(i)
+		if name == "" {
+			cr.checkIndented(i)
+			continue
 		}
+		if !cr.mayBeProse(i, name) {
+			r.roles[i] = roleCommand
+		}
+		cr.add(l, name)
 	}
 	cr.sumUp()
 	return cr.found
@@ -169,7 +198,7 @@ func readCommands(r *parseState, spare *commands) commands {
 // commandAt returns the name of the command on line i, or "".
 func (r *parseState) commandAt(i int) string {
 	l := &r.lines[i]
-	if !l.is(syntaxCommand) || !r.mayBeToolsLine(i) {
+	if !r.mayBeToolsLine(i) {
 		return ""
 	}
 	// In "/ho<!-- -->ld" the name depends on whether a bot strips comments, so it is no command.
@@ -179,16 +208,121 @@ func (r *parseState) commandAt(i int) string {
 	return ""
 }
 
-// commandName returns the name of the command that line is, or "".
-func commandName(line string) string {
-	if byteAt(line, 0) != '/' || !letter.at(line, 1) {
+// commandName returns the name of the command that text opens with, or "". It looks at that line
+// alone, so that no edit elsewhere can turn a line into a command.
+func commandName(text string) string {
+	if byteAt(text, 0) != '/' || !letter.at(text, 1) {
 		return ""
 	}
-	end := (wordChar | hyphen).skip(line, 1)
-	if next, _ := utf8.DecodeRuneInString(line[end:]); end < len(line) && !unicode.IsSpace(next) {
+	end := (wordChar | hyphen).skip(text, 1)
+	if next, _ := utf8.DecodeRuneInString(text[end:]); end < len(text) && !unicode.IsSpace(next) {
 		return ""
 	}
-	return line[1:end]
+	name := text[1:end]
+	if !hasCommandRule(name) && describesName(firstLine(text[end:])) && !otherCommands.has(name) {
+		return ""
+	}
+	return name
+}
+
+// hasCommandRule reports whether name is in the table of any forge.
+func hasCommandRule(name string) bool {
+	name = strings.ToLower(name)
+	if _, ok := prowCommands[name]; ok {
+		return true
+	}
+	_, ok := quickActions[name]
+	return ok
+}
+
+// describesName reports whether rest, which follows a "/name" on its line, plainly says what
+// that is or does. A command is an order, so its arguments never start like that.
+func describesName(rest string) bool {
+	rest = strings.TrimSpace(rest)
+	first, more := cutField(rest)
+	switch {
+	case slices.Contains(descriptionMarks, first):
+		return more != ""
+	case more == "" || isCapitalised(first):
+		return false
+	case first == "and", first == "or":
+		return more[0] == '/'
+	case first == "now", first == "only", first == "also", first == "still":
+		first, more = cutField(more) // "/login now takes tokens"
+		return afterSubject.has(first) || isInflected(first) && more != ""
+	}
+	object, _ := cutField(more)
+	return afterSubject.opens(rest) && letter.all(strings.TrimSuffix(first, "'t")) ||
+		isInflected(first) && objectOpeners.has(object)
+}
+
+// isInflected reports whether word could be a verb with a subject, like "takes" or "returned".
+func isInflected(word string) bool {
+	return letter.all(word) && (strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed"))
+}
+
+// mayBeProse reports whether the command on line i could as well be a line about a path. The
+// better known its name is, the more it takes.
+func (cr *commandReader) mayBeProse(i int, name string) bool {
+	if hasCommandRule(name) {
+		return false
+	}
+	rest := strings.TrimSpace(cr.liveText(&cr.lines[i])[len("/")+len(name):])
+	if otherCommands.has(name) {
+		return describesName(rest) || rest != "" && cr.continuesWrappedLine(i)
+	}
+	return hasPlainWords(rest) || cr.continuesWrappedLine(i) || cr.continuesListOfPaths(i)
+}
+
+// hasPlainWords reports whether the arguments in rest read as words rather than as settings:
+// "accepts tokens" and "once the build is green" do, and "run e2e --all" does not.
+func hasPlainWords(rest string) bool {
+	const enough = 3
+	n := 0
+	for word := range strings.FieldsSeq(rest) {
+		if word = strings.Trim(word, "(),.:;!?"); letter.all(word) || !isASCII(word) {
+			n++
+		}
+	}
+	first, more := cutField(rest)
+	return n >= enough || isInflected(first) && more != "" || strings.ContainsFunc(rest, isCaseless)
+}
+
+// continuesWrappedLine reports whether line i only starts with a slash because a sentence was
+// wrapped there, as in "... and so it writes to\n/tmp instead".
+func (cr *commandReader) continuesWrappedLine(i int) bool {
+	const shortestWrapped = 50 // bytes
+	return cr.isWrapped(i) && cr.lines[i-1].end-cr.lines[i-1].start >= shortestWrapped
+}
+
+// continuesListOfPaths reports whether line i follows a lead-in like "New routes:", or a line
+// with a slash that has been taken for prose.
+func (cr *commandReader) continuesListOfPaths(i int) bool {
+	if i == 0 || cr.roles[i-1] != roleNone || !cr.lines[i-1].isOwnProse() {
+		return false
+	}
+	above := &cr.lines[i-1]
+	return cr.lastByte(above) == ':' || cr.firstByte(above) == '/' && cr.adjacent(i)
+}
+
+// checkIndented reports a known command on line i that does nothing because it is indented. No
+// bot reads commands in a commit, and SquashMessage indents them there on purpose.
+func (cr *commandReader) checkIndented(i int) {
+	l := &cr.lines[i]
+	isIndented := l.inner > l.start && blank.all(cr.text[l.start:l.inner])
+	if !isIndented || cr.followsGit || cr.roles[i] != roleNone || l.isForeign() ||
+		covers(cr.templated, l.inner) || cr.continuesWrappedLine(i) {
+		return
+	}
+	name := commandName(cr.liveText(l))
+	rest := cr.liveText(l)[len("/")+len(name):]
+	if describesName(rest) || cr.continuesListOfPaths(i) && !hasCommandRule(name) {
+		return
+	}
+	if hasCommandRule(name) || otherCommands.has(name) && !hasPlainWords(rest) {
+		cr.report(ProblemMalformedCommand, l.content().trim(cr.live), "/"+name+
+			" is indented, so bots will ignore it; start its line with the slash")
+	}
 }
 
 // add records the command on line l, and its effects.

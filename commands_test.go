@@ -37,6 +37,57 @@ func TestWhatIsACommand(t *testing.T) {
 	}
 }
 
+func TestPathOrCommand(t *testing.T) {
+	const long = "The cache cannot go beside the program, so it is written to\n"
+	for _, tt := range []struct {
+		name, above, lines, commands string
+		inProse                      bool
+	}{
+		{"the subject of a verb", "", "/login takes a token\n/logout is gone\n/me now needs one", "", true},
+		{"called what it is", "", "/users endpoint returns 404", "", true},
+		{"two paths", "", "/login and /logout moved", "", true},
+		{"a list with descriptions", "", "/start - begins a game\n/stop → ends it", "", true},
+		{"a verb with a bare object", "", "/login accepts tokens", "login", true},
+		{"a sentence or an order", "", "/publish once the build is green", "publish", true},
+		{"another language", "", "/login はトークンを受け取る", "login", true},
+		{"a list below a lead-in", "New routes:\n\n", "/login\n/logout", "login logout", true},
+		{"wrapped onto its line", long, "/tmp instead.", "tmp", true},
+		{"a known command described", "", "/retest runs the failed jobs", "retest", true},
+
+		{"an unknown command", "Done.\n", "/preview\n/e2e run --all linux-arm64", "preview e2e", false},
+		{"known commands with words", "", "/retitle Keep the coupons after login\n/backport to release/8.0\n" +
+			"/test windows linux arm\n/hold is the schema final?", "retitle backport test hold", false},
+		{"a known command below a lead-in", "For the bot:\n", "/retest", "retest", false},
+		{"a known command below a long line", long, "/retest", "retest", false},
+	} {
+		pr := parseBody(t, tt.above+tt.lines)
+		check(t, tt.name, commandNames(pr), tt.commands)
+		for line := range strings.SplitSeq(tt.lines, "\n") {
+			check(t, tt.name+": "+line, strings.Contains(pr.Description, line), tt.inProse)
+		}
+		checkProperties(t, "ParsePR", "", tt.above+tt.lines)
+	}
+}
+
+func TestIndentedCommand(t *testing.T) {
+	for _, tt := range []textCase{
+		{"one space", " /retest", "malformed-command"},
+		{"below a prompt", "Pick one:\n  /kind bug", "malformed-command"},
+		{"an unknown name", " /login", ""},
+		{"code", "    /retest", ""},
+		{"a list item", "- /retest", ""},
+		{"a quote", "> /kind bug", ""},
+		{"a command described", " /hold - stops the merge", ""},
+		{"a list of folders", "It reads these:\n  /build\n  /test", ""},
+	} {
+		pr := parseBody(t, tt.text)
+		check(t, tt.name, commandNames(pr)+words(codes(pr)), tt.want)
+	}
+	check(t, "a commit", codes(parseCommit(t, "T\n\n /retest")), nil)
+	withTemplate := parseWith(t, prmeta.Parser{Template: " /kind bug"}, "ParsePR", "", "Why.\n\n /kind bug")
+	check(t, "the template's own", codes(withTemplate), nil)
+}
+
 func TestCommandFields(t *testing.T) {
 	const text = "Hi\r\n/Hold  for `v2`  <!-- why? -->\r\n"
 	check(t, text, parseBody(t, text).Commands, []prmeta.Command{

@@ -14,10 +14,13 @@ import (
 // are written and which of them close. More may be added.
 type Forge string
 
-// The forges that a [Parser] knows. The zero value lets a merge header imply
-// another; Forge("github") insists on GitHub.
+// The forges that a [Parser] knows.
+//
+// ForgeGitHub is the zero value, so setting it is the same as setting none: a message with
+// another forge's merge header or footer is still read by that forge's rules. To insist on
+// GitHub's for every message, use Forge("github").
 const (
-	ForgeGitHub Forge = ""       // also GitHub Enterprise
+	ForgeGitHub Forge = ""       // unless a merge header implies another; also Enterprise
 	ForgeGitLab Forge = "gitlab" // at home on gitlab.com
 	ForgeGitea  Forge = "gitea"  // also Forgejo; at home on gitea.com
 )
@@ -340,6 +343,10 @@ func reportDisagreement(r *parseState, l, head *link) {
 		code = ProblemClosesUnintended
 		message = " will close " + name + `, which is an example left in a comment; ` +
 			`a commit has no comments, so delete it`
+	case l.closes && l.example:
+		code = ProblemClosesUnintended
+		message = " will close " + name + `, which reads as an example; delete it, ` +
+			`or write "Fixes ` + name + `" on a line of its own if that is meant`
 	case l.closes:
 		code = ProblemClosesUnintended
 		message = " will close " + name + `, although the text does not claim to fix it; ` +

@@ -130,6 +130,7 @@ type link struct {
 	closes   bool
 	inert    bool // no keyword can close it, as for a URL on another host
 	listed   bool // it continues a list, like #2 in "Fixes #1, #2", and shares its relation
+	example  bool // it only shows what to write, as in "e.g. Closes #123"
 	self     bool // it is the pull request itself, which may close without being fixed
 }
 
@@ -163,6 +164,7 @@ func readLinks(r *parseState, in linkContext, spare *links) links {
 	relateTitleLinks(&r.document, sc.links)
 	refs, tickets := splitTickets(&r.document, in.title, sc.links)
 	ls := links{list: markClosers(r, refs), tickets: tickets, mentions: sc.mentions}
+	ls.addTitleTickets(r, in.title)
 	unclaimOpenTasks(ls.list, in.tasks)
 	unclaimSelf(r, ls.list, in.number)
 	ls.sumUp(r)
@@ -235,7 +237,10 @@ func (sc *refScanner) scanNumbered(i int) {
 	number, end := scanNumber(sc.text, i+1)
 	isBang := sc.text[i] == '!'
 	switch {
-	case number == 0 || !endsWord(sc.text, end):
+	case number == 0:
+		sc.scanFilledBlank(i)
+		return
+	case !endsWord(sc.text, end):
 		return
 	case isBang && sc.forge.bang == bangNothing:
 		return
@@ -263,6 +268,32 @@ func (sc *refScanner) scanNumbered(i int) {
 	case hasPath && sc.sibling(path) != "":
 		ref.Repo = sc.sibling(path)
 		sc.add(extent{i - len(path), end}, ref, true)
+	}
+}
+
+// scanFilledBlank reads a number that is set off from the "#" at i, as in "Fixes # 316" and
+// "Fixes # [316]". Authors fill in a template's "Fixes # [issue]" like that. They mean a fix,
+// but no forge sees a reference.
+func (sc *refScanner) scanFilledBlank(i int) {
+	const openers, closers = "[(<{", "])>}"
+	start := blank.skip(sc.text, i+1)
+	bracket := strings.IndexByte(openers, byteAt(sc.text, start))
+	if bracket >= 0 {
+		start++
+	}
+	number, end := scanNumber(sc.text, start)
+	if number == 0 || sc.text[i] != '#' || sc.forge.workItems || !endsWord(sc.text, end) {
+		return
+	}
+	if bracket >= 0 {
+		if byteAt(sc.text, end) != closers[bracket] || byteAt(sc.text, end+1) == '(' {
+			return // "#[316](URL)" is a link
+		}
+		end++
+	}
+	lead := (blank | colon | star).trimRight(sc.text[sc.floor:i])
+	if gluedLeads.ends(lead) {
+		sc.add(extent{i, end}, Ref{Repo: sc.repo, Number: number}, false)
 	}
 }
 
@@ -464,6 +495,9 @@ func (sc *refScanner) scanMention(i int) {
 		return
 	}
 	end := sc.forge.scanName(sc.text, i+1)
+	if strings.HasSuffix(sc.text[:i], "[bot]") && strings.Contains(sc.text[i:end], ".") {
+		return // an app's address, where a login may hold dots
+	}
 	if end == i+1 || !endsWord(sc.text, end) {
 		return
 	}

@@ -153,6 +153,8 @@ func TestMentions(t *testing.T) {
 		check(t, tt.name, words(names), tt.want)
 	}
 	pr := parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "Thanks, @ada.q.")
+	address := parseWith(t, prmeta.Parser{Forge: prmeta.ForgeGitLab}, "ParsePR", "", "4+app[bot]@users.example.com")
+	check(t, "an app's address on GitLab", address.Mentions, nil)
 	check(t, "a GitLab login", pr.Mentions, []prmeta.Mention{{Name: "ada.q",
 		Span: prmeta.Span{Start: 8, End: 14, Line: 1}}})
 }

@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -88,8 +89,18 @@ var (
 	pastAdverbs   = words("also, had, already") // "#140, which also closed #122"
 )
 
+// exampleLeads introduce an example, as in a template's "List them here, e.g. Closes #123".
+var exampleLeads = words(`e.g., e.g, eg., eg, ex., for example, for instance, such as, like, z.B.,
+	z. B., zum Beispiel, p. ej., por ejemplo, por exemplo, par exemple, например, 例如, 例えば`)
+
+// exampleLabels do so if they open a clause and a colon follows: "Example: Closes #123".
+var exampleLabels = words("example, examples, ex, format, syntax, 例, 示例")
+
 // Words after a reference.
 var (
+	// HashiCorp's bot writes "This PR is auto-generated from #1 to be assessed for backporting".
+	backportPurposes = words("to be assessed for backporting")
+
 	partialAfterthoughts = words("partially, partly, partial, part, mostly") // "Fixes #1 (partly)"
 	// These make the reference before them a subject: "Fixes #1, #2 is next".
 	clauseVerbs = words(`is, isn, was, will, has, needs, remains, stays, should, can, does, still,
@@ -159,15 +170,16 @@ func (rl *relater) relateParagraph(first int, links []link) {
 			line++
 		}
 		before := rl.live[floor:r.start]
-		if r.isTicket() {
-			before = strings.TrimSuffix(before, "[")
+		bracketed := rl.isBracketed(r, line, before)
+		if bracketed {
+			before = before[:len(before)-1]
 		}
 		opensLine := floor <= rl.lines[line].inner && rl.opensLine(line, r.start)
 		switch {
 		case covers(rl.quotes, r.start), covers(rl.templated, r.start):
 		case i > 0 && isListGap(before):
 			if r.listed = rl.continuesList(i, line, before); r.listed {
-				r.relation = rl.links[i-1].relation
+				r.relation, r.example = rl.links[i-1].relation, rl.links[i-1].example
 			}
 		case opensLine && !rl.breaksSentence(line):
 			r.relation = rl.relationFromAbove(i, line)
@@ -180,9 +192,27 @@ func (rl *relater) relateParagraph(first int, links []link) {
 		if r.relation == RelMention && rl.live[r.start] == '[' && !covers(rl.quotes, r.start) {
 			r.relation = rl.relationInLinkText(r)
 		}
-		floor = r.end
+		if floor = r.end; bracketed && !r.isTicket() && isAnyAt("])", rl.live, floor) {
+			floor++
+		}
 	}
 	rl.unclaimCited(extent{rl.lines[first].inner, rl.lines[rl.paragraphEnd(line)-1].end})
+}
+
+// isBracketed reports whether before ends in a bracket that only sets l off from its phrase, as
+// in "Closes [#1]" and "Fixes (#1)". Parentheses count only if the phrase opens a line of the
+// body, since a forge adds them to titles like "Typo fix (#1)".
+func (rl *relater) isBracketed(l *link, line int, before string) bool {
+	switch byteAt(before, len(before)-1) {
+	case '[':
+		return l.isTicket() || byteAt(rl.live, l.end) == ']'
+	case '(':
+		words := wordsBefore(before[:len(before)-1])
+		keyword := words.next()
+		return closingKeywords.has(keyword) && hasSuffixFold(keyword, "s") && words.atLineStart() &&
+			!rl.isTitle(line) && !rl.lines[line].item
+	}
+	return false
 }
 
 // opensLine reports whether no word comes before pos on the line, but for a
@@ -295,11 +325,14 @@ func (rl *relater) relationInSentence(i int, before string) Relation {
 		// "Implements SHOP-1" claims a ticket, but "the reader implements MSC-2918" does not.
 		book.keywords = ticketKeywords
 	}
-	relation := book.relationBefore(before)
+	l, relation := &rl.links[i], book.relationBefore(before)
+	if relation == RelMention && backportPurposes.opens(space.trimLeft(rl.live[l.end:])) {
+		return RelCherryPicks
+	}
 	if relation != RelFixes {
 		return relation
 	}
-	l, words := &rl.links[i], wordsBefore(before)
+	words := wordsBefore(before)
 	keyword, isPull := words.next(), false
 	for ; fillers.has(keyword); keyword = words.next() {
 		isPull = isPull || pullNouns.has(keyword)
@@ -307,7 +340,9 @@ func (rl *relater) relationInSentence(i int, before string) Relation {
 	if equalFold(keyword, "for") { // "a fix for #1"
 		keyword, isPull = words.next(), isPull || strings.Contains(l.of(rl.text), "/pull/")
 	}
-	switch {
+	switch l.example = rl.isExample(i, string(words), keyword); {
+	case l.example:
+		return RelMention
 	case isPull && hasPrefixFold(keyword, "fix"): // "fixes PR #1" mends it, and does not close it
 		return RelRelated
 	case hasSuffixFold(keyword, "ing") && startsClause(rl.live[l.end:]): // "Resolving #4 needs more"
@@ -316,6 +351,39 @@ func (rl *relater) relationInSentence(i int, before string) Relation {
 		return RelMention
 	}
 	return relation
+}
+
+// isExample reports whether the i'th reference and its keyword only show what to write, given
+// the text before the keyword.
+func (rl *relater) isExample(i int, before, keyword string) bool {
+	l := &rl.links[i]
+	lead := strings.TrimRight(before, " \t\n,:：*_'‘(")
+	gap := before[len(lead):]
+	onSameLine := !strings.Contains(gap, "\n")
+	switch {
+	case strings.HasSuffix(gap, "'") && byteAt(rl.live, l.end) == '\'', // "write 'Fixes #1'"
+		strings.HasSuffix(gap, "‘") && strings.HasPrefix(rl.live[l.end:], "’"):
+		return true
+	case i > 0 && rl.links[i-1].example && onSameLine && len(lead) <= len(", and"):
+		return isListGap(strings.TrimSuffix(lead, "or")) // "e.g. Fixes #1 or Closes #2"
+	case !introducesExample(lead, gap):
+		return false
+	}
+	// An author may write "it helps, e.g. fixes #57", or put a real fix below the prompt.
+	isMadeUp := strings.HasPrefix("123456789", strconv.Itoa(l.ref.Number))
+	return isMadeUp || onSameLine && isCapitalised(keyword)
+}
+
+// introducesExample reports whether lead, with the punctuation in gap after it, ends in words
+// like "e.g." or is a label like "Example:".
+func introducesExample(lead, gap string) bool {
+	if _, start, ok := exampleLabels.suffix(lead); ok && strings.ContainsAny(gap, ":：") {
+		if rest := backwardWords(lead[:start]); rest.atLineStart() || rest.next() == "" {
+			return true
+		}
+	}
+	// "Like" also ends a clause: "Merge it when you like, Fixes #1".
+	return exampleLeads.ends(lead) && (!hasSuffixFold(lead, "like") || !strings.ContainsAny(gap, ",\n"))
 }
 
 // isAboutPrevious reports whether keyword says what the previous reference did, and not what

@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/org/prmeta"
@@ -80,6 +81,56 @@ func TestNoClaim(t *testing.T) {
 	})
 	pr := parseCommit(t, "T (#7)\n\nCloses #7, fixes a/b#7")
 	check(t, "itself", fmt.Sprint(pr.Fixes, pr.Closes, codes(pr)), "[a/b#7] [#7 a/b#7] []")
+}
+
+func TestExampleIsNoClaim(t *testing.T) {
+	checkLinks(t, prmeta.Parser{}, "ParsePR", []textCase{
+		{"after e.g.", "Name the issue, e.g. Closes #58", "#58!"},
+		{"in parentheses", "Linked issue (e.g., fixes #1234):", "#1234!"},
+		{"after a label", "**Example:** Resolves #58", "#58!"},
+		{"in emphasis", "Link it like **Fixes #58**", "#58!"},
+		{"in single quotes", "Write 'closes #58' or ‘fixes #59’ here", "#58! #59!"},
+		{"in another language", "Issue nennen, z. B. Closes #58", "#58!"},
+		{"several", "For instance: Fixes #58, #59 or Closes #60", "#58! #59 #60!"},
+		{"wrapped, with a made-up number", "Name the issue, for example\nFixes #123", "#123!"},
+
+		{"a real fix below the prompt", "For example:\nFixes #58", "#58:fixes!"},
+		{"a real fix below the example", "e.g. Fixes #123\nFixes #58", "#123! #58:fixes!"},
+		{"a real fix after the example", "e.g. Fixes #123. Closes #58", "#123! #58:fixes!"},
+		{"one of the change's effects", "It helps in many ways, e.g. fixes #58", "#58:fixes!"},
+		{"an example of something else", "It crashes, e.g. with no name. Fixes #123", "#123:fixes!"},
+		{"a change to an example", "Mend the example: Closes #58", "#58:fixes!"},
+		{"like as a verb", "Squash it if you like, Closes #58", "#58:fixes!"},
+	})
+	problems := parseBody(t, "e.g. Closes #58").Problems
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "reads as an example") {
+		t.Errorf("an example gives %+v", problems)
+	}
+}
+
+func TestNumberSetOffFromItsKeyword(t *testing.T) {
+	checkLinks(t, prmeta.Parser{}, "ParsePR", []textCase{
+		{"after a space", "Fixes # 41", "#41:fixes"},
+		{"in any brackets", "Fixes # [41]\nCloses #(42)\n**Resolves:** #<43>\nfixes issue #{44}",
+			"#41:fixes #42:fixes #43:fixes #44:fixes"},
+		{"with its mark in brackets", "It closes [#41].\nFixes (#42)\nFixes # (#43)", "#41:fixes #42:fixes #43:fixes"},
+		{"a list in brackets", "Closes [#41], [#42]", "#41:fixes #42:fixes"},
+		{"negated", "It does not fix # 41", "#41"},
+		{"a link", "Fixes #[41](" + issueURL + "42)", "acme/web#42:fixes"},
+
+		{"no keyword", "Row # 41 and #[42]", ""},
+		{"a footnote", "Apply the fix [1]", ""},
+		{"a heading", "Bug fixes\n# 2 ways", ""},
+		{"titles that a forge numbered", "Small fixes (#41)\n\n- Fixes (#42)", "#41 #42"},
+	})
+	check(t, "the warning", codes(parseBody(t, "Fixes # [41]")), []string{"fixes-not-closed"})
+}
+
+func TestHashiCorpBackport(t *testing.T) {
+	checkLinks(t, prmeta.Parser{}, "ParsePR", []textCase{
+		{"the bot's sentence", "This PR is auto-generated from #9 to be assessed for\nbackporting.", "#9:cherry-picks"},
+		{"anything else that is generated", "The table is auto-generated from #9.", "#9"},
+	})
 }
 
 func TestKeywords(t *testing.T) {

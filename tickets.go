@@ -1,6 +1,9 @@
 package prmeta
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -12,9 +15,14 @@ import (
 // Azure Boards or Launchpad. It is never in [PR.Fixes].
 //
 // With no [Parser.Trackers], a key like "SHOP-412" counts if it is in capitals, is not a
-// standard's name like "UTF-8", and opens or ends the title, is a Conventional scope, follows
-// the title's type, a relation's words or the likes of "Jira:", has a line to itself, or is in
-// the tracker's URL. "AB#1" and Launchpad's bugs always count.
+// standard's name like "UTF-8", and stands where only a key would. That is: it opens or ends the
+// title, is a Conventional scope, or follows the title's type; it follows a "#", a relation's
+// words or the likes of "Jira:"; it has a line to itself, or a smart commit's command like
+// "#time" after it; or it is in the tracker's URL or in the name of the merged branch. "AB#1"
+// and Launchpad's bugs always count.
+//
+// With Trackers, so does a key in a title that a forge made from a branch's name, like
+// "Feature/shop 412 keep coupons".
 type Ticket struct {
 	// Key is in capitals, like "SHOP-412", "AB#5120" or "LP#2053201".
 	Key string `json:"key,omitempty"`
@@ -45,6 +53,13 @@ var (
 		story, bug, bugs, work item`)
 	// ticketKeywords are Linear's, which close a ticket.
 	ticketKeywords = words(gitLabKeywords, "complete, completes, completed, completing")
+	// smartCommands follow a key and a "#" in one of Jira's smart commits.
+	smartCommands = newLexicon(map[Relation]string{
+		RelMention: "time, comment",
+		RelFixes:   gitHubKeywords + ", done",
+	})
+	// branchKinds are no projects in a branch's name like "HOTFIX-2".
+	branchKinds = words("feature, feat, fix, bugfix, hotfix, patch, release, sprint, version")
 	// launchpadKeys are OpenStack's footers, whose "#1" is a bug on Launchpad.
 	launchpadKeys = words("Closes-Bug, Partial-Bug, Related-Bug")
 )
@@ -97,7 +112,9 @@ func (sc *refScanner) scanKey(i, end int) {
 		}
 	case isInName(sc.text, e), isProductVersion(project, sc.text[i+1:end]):
 	case looksLikeProject(project), isInCapitals(project) && sc.continuesKeyList(start):
-		sc.addTicket(e, e.of(sc.text), false)
+		// "#SHOP-1" is marked as a ticket, but "#L10-12" is a range of lines.
+		isMarked := byteAt(sc.text, start-1) == '#' && startsWord(sc.text, start-1)
+		sc.addTicket(e, e.of(sc.text), isMarked && letter.at(project, 1))
 	}
 }
 
@@ -177,11 +194,29 @@ func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 			refs, afterTicket = append(refs, l), false
 			continue
 		}
+		if relation, ok := smartCommand(d.live[l.end:]); ok && !covers(d.quotes, l.start) {
+			l.sure, l.relation = true, cmp.Or(relation, l.relation)
+		}
 		if afterTicket = l.listed && afterTicket || countsAsTicket(d, t, &l); afterTicket {
 			tickets = append(tickets, l)
 		}
 	}
 	return refs, tickets
+}
+
+// smartCommand reports whether the line that follows a key makes it part of one of Jira's smart
+// commits, like "SHOP-1 #time 2h #close", and returns the relation that its commands give. Any
+// transition may be a command, like "#in-review", but an unknown one must come first.
+func smartCommand(after string) (relation Relation, ok bool) {
+	const longestAround = 200 // bytes; a limit keeps a line of many keys linear
+	text, rest, found := strings.Cut(firstLine(after[:min(len(after), longestAround)]), " #")
+	ok = letter.at(rest, 0) && isKeyList(text)
+	for ; found; _, rest, found = strings.Cut(rest, " #") {
+		if given, end := smartCommands.prefix(rest); end > 0 {
+			relation, ok = cmp.Or(relation, given), true
+		}
+	}
+	return relation, ok
 }
 
 // countsAsTicket reports whether the key l stands where only a ticket's would.
@@ -251,6 +286,74 @@ func isKeyList(text string) bool {
 		}
 	}
 	return true
+}
+
+// addBranchTickets adds the keys in the name of the merged branch.
+func (ls *links) addBranchTickets(r *parseState, merged *mergeText) {
+	start := strings.Index(r.text, merged.source)
+	if merged.source == "" || start < 0 {
+		return
+	}
+	// A fork's owner, as in "ANN-1/retry" and "ANN-1:retry", is no part of the name.
+	owner := strings.IndexByte(merged.source, ':')
+	if merged.tool == ToolGitHub || merged.tool == ToolSubmitQueue {
+		owner = strings.IndexByte(merged.source, '/')
+	}
+	ls.addKeysInBranch(&r.settings, r.text, extent{start + owner + 1, start + len(merged.source)})
+}
+
+// addTitleTickets adds the keys in a title that a forge made from a branch's name. That may be
+// the name as it is, "feature/SHOP-412-keep-coupons", or have spaces for its hyphens,
+// "Feature/shop 412 keep coupons". Only Parser.Trackers tells the second from "Android 11 support".
+func (ls *links) addTitleTickets(r *parseState, t *title) {
+	const nameChars = wordChar | hyphen | dot | slash
+	start := t.end - len(t.entry)
+	text := r.live[:t.end]
+	word := extent{start, nameChars.skip(text, start)}
+	lastSlash := strings.LastIndexByte(word.of(text), '/')
+	if lastSlash >= 0 {
+		ls.addKeysInBranch(&r.settings, text, word)
+	} else if nameChars.all(t.of(text)) {
+		ls.addKeysInBranch(&r.settings, text, t.extent)
+	}
+	if r.trackers == nil || byteAt(text, word.end) != ' ' {
+		return
+	}
+	project := extent{start + lastSlash + 1, word.end}
+	number, end := scanNumber(text, word.end+1)
+	if number > 0 && (end == t.end || (blank|colon).at(text, end)) && r.trackers.has(project.of(text)) {
+		ls.insertTicket(extent{project.start, end}, project.of(text), number)
+	}
+}
+
+// addKeysInBranch adds the keys in the branch's name at e. Any punctuation may surround them, as
+// in "ann/fix_SHOP-412-retry".
+func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
+	const longest = 255 // bytes; a limit keeps the insertions linear
+	name := text[e.start:min(e.end, e.start+longest)]
+	for i := hyphen.find(name, 0); i < len(name); i = hyphen.find(name, i+1) {
+		start := alnum.skipBack(name, i)
+		project := name[start:i]
+		number, end := scanNumber(name, i+1)
+		isVersion := dot.at(name, end) && alnum.at(name, end+1)
+		if number == 0 || isVersion || letter.at(name, end) || !s.tracks(project) {
+			continue
+		}
+		digits := name[i+1 : end]
+		isCounter := len(digits) == 1 && hyphen.at(name, start-1) // "docs-ja-JP-1"
+		if s.trackers != nil || !isCounter && !branchKinds.has(project) &&
+			!isProductVersion(project, digits) {
+			ls.insertTicket(extent{e.start + start, e.start + end}, project, number)
+		}
+	}
+}
+
+// insertTicket adds a ticket in the order of the text, unless one has been found there already.
+func (ls *links) insertTicket(e extent, project string, number int) {
+	if !overlaps(ls.tickets, e) {
+		ticket := link{extent: e, key: strings.ToUpper(project) + "-" + strconv.Itoa(number)}
+		ls.tickets = slices.Insert(ls.tickets, len(ls.tickets)-len(endingAfter(ls.tickets, e.start)), ticket)
+	}
 }
 
 // cutTicketKey returns the key, like "SHOP-412" or "AB#1", that text starts with, its project,

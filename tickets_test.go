@@ -65,3 +65,33 @@ func TestPlacesThatOnlyAKeyHas(t *testing.T) {
 		check(t, tt.name, words(keys), tt.want)
 	}
 }
+
+func TestTicketsInTitlesFromBranches(t *testing.T) {
+	checkTickets(t, prmeta.Parser{}, []textCase{
+		{"after a folder", "Feature/SHOP-41 keep coupons", "SHOP-41:|"},
+		{"the name as it is", "SHOP-41-keep-coupons (#9)", "SHOP-41:|"},
+		{"with spaces, and no trackers named", "Feature/shop 41 keep coupons", "|"},
+		{"a kind of branch and a locale", "Ann/HOTFIX-20/docs-ja-JP-1", "|"},
+		{"a standard and a version", "docs/UTF-8/YAML-1.2 notes", "|"},
+	})
+	checkTickets(t, prmeta.Parser{Trackers: []string{"SHOP"}}, []textCase{
+		{"with spaces", "Shop 41 keep coupons", "SHOP-41:|"},
+		{"with spaces, after folders", "Draft: Ann/fix/shop 41 keep coupons, like SHOP-2", "SHOP-41: SHOP-2:|"},
+		{"found only once", "Feature/shop-41 keep coupons", "SHOP-41:|"},
+		{"in mid-title", "List shop 3 first", "|"},
+		{"a version", "Shop 2.0 is out", "|"},
+		{"another word", "Android 11 support", "|"},
+	})
+}
+
+func TestMarkedTickets(t *testing.T) {
+	checkTickets(t, prmeta.Parser{}, []textCase{
+		{"after a hash", "#OPS-7 rotate the key\n\nIt is like #OPS-8. Fixes #OPS-9", "OPS-7: OPS-8: OPS-9:fixes|"},
+		{"a fragment, lines and a standard", "T\n\nRead a.md#OPS-7 at #L10-12 on #UTF-8", "|"},
+		{"a smart commit", "T\n\nSHOP-2 #time 2h #comment done", "SHOP-2:|"},
+		{"a transition for several keys", "T\n\nNow SHOP-2 SHOP-3 #in-review", "SHOP-2: SHOP-3:|"},
+		{"words before a command that closes", "T\n\nSHOP-2 keep coupons #time 2h #resolve", "SHOP-2:fixes|"},
+		{"words before any other hash", "T\n\nThe LCD-20 needs an #include, as #3 says", "|"},
+		{"a quoted smart commit", "T\n\n> SHOP-2 #close", "|"},
+	})
+}
