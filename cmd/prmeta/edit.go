@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 
@@ -19,7 +20,8 @@ func parseEdit(p prmeta.Parser, in io.Reader) (*prmeta.PR, error) {
 	if err != nil {
 		return nil, err
 	}
-	message, lines, cut := cleanUp(file, commentPrefix(file))
+	prefix := commentPrefix(file)
+	message, lines, cut := cleanUp(file, prefix, dropsComments(file, prefix))
 	if !cut && len(file) > prmeta.MaxSize {
 		return nil, errTooLarge
 	}
@@ -51,6 +53,20 @@ func commentPrefix(file string) string {
 	return "#"
 }
 
+// dropsComments reports whether git will drop the comment lines of file. By default it does so
+// only after an editor has run, so "git commit -m '#12 is next'" keeps its line.
+func dropsComments(file, prefix string) bool {
+	switch askGit("", "config", "commit.cleanup") {
+	case "strip":
+		return true
+	case "whitespace", "verbatim", "scissors":
+		return false
+	}
+	// Git sets the editor to ":" for a hook if it ran none. A script may choose that editor too,
+	// and then the file has git's hints, one of whose lines is the prefix alone.
+	return os.Getenv("GIT_EDITOR") != ":" || strings.Contains(file, "\n"+prefix+"\n")
+}
+
 // askGit returns what git prints, less the last line end. It is "" if git fails or is
 // not installed.
 func askGit(input string, args ...string) string {
@@ -77,11 +93,10 @@ func chosenPrefix(file string) (prefix string) {
 	return prefix
 }
 
-// cleanUp returns the message that git commits after an edit: without comment lines,
-// anything from the scissors on, white space at the ends of lines, or extra blank
-// lines. It also returns the file's number for each line, and reports whether there
-// were scissors.
-func cleanUp(file, prefix string) (message string, lines []int, cut bool) {
+// cleanUp returns the message that git commits: without anything from the scissors on, white
+// space at the ends of lines, extra blank lines and, if dropComments is set, comment lines. It
+// also returns the file's number for each line, and reports whether there were scissors.
+func cleanUp(file, prefix string, dropComments bool) (message string, lines []int, cut bool) {
 	var b strings.Builder
 	number, blankAbove := 0, false
 	for line := range strings.Lines(file) {
@@ -92,7 +107,7 @@ func cleanUp(file, prefix string) (message string, lines []int, cut bool) {
 			return b.String(), lines, true
 		case line == "":
 			blankAbove = b.Len() > 0
-		case !isComment:
+		case !isComment || !dropComments:
 			if blankAbove {
 				b.WriteByte('\n')
 				lines, blankAbove = append(lines, number-1), false

@@ -29,7 +29,7 @@ func isolateGit(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	t.Setenv("XDG_CONFIG_HOME", dir)
-	t.Setenv("GIT_EDITOR", ":")
+	t.Setenv("GIT_EDITOR", "true")
 }
 
 func TestEdit(t *testing.T) {
@@ -47,6 +47,7 @@ func TestEdit(t *testing.T) {
 }
 
 func TestEditWithoutGit(t *testing.T) {
+	isolateGit(t)
 	t.Setenv("PATH", t.TempDir())
 	checkRuns(t, []runCase{
 		{name: "only # starts a comment", args: "-edit", stdin: "# a\n; T\n", stdout: `{"title":"; T"}` + "\n"},
@@ -68,6 +69,9 @@ func TestEditAgreesWithGit(t *testing.T) {
 		{"auto", "core.commentChar", "auto", "--edit", numbered},
 		{"auto with # free", "core.commentChar", "auto", "--edit", "T\n\n;\n"},
 		{"auto with no editor", "core.commentChar", "auto", "--no-edit", numbered},
+		{"no editor", "core.other", "1", "--no-edit", numbered},
+		{"no editor, but told to strip", "commit.cleanup", "strip", "--no-edit", numbered},
+		{"an editor, but told to keep", "commit.cleanup", "scissors", "--edit", numbered},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			isolateGit(t)
@@ -77,7 +81,7 @@ func TestEditAgreesWithGit(t *testing.T) {
 				t.Fatal(err)
 			}
 			git(t, "add", "file")
-			git(t, "commit", "-q", "-v", tt.flag, "-m", tt.message)
+			commitAsHook(t, "-v", tt.flag, "-m", tt.message)
 			edited, err := os.ReadFile(filepath.Join(".git", "COMMIT_EDITMSG"))
 			hasDiff := strings.Contains(string(edited), "does not fix #3")
 			if err != nil || hasDiff != (tt.flag == "--edit") {
@@ -92,6 +96,33 @@ func TestEditAgreesWithGit(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHookReadsAMessageGivenOnTheCommandLine(t *testing.T) {
+	isolateGit(t)
+	t.Setenv("GIT_EDITOR", ":")
+	checkRuns(t, []runCase{
+		{name: "no editor ran", args: "-edit -check", stdin: "#12 does not fix #7\n", status: exitProblems,
+			stdout: "<stdin>:1: closes-unintended: GitHub will close #7, although the text does not claim to fix it; " +
+				`put no closing keyword before it, as in "See #7"` + "\n"},
+		{name: "a script's editor ran", args: "-edit -check", stdin: "T\n\n# Hints\n#\n# On branch not fix #7\n"},
+	})
+}
+
+// commitAsHook commits, and leaves GIT_EDITOR as git has set it for the commit-msg hook.
+func commitAsHook(t *testing.T, args ...string) {
+	t.Helper()
+	const hook = "#!/bin/sh\nprintf %s \"$GIT_EDITOR\" >editor\n"
+	git(t, "config", "core.hooksPath", ".git")
+	if err := os.WriteFile(filepath.Join(".git", "commit-msg"), []byte(hook), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	git(t, slices.Concat([]string{"commit", "-q"}, args)...)
+	editor, err := os.ReadFile("editor")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GIT_EDITOR", string(editor))
 }
 
 func git(t *testing.T, args ...string) string {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,7 @@ import (
 	"iter"
 	"os"
 	"runtime"
-	"strings"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,8 +23,27 @@ var (
 	errTooLarge = fmt.Errorf("%w: over the limit of %d bytes", prmeta.ErrTooLarge, prmeta.MaxSize)
 )
 
-// messages parses in as the flags say.
+// messages parses in as the flags say, and leaves out the problems that -ignore names.
 func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
+	return func(yield func(*prmeta.PR, error) bool) {
+		for pr, err := range o.parseMessages(in) {
+			if err == nil {
+				dropProblems(pr, o.ignored...)
+			}
+			if !yield(pr, err) {
+				return
+			}
+		}
+	}
+}
+
+func dropProblems(pr *prmeta.PR, codes ...prmeta.ProblemCode) {
+	pr.Problems = slices.DeleteFunc(pr.Problems, func(p prmeta.Problem) bool {
+		return slices.Contains(codes, p.Code)
+	})
+}
+
+func (o *options) parseMessages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
 	switch in = decode(in); {
 	case o.edit:
 		return only(parseEdit(o.parser, in))
@@ -37,11 +57,15 @@ func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
 	return o.parser.ParseLog(in)
 }
 
-// A request is a pull request or a comment, with the settings to read it by.
+// A request is a pull request, an issue or a comment, with the settings to read it by.
 type request struct {
 	parser      prmeta.Parser
 	title, body string
-	number      int // 0 if it is not known
+	number      int  // 0 if it is not known
+	notPull     bool // it is known to be no pull request, so it closes nothing and has no template
+
+	authorName string          // as opposed to the login in parser
+	commits    json.RawMessage // gh's list, which only a squash needs
 }
 
 // requests yields the result of job for each request that -json or -title gives.
@@ -58,23 +82,22 @@ func requests[T any](o *options, in io.Reader, job func(*request) (T, error)) it
 }
 
 func (r *request) parse() (*prmeta.PR, error) {
+	if r.notPull {
+		r.parser.Template, r.parser.Require = "", nil
+	}
 	pr, err := r.parser.ParsePR(r.title, r.body)
-	if err == nil {
-		pr.Number = r.number
+	if err != nil {
+		return nil, err
 	}
-	return pr, err
-}
-
-// squash returns the squash message, whose title ends in the number as a forge's would.
-func (r *request) squash() (string, error) {
-	title, mark := strings.TrimSpace(r.title), "#"
-	if strings.EqualFold(strings.TrimSpace(string(r.parser.Forge)), string(prmeta.ForgeGitLab)) {
-		mark = "!" // "#1" would be an issue
+	pr.Number = r.number
+	if r.notPull {
+		pr.Closes = nil
+		for i := range pr.Links {
+			pr.Links[i].Closes = false
+		}
+		dropProblems(pr, prmeta.ProblemClosesUnintended, prmeta.ProblemFixesNotClosed)
 	}
-	if suffix := fmt.Sprintf(" (%s%d)", mark, r.number); r.number > 0 && title != "" {
-		title = strings.TrimSuffix(title, suffix) + suffix
-	}
-	return r.parser.SquashMessage(title, r.body)
+	return pr, nil
 }
 
 // decode drops a byte order mark, and converts UTF-16 that has one to UTF-8.

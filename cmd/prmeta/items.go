@@ -21,7 +21,10 @@ const maxItem = 8 * prmeta.MaxSize
 var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
 	prmeta.ErrTooLarge, maxItem)
 
-var errCutShort = errors.New("the JSON is cut short")
+var (
+	errCutShort = errors.New("the JSON is cut short")
+	errNoJSON   = errors.New("the input is empty; did the command before this one fail?")
+)
 
 // errStopped ends the reading when the caller of jsonItems has left its loop.
 var errStopped = errors.New("stopped")
@@ -76,10 +79,12 @@ func (r *itemReader) emit(item []byte) error {
 
 // series reads the top-level values, to the end of the input.
 func (r *itemReader) series() error {
-	for {
+	for isEmpty := true; ; isEmpty = false {
 		r.allow(maxItem)
 		first, err := r.dec.Token()
 		switch {
+		case errors.Is(err, io.EOF) && isEmpty:
+			return errNoJSON
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -199,7 +204,7 @@ func (r *itemReader) eachMember(read func(key string) error) error {
 // member reads the value of key into o.
 func (r *itemReader) member(o *openObject, key string) error {
 	if slices.Contains(listKeys, key) {
-		return r.list(o)
+		return r.list(o, key)
 	}
 	var value json.RawMessage
 	if err := r.dec.Decode(&value); err != nil {
@@ -215,7 +220,7 @@ func (r *itemReader) member(o *openObject, key string) error {
 
 // list reads the value of one of listKeys. Only an array lists anything: the REST API's
 // "comments" is a count.
-func (r *itemReader) list(o *openObject) error {
+func (r *itemReader) list(o *openObject, key string) error {
 	switch first, err := r.dec.Token(); {
 	case first == json.Delim('{'):
 		return r.eachMember(func(string) error { return r.dec.Decode(new(json.RawMessage)) })
@@ -226,6 +231,9 @@ func (r *itemReader) list(o *openObject) error {
 	left := r.input.bound - r.dec.InputOffset()
 	defer r.allow(int(left)) // the list does not count towards the object's size
 	return r.eachItem(func(item []byte) error {
+		if key == "comments" { // keep that knowledge with the item, in the way that an event does
+			item = slices.Concat([]byte(`{"comment":`), item, []byte("}"))
+		}
 		const overhead = 32 // bytes to hold an item, so that many tiny ones reach the limit too
 		o.held, o.heldSize = append(o.held, item), o.heldSize+len(item)+overhead
 		if o.heldSize <= maxItem {
@@ -257,11 +265,15 @@ type boundedReader struct {
 	offset, bound int64
 }
 
+// Read fills p if it can. After each read a decoder scans its pending white space again, so
+// short reads would make that quadratic. Full ones double its buffer each time.
 func (r *boundedReader) Read(p []byte) (int, error) {
 	if r.offset >= r.bound {
 		return 0, errItemTooLarge
 	}
-	n, err := r.in.Read(p[:min(int64(len(p)), r.bound-r.offset)])
-	r.offset += int64(n)
-	return n, err
+	n, err := io.ReadFull(r.in, p[:min(int64(len(p)), r.bound-r.offset)])
+	if r.offset += int64(n); n > 0 {
+		return n, nil // in returns its error again on the next read
+	}
+	return 0, err
 }

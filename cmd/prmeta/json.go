@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path"
+	"reflect"
 	"strings"
 	"unicode/utf8"
 
@@ -31,7 +33,7 @@ func readJSON[T any](p prmeta.Parser, in io.Reader, job func(*request) (T, error
 			if err == nil {
 				result, err = job(r)
 			}
-			if err != nil {
+			if err != nil && !errors.Is(err, errNoJSON) {
 				err = fmt.Errorf("JSON item %d: %s", place, strings.TrimPrefix(err.Error(), "prmeta: "))
 			}
 			if !yield(result, err) {
@@ -45,6 +47,9 @@ func readItem(p prmeta.Parser, item []byte) (*request, error) {
 	var obj object
 	var mismatch *json.UnmarshalTypeError
 	switch err := json.Unmarshal(item, &obj); {
+	case errors.As(err, &mismatch) && mismatch.Type.Kind() == reflect.Int:
+		return nil, fmt.Errorf("%s must be a whole number like 7, not a JSON %s",
+			strings.ToLower(mismatch.Field), mismatch.Value)
 	case errors.As(err, &mismatch):
 		key := cmp.Or(strings.ToLower(mismatch.Field), "a pull request")
 		return nil, mismatchError(key, mismatch.Value)
@@ -70,6 +75,12 @@ type object struct {
 	// Other objects use both keys for other things.
 	Content, Sender json.RawMessage
 
+	Commits    json.RawMessage // gh's list, or the REST API's count
+	MergeGroup *struct{}       `json:"merge_group"`
+	Kind       string          `json:"object_kind"` // of a GitLab event
+	// AuthorAssociation is in gh's comments and reviews, which need have no URL.
+	AuthorAssociation string
+
 	URL     string
 	HTMLURL string `json:"html_url"`
 	WebURL  string `json:"web_url"`
@@ -84,8 +95,8 @@ type object struct {
 }
 
 type account struct {
-	Login, Username string
-	ID              any // a number, but a string from gh
+	Login, Username, Name string
+	ID                    any // a number, but a string from gh
 }
 
 type repository struct {
@@ -148,14 +159,17 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
 	}
 	s := o.subject()
-	if s == nil {
+	switch {
+	case s == nil && o.MergeGroup != nil: // a merge queue's event, which has no description
+		return &request{parser: p, notPull: true}, nil
+	case s == nil:
 		return nil, errors.New(`it has no "title" or "body", and no pull request or comment in it`)
 	}
 	if err := s.checkTexts(); err != nil {
 		return nil, err
 	}
 	thread := cmp.Or(o.PullRequest, o.MergeRequest, o.Issue, s)
-	ref, _ := prmeta.ParseRef(cmp.Or(s.HTMLURL, s.WebURL, s.URL)) // any other URL says nothing
+	ref, _ := prmeta.ParseRef(s.url()) // any other URL says nothing
 	p.Repo = cmp.Or(p.Repo, o.Repository.FullName, o.Project.Path, s.Base.Repo.FullName, ref.Repo)
 	p.Host = cmp.Or(p.Host, ref.Host)
 	p.Author = cmp.Or(p.Author, o.login(s))
@@ -164,8 +178,28 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	}
 	return &request{
 		parser: p, title: s.Title.value, body: cmp.Or(s.Body.value, s.Note.value, s.Description.value),
-		number: cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
+		number:  cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
+		notPull: o.isComment(s) || o.isIssue(s), authorName: s.Author.Name, commits: s.Commits,
 	}, nil
+}
+
+func (o *object) url() string { return cmp.Or(o.HTMLURL, o.WebURL, o.URL) }
+
+// isComment reports whether s, the subject of o, is a comment or a review. Having no title does
+// not tell, since "gh pr view --json body" has none either.
+func (o *object) isComment(s *object) bool {
+	if s == o.Comment || s == o.Review || s.Note.present || s.NoteableType != "" {
+		return true
+	}
+	return !s.Title.present && (strings.Contains(s.url(), "#") || s.AuthorAssociation != "")
+}
+
+// isIssue reports whether s, the subject of o, is an issue. GitHub also calls a pull request one,
+// but then gives it the key "pull_request".
+func (o *object) isIssue(s *object) bool {
+	folder := path.Base(path.Dir(s.url()))
+	return s.PullRequest == nil && (s == o.Issue || folder == "issues" || folder == "work_items" ||
+		o.Kind == "issue" || o.Kind == "work_item")
 }
 
 func (o *object) hasGitLabKeys() bool { return o.IID != 0 || o.NoteableType != "" }

@@ -101,13 +101,74 @@ func TestJSONForms(t *testing.T) {
 				if err := json.Unmarshal([]byte(line), &pr); err != nil {
 					t.Fatal(err)
 				}
-				got += fmt.Sprintf("%d %q %v %v", pr.Number, pr.Title, pr.Closes, pr.Assignees)
+				got += fmt.Sprintf("%d %q %v %v", pr.Number, pr.Title, pr.Fixes, pr.Assignees)
 			}
 			if got != tt.want {
 				t.Errorf("got %s, want %s", got, tt.want)
 			}
 		})
 		checkRuns(t, []runCase{{name: tt.name + " without the flag", stdin: tt.json, status: 2, stderr: "-json"}})
+	}
+}
+
+//nolint:misspell // GitLab spells its keys so
+func TestOnlyAPullRequestCloses(t *testing.T) {
+	const (
+		text  = `"It does not fix #1. Fixes #2, #3"`
+		body  = `"body": ` + text
+		whole = `"title": "T", ` + body
+		site  = "https://github.com/acme/"
+	)
+	for _, tt := range []struct {
+		name, json string
+		closes     bool
+	}{
+		{"a pull request's event", `{"pull_request": {` + whole + `}}`, true},
+		{"a body alone", `{` + body + `}`, true},
+		{"a pull request as an issue", `{"issue": {"pull_request": {}, ` + whole + `}}`, true},
+		{"a repository named issues", `{"url": "` + site + `issues/pull/7", ` + whole + `}`, true},
+		{"a merge request's event", `{"object_kind": "merge_request", "object_attributes": {` + whole + `}}`, true},
+
+		{"a comment's event", `{"issue": {"pull_request": {}, "title": "T"}, "comment": {` + body + `}}`, false},
+		{"a review's event", `{"pull_request": {"title": "T"}, "review": {` + body + `}}`, false},
+		{"an issue's event", `{"issue": {` + whole + `}}`, false},
+		{"an issue from gh", `{"url": "` + site + `web/issues/7", ` + whole + `}`, false},
+		{"comments from gh", `{"comments": [{` + body + `}]}`, false},
+		{"a review from gh", `{"authorAssociation": "NONE", ` + body + `}`, false},
+		{"a REST review", `{"html_url": "` + site + `web/pull/7#pullrequestreview-3", ` + body + `}`, false},
+		{"GitLab's comment event", `{"object_attributes": {"note": ` + text + `}}`, false},
+		{"GitLab's REST note", `{"noteable_type": "MergeRequest", ` + body + `}`, false},
+		{"GitLab's issue event", `{"object_kind": "issue", "object_attributes": {` + whole + `}}`, false},
+	} {
+		got := mustRun(t, "-json", tt.json)
+		if strings.Contains(got, `"closes"`) != tt.closes || strings.Contains(got, `"problems"`) != tt.closes ||
+			!strings.Contains(got, `"fixes":[`) {
+			t.Errorf("%s gives %s", tt.name, got)
+		}
+	}
+}
+
+func TestJSONWithNothingToRead(t *testing.T) {
+	const mergeGroup = `{"action": "checks_requested", "merge_group": {"head_commit": {"message": "Fixes#1"}}}`
+	checkRuns(t, []runCase{
+		{name: "no input to check", args: "-json -check", status: exitError, stderr: "<stdin>: the input is empty"},
+		{name: "no input to squash", args: "-json -squash", stdin: " \r\n", status: exitError, stderr: "is empty"},
+		{name: "an empty list", args: "-json -check", stdin: "[]"},
+		{name: "a merge group passes", args: "-json -check -require testing", stdin: mergeGroup},
+		{name: "a merge group has no squash", args: "-json -squash", stdin: mergeGroup, status: exitError,
+			stderr: "needs a title"},
+	})
+}
+
+func TestBoundedReaderFillsItsBuffer(t *testing.T) {
+	r := &boundedReader{in: iotest.OneByteReader(strings.NewReader("12345")), bound: 9}
+	var got []string
+	for range 3 {
+		n, err := r.Read(make([]byte, 3))
+		got = append(got, fmt.Sprint(n, " ", err))
+	}
+	if want := "3 <nil>|2 <nil>|0 EOF"; strings.Join(got, "|") != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -123,7 +184,7 @@ func TestJSONErrors(t *testing.T) {
 		{name: "wrong type in an event", stdin: `{"pull_request":{"title":[]}}` + a,
 			stderr: "item 1: title cannot be a JSON array"},
 		{name: "wrong type of number", stdin: `{"body":"","number":"7"}` + a,
-			stderr: "item 1: number cannot be a JSON string"},
+			stderr: "item 1: number must be a whole number like 7, not a JSON string"},
 		{name: "bad repository", stdin: `{"body":"","repository":{"full_name":"\u001b"}}` + a,
 			stderr: `item 1: Parser.Repo is "\x1b"`},
 		{name: "large body", stdin: large + a, stderr: "item 1: message too large"},

@@ -1,5 +1,6 @@
 // Prmeta prints what pull-request bodies and merge messages say, as JSON Lines,
-// checks them for mistakes, or writes the message for a squash merge.
+// checks them for mistakes, or writes a changelog, release notes or the message
+// for a squash merge.
 //
 // Usage:
 //
@@ -42,13 +43,16 @@ Prmeta prints one JSON object for each pull-request body, merge message or
 commit in the files. With no file, or "-", it reads standard input.
 
 Examples:
-  git log | prmeta                            one object for each commit
-  prmeta -pretty message.txt                  one message, indented
-  prmeta -title "Fix a leak" -check body.md   list the mistakes in a pull request
-  prmeta -json -check "$GITHUB_EVENT_PATH"    the same, in GitHub Actions
-  prmeta -edit -check "$1"                    the same, in a commit-msg hook
-  gh pr list --json url,title,body | prmeta -json
-  gh pr view --json url,title,body | prmeta -json -squash
+  git log | prmeta                                  one object for each commit
+  prmeta -pretty message.txt                        one message, indented
+  git log --parents v1.2.0.. | prmeta -changelog    a changelog, in Markdown
+  git log --parents v1.2.0.. | prmeta -notes        the release notes, likewise
+  prmeta -title "Fix a leak" -check body.md         a pull request's mistakes
+  prmeta -json -check "$GITHUB_EVENT_PATH"          the same, in GitHub Actions
+  prmeta -edit -check "$1"                          the same, in a commit-msg hook
+  prmeta -json -check -template template.md -require testing,release-note pr.json
+  gh pr list --state merged --json url,title,body,author | prmeta -json -notes
+  gh pr view --json url,title,body,author,commits | prmeta -json -squash
   git log | prmeta -forge gitlab -host git.example.com -repo group/app
 
 Exit status: 0 success, 1 -check found a problem, 2 an error.
@@ -65,43 +69,74 @@ func main() {
 
 // options are the command line.
 type options struct {
-	parser                 prmeta.Parser
-	title                  *string // nil without -title
-	json, edit, squash     bool
-	changelog, notes       bool
-	pretty, check, version bool
-	files                  []string
+	parser  prmeta.Parser
+	ignored []prmeta.ProblemCode
+	files   []string
+
+	// What to read.
+	title      *string // nil without -title
+	json, edit bool
+
+	// What to print.
+	check, squash, changelog, notes, pretty, version bool
+}
+
+// problemCodes are the codes that -ignore accepts.
+var problemCodes = []prmeta.ProblemCode{
+	prmeta.ProblemClosesUnintended, prmeta.ProblemConflictingNotes, prmeta.ProblemFixesNotClosed,
+	prmeta.ProblemMalformedBreaking, prmeta.ProblemMalformedCommand, prmeta.ProblemMalformedNote,
+	prmeta.ProblemMalformedTask, prmeta.ProblemMalformedTitle, prmeta.ProblemMultipleMessages,
+	prmeta.ProblemNotUTF8, prmeta.ProblemStrandedTrailer, prmeta.ProblemTooDeep,
+	prmeta.ProblemTruncatedTitle, prmeta.ProblemUnclosedComment, prmeta.ProblemUnclosedFence,
+	prmeta.ProblemUnfilledSection, prmeta.ProblemUnfilledTemplate,
 }
 
 func (o *options) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("prmeta", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
-	f.Func("title", "read one pull-request body, with this `title` (\"\" for a comment)",
-		func(s string) error {
-			o.title = &s
-			return nil
-		})
+	f.Func("title", "read one pull-request body, with this `title`", func(s string) error {
+		o.title = &s
+		return nil
+	})
 	f.BoolVar(&o.json, "json", false, "read the JSON of a webhook, gh or a REST API")
 	f.BoolVar(&o.edit, "edit", false, "read the file that git gives a commit-msg hook")
+
 	f.StringVar(&o.parser.Repo, "repo", "", "the home repository, `owner/name`, which fills in a "+
 		"bare #1")
-	f.StringVar(&o.parser.Author, "author", "", "the `login` that a bare /assign or /cc means")
+	f.StringVar(&o.parser.Author, "author", "", "the author's `login`, whom a bare /assign or /cc means")
 	f.StringVar(&o.parser.Host, "host", "", "the home `host` (default: the forge's public one)")
 	f.StringVar((*string)(&o.parser.Forge), "forge", "",
 		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, "+
 			"or github)")
-	f.Func("template", "keep the text of the pull-request template in this `file` out of prose and "+
-		"notes", o.readTemplate)
+	f.Func("template", "the project's pull-request template, a `file` whose text is not the author's",
+		o.readTemplate)
 	f.Func("trackers", "the tracker projects whose tickets count, as a `list` like SHOP,OPS",
-		func(s string) error {
-			o.parser.Trackers = append(o.parser.Trackers, strings.Split(s, ",")...)
-			return nil
-		})
+		appendList(&o.parser.Trackers))
+	f.Func("require", "the sections that must be filled in, as a `list` of headings or kinds like "+
+		"testing,release-note", appendList(&o.parser.Require))
+	f.Func("ignore", "the problems to leave out, as a `list` of codes like malformed-title",
+		appendList(&o.ignored))
+
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
 	f.BoolVar(&o.squash, "squash", false, "print the squash message, not JSON; needs -json or -title")
+	f.BoolVar(&o.changelog, "changelog", false, "print the Conventional Commit entries as Markdown")
+	f.BoolVar(&o.notes, "notes", false, "print the release notes as Markdown")
 	f.BoolVar(&o.version, "version", false, "print the version")
 	return f
+}
+
+// appendList returns the function for a flag whose value is a list with commas, and which may
+// be repeated. The list may be empty, as a script's variable often is.
+func appendList[S ~string](list *[]S) func(string) error {
+	return func(value string) error {
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				*list = append(*list, S(item))
+			}
+		}
+		return nil
+	}
 }
 
 func (o *options) parse(args []string) error {
@@ -113,9 +148,29 @@ func (o *options) parse(args []string) error {
 	if i := slices.IndexFunc(o.files, isStrayFlag); i > 0 && !slices.Contains(args, "--") {
 		return fmt.Errorf("flags come first, but %s follows a file", o.files[i])
 	}
+	for i, code := range o.ignored {
+		o.ignored[i] = prmeta.ProblemCode(strings.ToLower(string(code)))
+		if !slices.Contains(problemCodes, o.ignored[i]) {
+			known := strings.Trim(fmt.Sprint(problemCodes), "[]")
+			return fmt.Errorf("-ignore has the unknown code %q; the codes are: %s", code, known)
+		}
+	}
+	if err := o.checkConflicts(); err != nil {
+		return err
+	}
+	_, err := o.parser.Parse("") // report a bad -repo or the like once, not for each file
+	return err
+}
+
+func (o *options) checkConflicts() error {
+	listsChanges := o.changelog || o.notes
 	switch {
 	case o.json && o.edit, o.title != nil && (o.json || o.edit):
 		return errors.New("give only one of -title, -json and -edit")
+	case o.changelog && o.notes:
+		return errors.New("give only one of -changelog and -notes")
+	case listsChanges && (o.check || o.squash || o.pretty || o.edit):
+		return errors.New("-changelog and -notes go with none of -check, -squash, -pretty and -edit")
 	case o.squash && !o.json && o.title == nil:
 		return errors.New("-squash needs a pull request, from -json or -title")
 	case o.squash && (o.check || o.pretty):
@@ -123,8 +178,7 @@ func (o *options) parse(args []string) error {
 	case o.title != nil && len(o.files) > 1:
 		return errors.New("-title goes with one body, not several files")
 	}
-	_, err := o.parser.Parse("") // report a bad -repo or the like once, not for each file
-	return err
+	return nil
 }
 
 // isStrayFlag reports whether arg looks like a flag and names no file.
@@ -152,12 +206,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case len(o.files) == 0 && isTerminal(stdin):
 		printUsage(stderr)
 		return exitError
-	case len(o.files) == 0:
-		o.process("-", stdin, out)
 	default:
-		for _, name := range o.files {
-			o.process(name, stdin, out)
-		}
+		o.process(stdin, out)
 	}
 	return out.finish()
 }
@@ -176,8 +226,26 @@ func version() string {
 	return "(devel)"
 }
 
-// process prints the results for the named file, or for in if the name is "-".
-func (o *options) process(name string, in io.Reader, out *output) {
+// process prints what the flags ask for.
+func (o *options) process(stdin io.Reader, out *output) {
+	if len(o.files) == 0 {
+		o.processFile("-", stdin, out)
+	}
+	for _, name := range o.files {
+		o.processFile(name, stdin, out)
+	}
+	switch {
+	case !o.changelog && !o.notes:
+	case out.status != exitOK: // a changelog that lacks some commits would look complete
+	case len(out.commits) == 0:
+		out.warn("the input has no commits or pull requests")
+	default:
+		o.writeChangelog(out, out.commits)
+	}
+}
+
+// processFile reads the named file, or in if the name is "-".
+func (o *options) processFile(name string, in io.Reader, out *output) {
 	if name == "-" {
 		name = "<stdin>"
 	} else {
@@ -190,6 +258,8 @@ func (o *options) process(name string, in io.Reader, out *output) {
 		in = f
 	}
 	switch {
+	case o.changelog, o.notes:
+		out.collect(name, o.messages(in))
 	case o.squash:
 		out.writeMessages(name, requests(o, decode(in), (*request).squash))
 	case o.check:

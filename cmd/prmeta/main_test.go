@@ -3,6 +3,9 @@ package main
 import (
 	"errors"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,10 +79,10 @@ func TestRun(t *testing.T) {
 		{name: "comment", args: "-title= -author ada", stdin: "/cc",
 			stdout: `{"commands":[{"name":"cc","span":{"start":0,"end":3,"line":1}}],"cc":["ada"]}` + "\n"},
 		{
-			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "!1 https://h.io/c/d/-/issues/2",
-			stdout: `{"title":"!1 https://h.io/c/d/-/issues/2",` +
-				`"links":[{"ref":"a/b!1","span":{"start":0,"end":2,"line":1}},` +
-				`{"ref":"c/d#2","span":{"start":3,"end":30,"line":1}}]}` + "\n",
+			name: "forge", args: "-forge gitlab -host h.io -repo a/b", stdin: "A !1 https://h.io/c/d/-/issues/2",
+			stdout: `{"title":"A !1 https://h.io/c/d/-/issues/2",` +
+				`"links":[{"ref":"a/b!1","span":{"start":2,"end":4,"line":1}},` +
+				`{"ref":"c/d#2","span":{"start":5,"end":32,"line":1}}]}` + "\n",
 		},
 
 		{name: "clean", args: "-check a.txt"},
@@ -148,15 +151,65 @@ func TestWriteErrorStopsReading(t *testing.T) {
 	}
 }
 
-func TestSquash(t *testing.T) {
-	const pull = `{"number": 7, "title": "T", "body": "## Why\nb\u001b\n\n/hold"}`
+func TestChangelogFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("older.log", []byte("feat: stack crates (#1)"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const newer = "feat: label crates (#2)"
+	cases := []runCase{
+		{name: "several files make one list", args: "-changelog - older.log", stdin: newer,
+			stdout: "### Features\n\n- label crates (#2)\n- stack crates (#1)\n"},
+		{name: "notes from JSON", args: "-notes -json", stdin: `[{"number": 2, "body": "Release note: Labels."}]`,
+			stdout: "### Changes\n\n- Labels. (#2)\n"},
+		{name: "a hint is no failure", args: "-notes older.log", stderr: "try -changelog"},
+		{name: "an empty range", args: "-changelog", stderr: "no commits"},
+		{name: "a missing file", args: "-changelog older.log none.log", status: exitError, stderr: "none.log"},
+		{name: "a bad item", args: "-changelog -json", stdin: `[{"title": "feat: a"}, {}]`,
+			status: exitError, stderr: "item 2"},
+		{name: "a log that cannot be split", args: "-changelog", stdin: "1a2b3c4 feat: a\n5d6e7f8 fix: b\n",
+			status: exitError, stderr: "<stdin>: "},
+		{name: "both", args: "-changelog -notes", status: exitError, stderr: "only one of -changelog and -notes"},
+	}
+	for _, other := range []string{"-check", "-squash -json", "-pretty", "-edit"} {
+		for _, args := range []string{"-changelog " + other, "-notes " + other} {
+			cases = append(cases, runCase{name: args, args: args, status: exitError, stderr: "go with none of"})
+		}
+	}
+	checkRuns(t, cases)
+}
+
+func TestIgnore(t *testing.T) {
+	const text = "T\n\nFixes#1\n/kind"
 	checkRuns(t, []runCase{
-		{name: "a title", args: "-squash -title T", stdin: "Fixes #1, #2", stdout: "T\n\nFixes #1, #2\n\nFixes #2\n"},
-		{name: "a number", args: "-squash -json", stdin: pull, stdout: "T (#7)\n\nWhy:\nb\uFFFD\n"},
-		{name: "a merge request", args: "-squash -json", stdin: `{"iid": 7, "title": "T (!7)"}`, stdout: "T (!7)\n"},
-		{name: "several", args: "-squash -json", stdin: `[{"title": "T"}, {"title": "U"}]`, stdout: "T\n\x00U\n"},
-		{name: "a comment", args: "-squash -json", stdin: `{"body": "b"}`, status: exitError, stderr: "needs a title"},
-		{name: "a log", args: "-squash", status: exitError, stderr: "-squash needs a pull request"},
-		{name: "with -check", args: "-squash -json -check", status: exitError, stderr: "goes with neither"},
+		{name: "one code", args: "-check -ignore fixes-not-closed", stdin: text, status: exitProblems,
+			stdout: "<stdin>:4" + noKind + "\n"},
+		{name: "a list, in any case", args: "-check -ignore Fixes-Not-Closed,malformed-command,", stdin: text},
+		{name: "repeated", args: "-check -ignore fixes-not-closed -ignore malformed-command", stdin: text},
+		{name: "in JSON", args: "-ignore malformed-command", stdin: "/kind",
+			stdout: `{"commands":[{"name":"kind","span":{"start":0,"end":5,"line":1}}]}` + "\n"},
+		{name: "an unknown code", args: "-ignore typo", status: exitError,
+			stderr: `unknown code "typo"; the codes are: closes-unintended conflicting-notes`},
 	})
+}
+
+func TestIgnoreKnowsEveryCode(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join("..", "..", "*.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var declared []prmeta.ProblemCode
+	constant := regexp.MustCompile(`\bProblem\w+ +ProblemCode = "(.+?)"`)
+	for _, name := range files {
+		source, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range constant.FindAllSubmatch(source, -1) {
+			declared = append(declared, prmeta.ProblemCode(match[1]))
+		}
+	}
+	if slices.Sort(declared); !slices.Equal(problemCodes, declared) {
+		t.Errorf("problemCodes is %s; want %s", problemCodes, declared)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -24,7 +25,8 @@ type output struct {
 
 	byNumber bool // name a message by its pull request's number, not by its place in the file
 
-	separator string // what goes before the next commit message
+	separator string       // what goes before the next commit message
+	commits   []*prmeta.PR // the messages of all files, for a changelog
 
 	encoder *json.Encoder
 	encoded bytes.Buffer
@@ -81,6 +83,23 @@ func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
 		} else if o.writeEscaped(o.encoded.Bytes()); o.broken {
 			return
 		}
+	}
+}
+
+// collect keeps the messages of a file for a changelog. A log in a form that cannot be split, like
+// that of "git log --oneline", is an error here, since all but its first commit would be lost.
+func (o *output) collect(file string, messages iter.Seq2[*prmeta.PR, error]) {
+	for pr, err := range messages {
+		if err != nil {
+			o.fail(file, err)
+			continue
+		}
+		for _, p := range pr.Problems {
+			if p.Code == prmeta.ProblemMultipleMessages {
+				o.fail(file, errors.New(p.Message))
+			}
+		}
+		o.commits = append(o.commits, pr)
 	}
 }
 
