@@ -96,6 +96,10 @@ type claim struct {
 	covers func(text string) bool
 }
 
+// messagePart matches the span of a note like "Changelog: Title", which is the word that stands
+// for the message's own text.
+var messagePart = regexp.MustCompile(`(?i)^(title|body|commit|all)$`)
+
 // claims returns a claim for each span of pr, by the name of its list.
 func claims(pr *prmeta.PR) map[string][]claim {
 	m := map[string][]claim{}
@@ -126,7 +130,9 @@ func claims(pr *prmeta.PR) map[string][]claim {
 		add("mention", &pr.Mentions[i].Span, func(s string) bool { return s == "@"+v.Name })
 	}
 	for i, v := range pr.ReleaseNote.Blocks {
-		add("note", &pr.ReleaseNote.Blocks[i].Span, func(s string) bool { return holds(s, v.Text) })
+		add("note", &pr.ReleaseNote.Blocks[i].Span, func(s string) bool {
+			return holds(s, v.Text) || messagePart.MatchString(s)
+		})
 	}
 	for name, list := range map[string][]prmeta.Trailer{"trailer": pr.Trailers, "footer": pr.Footers} {
 		for i, v := range list {
