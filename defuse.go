@@ -7,24 +7,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 // This file finds what could act in a text. It does not ask the parser, since one
 // misreading there would be a way past it: each rule looks at the characters alone, and
-// what it is not sure of is live.
+// what it is not sure of is live. Only claimBreaks, whose finds no forge acts on, is different.
 
 // Defuse returns text in a form that reads the same and does nothing. It closes no issue,
 // notifies nobody, fires no command and skips no CI run: as a body, a comment or a commit
 // message, on any [Forge], and to Prow, which ignores fences.
 //
 // It puts a zero-width space into each closing keyword before a reference, after the "@"
-// of each mention, before each command, and into "[skip ci]" and its kin. A command in a
-// fence is indented by a space instead. Defuse sees through entities, backslash escapes,
-// emphasis, comments, tags and Unicode case folding, and takes what is in doubt for live:
-// a mention stays only between single backticks on one line that are code on any reading.
+// of each mention, before each command, and into "bors r+", "[skip ci]" and its kin, and
+// the markers of regions. A command in a fence is indented by a space instead. A claim like
+// "Solves #1" gets one before its reference, so that [SquashMessage] does not act on it. The
+// text stays inert through every edit of this package.
+//
+// Defuse sees through entities, backslash escapes, emphasis, comments, tags and Unicode case
+// folding, and takes what is in doubt for live. An "@" stays in an e-mail address, and in code
+// that is code on any reading: between single backticks on one line, or in a closed fence.
 //
 // References and links still work. The exception is a URL that holds a mention and may
 // not be shown as a link, such as a bare one in an HTML block. A package's scope in a
@@ -35,7 +38,10 @@ func Defuse(text string) (string, error) {
 	if err := checkSize(len(text)); err != nil {
 		return "", err
 	}
-	text = defuseWith(text, keywordBreaks, mentionBreaks, commandBreaks, skipMarkerBreaks)
+	text = defuseWith(text, keywordBreaks, mentionBreaks, commandBreaks, directiveBreaks, markerBreaks)
+	if len(text) <= MaxSize {
+		text = defuseWith(text, claimBreaks)
+	}
 	if err := checkSize(len(text)); err != nil {
 		return "", err
 	}
@@ -164,7 +170,7 @@ func startsReference(text string, pos int) bool {
 func mentionBreaks(text string) (edits []edit) {
 	safeSpans := findSafeSpans(text)
 	for c := range glyphs(text) {
-		if c.r != '@' || !c.startsWord {
+		if c.r != '@' || !c.startsWord || isInAddress(text, c.extent) {
 			continue
 		}
 		for len(safeSpans) > 0 && safeSpans[0].end <= c.start {
@@ -178,6 +184,16 @@ func mentionBreaks(text string) (edits []edit) {
 		}
 	}
 	return edits
+}
+
+// addressDomain matches a domain that is too plainly one to be a login with dots, as GitLab has.
+var addressDomain = lazyRegexp(`^(?:[a-zA-Z\d-]+\.)+(?:com|org|net|edu|gov|io|dev)(?:$|[\s>),;])`)
+
+// isInAddress reports whether the "@" at e belongs to an address whose first part does not end
+// in an ASCII letter or digit, like "helper[bot]@users.noreply.github.com" or "josé@example.com".
+func isInAddress(text string, e extent) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text[:e.start], "[bot]"))
+	return continuesWord(last) && addressDomain().MatchString(text[e.end:])
 }
 
 var (
@@ -235,23 +251,146 @@ func fenceAfter(line, open string) string {
 	return open
 }
 
-// skipMarker matches the markers of GitHub, GitLab and Azure. A tool that wraps text may
-// change the white space in one.
-var skipMarker = sync.OnceValue(func() *regexp.Regexp {
-	const gap, service = `[\s_-]+`, `(?:ci|actions|azp|azpipelines|azurepipelines)`
-	return regexp.MustCompile(`(?im)\[(?:skip` + gap + service + `|` + service + gap + `skip|no` +
-		gap + `ci)\]|\*\*\*NO_CI|^[ \t]*skip-checks\s*:\s*true`)
-})
+// A tool that wraps text may change the white space in a marker.
+const skipGap, skipped = `[\s_-]+`, `(?:ci|actions|azp|azpipelines|azurepipelines|release)`
 
-// skipMarkerBreaks is the defuser of the markers that skip CI. They act only in a commit,
-// which is raw text.
-func skipMarkerBreaks(text string) (edits []edit) {
-	for _, m := range skipMarker().FindAllStringIndex(text, -1) {
-		first := m[0] + strings.IndexFunc(text[m[0]:], unicode.IsLetter)
-		_, size := utf8.DecodeRuneInString(text[first:])
-		edits = append(edits, breakAt(first+size))
+var (
+	// skipMarker matches the markers of GitHub, GitLab, Azure and semantic-release.
+	skipMarker = lazyRegexp(`^(?i:\[(?:skip` + skipGap + skipped + `|` + skipped + skipGap + `skip|no` +
+		skipGap + `ci)\])`)
+	// directiveLine matches GitHub's trailer that skips checks, and a command to bors.
+	directiveLine = lazyRegexp(`^(?i:skip-checks\s*:\s*true|@?bors:?[ \t]+` +
+		`(?:[rdp][+=-]|(?:merge|try|retry|cancel|ping|delegate|single|rollup)\b))`)
+)
+
+// directives yields the start of each marker like "[skip ci]" and each line like "bors r+". Tools
+// look for them in raw text, so they act in code too.
+func directives(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		opensLine := true
+		for pos := range len(text) {
+			c := text[pos]
+			if (opensLine || c == '[' || c == '*') && isDirective(text[pos:]) && !yield(pos) {
+				return
+			}
+			opensLine = c == '\n' || opensLine && blank.has(c)
+		}
+	}
+}
+
+// isDirective reports whether text starts with one. A look at its first letter spares most lines
+// and brackets the expressions; the byte 0xC5 starts the "ſ" that folds to "s".
+func isDirective(text string) bool {
+	switch text[0] {
+	case '*':
+		return hasPrefixFold(text, "***NO_CI")
+	case '[':
+		return isAnyAt("acnrsACNRS\xc5", text, 1) && skipMarker().MatchString(text)
+	}
+	return isAnyAt("bsBS@\xc5", text, 0) && directiveLine().MatchString(text)
+}
+
+// directiveBreaks is the defuser of directives, and of those that a comment keeps apart for now,
+// as in "[sk<!-- -->ip ci]".
+func directiveBreaks(text string) (edits []edit) {
+	for pos := range directives(text) {
+		edits = append(edits, breakAt(afterFirstLetter(text, pos)))
+	}
+	var comments []extent
+	for pos := 0; ; {
+		before, rest, _ := strings.Cut(text[pos:], commentOpen)
+		_, after, closed := strings.Cut(rest, commentClose)
+		if !closed {
+			break
+		}
+		comments = append(comments, extent{pos + len(before), len(text) - len(after)})
+		pos = len(text) - len(after)
+	}
+	if len(comments) == 0 {
+		return edits
+	}
+	stripped, dropped := extent{0, len(text)}.cut(text, comments), 0
+	for pos := range directives(stripped) {
+		end := afterFirstLetter(stripped, pos)
+		for ; len(comments) > 0 && comments[0].start < end+dropped; comments = comments[1:] {
+			dropped += comments[0].end - comments[0].start
+		}
+		edits = append(edits, breakAt(end+dropped))
 	}
 	return edits
+}
+
+// afterFirstLetter returns the end of the first letter from pos on, or else of the text.
+func afterFirstLetter(text string, pos int) int {
+	for i, r := range text[pos:] {
+		if unicode.IsLetter(r) {
+			return pos + i + utf8.RuneLen(r)
+		}
+	}
+	return len(text)
+}
+
+// markerBreaks is the defuser of markers like "<!-- ci:start -->" and "[//]: # (ci:start)", with
+// which a text could pass for another bot's region, or end its own.
+func markerBreaks(text string) (edits []edit) {
+	var closer, paren, newline finder
+	breakMarker := func(e extent) {
+		isMarker := func(inside string) bool {
+			_, ok := parseMarker(commentOpen + inside)
+			return ok
+		}
+		if e.end-e.start > longestMarker || !isMarker(e.of(text)) {
+			return
+		}
+		// A bot's own marker is known by its first words, and any other by its last.
+		first := afterFirstLetter(text, e.start)
+		if isMarker(text[e.start:first] + zeroWidthSpace + text[first:e.end]) {
+			first = e.start + strings.LastIndexFunc(e.of(text), unicode.IsLetter)
+		}
+		edits = append(edits, breakAt(first))
+	}
+	for pos := range len(text) {
+		switch rest := text[pos:]; {
+		case strings.HasPrefix(rest, commentOpen):
+			start := pos + len(commentOpen)
+			breakMarker(extent{start, closer.next(text, commentClose, start)})
+		case strings.HasPrefix(rest, "]:"), strings.HasPrefix(rest, "<?"):
+			if start := paren.next(text, "(", pos) + 1; start < min(len(text), pos+longestMarker) {
+				breakMarker(extent{start, newline.next(text, "\n", min(start+1, len(text)))})
+			}
+		}
+	}
+	return edits
+}
+
+const longestMarker = 200 // in bytes
+
+// claimBreaks is the defuser of claims like "Solves #1". No forge acts on one, but a squash message
+// would turn it into "Fixes #1", so this defuser alone asks the parser what is there.
+func claimBreaks(text string) (edits []edit) {
+	if digit.find(text, 0) == len(text) {
+		return nil
+	}
+	a := new(analysis)
+	for _, f := range [...]*forge{&gitHub, &gitLab} {
+		a.analyse(input{mode: modePR, body: text}, settings{forge: f})
+		for _, l := range a.links.list {
+			if l.relation != RelFixes || isAfterBreak(text, l.start) {
+				continue
+			}
+			e := breakAt(len(strings.TrimSuffix(text[:l.start], "<")))
+			if bareURLStart().MatchString(text[e.start:]) { // it is a link only after a space
+				e.text += " "
+			}
+			edits = append(edits, e)
+		}
+	}
+	return edits
+}
+
+// isAfterBreak reports whether the reference at pos has a zero-width space before it.
+func isAfterBreak(text string, pos int) bool {
+	return strings.HasSuffix(strings.TrimRight(text[:pos], " <"), zeroWidthSpace)
 }
 
 // A glyph is a character, and the text that spells it.
@@ -426,6 +565,7 @@ type safeSpanScanner struct {
 	text       string // ends with the current line
 	safeSpans  []extent
 	inHTML     bool // the line may be in an HTML block
+	fences     fenceDoubt
 	inLinkText bool // the last bracket of the line or cell is a "["
 
 	// These last until a blank line.
@@ -445,6 +585,13 @@ func findSafeSpans(text string) []extent {
 		s.text, s.inHTML, s.inLinkText = text[:lineEnd(text, start)], false, false
 		line := s.text[start:]
 		content := line[len(containerMarks().FindString(line)):]
+		if strings.Contains(line, "``") || strings.Contains(line, "~~~") {
+			if end := s.fenceEnd(text, start, slices.Contains(open[:], true)); end > 0 {
+				s.text = text[:s.keep(start, end-start)]
+				s.inParagraph, s.ticksInDoubt, s.bracketsInDoubt, s.brackets = false, false, false, 0
+				continue
+			}
+		}
 		for i, block := range htmlBlocks {
 			if open[i] || block.opener().MatchString(content) {
 				s.inHTML, open[i] = true, !block.closer().MatchString(line)
@@ -454,6 +601,57 @@ func findSafeSpans(text string) []extent {
 	}
 	slices.SortFunc(s.safeSpans, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
 	return s.safeSpans
+}
+
+// A fenceDoubt says which later fences may pair up otherwise than they seem to.
+type fenceDoubt uint8
+
+const (
+	doubtNoFence        fenceDoubt = iota
+	doubtIndentedFences            // a fence may be open in a list, which column 0 would end
+	doubtAllFences
+)
+
+// fenceEnd returns the end of the fence that opens on the line at start, if it is one on any
+// reading. Otherwise it returns 0, and notes what that line puts in doubt.
+func (s *safeSpanScanner) fenceEnd(text string, start int, inHTML bool) int {
+	line := text[start:lineEnd(text, start)]
+	opener, doubt := fenceMark().FindStringSubmatch(line), doubtAllFences
+	switch {
+	case strings.Contains(strings.ToLower(line), "release"):
+		// A note is published outside its fence, and counts even where Markdown sees none.
+	case opener == nil && !opensFence(line[len(containerMarks().FindString(line)):]):
+		doubt = doubtNoFence
+	case opener == nil:
+		doubt = doubtIndentedFences
+	case inHTML, !opensFence(blank.trimLeft(line)), s.fences == doubtAllFences:
+	case s.fences == doubtNoFence || line[0] != ' ':
+		if end := plainFenceEnd(text, start+len(line), blank.prefix(line), opener[1]); end > 0 {
+			return end
+		}
+	}
+	s.fences = max(s.fences, doubt)
+	return 0
+}
+
+// rawHTMLEnd matches the end of a comment or an element that may have hidden a fence's opener.
+var rawHTMLEnd = lazyRegexp(`(?i)-->|\?>|\]\]>|</(?:pre|code|tt)`)
+
+// plainFenceEnd returns the end of the fence whose opener has that indentation and mark, and ends
+// at pos. It returns 0 unless every line has the indentation, and only the last has the mark.
+func plainFenceEnd(text string, pos int, indent, mark string) int {
+	for l := range linesFrom(text, pos) {
+		line, isAligned := strings.CutPrefix(text[lineStart(text, l.start):l.end], indent)
+		switch {
+		case !isAligned, rawHTMLEnd().MatchString(line):
+			return 0
+		case blank.trimRight(line) == mark:
+			return l.end
+		case strings.Contains(line, mark[:len("```")]):
+			return 0
+		}
+	}
+	return 0
 }
 
 func (s *safeSpanScanner) scanLine(start int) {

@@ -36,10 +36,29 @@ var defusedTexts = map[string][]string{
 		"`@ann` and (`@bo`), [a](b) <b> `@cy`</b>\n| `@di` |",
 		"<!-- a -->\n`@ann`", "<div>\n\n`@ann`", "`\n\n`@ann`",
 		"<div>\n`@·ann`", "- <div>`@·ann`", "<!--\n\n--> `@·ann`", "<?\n\n?> `@·ann`",
-		"a | b\n-|-\n` | @·ann`", "\\`@·ann`", "`a\n` @·ann `b`", "``@·ann``", "```\n@·ann\n```",
+		"a | b\n-|-\n` | @·ann`", "\\`@·ann`", "`a\n` @·ann `b`", "``@·ann``",
 		"a <b c='`'>@·ann`", "[a](`) @·ann`", "[a](b '`') @·ann`", "www.a.io/` @·ann`",
 		"[a][`] @·ann`\n\n[`]: b",
 		"Merge pull request #1 from a/b\n\nAn open `\nmark ` and ` @·ann ` here",
+	},
+	"fences": {
+		"```sh\nnpm install @types/node\n```\n@·ann\n~~~\n@bo\n~~~", "1. Run\n   ```\n   @a/b\n\n   ```",
+		"> ```\n> @·ann\n\n```\n@bo\n```",
+		// None of these is a closed fence on every reading.
+		"```\n@·ann", "<div>\n```\n@·ann\n```", "- a\n  ```\n@·ann\n  ```", "- ```\n  ```\n  @·ann\n  ```",
+		"<div><!--\n\n```\n-->\n@·ann\n```", "````\n```\n````\n@·ann\n```", "```release-note\n@·ann\n```",
+	},
+	"addresses": {
+		"Co-authored-by: aide[bot] <7+aide[bot]@users.noreply.github.com> josé@example.com",
+		"[bot]@·example.com aide[bot]@·ann é@·ann.lee",
+	},
+	"claims": {
+		"Solves ·#1, ·#2 and is a fix for ·␣https://github.com/a/b/issues/3", "Fixes:\n- ·#1",
+		"## Which issue this PR fixes\n<!-- a -->\n- ·<https://github.com/a/b/issues/1>",
+	},
+	"region markers": {
+		"<!-- ci:star·t -->a<!--CI-EN·D-->", "<!-- S·TART COPILOT TIPS -->", "[//]: # (ci:en·d)",
+		"<!-- at the start --> (cold start)",
 	},
 	"links": {
 		"https://example.com/@cy www.npmjs.com/@acme/pkg [p](/packages/@acme/pkg)",
@@ -59,6 +78,7 @@ var defusedTexts = map[string][]string{
 		"[s·kip ci] [C·I SKIP] [n·o ci] [s·kip actions] [a·ctions skip] [c·i-skip] [ſ·kip_ci]",
 		"***N·O_CI***N·O_CI*** [s·kip azp] [a·zpipelines skip] [s·kip\nazurepipelines]",
 		"a\n\n\ns·kip-checks: true", "S·kip-checks:true", "skip ci [skip it] skip-checks: false",
+		"[s·k<!-- -->ip ci] <!-- a -->[<!-- b -->s·kip release]", "b·ors r+\n <!-- -->B·ors: try\nbors is slow",
 	},
 }
 
@@ -71,7 +91,7 @@ func TestDefuse(t *testing.T) {
 				text := before.Replace(want)
 				got, err := prmeta.Defuse(text)
 				check(t, text, []any{got, err}, []any{after.Replace(want), nil})
-				checkDefuse(t, text)
+				checkStaysInert(t, checkDefuse(t, text), 0)
 			}
 		})
 	}
@@ -82,7 +102,8 @@ var defuseTokens = slices.Concat(
 		ann#1 &num; \# : \: , . / - = @ @ann @acme/db &#64; &commat; &#97; ann &nbsp; &#32 & ; é
 		* ** _ ~~ \ | > < <!-- --> <? ?> <![CDATA[ ]]> <b> </b> <div> <pre> </pre> <a </a> href=" " '
 		[ ] ( ) ]( ![ [a] [a]: [a](b) https://a.io/ https://github.com/a/b/issues/1 www.a.io/ x://y
-		/hold /kind /cloſe [skip ci] ***NO_CI*** skip-checks: true`),
+		/hold /kind /cloſe [skip ci] ***NO_CI*** skip-checks: true bors r+ [sk ip Solves
+		<!--ci:start--> <!--ci:end--> (ci:end) [//]: a[bot] @a.com &lt; <br>`),
 	[]string{"`", "`", "`", "``", "`@ann`", "\n```\n", "\n-|-\n", "\n- ", "\n> ", "\n    ", "\u200b"},
 	[]string{"\n", "\n", "\n", "\n\n", "\r\n", "\r", "\t", "Fixes ", "[skip ci]", `<a href="`, `">`},
 	slices.Repeat([]string{" "}, 16),
@@ -90,12 +111,12 @@ var defuseTokens = slices.Concat(
 
 func TestDefuseTokenSoup(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for i := 0; i < 5000 && !t.Failed(); i++ {
+	for i := 0; i < prmeta.Rounds(5000) && !t.Failed(); i++ {
 		var text strings.Builder
 		for range 2 + random.IntN(14) {
 			text.WriteString(defuseTokens[random.IntN(len(defuseTokens))])
 		}
-		checkDefuse(t, text.String())
+		checkStaysInert(t, checkDefuse(t, text.String()), i)
 	}
 }
 
@@ -116,7 +137,7 @@ func TestOversizeText(t *testing.T) {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}
-	if _, err := prmeta.Defuse(strings.Repeat("@a ", prmeta.MaxSize/3)); !errors.Is(err, prmeta.ErrTooLarge) {
+	if _, err := prmeta.Defuse(huge[:prmeta.MaxSize-len(" @a")] + " @a"); !errors.Is(err, prmeta.ErrTooLarge) {
 		t.Errorf("an oversize result gives %v", err)
 	}
 }
@@ -130,13 +151,8 @@ func checkDefuse(t *testing.T, text string) string {
 	if !ok || visible(defused) != visible(text) && utf8.ValidString(text) {
 		t.Fatalf("Defuse(%q) = %q, which reads differently", text, defused)
 	}
-	for _, forge := range []prmeta.Forge{"github", prmeta.ForgeGitLab, prmeta.ForgeGitea} {
-		for _, call := range []string{"ParsePR", "ParseCommit"} {
-			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, call, "", defused)
-			if len(pr.Closes)+len(pr.Mentions)+len(pr.Commands) > 0 {
-				t.Errorf("Defuse(%q) = %q, which acts: %s on %s gives %s", text, defused, call, forge, toJSON(pr))
-			}
-		}
+	if acts := actions(t, defused, "ParsePR", "ParseCommit"); len(acts) > 0 {
+		t.Errorf("Defuse(%q) = %q, which acts: %s", text, defused, acts)
 	}
 	b, uncommented := &baseline, baseline.comment.ReplaceAllString(defused, "")
 	for _, re := range []*regexp.Regexp{b.label, b.removeLabel, b.customLabel, b.assign, b.cc, b.hold, b.milestone} {
@@ -159,6 +175,48 @@ func checkDefuse(t *testing.T, text string) string {
 	return defused
 }
 
+// actions returns what text closes, mentions and commands on any forge, through those entry points.
+func actions(t *testing.T, text string, calls ...string) (acts []string) {
+	t.Helper()
+	for _, forge := range []prmeta.Forge{"github", prmeta.ForgeGitLab, prmeta.ForgeGitea} {
+		for _, call := range calls {
+			pr := parseWith(t, prmeta.Parser{Forge: forge, Repo: "acme/web"}, call, "", text)
+			pr.Closes = slices.DeleteFunc(pr.Closes, func(r prmeta.Ref) bool { return r.Number >= someFixes[0].Number })
+			if len(pr.Closes)+len(pr.Mentions)+len(pr.Commands) > 0 {
+				acts = append(acts, call+" on "+string(forge)+" gives "+toJSON([]any{pr.Closes, pr.Mentions, pr.Commands}))
+			}
+		}
+	}
+	return acts
+}
+
+// checkStaysInert puts defused text into a body in each way, makes a sequence of edits that the
+// seed picks, and squashes the result. Any of them may refuse, but none may make the text act.
+func checkStaysInert(t *testing.T, defused string, seed int) {
+	t.Helper()
+	inRegion, _ := prmeta.SetRegion("Intro.", "quote", defused)
+	inNote, _ := prmeta.SetReleaseNote("Intro.\n\nChangelog: Old.", defused)
+	edits := []string{"StripComments", "Truncate", "SetReleaseNote", "AddFixes", "SetRegion", "SetTasks"}
+	random := rand.New(rand.NewPCG(7, uint64(seed)))
+	for _, body := range []string{defused, inRegion, inNote} {
+		var made []string
+		for _, i := range random.Perm(len(edits))[:random.IntN(4)] {
+			if edited, err := textCalls[edits[i]](body); err == nil {
+				body, made = edited, append(made, edits[i])
+			}
+		}
+		message, _ := textCalls["SquashMessage"](body)
+		acts := slices.Concat(actions(t, body, "ParsePR"), actions(t, message, "ParseCommit"),
+			oracle.skip.FindAllString(toLF.Replace(body)+"\n"+message, -1), oracle.bors.FindAllString(toLF.Replace(body), -1))
+		if forged, found := prmeta.Region(body, "ci"); found {
+			acts = append(acts, "the region "+forged)
+		}
+		if len(acts) > 0 {
+			t.Errorf("%q after %s is %q and squashes to %q, which acts: %s", defused, made, body, message, acts)
+		}
+	}
+}
+
 const (
 	keywordPattern = `(?i)(?:^|[^a-z0-9])` +
 		`(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?|reopen(?:s|ed)?)`
@@ -168,6 +226,7 @@ const (
 // The oracle knows the forges' rules as plain expressions, and nothing of this package.
 var oracle = struct {
 	rawCloser, shownCloser, mention, command, skip *regexp.Regexp
+	bors, fences, address                          *regexp.Regexp
 	codeOrURL, scope, markup, target, mayAct       *regexp.Regexp
 }{
 	rawCloser:   regexp.MustCompile(keywordPattern + `[\s:]*\s` + referencePattern),
@@ -176,13 +235,17 @@ var oracle = struct {
 	command:     regexp.MustCompile(`(?im)^/(?:[a-z][\w-]*(?:\s|$)|(?:remove-)?(?:area|kind|sig))`),
 	skip: regexp.MustCompile(`(?im)\[(?:no ci|skip[ _-]` + skippedPattern + `|` + skippedPattern +
 		`[ _-]skip)\]|\*\*\*NO_CI\*\*\*|^skip-checks: ?true`),
+	bors: regexp.MustCompile(`(?im)^[ \t]*bors:? r\+`),
+	// Only the renderer can tell which lines between two marks are code.
+	fences:    regexp.MustCompile("(?s)(?:```|~~~).*(?:```|~~~)"),
+	address:   regexp.MustCompile(`[\pL\pN\pM](?:\[bot\])?@[\w.-]+\.(?:com|org|net|edu|gov|io|dev)\b`),
 	codeOrURL: regexp.MustCompile("`[^`\n]*`|(?:https?://|www\\.)[\\w.-]+[/?#:][^\\s<>,`]*"),
 	scope:     regexp.MustCompile(`(?:\]\(|\]:|href=|src=)\s*[^\s<>]*/@[\w.-]+(?:/|%2[fF])`),
 	markup: regexp.MustCompile(`(?s)<!--(?:-?>|.*?-->)|<[!?][^>]*>|` +
 		`</?([a-zA-Z][^\s/>]*)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>`),
 	target: regexp.MustCompile(`<(?:a href|img src)="([^"<>\s]*)"`),
 	// Safety comes first where a target is also a mention, a marker or the like.
-	mayAct: regexp.MustCompile(`(?i)@|&|%5B|\[|NO_CI|%20|%3C|%3E|%0A`),
+	mayAct: regexp.MustCompile(`(?i)@|&|%5B|\[|NO_CI|start|begin|end|%20|%3C|%3E|%0A`),
 }
 
 const skippedPattern = `(?:ci|actions|azp|azpipelines|azurepipelines)`
@@ -229,8 +292,15 @@ func shownText(page string) (all, prose string) {
 func liveParts(t *testing.T, text string) (live []string) {
 	t.Helper()
 	raw := toLF.Replace(text)
-	plain := oracle.scope.ReplaceAllString(oracle.codeOrURL.ReplaceAllString(raw, "="), "=")
+	plain := raw
+	for _, inert := range []*regexp.Regexp{oracle.address, oracle.codeOrURL, oracle.scope} {
+		plain = inert.ReplaceAllString(plain, "=")
+	}
+	if oracle.fences.MatchString(raw) {
+		plain = ""
+	}
 	shown, prose := shownText(render(t, text))
+	prose = oracle.address.ReplaceAllString(prose, "=")
 	return slices.Concat(
 		oracle.rawCloser.FindAllString(raw, -1),
 		oracle.shownCloser.FindAllString(shown, -1),
@@ -239,6 +309,7 @@ func liveParts(t *testing.T, text string) (live []string) {
 		oracle.command.FindAllString(raw, -1),
 		oracle.command.FindAllString(baseline.comment.ReplaceAllString(raw, ""), -1),
 		oracle.skip.FindAllString(raw, -1),
+		oracle.bors.FindAllString(raw, -1),
 	)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -14,8 +15,8 @@ import (
 // come first, then the editor, the facts, and the places where text may be added.
 
 // AddFixes returns body with a line like "Fixes #1" for each of refs that it does not
-// close yet. It fills in a template's "Fixes #" if there is one, and otherwise writes in
-// the issues section, or else at the end, above any trailers.
+// close yet. It fills in a template's "Fixes #", "Closes: #" or "Fixes #{number}" if there is
+// one, and otherwise writes in the issues section, or else at the end, above any trailers.
 //
 // It does not know the home repository, so to it "#1" and "acme/web#1" differ. A merge
 // request, or a reference with a Host, cannot be closed and is an error. See the
@@ -39,29 +40,26 @@ func (p Parser) AddFixes(body string, refs ...Ref) (string, error) {
 	if refs = ed.notClosed(refs); len(refs) == 0 {
 		return body, nil
 	}
-	lines := ed.closingLines(refs)
+	lines := ed.closingLines("Fixes ", refs)
 	done := func(after *editor) bool { return len(after.notClosed(refs)) == 0 }
 	// Each place is passed over if the fixes would change the meaning of what is there.
-	if mark := ed.unfilledFix(); !mark.empty() {
-		if edited, err := ed.apply(ed.planFill(mark, lines[len(fixesKeyword):]), done); err == nil {
-			return edited, nil
-		}
+	var plans []plan
+	if lead, mark := ed.unfilledFix(); !mark.empty() {
+		plans = append(plans, plan{edits: []edit{ed.planFill(lead, mark, refs)}})
 	}
 	if ed.mode != modePR && !ed.titled && !slices.Contains(ed.roles, roleNone) {
 		lines = "<!-- no title -->\n" + lines // or the fix would be read as the merge's title
 	}
-	if edited, err := ed.insert(ed.endOfIssues(), lines, done); err == nil {
-		return edited, nil
+	for _, pos := range slices.Compact([]int{ed.endOfIssues(), ed.endOfProse()}) {
+		plans = append(plans, ed.planInsert(pos, lines))
 	}
-	return ed.insert(ed.endOfProse(), lines, done)
+	return ed.apply(done, plans...)
 }
 
-const fixesKeyword = "Fixes "
-
-// closingLines returns a line that closes each of refs, without a final LF.
-func (s *settings) closingLines(refs []Ref) string {
+// closingLines returns a line with keyword for each of refs, without a final LF.
+func (s *settings) closingLines(keyword string, refs []Ref) string {
 	return strings.Join(convert(refs, func(r *Ref) string {
-		return fixesKeyword + s.atHome(*r).String()
+		return keyword + s.atHome(*r).String()
 	}), "\n")
 }
 
@@ -106,8 +104,9 @@ func (ed *editor) notClosed(refs []Ref) (open []Ref) {
 	return open
 }
 
-// unfilledFix returns the "#" of the first line like "Fixes #" or "Closes # (issue)".
-func (ed *editor) unfilledFix() extent {
+// unfilledFix finds the first line like "Fixes #", "Closes: #<number>" or "Closes # (issue)". It
+// returns the keyword, and the "#" with any placeholder that touches it.
+func (ed *editor) unfilledFix() (lead, mark extent) {
 	for i := range ed.lines {
 		l := &ed.lines[i]
 		if l.kind != lineProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
@@ -118,18 +117,33 @@ func (ed *editor) unfilledFix() extent {
 			e = h.textOnLine(&ed.document)
 		}
 		words, rest, found := strings.Cut(e.of(ed.live), "#")
-		isUnfilled := strings.Trim(rest, " \t.") == "" || strings.HasPrefix(rest, " (")
-		if found && isUnfilled && closingKeywords.has(strings.TrimRight(words, ": ")) {
-			return extent{e.start + len(words), e.start + len(words) + 1}
+		if !found || !closingKeywords.has(strings.TrimRight(words, ": ")) {
+			continue
+		}
+		lead = extent{e.start, e.start + len(words)}
+		mark = extent{lead.end, lead.end + len("#")}
+		switch rest = strings.TrimRight(rest, " \t."); {
+		case rest == "", strings.HasPrefix(rest, " ("):
+			return lead, mark
+		case isUnfilledReference(ed.text[lead.start : mark.end+len(rest)]):
+			return lead, extent{mark.start, mark.end + len(rest)}
 		}
 	}
-	return extent{}
+	return extent{}, extent{}
 }
 
-// planFill puts the first line of text in the place of mark, and any others below its line.
-func (ed *editor) planFill(mark extent, text string) []edit {
-	first, end := lineEnd(text, 0), ed.lines[ed.lineAt(mark.start)].end
-	return []edit{{mark, text[:first]}, {extent{end, end}, text[first:]}}
+// planFill puts the first of refs in the place of mark, and a line for each of the others below.
+// "Closes: #" may be a trailer, so the edit takes it in whole, and the lines below repeat its key.
+func (ed *editor) planFill(lead, mark extent, refs []Ref) edit {
+	end, words := ed.lines[ed.lineAt(mark.start)].end, lead.of(ed.text)
+	text := words + ed.atHome(refs[0]).String() + ed.text[mark.end:end]
+	if !overlaps(ed.trailers, lead) {
+		words = "Fixes "
+	}
+	if len(refs) > 1 {
+		text += "\n" + ed.closingLines(words, refs[1:])
+	}
+	return edit{extent{lead.start, end}, text}
 }
 
 // endOfIssues returns the place for a last paragraph of the issues section, or else of
@@ -197,7 +211,7 @@ func StripComments(body string) (string, error) {
 	for _, e := range ed.strippable() {
 		edits = append(edits, ed.planStrip(e))
 	}
-	return ed.apply(edits, func(after *editor) bool { return len(after.strippable()) == 0 })
+	return ed.apply(func(after *editor) bool { return len(after.strippable()) == 0 }, plan{edits: edits})
 }
 
 // strippable returns the comments that can go without changing what the body says. Those that
@@ -273,11 +287,16 @@ type editor struct {
 	job     string // such as "add the fixes", for errors
 }
 
-// newEditor analyses text that has a merge header as a merge message, and any other as a body.
-// The first line of a body is no title, so a body that is only a sign-off has a trailer.
 func newEditor(body, job string, cfg settings) (*editor, error) {
+	ed := &editor{job: job}
+	return ed, ed.load(body, cfg)
+}
+
+// load makes ed the editor of body, and reuses its memory. Text with a merge header is analysed as
+// a merge message, and any other as a body, whose first line is no title and may be a trailer.
+func (ed *editor) load(body string, cfg settings) error {
 	if err := checkSize(len(body)); err != nil {
-		return nil, err
+		return err
 	}
 	in := input{mode: modeMessage, body: body}
 	src := readSource(in)
@@ -289,9 +308,9 @@ func newEditor(body, job string, cfg settings) (*editor, error) {
 		// Azure reads no "#1" as a reference, but an edit must not change one there either.
 		cfg.forge = cmp.Or(cfg.forge, &gitHub)
 	}
-	ed := &editor{written: body, job: job}
+	ed.written = body
 	ed.analyse(in, cfg)
-	return ed, nil
+	return nil
 }
 
 // An edit replaces an extent with text whose lines end in LF.
@@ -300,32 +319,43 @@ type edit struct {
 	text string
 }
 
-// apply makes the edits, which are in order, and analyses the result. It refuses if done says
-// that they have not done their job, or if they have changed a fact outside themselves.
-func (ed *editor) apply(edits []edit, done func(after *editor) bool) (string, error) {
-	if len(edits) == 0 {
-		return ed.written, nil
+// A plan is one way to do a job: its edits, in order, or the reason why there can be none.
+type plan struct {
+	edits []edit
+	err   error
+}
+
+// apply returns the result of the first plan that does the job, which done tells, and changes no
+// fact outside its edits. If there is none it returns the last one's error. Each result is analysed
+// in ed's own memory, so ed is of no use afterwards.
+func (ed *editor) apply(done func(after *editor) bool, plans ...plan) (result string, err error) {
+	old := &editor{written: ed.written, job: ed.job}
+	old.source, old.settings = ed.source, ed.settings
+	old.crs = slices.Clone(old.crs)
+	var before []fact
+	for _, p := range plans {
+		if err = p.err; err != nil {
+			continue
+		}
+		if len(p.edits) == 0 {
+			return old.written, nil
+		}
+		if before == nil {
+			before = ed.facts()
+		}
+		if err = ed.load(old.splice(old.written, p.edits), old.settings); err != nil {
+			continue
+		}
+		if !done(ed) {
+			err = old.refuse(p.edits[0].start, "the text around the edit would change its meaning; "+
+				"look for an unclosed comment, a stray fence or a marker, here and in the new text")
+		} else if changed, differs := firstDifference(before, ed.facts(), p.edits); differs {
+			err = old.refuse(int(changed.pos), "the edit would change "+factNames[changed.kind]+" in other text")
+		} else {
+			return ed.written, nil
+		}
 	}
-	after, err := newEditor(ed.splice(ed.written, edits), ed.job, ed.settings)
-	if err != nil {
-		return "", err
-	}
-	if !done(after) {
-		return "", ed.refuse(edits[0].start, "the text around the edit would change its meaning; "+
-			"look for an unclosed comment, a stray fence or a marker, here and in the new text")
-	}
-	var cut, added []extent
-	shift := 0
-	for _, e := range edits {
-		cut = append(cut, e.extent)
-		added = append(added, extent{e.start + shift, e.start + shift + len(e.text)})
-		shift += len(e.text) - (e.end - e.start)
-	}
-	was, is := ed.factsOutside(cut), after.factsOutside(added)
-	if changed, differs := firstDifference(was, is, edits[0].start); differs {
-		return "", ed.refuse(changed.pos, "the edit would change "+changed.kind+" in other text")
-	}
-	return after.written, nil
+	return "", err
 }
 
 // refuse returns the error for an edit that is unsafe because of the text at pos.
@@ -374,71 +404,134 @@ func asLines(text string) string {
 }
 
 // A fact is one thing that the text says, such as a command or a reference. An edit must leave
-// the facts outside it as they were.
+// the facts outside it as they were. A text may have millions, so each is kept small.
 type fact struct {
-	kind string // such as "a command", for errors
-	pos  int    // where it starts, or -1 if it is about the whole message
-	kept int    // pos, counting only the bytes that the edits keep
-	says any    // a comparable value
+	kind   factKind
+	pos    int32  // where it starts, or -1 if it is about the whole message
+	digest uint64 // a hash of what it says
 }
 
-// The kinds of fact that cutting a text short is bound to change.
+var factSeed = maphash.MakeSeed()
+
+// newFact returns the fact that says that, which is any comparable value.
+func newFact(kind factKind, pos int, says any) fact {
+	return fact{kind, int32(pos), maphash.Comparable(factSeed, says)}
+}
+
+type factKind uint8
+
+// An error names the first fact that differs, so the kinds that are easiest to understand come
+// first.
 const (
-	factNote   = "a note"
-	factHidden = "code or a comment"
-	factLine   = "the meaning of a line"
+	factTitle factKind = iota
+	factOrigin
+	factFooter
+	factCommand
+	factNote
+	factDocs
+	factEntry
+	factBreaking
+	factMerge
+	factTrailer
+	factSection
+	factTask
+	factReference
+	factTicket
+	factMention
+	factDirective
+	factHidden
+	factLine
 )
 
-// factsOutside returns the facts that do not start in one of the ranges. Problems are
-// not facts, since an edit may well cure one.
-func (a *analysis) factsOutside(ranges []extent) []fact {
-	dropped := make([]int, len(ranges)+1) // dropped[i] is the length of the first i ranges
-	for i, r := range ranges {
-		dropped[i+1] = dropped[i] + r.end - r.start
-	}
-	var facts []fact
-	a.eachFact(func(kind string, pos int, says any) {
-		if rest := endingAfter(ranges, pos); len(rest) == 0 || pos < rest[0].start {
-			facts = append(facts, fact{kind, pos, pos - dropped[len(ranges)-len(rest)], says})
-		}
-	})
+var factNames = [...]string{
+	factTitle:     "the title",
+	factOrigin:    "a reverted or picked commit",
+	factFooter:    "a footer",
+	factCommand:   "a command",
+	factNote:      "a note",
+	factDocs:      "a docs link",
+	factEntry:     "an entry",
+	factBreaking:  "a breaking change",
+	factMerge:     "the merge",
+	factTrailer:   "a trailer",
+	factSection:   "a section",
+	factTask:      "a task",
+	factReference: "a reference",
+	factTicket:    "a ticket",
+	factMention:   "a mention",
+	factDirective: `a marker like "[skip ci]"`,
+	factHidden:    "code or a comment",
+	factLine:      "the meaning of a line",
+}
+
+// facts returns all the facts. Problems are none, since an edit may well cure one.
+func (a *analysis) facts() []fact {
+	facts := make([]fact, 0, len(a.lines)+len(a.sections)+len(a.hidden)+len(a.links.list))
+	a.eachFact(func(kind factKind, pos int, says any) { facts = append(facts, newFact(kind, pos, says)) })
 	return facts
 }
 
-// eachFact calls add with every fact that a PR is made from, one kind after another. An error
-// names the first fact that differs, so the kinds that are easiest to understand come first.
-func (a *analysis) eachFact(add func(kind string, pos int, says any)) {
-	add("the title", -1, a.title.text)
-	add("the merge", -1, fmt.Sprint(a.merge.number, a.merge.batch, a.merge.header))
-	add("a reverted or picked commit", -1, fmt.Sprint(a.origins))
-	for _, t := range a.trailers {
-		add("a trailer", t.start, [...]string{t.key, t.value})
+// eachReleaseFact calls add with each fact that release tools and bots take from a commit. What
+// such a fact says is a pair of texts.
+func (a *analysis) eachReleaseFact(add func(kind factKind, pos int, name, text string)) {
+	add(factTitle, -1, "", a.title.text)
+	for _, hash := range a.origins.reverted {
+		add(factOrigin, -1, "reverted", hash)
+	}
+	for _, hash := range a.origins.picked {
+		add(factOrigin, -1, "picked", hash)
 	}
 	for _, t := range a.footers {
-		add("a footer", t.start, [...]string{t.key, t.value})
+		add(factFooter, t.start, t.key, t.value)
 	}
 	for _, c := range a.commands.list {
-		add("a command", c.start, [...]string{c.name, c.text})
+		add(factCommand, c.start, c.name, c.text)
 	}
 	for _, n := range a.notes.list {
-		if !n.empty() {
-			add(factNote, n.start, [...]string{n.typ, n.text})
+		if n.text != "" {
+			add(factNote, n.start, n.typ, n.text)
 		}
 	}
+	for _, link := range a.notes.sum.Docs {
+		add(factDocs, -1, link.Description, link.URL)
+	}
+	for _, e := range a.changes.entries {
+		add(factEntry, e.start, "", a.withoutComments(e))
+	}
+	for i, e := range a.changes.breaking {
+		add(factBreaking, e.start, "", a.changes.breakingTexts[i])
+	}
+	for _, c := range a.changes.list { // which shows the entry that each breaking change belongs to
+		add(factBreaking, -1, fmt.Sprint(c.Type, c.Breaking, c.Scope, ": ", c.Description), c.BreakingText)
+	}
+}
+
+// eachFact calls add with every fact that a PR is made from, one kind after another.
+func (a *analysis) eachFact(add func(kind factKind, pos int, says any)) {
+	a.eachReleaseFact(func(kind factKind, pos int, name, text string) {
+		add(kind, pos, [...]string{name, text})
+	})
+	add(factMerge, -1, fmt.Sprint(a.merge.number, a.merge.batch, a.merge.header))
+	for _, t := range a.trailers {
+		add(factTrailer, t.start, nil)
+	}
 	for _, s := range a.sections {
-		add("a section", s.start, [...]string{string(s.kind), s.heading})
+		add(factSection, s.start, [...]string{string(s.kind), s.heading})
 	}
 	for _, t := range a.tasks {
-		add("a task", t.start, task{text: t.text, done: t.done})
+		add(factTask, t.start, task{text: t.text, done: t.done})
 	}
 	for _, l := range a.links.list {
-		add("a reference", l.start, link{ref: l.ref, relation: l.relation, closes: l.closes})
+		add(factReference, l.start, link{ref: l.ref, relation: l.relation, closes: l.closes})
 	}
 	for _, l := range a.links.tickets {
-		add("a ticket", l.start, link{key: l.key, relation: l.relation})
+		add(factTicket, l.start, link{key: l.key, relation: l.relation})
 	}
 	for _, m := range a.links.mentions {
-		add("a mention", m.start, m.of(a.text))
+		add(factMention, m.start, m.of(a.text))
+	}
+	for pos := range directives(a.text) {
+		add(factDirective, pos, nil)
 	}
 	for _, h := range a.hidden {
 		add(factHidden, h.start, h.of(a.text))
@@ -468,28 +561,39 @@ func (a *analysis) lineFact(i int) lineFact {
 	return f
 }
 
-// firstDifference returns the first fact that was lost or gained. Errors name a line of the old
-// text, so a fact that has no place there is reported at pos.
-func firstDifference(before, after []fact, pos int) (changed fact, differs bool) {
-	same := 0
-	for same < min(len(before), len(after)) && before[same].isKeptAs(after[same]) {
-		same++
+// firstDifference returns the first fact outside the edits that they have lost or gained. Errors
+// name a line of the old text, so a fact that has no place there is put at the first edit.
+func firstDifference(before, after []fact, edits []edit) (changed fact, differs bool) {
+	added, shifts := make([]extent, len(edits)), make([]int32, len(edits)+1) // by the edits before each
+	for i, e := range edits {
+		start := e.start + int(shifts[i])
+		added[i] = extent{start, start + len(e.text)}
+		shifts[i+1] = int32(added[i].end - e.end)
 	}
-	lost, gained := before[same:], after[same:]
-	switch {
-	case len(lost) > 0 && !slices.ContainsFunc(gained, lost[0].isKeptAs):
-		if changed = lost[0]; changed.pos < 0 {
-			changed.pos = pos
+	gained := after[:0] // at their places in the old text
+	for _, f := range after {
+		if rest := endingAfter(added, int(f.pos)); len(rest) == 0 || int(f.pos) < rest[0].start {
+			f.pos -= shifts[len(added)-len(rest)]
+			gained = append(gained, f)
 		}
-		return changed, true
-	case len(gained) > 0:
-		return fact{kind: gained[0].kind, pos: pos}, true
+	}
+	for _, f := range before {
+		switch rest := endingAfter(edits, int(f.pos)); {
+		case len(rest) > 0 && rest[0].start <= int(f.pos):
+		case len(gained) > 0 && gained[0] == f:
+			gained = gained[1:]
+		case slices.Contains(gained, f):
+			return fact{kind: gained[0].kind, pos: int32(edits[0].start)}, true
+		case f.pos < 0:
+			return fact{kind: f.kind, pos: int32(edits[0].start)}, true
+		default:
+			return f, true
+		}
+	}
+	if len(gained) > 0 {
+		return fact{kind: gained[0].kind, pos: int32(edits[0].start)}, true
 	}
 	return fact{}, false
-}
-
-func (f fact) isKeptAs(other fact) bool {
-	return f.kind == other.kind && f.kept == other.kept && f.says == other.says
 }
 
 // insertParagraph plans to add text, which has no final LF, as a paragraph of its own
@@ -514,13 +618,10 @@ func (ed *editor) insertParagraph(pos int, text string) (edit, error) {
 	return edit{extent{pos, pos}, text}, nil
 }
 
-// insert adds text as a paragraph at pos, with the checks of apply.
-func (ed *editor) insert(pos int, text string, done func(after *editor) bool) (string, error) {
+// planInsert is insertParagraph as a whole plan.
+func (ed *editor) planInsert(pos int, text string) plan {
 	e, err := ed.insertParagraph(pos, text)
-	if err != nil {
-		return "", err
-	}
-	return ed.apply([]edit{e}, done)
+	return plan{[]edit{e}, err}
 }
 
 // endOfProse returns the place for a new last paragraph, which is above the trailers

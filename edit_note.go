@@ -11,15 +11,16 @@ import (
 
 // SetReleaseNote returns body with note as its one user-facing release note.
 //
-// It replaces the content of the first such block and removes any others. Where
-// there is none it adds one: under the release-note heading if there is one, or
-// else at the end, above any trailers. An empty body gives the block alone.
+// It replaces the text of the first such note and removes any others. That note keeps its
+// type and its form, such as "Changelog-Fixed: text", unless only a fence can hold the new
+// text and keep it from closing an issue. Where there is no note it adds a fence: under the
+// release-note heading if there is one, or else at the end, above any trailers.
 //
 // It deletes only what is surely the old note: a fence's content, or the first paragraph
 // or list of a note that has no fence. The rest of such a note stays as prose, and so do
-// its closing references, and a first line like "Changelog: text", which may be a title.
+// its closing references, and a first line like "CHANGELOG: add 1.2", which may be a title.
 //
-// The fence is longer than any in the note, so the note cannot break out of it. [Parse]
+// A fence is longer than any in the note, so the note cannot break out of it. [Parse]
 // gives the note back, trimmed and without comments: "NONE" gives [NoteNone] and
 // "" gives [NoteEmpty].
 //
@@ -42,13 +43,15 @@ func (p Parser) SetReleaseNote(body, note string) (string, error) {
 		return "", err
 	}
 	note = noteContent(note)
-	edits, err := ed.planNote(note)
-	if err != nil {
-		return "", err
+	closed := ed.closedByProse()
+	done := func(after *editor) bool {
+		return after.hasOnlyNote(cleanNote(note)) && len(after.notClosed(closed)) == 0
 	}
-	return ed.apply(edits, func(after *editor) bool {
-		return after.hasOnlyNote(cleanNote(note)) && len(after.notClosed(ed.closedByProse())) == 0
-	})
+	inFence, err := ed.planFence(note)
+	if edits := ed.planInOwnForm(note); edits != nil {
+		return ed.apply(done, plan{edits: edits}, plan{inFence, err})
+	}
+	return ed.apply(done, plan{inFence, err})
 }
 
 // closedByProse returns what the body closes outside its regions and the fences of its notes.
@@ -80,16 +83,55 @@ func (ed *editor) userNotes() []note {
 		func(n note) bool { return !n.isUserFacing() })
 }
 
+// hasOnlyNote reports whether text is the one user-facing note, and does nothing else.
 func (ed *editor) hasOnlyNote(text string) bool {
 	notes := ed.userNotes()
-	if len(notes) != 1 || notes[0].fence == nil {
+	if len(notes) != 1 {
 		return false
 	}
-	return notes[0].text == text && notes[0].fence.closed()
+	n := &notes[0]
+	switch {
+	case n.fence != nil:
+		return n.text == text && n.fence.closed()
+	case n.none != isNone(text), ed.mayBeTitle(n), overlaps(ed.comments, n.extent):
+		return false
+	case n.empty(): // a label like "Changelog-None"
+		return n.none
+	}
+	// The next edit must be able to tell where the note ends.
+	claims := func(l link) bool { return l.closes || l.relation == RelFixes }
+	return n.text == text && !slices.ContainsFunc(within(ed.links.list, n.extent), claims) &&
+		ed.remains(n) == "" && ed.checkOpenAt(n.whole.end) == nil && ed.lacks == ""
 }
 
-// planNote returns the edits that make content the one user-facing note.
-func (ed *editor) planNote(content string) (edits []edit, err error) {
+// planInOwnForm returns the edits that make content the one user-facing note, in the form of the
+// first. It returns nil if that is a fence, or there is none.
+func (ed *editor) planInOwnForm(content string) []edit {
+	notes := ed.userNotes()
+	if len(notes) == 0 || ed.mayBeTitle(&notes[0]) || ed.checkNotesClosed(notes) != nil {
+		return nil
+	}
+	n := &notes[0]
+	if first := ed.lineAt(n.whole.start); n.fence != nil || ed.lines[first].kind == lineFence {
+		return nil
+	}
+	if content = strings.TrimSpace(content); n.none && n.empty() && isNone(content) {
+		content = "" // the label says it
+	}
+	// The edit takes the label in, since a trailer that starts there changes too.
+	text := ed.text[n.whole.start:n.start] + content + ed.text[n.end:n.whole.end]
+	switch rest := ed.remains(n); {
+	case rest == "":
+	case ed.headingOfNote(n) == nil: // below the label, it would be more of the note
+		text = rest + "\n\n" + text
+	default:
+		text += "\n\n" + rest
+	}
+	return append([]edit{{n.whole, text}}, ed.planRemoveAll(notes[1:])...)
+}
+
+// planFence returns the edits that make content the one user-facing note, in a fence.
+func (ed *editor) planFence(content string) (edits []edit, err error) {
 	notes := ed.userNotes()
 	if len(notes) > 0 && ed.mayBeTitle(&notes[0]) {
 		// Beside the new fence this line is no longer a note. An edit that keeps its text
@@ -97,28 +139,36 @@ func (ed *editor) planNote(content string) (edits []edit, err error) {
 		edits, notes = []edit{{notes[0].whole, notes[0].whole.of(ed.text)}}, notes[1:]
 	}
 	if len(notes) == 0 {
-		e, err := ed.insertParagraph(ed.placeForNote(), renderNote(content))
+		e, err := ed.insertParagraph(ed.placeForNote(), renderFence(noteTagFor(""), content))
 		return append(edits, e), err
 	}
+	if err := ed.checkNotesClosed(notes); err != nil {
+		return nil, err
+	}
+	first, err := ed.planFirstNote(&notes[0], content)
+	return slices.Concat(edits, first, ed.planRemoveAll(notes[1:])), err
+}
+
+// checkNotesClosed returns an error if one of notes ends in a fence that is never closed.
+func (ed *editor) checkNotesClosed(notes []note) error {
 	for _, n := range notes {
 		if last := ed.lineAt(n.whole.end - 1); last < len(ed.lines) {
 			if err := ed.checkClosed(last); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	first, err := ed.planFirstNote(&notes[0], content)
-	edits = append(edits, first...)
-	for _, n := range notes[1:] {
-		edits = append(edits, ed.planRemove(n.whole, ed.remains(&n)))
-	}
-	return edits, err
+	return nil
 }
 
-// mayBeTitle reports whether n is a first line like "CHANGELOG: update for 1.2", which in
-// a commit message is the title.
+func (ed *editor) planRemoveAll(notes []note) []edit {
+	return convert(notes, func(n *note) edit { return ed.planRemove(n.whole, ed.remains(n)) })
+}
+
+// mayBeTitle reports whether n is a first line like "CHANGELOG: update for 1.2", which in a
+// commit message is the title. A title has no type and no full stop.
 func (ed *editor) mayBeTitle(n *note) bool {
-	if n.none || n.whole.start != ed.lines[0].start {
+	if n.none || n.typ != "" || strings.HasSuffix(n.text, ".") || n.whole.start != ed.lines[0].start {
 		return false
 	}
 	l, isLine := parseNoteLine(ed.liveText(&ed.lines[0]))
@@ -130,7 +180,10 @@ func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
 	if n.fence != nil {
 		return ed.planRefill(n.fence, content)
 	}
-	block := renderNote(content)
+	block := renderFence(noteTagFor(n.typ), content)
+	if n.typ == "none" { // that of "Changelog-None"
+		block = renderFence(noteTagFor(""), content)
+	}
 	if rest := ed.remains(n); rest != "" {
 		block += "\n\n" + rest
 	}
@@ -210,9 +263,15 @@ func fenceLength(content string, c byte, shortest int) int {
 	return shortest
 }
 
-// renderNote returns a whole block, without a final LF.
-func renderNote(content string) string { return renderFence("release-note", content) }
+// noteTagFor returns the info string of a fence for a note of that type.
+func noteTagFor(typ string) string { return strings.TrimSuffix("release-note:"+fenceType(typ), ":") }
 
+// fenceType returns a type like "bug fix" as the one word that a fence can have.
+func fenceType(typ string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(typ, "`", "")), "-")
+}
+
+// renderFence returns a whole block, without a final LF.
 func renderFence(tag, content string) string {
 	fence := strings.Repeat("`", fenceLength(content, '`', len("```")))
 	return fence + tag + "\n" + content + fence

@@ -61,8 +61,20 @@ func TestSetReleaseNote(t *testing.T) {
 		{"after a label", "**Release note**:```release-note a\n```", "N", "**Release note**:\n" + block},
 		{"plain on the label", "**Release note**: NONE <!-- a -->\nb", "N",
 			"**Release note**:\n" + block + "\n <!-- a -->\nb"},
-		{"plain bullets", "## Release notes\n- a\n- b\n\n## C", "N", "## Release notes\n" + block + "\n\n## C"},
-		{"line among trailers", "a\n\nChangelog: b\nK: v", "N", "a\n\n" + block + "\n\nK: v"},
+		{"plain bullets", "## Release notes\n- a\n- b\n\n## C", "N", "## Release notes\nN\n\n## C"},
+		{"line among trailers", "a\n\nChangelog: b\nK: v", "N", "a\n\nChangelog: N\nK: v"},
+
+		{"typed line", "Changelog-Fixed: a\n", "N", "Changelog-Fixed: N\n"},
+		{"first line that is a sentence", "Changelog: A b.\n", "N.", "Changelog: N.\n"},
+		{"tags", "## Changelog\n[General][Fixed] - a", "N", "## Changelog\n[General][Fixed] - N"},
+		{"label for none", "a\n\nChangelog-None", "NONE", "a\n\nChangelog-None"},
+		{"label for none, and a note", "a\n\nChangelog-None", "N", "a\n\n" + block},
+		{"line with a second paragraph", "Release note (ui): a\n\nb", "N", "b\n\nRelease note (ui): N"},
+		{"two lines", "a\n\nRELNOTES: b\n\nRELNOTES: c\n", "N", "a\n\nRELNOTES: N\n\n"},
+		{"paragraphs that a line cannot hold", "Changelog-Fixed: a", "N\n\nO", "```release-note:fixed\nN\n\nO\n```"},
+		{"a fix that a line would close", "Release note (bug fix): a", "Fixes #1", "```release-note:bug-fix\nFixes #1\n```"},
+		{"words that a line would take for none", "RELNOTES: a", "None, really", "```release-note\nNone, really\n```"},
+		{"a fence among trailers", "a\n\nK: v\nChangelog: b", "N\n\nO", "a\n\n```release-note\nN\n\nO\n```\n\nK: v\n"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			got, err := prmeta.SetReleaseNote(tt.body, tt.note)
@@ -80,15 +92,15 @@ func TestSetReleaseNoteDeletesOnlyTheNote(t *testing.T) {
 	for _, tt := range []struct{ name, body, want string }{
 		{"prose below a list", "## Changelog\n- Fix b\n\n- c\n\nPlease review commit 2 first.\n",
 			"## Changelog\n" + block + "\n\nPlease review commit 2 first.\n"},
-		{"a fix below a line", "T\n\nchangelog: Remove bar\nfixes #52", "T\n\n" + block + "\nfixes #52"},
-		{"a fix in the note", "## Changelog\n- Fix b (fixes #4)\n", "## Changelog\n" + block + "\n\nFixes #4\n"},
+		{"a fix below a line", "T\n\nchangelog: Remove bar\nfixes #52", "T\n\nchangelog: N\nfixes #52"},
+		{"a fix in the note", "## Changelog\n- Fix b (fixes #4)\n", "## Changelog\nN\n\nFixes #4\n"},
 		{"a list of fixes in the note", "## Changelog\n- Fix b (fixes #4, #5)\n",
 			"## Changelog\n" + block + "\n\n- Fix b (fixes #4, #5)\n"},
-		{"a request for review", "T\n\nchangelog: Remove bar\nr? @bo-r", "T\n\n" + block + "\nr? @bo-r"},
+		{"a request for review", "T\n\nchangelog: Remove bar\nr? @bo-r", "T\n\nchangelog: N\nr? @bo-r"},
 		{"a first line that may be a title", "CHANGELOG: update for 1.2 (#54)\n",
 			"CHANGELOG: update for 1.2 (#54)\n\n" + block + "\n"},
 		{"a first line that says none", "changelog: none\n", block + "\n"},
-		{"among trailers", "Fix it\n\nfixes: #78\nchangelog: Fix x", "Fix it\n\n" + block + "\n\nfixes: #78\n"},
+		{"among trailers", "Fix it\n\nfixes: #78\nchangelog: Fix x", "Fix it\n\nfixes: #78\nchangelog: N"},
 		{"prose below a second note", block + "\n\nRelease note (ui): a\n\nb c\n", block + "\n\n\nb c\n"},
 	} {
 		got, err := prmeta.SetReleaseNote(tt.body, "N")

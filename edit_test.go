@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,10 @@ func TestAddFixes(t *testing.T) {
 		{"one is only listed", "a\r\n\r\nFixes #1, a/b#2", "a\r\n\r\nFixes #1, a/b#2\r\n\r\nFixes a/b#2\r\n"},
 		{"above a sign-off", "a\n\nSigned-off-by: A", "a\n\n" + both + "\n\nSigned-off-by: A"},
 		{"placeholder", "Closes # (issue)\n\na", "Closes #1 (issue)\nFixes a/b#2\n\na"},
+		{"placeholder that is a trailer", "a\n\nCloses: #\nAcked-by: A", "a\n\nCloses: #1\nCloses: a/b#2\nAcked-by: A"},
+		{"placeholder with words", "Fixes #{issue number}.\n\na", "Fixes #1.\nFixes a/b#2\n\na"},
+		{"placeholder like a tag", "- Resolves #<issue_number>\n", "- Resolves #1\nFixes a/b#2\n"},
+		{"no placeholder", "Fixes #cart\n", "Fixes #cart\n\n" + both + "\n"},
 		{"issues section", "`Fixes #`\n## Issues\na\n\n## Test", "`Fixes #`\n## Issues\na\n\n" + both + "\n\n## Test"},
 	} {
 		got, err := prmeta.AddFixes(tt.body, refs...)
@@ -96,7 +101,7 @@ func TestEditsFollowTheParser(t *testing.T) {
 		prmeta.Ref{Host: "git.example.com", Repo: "a/b", Number: 3})
 	check(t, body, []any{got, err}, []any{body + "\nFixes #3\n", nil})
 	got, err = p.SetReleaseNote(body, "N")
-	check(t, body, []any{got, err}, []any{strings.Replace(body, "Old.", "```release-note\nN\n```", 1), nil})
+	check(t, body, []any{got, err}, []any{strings.Replace(body, "Old.", "N", 1), nil})
 
 	malformed := prmeta.Parser{Repo: "a"}
 	_, fixesErr := malformed.AddFixes("")
@@ -268,7 +273,7 @@ var textCalls = map[string]func(string) (string, error){
 func checkWriting(t *testing.T, body string) (refused []string) {
 	t.Helper()
 	checkMask(t, body)
-	checkDefuse(t, body)
+	checkStaysInert(t, checkDefuse(t, body), len(body))
 	checkSetTasks(t, body)
 	checkTruncate(t, body, 3+utf8.RuneCountInString(body)*(1+len(body)%7)/8)
 	for name, edited := range map[string]bool{
@@ -286,6 +291,8 @@ func checkWriting(t *testing.T, body string) (refused []string) {
 	return refused
 }
 
+var unfilledFix = regexp.MustCompile(`#[^\s\d].*`)
+
 func checkAddFixes(t *testing.T, body string) bool {
 	t.Helper()
 	edited, ok := checkTwice(t, body, textCalls["AddFixes"])
@@ -301,7 +308,7 @@ func checkAddFixes(t *testing.T, body string) bool {
 	isAdded := func(l prmeta.Link) bool { return slices.Contains(someFixes, l.Ref) }
 	before.Links, after.Links = slices.DeleteFunc(before.Links, isAdded), slices.DeleteFunc(after.Links, isAdded)
 	check(t, body+" -> "+edited, allFacts(after), allFacts(before))
-	if !holds(edited, body) {
+	if !holds(edited, unfilledFix.ReplaceAllString(body, "")) {
 		t.Errorf("%q gives %q, which lacks some of it", body, edited)
 	}
 	return true

@@ -298,7 +298,8 @@ func Example_backportBot() {
 // A merge bot that writes a squash message with the description, each fix and each co-author
 // once, and without the template.
 func Example_mergeBot() {
-	const body = `## Summary
+	const title, author = "Retry uploads (#64)", "ada@example.com"
+	body := `## Summary
 <!-- What does it do? For example: fixes #1 -->
 Uploads are tried **twice** before they fail, with a second between the two tries.
 
@@ -310,7 +311,29 @@ Links drop. Fixes #11, #12
 ## Checklist
 - [x] Tests
 `
-	message, err := prmeta.SquashMessage("Retry uploads (#64)", body)
+	commits := []struct{ name, address, message string }{
+		{"Ada Q", "ada@example.com", "Retry\n\nSigned-off-by: Ada Q <ada@example.com>"},
+		{"Bo R", "bo@example.com", "Wait a second"},
+		{"Cy S", "cy@example.com", "Fix a typo"},
+	}
+	// A forge credits the commits' authors only in a message of its own, so add them to the body.
+	// SquashMessage writes each once.
+	body += "\n"
+	for _, c := range commits {
+		if c.address != author {
+			body += fmt.Sprintf("Co-authored-by: %s <%s>\n", c.name, c.address)
+		}
+		commit, err := prmeta.ParseCommit(c.message)
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, t := range commit.Footers {
+			if strings.EqualFold(t.Key, "Co-authored-by") || strings.EqualFold(t.Key, "Signed-off-by") {
+				body += t.Key + ": " + t.Value + "\n"
+			}
+		}
+	}
+	message, err := prmeta.SquashMessage(title, body)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -318,7 +341,6 @@ Links drop. Fixes #11, #12
 	// Output:
 	// Retry uploads (#64)
 	//
-	// Summary:
 	// Uploads are tried twice before they fail, with a second between the two
 	// tries.
 	//
@@ -328,6 +350,8 @@ Links drop. Fixes #11, #12
 	// Fixes #12
 	//
 	// Co-authored-by: Bo R <bo@example.com>
+	// Signed-off-by: Ada Q <ada@example.com>
+	// Co-authored-by: Cy S <cy@example.com>
 }
 
 func ExampleTrailer_Person() {

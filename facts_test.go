@@ -13,10 +13,14 @@ func TestEveryKindOfFactIsGuarded(t *testing.T) {
 		{"the title", merge + " from a/b\n\nT|", "x"},
 		{"the merge", merge + "| from a/b\n\nT", "2"},
 		{"a reverted or picked commit", "This reverts commit 1a2b3c4|", "d"},
-		{"a trailer", "a\n\nKey: v|", "w"},
+		{"a trailer", "a\n\nAcked-by: A\n|", "b\n"},
 		{"a footer", "Acked-by: A|\n\na", "B"},
 		{"a command", "/sig a|", "b"},
 		{"a note", "```release-note\na|\n```", "b"},
+		{"a docs link", "```docs\nhttps://a.io/|\n```", "b"},
+		{"an entry", "a\n\nfix: b|\n\nc", "d"},
+		{"a breaking change", "BREAKING CHANGE: a\n\nb|", "c"},
+		{`a marker like "[skip ci]"`, "[skip |]", "ci"},
 		{"a section", "# a|", "b"},
 		{"a task", "- [ ] a|", "b"},
 		{"a reference", "a |#1", "fixes "},
@@ -31,7 +35,7 @@ func TestEveryKindOfFactIsGuarded(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = ed.apply([]edit{{extent{pos, pos}, tt.text}}, func(*editor) bool { return true })
+		_, err = ed.apply(func(*editor) bool { return true }, plan{edits: []edit{insertAt(pos, tt.text)}})
 		if !errors.Is(err, ErrUnsafeEdit) || !strings.Contains(err.Error(), "change "+tt.kind+" in") {
 			t.Errorf("%q with %q gives %v; want a refusal about %s", tt.body, tt.text, err, tt.kind)
 		}

@@ -36,14 +36,14 @@ func SetRegion(body, name, text string) (string, error) {
 	}
 	switch opener, closer := ed.findRegion(name); {
 	case opener.empty():
-		return ed.insert(ed.endOfProse(), "<!-- "+name+":start -->\n"+text+"<!-- "+name+":end -->",
-			done)
+		region := "<!-- " + name + ":start -->\n" + text + "<!-- " + name + ":end -->"
+		return ed.apply(done, ed.planInsert(ed.endOfProse(), region))
 	case closer.empty():
 		return "", ed.refuse(opener.start, "the region that starts here never ends")
 	case done(ed):
 		return body, nil
 	default:
-		return ed.apply([]edit{ed.planRegion(extent{opener.end, closer.start}, text)}, done)
+		return ed.apply(done, plan{edits: []edit{ed.planRegion(extent{opener.end, closer.start}, text)}})
 	}
 }
 

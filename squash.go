@@ -1,34 +1,43 @@
 package prmeta
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
-// This file writes a squash message from the parts of a pull request, and reads it back as a
-// commit to check that it says the same. plaintext.go turns the prose into plain text.
+// This file writes a squash message. It first cuts the analysis of the pull request down to what
+// the message must say. It then writes that, reads it back as a commit, and compares the facts of
+// the two as an edit does. What differs is repaired, or else the message is refused.
 
 // SquashMessage returns the commit message for squashing a pull request: its title, its
-// [PR.Description], a line like "Fixes #1" for each fix that needs one, its release note, any
-// BREAKING CHANGE footer, and its other footers, each once. Git's trailers are the last paragraph.
+// [PR.Description], a line like "Fixes #1" for each fix that needs one, its breaking changes, its
+// release notes and docs links, and its footers, each once. Git's trailers are the last paragraph.
 // Put any " (#N)" into title.
 //
-// The message is plain text with LF line ends, wrapped at 72 columns. Code, tables, URLs, the note
-// and footers are not wrapped, and no line below the title starts with the "#" that git drops.
-// Control characters become U+FFFD.
+// A filled [SectionCommitMessage] takes the place of the description. An opening heading like
+// "Summary" is left out, and so is the title where the body repeats it.
 //
-// [ParseCommit] reads the same title, note and breaking change back. The message closes exactly
-// those of [PR.Fixes] that the forge can close, fires no command, and carries no marker like
-// "[skip ci]" over from the body. Where text would act otherwise, it gets a zero-width space, as
-// from [Defuse]. If that is not enough, or git could not take title for one, the error wraps
-// [ErrUnsafeEdit].
+// The message is plain text with LF line ends, wrapped at 72 columns. Markup goes only where
+// Markdown reads it as markup, and what cannot become plain text stays as written. Notes, entries,
+// breaking changes and footers keep the author's form, and they, code, tables and URLs are not
+// wrapped. Control characters become U+FFFD.
+//
+// [ParseCommit] reads the same title, entries, breaking changes, notes, docs links, footers, and
+// reverted and picked commits back. The message fires no command, and closes exactly those of
+// [PR.Fixes] that the forge can close, less any that are only the words of a bot or of text from
+// [Defuse]. A line that git or a release tool would come to act on is wrapped elsewhere or
+// indented; if it opens with the words "breaking change", they get a no-break space. A stray
+// closing keyword, and a marker like "[skip ci]" in the body, get a zero-width space. If all that
+// is not enough, or git could not take title for one, the error wraps [ErrUnsafeEdit].
 func SquashMessage(title, body string) (string, error) { return Parser{}.SquashMessage(title, body) }
 
-// SquashMessage is like the function [SquashMessage], with the settings of p.
+// SquashMessage is like the function [SquashMessage], with the settings of p, such as its own
+// heading for a commit message.
 func (p Parser) SquashMessage(title, body string) (string, error) {
 	cfg, err := newSettings(p)
 	if err != nil {
@@ -38,10 +47,20 @@ func (p Parser) SquashMessage(title, body string) (string, error) {
 		return "", err
 	}
 	s := &squasher{given: cfg}
-	s.analyse(input{mode: modePR, title: withoutControls(title), body: withoutControls(body)}, cfg)
+	// A commit's number is no part of its title or its entry, so it must not be here either.
+	title = withoutControls(title)
+	if n, start := squashNumber(title, cmp.Or(cfg.forge, &gitHub).numberMarks()); n > 0 {
+		title, s.number = title[:start], strings.TrimRightFunc(title[start:], isGap)
+	}
+	s.analyse(input{mode: modePR, title: title, body: withoutControls(body)}, cfg)
 	if s.title.text == "" {
 		return "", errors.New("prmeta: a squash message needs a title")
 	}
+	s.isBreaking = slices.ContainsFunc(s.changes.list, func(c Conventional) bool { return c.Breaking })
+	s.chooseProse()
+	s.chooseFixes()
+	s.chooseNotes()
+	s.chooseFooters()
 	return s.write()
 }
 
@@ -56,59 +75,524 @@ func withoutControls(text string) string {
 	}, text)
 }
 
-// A squasher writes the message for one analysed pull request.
+// A squasher writes the message for one pull request. Its analysis is that of the pull request,
+// until the methods named choose leave only what the message must say.
 type squasher struct {
 	analysis
-	given settings // before the text has settled any
+	given  settings // the caller's, before the text has settled any
+	number string   // the " (#N)" that ended the title
+	fixes  []Ref
+	// isFenced reports a commit-message section that is one block of code.
+	isFenced   bool
+	isBreaking bool
 }
 
-// write disarms what would act in a commit, adds what the prose does not close, and reads the
-// message back.
-func (s *squasher) write() (string, error) {
-	fixes := slices.DeleteFunc(slices.Clone(s.links.fixes), func(r Ref) bool { return !r.isClosable() })
-	head := joinParagraphs(s.title.text, guarded(s.prose()))
-	tail := guarded(joinParagraphs(s.noteBlocks(), s.breakingFooters(), s.otherFooters()))
-	if err := checkSize(len(head) + len(tail)); err != nil {
-		return "", err
+// omit leaves the lines that e touches out of the prose.
+func (s *squasher) omit(e extent) {
+	for i := s.lineAt(e.start); i < len(s.lines) && s.lines[i].start < e.end; i++ {
+		s.omitted[i] = omitRepeat
 	}
-	// One break may bare the next keyword or note.
-	const mostPasses = 4
-	back := s.readBack(joinParagraphs(head, tail))
-	for range mostPasses {
-		breaks := strayFacts(back, fixes, len(head))
-		if len(breaks) == 0 {
+}
+
+// chooseProse omits all but a filled commit-message section, if there is one, and the entries and
+// breaking changes, which are written in another way.
+func (s *squasher) chooseProse() {
+	for i, own := range s.sections {
+		if own.kind == SectionCommitMessage && own.filled && own.text != "" {
+			s.omit(extent{0, lineStart(s.text, own.start)})
+			s.omit(extent{lineEnd(s.text, own.end), len(s.text)})
+			below := s.outline[i].below
+			s.isFenced = below+1 == own.endLine && !s.lines[below].isLive()
 			break
 		}
-		inHead := len(breaks) - len(endingAfter(breaks, len(head)))
-		message, headLength := back.splice(back.text, breaks), len(head)+inHead*len(zeroWidthSpace)
-		head, tail = message[:headLength], strings.Trim(message[headLength:], "\n")
-		back = s.readBack(joinParagraphs(head, tail))
 	}
-	if open := back.notClosed(fixes); len(open) > 0 {
-		back = s.readBack(joinParagraphs(head, s.closingLines(open), tail))
+	for _, e := range slices.Concat(s.changes.entries, s.changes.breaking) {
+		s.omit(e)
 	}
-	if fault := s.difference(back, fixes); fault != "" {
-		return "", fmt.Errorf("%w: cannot write the squash message: as a commit, its text would change %s",
-			ErrUnsafeEdit, fault)
-	}
-	return back.text, checkSize(len(back.text))
 }
 
-func (s *squasher) readBack(message string) *editor {
-	back := new(editor)
-	back.analyse(input{mode: modeCommit, body: message + "\n"}, s.given)
-	return back
+// chooseFixes finds what the message must close. A claim that the forge ignores, like "Solves #1",
+// counts only in the author's own words.
+func (s *squasher) chooseFixes() {
+	for _, l := range s.links.list {
+		isAuthors := !covers(s.generated, l.start) && !isAfterBreak(s.text, l.start)
+		if l.relation == RelFixes && l.ref.isClosable() && (l.closes || isAuthors) {
+			s.fixes = append(s.fixes, l.ref)
+		}
+	}
+	s.fixes, s.commands.list = unique(s.fixes), nil
 }
 
-func joinParagraphs(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), "\n\n")
+// chooseNotes drops the notes that say nothing, and puts into notes what only a command like
+// "/release-note-none" said.
+func (s *squasher) chooseNotes() {
+	sum := &s.notes.sum
+	s.notes.list = slices.DeleteFunc(s.notes.list, func(n note) bool {
+		return n.text == "" && !n.none || n.none && sum.Status != NoteNone
+	})
+	if sum.Status == NoteNone && !slices.ContainsFunc(s.notes.list, func(n note) bool { return n.none }) {
+		s.notes.list = append(s.notes.list, plainNone)
+	}
+	saysAction := func(n note) bool { return actionTypes.has(n.typ) || requiresAction(n.text) }
+	if sum.ActionRequired && !slices.ContainsFunc(s.notes.list, saysAction) {
+		s.forgetFormsOfNotes()
+		first := slices.IndexFunc(s.notes.list, func(n note) bool { return n.isUserFacing() })
+		s.notes.list[first].typ = "action-required"
+	}
 }
 
-// guarded returns text with no marker that skips CI, and no line that git drops or a bot obeys.
+// plainNone is written as "Release note: none".
+var plainNone = note{text: "none", none: true}
+
+// forgetFormsOfNotes has each note written in a form that can hold any text.
+func (s *squasher) forgetFormsOfNotes() {
+	for i, n := range s.notes.list {
+		if s.notes.list[i] = plainNone; !n.none {
+			s.notes.list[i] = note{typ: fenceType(n.typ), text: n.text}
+		}
+	}
+}
+
+// chooseFooters keeps each footer once. It drops those that are empty or boilerplate, and
+// "skip-checks: true".
+func (s *squasher) chooseFooters() {
+	seen := map[string]bool{}
+	s.footers = slices.DeleteFunc(slices.Clone(s.footers), func(t trailer) bool {
+		i := s.lineAt(t.start)
+		if t.breaks() { // a declaration is written as one, and a denial as prose
+			for ; i < len(s.lines) && s.lines[i].start < t.end; i++ {
+				s.roles[i] &^= roleTrailer
+			}
+			return true
+		}
+		isProse := i < len(s.lines) && s.roles[i]&^roleHeading == roleNone
+		if isProse && (t.value == "" || s.omitted[i] != kept || s.lines[i].generated) {
+			return true
+		}
+		s.omit(t.extent)
+		identity := strings.ToLower(t.key + " " + t.value)
+		isRepeat := seen[identity]
+		seen[identity] = true
+		return isRepeat || t.value == "" || equalFold(t.key, "skip-checks") ||
+			covers(s.templated, t.start)
+	})
+}
+
+// A draft is a message in the writing.
+type draft struct {
+	text     string
+	proseEnd int // where a line like "Fixes #1" goes
+}
+
+// write writes the message and repairs it until it reads back right.
+func (s *squasher) write() (string, error) {
+	const mostReadings = 3
+	d, back := s.compose(), new(editor)
+	for readings := 1; ; readings++ {
+		if err := checkSize(len(d.text)); err != nil {
+			return "", err
+		}
+		back.analyse(input{mode: modeCommit, body: d.text}, s.given)
+		want, got := releaseFacts(&s.analysis), releaseFacts(&back.analysis)
+		lost, gained := slices.DeleteFunc(missingFrom(got, want), s.mayBeLost), missingFrom(want, got)
+		closings := s.repairClosings(back, d.proseEnd)
+		switch fault := s.firstFault(back, slices.Concat(lost, gained), closings); {
+		case fault == "":
+			return d.text, nil
+		case readings == mostReadings:
+			return "", fmt.Errorf("%w: cannot write the squash message: as a commit, its text "+
+				"would change %s", ErrUnsafeEdit, fault)
+		case readings == 1 && slices.ContainsFunc(lost, func(f fact) bool { return f.kind == factNote }):
+			s.forgetFormsOfNotes()
+			d = s.compose()
+		default:
+			added := slices.Concat(s.repairReverts(back, d.proseEnd), closings)
+			if slices.ContainsFunc(added, func(e edit) bool { return e.start == d.proseEnd }) && readings == 1 {
+				// The prose no longer ends the message, so its last lines are no longer footers.
+				gained = slices.DeleteFunc(gained, func(f fact) bool { return f.kind == factFooter })
+			}
+			d = d.edited(append(added, disarmLines(back, gained)...))
+		}
+	}
+}
+
+// edited returns d with the edits made.
+func (d draft) edited(edits []edit) draft {
+	sortByStart(edits)
+	next := draft{new(source).splice(d.text, edits), d.proseEnd}
+	for _, e := range edits {
+		if e.start <= d.proseEnd {
+			next.proseEnd += len(e.text) - (e.end - e.start)
+		}
+	}
+	return next
+}
+
+// compose writes the parts of the message. A breaking change runs on to the next footer or
+// entry, so each is held back until the prose of its own entry is written.
+func (s *squasher) compose() draft {
+	w := newPlainWriter(&s.analysis)
+	w.isCodeProse = s.isFenced
+	written := 0 // of the breaking changes
+	writeBreaking := func(before int) {
+		for ; written < len(s.changes.breaking) && s.changes.breaking[written].start < before; written++ {
+			w.writeApart(s.breakingFooter(written))
+		}
+	}
+	for i := 1; i < len(s.lines); {
+		if e := s.entryOrMarkerOn(i); !e.empty() {
+			writeBreaking(e.start)
+			i = w.writeAsWritten(i, e)
+		} else {
+			i = w.writeBlock(i)
+		}
+	}
+	w.writeApart(s.definitionsFor(w.out.String()))
+	head := strings.TrimRight(s.title.text+s.number+"\n\n"+w.out.String(), "\n")
+
+	w.out.Reset()
+	writeBreaking(endless)
+	for _, e := range s.notes.docs {
+		w.writeApart(fenced("docs", dedent(s.withoutComments(e))))
+	}
+	for i := range s.notes.list {
+		w.writeApart(s.noteBlock(&s.notes.list[i]))
+	}
+	for _, paragraph := range s.footerParagraphs() {
+		w.writeApart(guarded(strings.Join(paragraph, "\n")))
+	}
+	if w.out.Len() == 0 {
+		return draft{head + "\n", len(head)}
+	}
+	return draft{head + "\n\n" + w.out.String(), len(head)}
+}
+
+// entryOrMarkerOn returns the entry, or the marker like "BEGIN_COMMIT_OVERRIDE", that line i
+// opens with, if any.
+func (s *squasher) entryOrMarkerOn(i int) extent {
+	l := &s.lines[i]
+	if entries := within(s.changes.entries, l.whole()); len(entries) > 0 {
+		return entries[0]
+	}
+	if s.roles[i].has(roleMarker) {
+		return l.content()
+	}
+	return extent{}
+}
+
+// breakingFooter returns the i'th breaking change in the form that release tools read.
+func (s *squasher) breakingFooter(i int) string {
+	key, written := "BREAKING CHANGE:", s.changes.breaking[i].of(s.text)
+	if rest, ok := cutBreaking(written); ok {
+		key = written[:len(written)-len(rest)]
+	}
+	text := s.changes.breakingTexts[i]
+	if text == "" || blockOf(firstLine(text)) != blockParagraph { // a list or a fence
+		return strings.TrimSpace(key + "\n" + guarded(text))
+	}
+	return key + guarded(" "+text)
+}
+
+// definitionsFor returns the definitions of the links like "[guide][1]" that text has.
+func (s *squasher) definitionsFor(text string) string {
+	used := map[string]bool{}
+	for run := nextRun(text, 0, '['); !run.empty() && len(s.definitions) > 0; run = nextRun(text, run.end, '[') {
+		used[linkLabelKey(parseLinkLabel(text, run.end-1).of(text))] = true
+	}
+	var lines []string
+	for _, d := range s.definitions {
+		if label := unfold(d.label.of(s.text)); used[linkLabelKey(label)] {
+			lines = append(lines, "["+label+"]: "+d.url.of(s.text))
+		}
+	}
+	return guarded(strings.Join(lines, "\n"))
+}
+
+// noteBlock returns n in the author's form, or "" if it goes among the footers.
+func (s *squasher) noteBlock(n *note) string {
+	switch {
+	case n.whole.empty() && n.none:
+		return "Release note: none"
+	case n.whole.empty():
+		return fenced(noteTagFor(n.typ), n.text)
+	case s.isFooter(n):
+		return ""
+	}
+	first := s.lineAt(n.whole.start)
+	if f := s.fenceOf(&s.lines[first]); f != nil && s.lines[first].end >= n.whole.end {
+		if n.fence == nil || !f.isNote || f.tag.nearMiss {
+			return fenced(noteTagFor(n.typ), n.text)
+		}
+		return fenced(strings.TrimSpace(f.info.of(s.text)), n.text)
+	}
+	text := guardedButForBreaking(strings.TrimSpace(dedent(s.withoutComments(n.whole))))
+	if !s.isBreaking { // a note may be where the author declares it
+		text = guarded(text)
+	}
+	if h := s.headingOfNote(n); h != nil {
+		return s.labelOfNote(h, n) + text
+	}
+	return text
+}
+
+// labelOfNote returns what stands for h, the heading of n, with the line end or space after it.
+func (s *squasher) labelOfNote(h *heading, n *note) string {
+	if h.asks { // "Any user-facing change?" heads a note only in the template that asks it
+		return "Release note: "
+	}
+	title := unfold(h.text(&s.document))
+	for i := h.below; i < len(s.lines) && s.lines[i].start < n.whole.end; i++ {
+		if s.standsAsHeading(&s.lines[i]) && !h.level.isLabel() { // which would end a plain label's note
+			return guarded(strings.Repeat("#", int(h.level)) + " " + title + "\n")
+		}
+	}
+	return title + ":\n"
+}
+
+// isFooter reports whether n is one of the message's footers, as "Changelog: text" may be.
+func (s *squasher) isFooter(n *note) bool {
+	same := within(s.footers, n.whole)
+	return len(same) == 1 && same[0].extent == n.whole.trim(s.text) && s.headingOfNote(n) == nil
+}
+
+// headingOfNote returns the heading that makes n a note, or nil if n has a label or fence that
+// does so wherever it stands.
+func (a *analysis) headingOfNote(n *note) *heading {
+	first := a.lineAt(n.whole.start)
+	if first == len(a.lines) || n.fence != nil && n.fence.isNote {
+		return nil
+	}
+	if own, ok := parseNoteLine(n.whole.of(a.live)); ok && !own.inProse {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(a.outline, first, func(h heading, line int) int { return h.line - line })
+	if !found {
+		i--
+	}
+	if i < 0 || a.outline[i].kind != SectionReleaseNote {
+		return nil
+	}
+	return &a.outline[i]
+}
+
+// fenced returns text in a fence with that tag. If a line of it would act in a commit, all are
+// indented, which a reader takes off again.
+func fenced(tag, text string) string {
+	content := asLines(text)
+	if guarded(content) != content {
+		content = guarded(indentLines(content, " "))
+	}
+	return renderFence(tag, noteContent(content))
+}
+
+// footerParagraphs returns the lines of the footers that git does not take for trailers, and
+// then those that it does, with git's own "(cherry picked from commit 1a2b3c4)".
+func (s *squasher) footerParagraphs() [2][]string {
+	var others, trailers []string
+	inBlocks := slices.Clone(s.changes.breaking)
+	for i := range s.notes.list {
+		if n := &s.notes.list[i]; !n.whole.empty() && !s.isFooter(n) {
+			inBlocks = append(inBlocks, n.whole)
+		}
+	}
+	inBlocks = mergeExtents(inBlocks)
+	for _, t := range s.footers {
+		line := unfold(s.withoutComments(t.extent))
+		role := s.roleAt(t.start)
+		switch _, _, isTrailer := cutTrailer(line); {
+		case overlaps(inBlocks, t.extent), overlaps(s.changes.entries, t.extent):
+		case !isTrailer:
+			others = append(others, line)
+		case t.isRemark() && !role.has(roleNote): // git joins an indented line to its trailer
+			trailers = append(trailers, strings.ReplaceAll(wrap("", line), "\n", "\n "))
+		default:
+			trailers = append(trailers, line)
+		}
+	}
+	for i := range s.lines {
+		text := s.withoutComments(s.lines[i].content())
+		if s.roles[i] == roleTrailer && hasPrefixFold(text, pickPrefix) {
+			trailers = append(trailers, strings.TrimSpace(text))
+		}
+	}
+	return [...][]string{others, unique(trailers)}
+}
+
+// releaseFacts returns the facts of a that a squash message must keep. They are the same wherever
+// they stand, however they are wrapped, and with any zero-width spaces.
+func releaseFacts(a *analysis) (facts []fact) {
+	loosely := func(s string) string {
+		return strings.Join(strings.Fields(strings.ReplaceAll(s, zeroWidthSpace, "")), " ")
+	}
+	a.eachReleaseFact(func(kind factKind, pos int, name, text string) {
+		at := extent{pos, pos + 1}
+		isReadOtherwise := kind == factFooter && (a.roleAt(pos).has(roleNote) ||
+			overlaps(a.changes.breaking, at) || overlaps(a.changes.entries, at))
+		if !isReadOtherwise {
+			facts = append(facts, newFact(kind, pos, [...]string{loosely(name), loosely(text)}))
+		}
+	})
+	for _, m := range a.links.mentions {
+		facts = append(facts, newFact(factMention, m.start, m.of(a.text)))
+	}
+	return facts
+}
+
+// mayBeLost reports whether the message can do without the fact f of the pull request: a mention,
+// or a line of prose like "Notes: only on Linux" that was a footer by standing last.
+func (s *squasher) mayBeLost(f fact) bool {
+	return f.kind == factMention || f.kind == factFooter && s.roleAt(int(f.pos))&^roleHeading == roleNone
+}
+
+// missingFrom returns those of facts that list lacks, wherever they stand.
+func missingFrom(list, facts []fact) []fact {
+	has := map[fact]bool{}
+	for _, f := range list {
+		has[fact{kind: f.kind, digest: f.digest}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool {
+		return has[fact{kind: f.kind, digest: f.digest}]
+	})
+}
+
+// firstFault names what the message, read back, says otherwise than the pull request, or is "".
+func (s *squasher) firstFault(back *editor, changed []fact, closings []edit) string {
+	switch was, is := &s.notes.sum, &back.notes.sum; {
+	case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
+		return factNames[factTitle]
+	case len(changed) > 0:
+		return factNames[changed[0].kind]
+	case len(closings) > 0:
+		return "what it closes"
+	case (was.Status == NoteNone) != (is.Status == NoteNone), was.ActionRequired != is.ActionRequired:
+		return factNames[factNote]
+	}
+	return ""
+}
+
+// repairClosings returns the edits after which back closes the fixes and nothing else. A fix that
+// is alone on its line gets its keyword there, and any other a line at the end of the prose.
+func (s *squasher) repairClosings(back *editor, proseEnd int) (edits []edit) {
+	isFix, isOpen := map[Ref]bool{}, map[Ref]bool{}
+	for _, r := range s.fixes {
+		isFix[r] = true
+	}
+	open := back.notClosed(s.fixes)
+	for _, r := range open {
+		isOpen[r] = true
+	}
+	for _, l := range back.links.list {
+		switch own := back.lineHolding(l.start); {
+		case l.closes && !isFix[l.ref]:
+			edits = append(edits, breakAt(l.start))
+		case !isFix[l.ref], own == nil, own.start == 0, l.start > proseEnd:
+		case own.isOwnProse() && own.content().trim(back.text) == l.extent &&
+			(isOpen[l.ref] || own.inner > own.start):
+			edits = append(edits, edit{extent{own.start, l.start}, "Fixes "})
+			isOpen[l.ref] = false
+		}
+	}
+	if open = slices.DeleteFunc(open, func(r Ref) bool { return !isOpen[r] }); len(open) > 0 {
+		edits = append(edits, insertAt(proseEnd, "\n\n"+s.closingLines("Fixes ", open)))
+	}
+	return edits
+}
+
+// repairReverts returns the edits that add a line for each reverted commit that back lacks.
+func (s *squasher) repairReverts(back *editor, proseEnd int) (edits []edit) {
+	isReverted := map[string]bool{}
+	for _, hash := range back.origins.reverted {
+		isReverted[hash] = true
+	}
+	for _, hash := range s.origins.reverted {
+		if !isReverted[hash] {
+			edits = append(edits, insertAt(proseEnd, "\n\n"+revertPrefix+" "+hash+"."))
+		}
+	}
+	return edits
+}
+
+// disarmLines returns the edits that make prose of each line from which back has gained a fact.
+func disarmLines(back *editor, gained []fact) (edits []edit) {
+	onlyFooter := map[int]bool{} // by line
+	for _, f := range gained {
+		if i := back.lineOfFact(f); i > 0 && i < len(back.lines) {
+			only, seen := onlyFooter[i]
+			onlyFooter[i] = f.kind == factFooter && (only || !seen)
+		}
+	}
+	for _, i := range slices.Sorted(maps.Keys(onlyFooter)) {
+		l, above := &back.lines[i], &back.lines[i-1]
+		isTrailer := onlyFooter[i] && !l.is(syntaxToolFooter) && overlaps(back.gitTrailers, l.whole())
+		hasMore := i+1 < len(back.lines) && back.adjacent(i+1)
+		switch {
+		case isTrailer && hasMore && back.lastByte(l) == ':': // "Screenshot:" above a URL
+			edits = append(edits, insertAt(l.end, "\n"))
+		case isTrailer && l.inner == l.start:
+			edits = append(edits, insertAt(l.start, " "))
+		default:
+			// Nothing acts in code, which needs a paragraph of its own and must clear a list above.
+			indent := strings.Repeat(" ", min(above.inner-above.start, messageWidth/2)) + gitIndent
+			if back.adjacent(i) {
+				indent = "\n" + indent
+			}
+			if edits = append(edits, insertAt(l.start, indent)); hasMore && back.roles[i+1] == roleTrailer {
+				edits = append(edits, insertAt(l.end, "\n"))
+			}
+		}
+	}
+	return edits
+}
+
+// lineOfFact returns the index of the line that makes f a fact, which for a note may be its heading.
+func (a *analysis) lineOfFact(f fact) int {
+	pos := int(f.pos)
+	if notes := within(a.notes.list, extent{pos, pos + 1}); f.kind == factNote && len(notes) > 0 {
+		if h := a.headingOfNote(&notes[0]); h != nil {
+			return h.line
+		}
+		pos = notes[0].whole.start
+	}
+	return a.lineAt(pos)
+}
+
+// mayAct reports whether a line that starts with text may be more than prose to a release tool or
+// a bot, as "feat: x", "Signed-off-by: Ann" and "This reverts commit 1a2b3c4" are.
+func mayAct(text string) bool {
+	syntax := syntaxOf(text)
+	if syntax.is(syntaxNote) {
+		n, _ := parseNoteLine(text)
+		return n.noteLabel == nil || !n.inProse || blank.all(n.text)
+	}
+	if typ := letter.prefix(text); commonTypes.has(typ) && isAnyAt(":(!", text, len(typ)) {
+		_, isEntry := parseConventional(text)
+		return isEntry && (!isCapitalised(typ) || text[len(typ)] != ':') // "Fix: x" is a label
+	}
+	return syntax.is(syntaxCommand|syntaxToolFooter|syntaxBreaking) || actingOpeners.opens(text) ||
+		opensFence(text) || strings.HasPrefix(text, commentOpen)
+}
+
+var actingOpeners = words(revertPrefix, revertPrefix+"s", pickPrefix, overrideBegin, overrideEnd, nestedBegin,
+	nestedEnd)
+
+// guarded returns text with no marker that skips CI or a release, and no line that git or a tool
+// outside this package would act on.
 func guarded(text string) string {
 	var b strings.Builder
-	for line := range strings.Lines(defuseWith(text, skipMarkerBreaks)) {
-		if line[0] == '#' || mayBeCommand(line) {
+	for line := range strings.Lines(guardedButForBreaking(text)) {
+		if gap := breakingWordsGap(line); gap >= 0 {
+			line = line[:gap] + "\u00a0" + line[gap+1:]
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// guardedButForBreaking is like guarded, but lets text declare a breaking change.
+func guardedButForBreaking(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(defuseWith(text, directiveBreaks)) {
+		if needsIndent(line) {
 			b.WriteByte(' ')
 		}
 		b.WriteString(line)
@@ -116,150 +600,39 @@ func guarded(text string) string {
 	return b.String()
 }
 
-// prose returns the description as plain text, less the breaking footers and a first line that
-// is the title again. The definitions of its links follow it.
-func (s *squasher) prose() string {
-	omitted := slices.Clone(s.omitted)
-	for i := range s.lines {
-		l := &s.lines[i]
-		isTitleAgain := i == 1 && s.blockEnd(i) == i+1 && sameWords(l.content().of(s.text), s.title.text)
-		if isTitleAgain || overlaps(s.changes.breaking, l.whole()) {
-			omitted[i] = omitRepeat
-		}
-	}
-	w := newProseWriter(&s.parseState, omitted)
-	w.writeDescription(s.outline)
-	description := w.written()
-	const mostDefinitions = 100 // which keeps the search linear
-	var definitions []string
-	for _, d := range s.definitions[:min(len(s.definitions), mostDefinitions)] {
-		if label := "[" + d.label.of(s.text) + "]"; strings.Contains(description, label) {
-			definitions = append(definitions, label+": "+d.url.of(s.text))
-		}
-	}
-	return joinParagraphs(plainText(description), strings.Join(definitions, "\n"))
-}
-
-// noteBlocks returns the release note, in fences so that its text and types stay as they are.
-func (s *squasher) noteBlocks() string {
-	var blocks []string
-	sum := &s.notes.sum
-	for _, n := range s.notes.list {
-		if n.none || n.text == "" {
-			continue
-		}
-		tag := "release-note"
-		switch {
-		case n.typ != "" && !strings.ContainsAny(n.typ, "` \t\n"):
-			tag += ":" + n.typ
-		case sum.ActionRequired && !requiresAction(sum.Text): // a command said so
-			tag += ":action-required"
-		}
-		content := n.text + "\n"
-		if guarded(content) != content {
-			content = indentLines(content, " ") // which a reader takes off again
-		}
-		blocks = append(blocks, renderFence(tag, noteContent(content)))
-	}
-	if sum.Status == NoteNone {
-		blocks = append(blocks, "Release note: none")
-	}
-	return joinParagraphs(blocks...)
-}
-
-func (s *squasher) breakingFooters() string {
-	return joinParagraphs(convert(s.changes.breaking, func(e *extent) string {
-		return strings.TrimSpace(s.withoutComments(*e))
-	})...)
-}
-
-// otherFooters returns the footers that are not in the message yet, each once. Those that git
-// takes for trailers have the last paragraph to themselves.
-func (s *squasher) otherFooters() string {
-	var others, trailers []string
-	seen := map[string]bool{}
-	for _, t := range s.footers {
-		if s.roleAt(t.start)&^roleSelf != roleTrailer || overlaps(s.changes.breaking, t.extent) {
-			continue // it is prose, a note or a breaking change
-		}
-		line := unfold(s.withoutComments(t.extent))
-		identity := t.key + " " + t.value
-		if p, ok := (Trailer{Value: t.value}).Person(); ok {
-			identity = t.key + " " + p.Address
-		}
-		if identity = strings.ToLower(identity); seen[identity] || equalFold(t.key, "skip-checks") {
-			continue
-		}
-		seen[identity] = true
-		if _, _, isTrailer := cutTrailer(line); isTrailer {
-			trailers = append(trailers, line)
-		} else {
-			others = append(others, line)
-		}
-	}
-	return joinParagraphs(strings.Join(others, "\n"), strings.Join(trailers, "\n"))
-}
-
-// strayFacts returns the breaks for what back closes besides fixes, and for the notes and breaking
-// changes that its prose, which ends at proseEnd, has come to spell.
-func strayFacts(back *editor, fixes []Ref, proseEnd int) (breaks []edit) {
-	isFix := map[Ref]bool{}
-	for _, r := range fixes {
-		isFix[r] = true
-	}
-	for _, l := range back.links.list {
-		if l.closes && !isFix[l.ref] {
-			breaks = append(breaks, breakAt(l.start))
-		}
-	}
-	for i := range back.lines {
-		l := &back.lines[i]
-		isStray := back.roles[i].has(roleNote) && l.is(syntaxNote) || l.is(syntaxBreaking)
-		if h := back.outline.at(i); h != nil && h.line == i && h.kind == SectionReleaseNote {
-			isStray = overlaps(back.notes.list, extent{l.start, proseEnd})
-		}
-		if !isStray || i == 0 || l.end > proseEnd {
-			continue
-		}
-		if start := strings.IndexFunc(back.liveText(l), unicode.IsLetter); start >= 0 {
-			_, size := utf8.DecodeRuneInString(back.text[l.inner+start:])
-			breaks = append(breaks, breakAt(l.inner+start+size))
-		}
-	}
-	sortByStart(breaks)
-	return breaks
-}
-
-// sameWords reports whether a and b differ only in case and punctuation.
-func sameWords(a, b string) bool {
-	wordsOfA, wordsOfB := strings.FieldsFunc(a, isPunctuation), strings.FieldsFunc(b, isPunctuation)
-	return slices.EqualFunc(wordsOfA, wordsOfB, strings.EqualFold)
-}
-
-// difference names what the message, read back, says otherwise than the pull request, or is "".
-func (s *squasher) difference(back *editor, fixes []Ref) string {
-	same := func(a, b string) bool {
-		words := func(s string) []string { return strings.Fields(strings.ReplaceAll(s, zeroWidthSpace, "")) }
-		return slices.Equal(words(a), words(b))
-	}
+// needsIndent reports whether line would act in column 0. Git drops one that starts with "#", and
+// "git am" takes "--- ", "diff -" and "Index: " for the start of the patch. Prow obeys a command.
+// Release-please drops the whole commit for a line like "save(cart, now())".
+func needsIndent(line string) bool {
 	switch {
-	case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
-		return "the title"
-	case len(back.links.closes) != len(fixes) || len(back.notClosed(fixes)) > 0:
-		return "what it closes"
-	case len(back.commands.list) > 0:
-		return "a command"
-	case !same(back.notes.sum.Text, s.notes.sum.Text):
-		return "the release note"
-	case !same(breakingText(&back.changes), breakingText(&s.changes)):
-		return "the breaking change"
+	case byteAt(line, 0) == '#', strings.HasPrefix(line, "diff -"), strings.HasPrefix(line, "Index: "):
+		return true
+	case strings.HasPrefix(line, "---"):
+		return len(line) == len("---") || space.at(line, len("---"))
+	case opensCall(line):
+		_, arguments, _ := strings.Cut(line, "(")
+		return byteAt(arguments, strings.IndexAny(arguments, "()")) != ')'
 	}
-	return ""
+	return mayBeCommand(line)
 }
 
-func breakingText(c *changes) string {
-	if c.title == nil {
-		return ""
+// opensCall reports whether the first word of line runs into a "(", as a type does into its scope.
+func opensCall(line string) bool {
+	end := strings.IndexAny(line, " \t\n(:!")
+	return end > 0 && line[end] == '('
+}
+
+// breakingWordsGap returns the place of the gap in "breaking change", if line opens with those
+// words, or else -1. Semantic-release cuts a major release for them in any case, and even after
+// indentation, a "*" or a "|".
+func breakingWordsGap(line string) int {
+	rest, ok := cutPrefixFold(strings.TrimLeft(line, " \t*|"), "breaking")
+	if !ok || !isAnyAt(" -", rest, 0) {
+		return -1
 	}
-	return c.title.BreakingText
+	after, ok := cutPrefixFold(rest[1:], "change")
+	if !ok || after != "" && !(space|colon).at(after, 0) {
+		return -1
+	}
+	return len(line) - len(rest)
 }

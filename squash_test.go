@@ -2,6 +2,8 @@ package prmeta_test
 
 import (
 	"errors"
+	"fmt"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,51 +13,168 @@ import (
 	"github.com/org/prmeta"
 )
 
-func TestSquashMessage(t *testing.T) {
-	long := strings.Repeat("word ", 13) // 65 columns
-	for _, tt := range []struct{ name, body, want string }{
+// A squashCase is a body, and the message that it gives below the title "feat: a". In the
+// message, "·" is a zero-width space and "␣" a no-break space.
+type squashCase struct{ name, body, want string }
+
+func checkSquashCases(t *testing.T, cases []squashCase) {
+	t.Helper()
+	invisibles := strings.NewReplacer("·", "\u200b", "␣", "\u00a0")
+	for _, tt := range cases {
+		t.Run(tt.name, func(t *testing.T) {
+			got, err := prmeta.SquashMessage("feat: a", tt.body)
+			want := strings.TrimSpace("feat: a\n\n"+invisibles.Replace(tt.want)) + "\n"
+			check(t, tt.body, []any{got, err}, []any{want, nil})
+			checkSquash(t, prmeta.Parser{}, "feat: a", tt.body)
+			checkShownWords(t, "feat: a", tt.body)
+		})
+	}
+}
+
+// unchanged is a case whose body is its message.
+func unchanged(name, body string) squashCase { return squashCase{name, body, body} }
+
+var mostOfLine = strings.Repeat("word ", 13) // 65 columns
+
+func TestSquashRemovesOnlyMarkup(t *testing.T) {
+	checkSquashCases(t, []squashCase{
+		{"bold, entity and link", "**Two** tries &amp; a [guide](https://a.io).", "Two tries & a guide (https://a.io)."},
+		{"bold with italics", "***All*** of **this *one***", "All of this *one*"},
+		{"bold across lines", "b **one\ntwo**", "b one\ntwo"},
+		{"bold in Chinese", "这是**重点**内容", "这是重点内容"},
+		unchanged("stars that pair with nothing", "2**10, **kwargs and a ** b"),
+		unchanged("bold by accident", "2**3 + 4**5 in __init__, a/**/b or c/**/d"),
+		unchanged("stars in code", "`**a**` and ``b ` **c**``"),
+		{"stars across a link's end", "**a [b** c](https://a.io)", "**a b** c (https://a.io)"},
+		{"stars in an HTML block", "<div>**b**</div>", "**b**"},
+		{"escapes", `a\_b \*\*c\*\* C:\.cache`, `a_b **c** C:\.cache`},
+		unchanged("exponent", "10<sup>3</sup> and H<sub>2</sub>O"),
+		{"small print", "b\n\n<sub>c d</sub>", "b\n\nc d"},
+		unchanged("a tag that is talked about", "Wrap it in a <div>, as List<b> is."),
+		{"tags", `b<br>c <a href="https://a.io">d</a> <code>e</code>`, "b\nc d (https://a.io) `e`"},
+		{"HTML list", "<ul><li>b</li><li>c</li></ul>", "- b\n- c"},
+		{"images", `![b](https://a.io/b)![c](https://a.io/c) <img alt="d" src="https://a.io/d">`,
+			"https://a.io/b https://a.io/c https://a.io/d"},
+		{"link to an issue", "See [#1](https://a.io/b/c/pull/1), #[2](https://a.io/b/c/pull/2)",
+			"See https://a.io/b/c/pull/1, https://a.io/b/c/pull/2"},
+		{"link within the page", "See [below](#why).", "See below."},
+		{"link definition", "See [it][Ref].\n\n[ref]: https://a.io\n[unused]: https://b.io",
+			"See [it][Ref].\n\n[ref]: https://a.io"},
+		unchanged("entities that must stay", "b &#27; &#x202e; &#64;ann &#8203; &notit;"),
+		{"control character", "b\x1b[2J", "b\uFFFD[2J"},
+	})
+}
+
+func TestSquashLayout(t *testing.T) {
+	checkSquashCases(t, []squashCase{
 		{"empty body", "", ""},
-		{"markup", "# Feat: a\r\n## Summary\r\n**Two** tries &amp; a [guide](https://a.io).\r\n<!-- b -->\r\n\r\n---\r\n![image](https://a.io/c)",
-			"Summary:\nTwo tries & a guide (https://a.io).\n\nhttps://a.io/c"},
+		{"CRLF, comment and rule", "b\r\n<!-- c -->\r\n\r\n---\r\nd", "b\n\nd"},
+		{"opening heading", "## Summary\n\nb\n\n## Why\n\nc", "b\n\nWhy:\nc"},
+		{"opening label", "**Description**: b", "b"},
+		{"underlined heading", "b\n\nWhy\n===\nc", "b\n\nWhy:\nc"},
+		{"title as a heading", "# Feat: a\n## Summary\nb", "b"},
+		{"title as a line", "A.\n\nb", "b"},
+		{"title as an entry", "feat: a\n\nb", "b"},
 		{"details and code", "<details><summary>Log</summary>\n\n```sh\n# a\n/hold\n```\n</details>",
 			"Log\n\n    # a\n    /hold"},
-		{"link definition", "See [it][1].\n\n[1]: https://a.io", "See [it][1].\n\n[1]: https://a.io"},
-		{"table", "| a | " + long + long + "|\n|---|---|", "| a | " + long + long + "|\n|---|---|"},
-
-		{"long line", long + "abcdefgh ij", long[:64] + "\nabcdefgh ij"},
-		{"long item", "- " + long + "abcdefg", "- " + long[:64] + "\n  abcdefg"},
-		{"no reference opens a line", long + "abcdef #1", long[:64] + "\nabcdef #1"},
-		{"code span stays whole", long + "`a b c d` e", long[:64] + "\n`a b c d` e"},
-		{"wrapped by hand", long + "abcdefgh ij\nklm\nNop", long[:64] + "\nabcdefgh ij klm\nNop"},
+		{"code below a list", "- b\n\n```\nfix: c\n```", "- b\n\n      fix: c"},
+		{"paragraphs of a quote", "> b\n>\n> c", "> b\n\n> c"},
+		unchanged("table", "| a | "+mostOfLine+mostOfLine+"|\n|---|---|"),
+		{"long line", mostOfLine + "abcdefgh ij", mostOfLine[:64] + "\nabcdefgh ij"},
+		{"long item", "- " + mostOfLine + "abcdefg", "- " + mostOfLine[:64] + "\n  abcdefg"},
+		{"no reference opens a line", mostOfLine + "abcdef #1", mostOfLine[:64] + "\nabcdef #1"},
+		{"code span stays whole", mostOfLine + "`a b c d` e", mostOfLine[:64] + "\n`a b c d` e"},
+		{"wrapped by hand", mostOfLine + "abcdefgh ij\nklm\nNop", mostOfLine[:64] + "\nabcdefgh ij klm\nNop"},
 		{"Chinese", strings.Repeat("修", 37), strings.Repeat("修", 36) + "\n修"},
-		{"comment mark and control character", "#58 broke it\n\n/kind bug\n\x1b[2J", " #58 broke it\n\n\uFFFD[2J"},
+	})
+}
 
-		{"entry", "feat(store): a", "feat(store): a"},
+func TestSquashKeepsFacts(t *testing.T) {
+	const hash = "1a2b3c4"
+	checkSquashCases(t, []squashCase{
 		{"list of fixes", "Fixes #1, #2", "Fixes #1, #2\n\nFixes #2"},
-		{"what must not act", "It does not fix #1. `fixes #2` [skip ci]",
-			"It does not fix ·#1. `fixes ·#2` [s·kip ci]"},
+		{"fix below a heading", "b\n\n## Which issue this PR fixes\n\n<!-- c -->\n#1",
+			"b\n\nWhich issue this PR fixes:\nFixes #1"},
 		{"fix in a checklist", "## Checklist\n- [x] Closes #1\n- [x] Tests", "Fixes #1"},
-		{"fix on another host", "Fixes https://a.io/b/c/issues/1", "Fixes https://a.io/b/c/issues/1"},
+		unchanged("fix on another host", "Fixes https://a.io/b/c/issues/1"),
+		{"fixes in a region", "b\n\n<!-- c:start -->\nSolves #1. Fixes #2\n<!-- c:end -->", "b\n\nFixes #2"},
 
-		{"note under a heading", "## Release notes\n### Added\n- b", "```release-note\n ### Added\n - b\n```"},
-		{"typed note", "Changelog-Fixed: b c", "```release-note:fixed\nb c\n```"},
-		{"command for none", "/release-note-none", "Release note: none"},
-		{"prose like a note", "b\n\nNotes: c d", "b\n\nN·otes: c d"},
+		unchanged("long entry", "b\n\nfix(c): **d** "+mostOfLine+"end\nperf: e\n\nf"),
+		unchanged("override", "b\n\nBEGIN_COMMIT_OVERRIDE\nfix: c\nEND_COMMIT_OVERRIDE"),
+		{"entry below a heading", "b\n\n## More\nfix: c", "b\n\nMore:\n\nfix: c"},
 		{"breaking change", "BREAKING CHANGE: b\n\n## Why\nc", "Why:\nc\n\nBREAKING CHANGE: b"},
-		{"footers", "Co-authored-by: B <b@a.io>\n\nc\n\nReviewed By: d\nco-authored-by: Bo <B@a.io>\nAcked-by: B <b@a.io>",
-			"c\n\nReviewed By: d\n\nCo-authored-by: B <b@a.io>\nAcked-by: B <b@a.io>"},
+		{"breaking change in bold", "- **BREAKING CHANGE:** b\n- c", "- c\n\nBREAKING CHANGE: b"},
+		unchanged("breaking change in a note", "Release notes:\n* b\n* BREAKING CHANGE: c"),
+		unchanged("breaking change of each entry", "BREAKING CHANGE: b\n\nfix: c\n\nBREAKING-CHANGE: d"),
+
+		unchanged("fenced note", "b\n\n```release-note:bug\nc\n```"),
+		{"untagged note", "**Release note**:\n```\nNONE\n```", "```release-note\nNONE\n```"},
+		{"note under a heading", "## Release notes\n\n- b", "Release notes:\n- b"},
+		{"note with subheadings", "## Release notes\n### Added\n- b\n\n## Why\nc",
+			"Why:\nc\n\n ## Release notes\n ### Added\n- b"},
+		{"note that runs on", "Release note (ui): b\n\n## Why\nc", "Why:\nc\n\nRelease note (ui): b"},
+		unchanged("note among trailers", "b\n\nChangelog-Fixed: c d\nAcked-by: E"),
+		{"command for none", "/release-note-none", "Release note: none"},
+		{"answer that says none", "b\n\n## Any user-facing change?\nNo", "b\n\nRelease note: No"},
+		{"command for action", "Changelog: b\n\n/release-note-action-required",
+			"```release-note:action-required\nb\n```"},
+		unchanged("docs", "b\n\n```docs\n- [Guide]: https://a.io\n```"),
+
+		{"pick", "(cherry picked from commit " + hash + ")\n\nb\n\nAcked-by: C",
+			"b\n\nAcked-by: C\n(cherry picked from commit " + hash + ")"},
+		unchanged("revert", "This reverts commit "+hash+"."),
+		{"footers, each once", "Acked-by: B\n\nc\n\nReviewed By: d\nBug: 1\nacked-by: b",
+			"c\n\nReviewed By: d\n\nAcked-by: B\nBug: 1"},
+		unchanged("two names at one address", "b\n\nCo-authored-by: C <e@a.io>\nCo-authored-by: D <e@a.io>"),
+		{"remark that is a trailer", "Fixes #1, #2\n\nEdit: " + mostOfLine + "end",
+			"Fixes #1, #2\n\nFixes #2\n\nEdit: " + mostOfLine[:64] + "\n end"},
+	})
+}
+
+func TestSquashGainsNothing(t *testing.T) {
+	checkSquashCases(t, []squashCase{
+		{"closing keywords and markers", "It does not fix #1. `fixes #2` [skip ci] [release skip]",
+			"It does not fix ·#1. `fixes ·#2` [s·kip ci] [r·elease skip]"},
+		{"command and git's comment", "#58 broke it\n\n/kind bug\n<!-- b -->/hold", " #58 broke it\n\n /hold"},
+		{"trailer that skips checks", "b\n\nskip-checks: true", "b"},
+		{"start of a patch", "b | c\n--- | ---\n\nIndex: d\nmore", "b | c\n --- | ---\n\n Index: d\nmore"},
+		{"line like a scope", "save(b, now())\nload(c) is fine", " save(b, now())\nload(c) is fine"},
+		{"wrapped call", mostOfLine + "we `save(b, now())`", mostOfLine[:64] + "\nwe `save(b, now())`"},
+		{"wrapped words of a breaking change", mostOfLine + "no breaking change here", mostOfLine[:64] + "\nno breaking change here"},
+		{"wrapped revert", mostOfLine + "indeed This reverts commit 1a2b3c4", mostOfLine[:64] + "\nindeed This reverts commit 1a2b3c4"},
+		{"words of a breaking change", "b\n\n### Breaking change\nOnly in tests\n\n* breaking change ahead",
+			"b\n\nBreaking␣change:\nOnly in tests\n\n* breaking␣change ahead"},
+		{"denial of a breaking change", "b\n\nBREAKING CHANGE: none", "b\n\nBREAKING␣CHANGE: none"},
+		unchanged("entry in bold", "b\n\n**feat: c**"),
+		{"entry as a heading", "b\n\n## fix: c\nd", "b\n\n ## fix: c\nd"},
+		unchanged("footer in bold", "**Release-As:** 9.0.0\n\nb"),
+		unchanged("footer in a link with no text", "b\n\n[](Release-As:9.0.0)"),
+		{"footer in an image's text", "b\n\n![Release-As: 9.0.0](https://a.io/c)", "b\n\nhttps://a.io/c"},
+		{"line that comes to stand last", "b\n\nUser: c\n\n/hold", "b\n\n User: c"},
+		{"label that comes to stand last", "b\n\n## Demo\nhttps://a.io", "b\n\nDemo:\n\nhttps://a.io"},
+		{"prose that is a note in a commit", "b\n\nNotes: c d", "b\n\n    Notes: c d"},
+		{"mention in a link's target", "[b](@ann)", "    b (@ann)"},
+	})
+}
+
+func TestSquashTakesTheCommitMessageSection(t *testing.T) {
+	p := prmeta.Parser{Headings: map[string]prmeta.SectionKind{"For the log": prmeta.SectionCommitMessage}}
+	for _, tt := range []squashCase{
+		{"filled", "Hello.\n\n## For the log\nb\n\n## Testing\nc\n\nFixes #1\n\nAcked-by: D", "b\n\nFixes #1\n\nAcked-by: D"},
+		{"empty", "Hello.\n\n## For the log\n<!-- optional -->", "Hello."},
+		{"in a fence", "Hello.\n\n## For the log\n```\nb\n\n- c\n```", "b\n\n- c"},
+		{"facts outside it", "This reverts commit 1a2b3c4.\n\nfix: b\n\n## For the log\nc",
+			"fix: b\n\nc\n\nThis reverts commit 1a2b3c4."},
 	} {
-		body, want := tt.body, strings.TrimSpace("feat: a\n\n"+strings.ReplaceAll(tt.want, "·", "\u200b"))+"\n"
-		got, err := prmeta.SquashMessage("feat: a", body)
-		check(t, tt.name, []any{got, err}, []any{want, nil})
-		checkSquash(t, prmeta.Parser{}, "feat: a", body)
+		got, err := p.SquashMessage("feat: a", tt.body)
+		check(t, tt.name, []any{got, err}, []any{"feat: a\n\n" + tt.want + "\n", nil})
 	}
 }
 
 func TestSquashMessageFollowsTheForge(t *testing.T) {
 	const body = "Closes #1 and a/b#2, and fixes issue #3"
 	for forge, want := range map[prmeta.Forge]string{"github": "\n\nFixes #2\nFixes #3", prmeta.ForgeGitLab: ""} {
-		got, err := prmeta.Parser{Forge: forge, Repo: "a/b"}.SquashMessage("T (#9)", body)
+		got, err := prmeta.Parser{Forge: forge, Repo: "a/b"}.SquashMessage("T (#9)", "T\n\n"+body)
 		check(t, string(forge), []any{got, err}, []any{"T (#9)\n\n" + body + want + "\n", nil})
 	}
 }
@@ -71,7 +190,67 @@ func TestSquashMessageRefuses(t *testing.T) {
 	}
 }
 
-var skipsCI = regexp.MustCompile(`(?i)\[(skip ci|ci skip|no ci|skip actions|actions skip)\]`)
+func TestSquashKeepsShownWords(t *testing.T) {
+	for _, name := range goldenInputs(t) {
+		checkShownWords(t, "feat: a", readFile(t, name))
+	}
+}
+
+func TestCorpusSquashKeepsShownWords(t *testing.T) {
+	for _, set := range corpusSets {
+		for _, r := range readCorpus(t, set.name) {
+			if set.real {
+				checkShownWords(t, "feat: a", r.Text)
+			}
+		}
+	}
+}
+
+// checkShownWords checks that the squash message has each word that a renderer shows in the
+// description, with the punctuation that touches it.
+func checkShownWords(t *testing.T, title, body string) {
+	t.Helper()
+	message, err := prmeta.SquashMessage(title, body)
+	if err != nil {
+		return
+	}
+	// Chinese is wrapped within a word, and some escapes and entities stay as written.
+	plain := strings.NewReplacer("\u200b", "", "\n", "", " ", "", "\\", "").Replace
+	written := plain(message + html.UnescapeString(message))
+	page := render(t, proseOfSquash(parseWith(t, prmeta.Parser{}, "ParsePR", title, body)))
+	for word := range strings.FieldsSeq(html.UnescapeString(oracle.markup.ReplaceAllString(page, " "))) {
+		isInURL := strings.Contains(word, "#") && holds(written, strings.ReplaceAll(word, "#", ""))
+		isKept := strings.Contains(written, plain(strings.TrimRight(word, ":"))) || isInURL
+		if !isKept && plainWord.MatchString(word) && !strings.ContainsAny(word, "\x1b\uFFFD") {
+			t.Errorf("SquashMessage(%q) = %q, which loses or changes %q", body, message, word)
+		}
+	}
+}
+
+// proseOfSquash returns the description less the headings that open it, and any repeat of the title.
+func proseOfSquash(pr *prmeta.PR) string {
+	prose := pr.Description
+	for _, s := range pr.Sections {
+		switch {
+		case s.Kind == prmeta.SectionCommitMessage && s.Filled && s.Text != "":
+			return s.Text
+		case s.Kind == prmeta.SectionWhat:
+			prose = strings.Replace(prose, s.Heading, "", 1)
+		}
+	}
+	return opening.ReplaceAllString(prose, "")
+}
+
+var (
+	opening = regexp.MustCompile(`^(?:\s*(?:#.*|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	// misread matches what git, CI or a release tool would act on in a message's body.
+	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
+		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
+	breakingWords = regexp.MustCompile(`(?im)^[ \t*|]*breaking[ -]change[:\s]`)
+	// These match all that plain text may do without.
+	fenceLine = regexp.MustCompile("(?:``|~~~).*")
+	markup    = regexp.MustCompile(`(?s)<.*>|\[.*\)|&#?\w+;`)
+)
 
 // checkSquash checks SquashMessage, and reports whether it wrote one.
 func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
@@ -83,21 +262,32 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 		}
 		return false
 	}
-	if strings.Contains(message, "\n#") || strings.Contains(message, "\r") || skipsCI.MatchString(message) {
-		t.Errorf("SquashMessage(%q) = %q, which git or CI would misread", body, message)
+	if found := misread.FindString(message); found != "" {
+		t.Errorf("SquashMessage(%q) = %q, in which %q would be misread", body, message, found)
 	}
 	if strings.ContainsRune(message, utf8.RuneError) { // which changes what the body says too
 		return true
 	}
 	pr, back := parseWith(t, p, "ParsePR", title, body), parseWith(t, p, "ParseCommit", "", message)
-	fixes := slices.DeleteFunc(pr.Fixes, func(r prmeta.Ref) bool { return r.Host != "" || r.MergeRequest })
-	says := func(pr *prmeta.PR, closes []prmeta.Ref) string {
-		slices.SortFunc(closes, prmeta.Ref.Compare)
-		text := pr.Title + "|" + words(closes) + "|" + pr.ReleaseNote.Text + "|" + pr.Conventional.BreakingText
-		return strings.Join(strings.Fields(strings.ReplaceAll(text, "\u200b", "")), " ")
+	check(t, body+" -> "+message, releaseFacts(back), releaseFacts(pr))
+	isBreaking := slices.ContainsFunc(pr.Changes, func(c prmeta.Conventional) bool { return c.Breaking })
+	if breakingWords.MatchString(message) && !isBreaking && !pr.Conventional.Breaking || len(back.Commands) > 0 {
+		t.Errorf("SquashMessage(%q) = %q, which makes a major release or fires a command", body, message)
 	}
-	check(t, body+" -> "+message, []any{says(back, back.Closes), len(back.Commands)}, []any{says(pr, fixes), 0})
-	for _, word := range plainWord.FindAllString(markup.ReplaceAllString(fenceLine.ReplaceAllString(pr.Description, ""), " "), -1) {
+	for _, l := range pr.Links {
+		mustClose := l.Relation == prmeta.RelFixes && l.Ref.Host == "" && !l.Ref.MergeRequest &&
+			(l.Closes || !l.Generated && !strings.Contains(body, "\u200b"))
+		if closes := slices.Contains(back.Closes, l.Ref); mustClose && !closes {
+			t.Errorf("SquashMessage(%q) = %q, which does not close %s", body, message, l.Ref)
+		}
+	}
+	for _, ref := range back.Closes {
+		if !slices.Contains(pr.Fixes, ref) {
+			t.Errorf("SquashMessage(%q) = %q, which closes %s", body, message, ref)
+		}
+	}
+	prose := markup.ReplaceAllString(fenceLine.ReplaceAllString(proseOfSquash(pr), ""), " ")
+	for _, word := range plainWord.FindAllString(prose, -1) {
 		if !holds(strings.ToLower(message), strings.ToLower(word)) {
 			t.Fatalf("SquashMessage(%q) = %q, which loses %q", body, message, word)
 		}
@@ -105,8 +295,15 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 	return true
 }
 
-// These match all that plain text may do without.
-var (
-	fenceLine = regexp.MustCompile("(?:``|~~~).*")
-	markup    = regexp.MustCompile(`(?s)<.*>|\[.*\)|&#?\w+;`)
-)
+// releaseFacts returns what a release tool takes from pr, each thing once and however it is wrapped.
+func releaseFacts(pr *prmeta.PR) []string {
+	note := pr.ReleaseNote
+	facts := []any{pr.Title, pr.Conventional, note.Text, note.Status == prmeta.NoteNone, note.ActionRequired, note.Docs,
+		slices.Sorted(slices.Values(pr.PickedCommits)), slices.Sorted(slices.Values(pr.RevertedCommits))}
+	for _, c := range pr.Changes {
+		facts = append(facts, c)
+	}
+	return distinct(each(facts, func(fact any) string {
+		return strings.Join(strings.Fields(strings.ReplaceAll(fmt.Sprint(fact), "\u200b", "")), " ")
+	}))
+}

@@ -1,8 +1,8 @@
 package prmeta
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,9 +21,9 @@ const cutMark = "[…]"
 // the start as fits, up to the end of a word, and a paragraph "[…]" that marks the cut.
 //
 // It closes any fence, comment, <details>, <blockquote> or region that the cut leaves open, so
-// that text added to the result is live. It cuts sooner rather than make a new fact, as cutting
-// "#123" to "#12", "/hold cancel" to "/hold" or a code span in two would. A release note may be
-// shortened. The result has the line ends of body.
+// that text added to the result is live. It cuts sooner rather than show a comment's text or make
+// a new fact, as cutting "#123" to "#12", "/hold cancel" to "/hold" or a code span in two would. A
+// release note may be shortened. The result has the line ends of body.
 //
 // It fails if limit is too small for the mark, or if the result would be over [MaxSize].
 func Truncate(body string, limit int) (string, error) {
@@ -43,16 +43,17 @@ func Truncate(body string, limit int) (string, error) {
 		return "", err
 	}
 	t := newTruncator(whole, limit)
-	// Each try finds a reason to cut sooner. Real text needs two or three.
-	const mostCarefulTries = 8
-	for pos, tries := normalisedLength(head), 0; pos > 0; tries++ {
-		result, sooner := t.tryAt(t.wordEndBefore(pos))
+	// Each try finds a reason to cut sooner. It may analyse half of what is left to spend, so all
+	// of them together cost at most three analyses of the body.
+	toSpend := 3 * len(t.text)
+	for pos := normalisedLength(head); pos > 0; pos = min(pos, toSpend/2) {
+		pos = t.fit(pos)
+		toSpend -= pos
+		result, sooner := t.tryAt(pos)
 		if result != "" {
 			return result, nil
 		}
-		if pos = sooner; tries >= mostCarefulTries {
-			pos /= 2
-		}
+		pos = sooner
 	}
 	return cutMark, nil
 }
@@ -70,17 +71,76 @@ func normalisedLength(s string) int { return len(readSource(input{body: s}).text
 
 // A truncator cuts one body.
 type truncator struct {
-	*editor
+	document // of the whole body, as are the next three
+	written  string
+	notes    []note
+	facts    []fact // in the order of compareFacts
+
 	limit int
-	facts map[fact]bool // of the whole body
+	after *editor // of the last try
 }
 
+// newTruncator takes what it needs from whole, and leaves the rest of its memory to the tries.
 func newTruncator(whole *editor, limit int) *truncator {
-	t := &truncator{whole, limit, map[fact]bool{}}
-	for _, f := range whole.factsOutside(nil) {
-		t.facts[f] = true
-	}
+	t := &truncator{whole.document, whole.written, whole.notes.list, whole.lastingFacts(), limit, whole}
+	slices.SortFunc(t.facts, compareFacts)
+	whole.document, whole.notes.list = document{labels: t.labels}, nil
+	t.labels = nil
 	return t
+}
+
+// lastingFacts returns the facts that a cut must not create. Any cut may shorten code, a note, an
+// entry or a breaking change, and change how the last line is read.
+func (a *analysis) lastingFacts() []fact {
+	facts := make([]fact, 0, len(a.sections)+len(a.links.list))
+	a.eachFact(func(kind factKind, pos int, says any) {
+		switch kind {
+		case factHidden, factLine, factNote, factEntry, factBreaking:
+		default:
+			facts = append(facts, newFact(kind, pos, says))
+		}
+	})
+	return facts
+}
+
+func compareFacts(a, b fact) int {
+	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.pos, b.pos), cmp.Compare(a.digest, b.digest))
+}
+
+// fit returns the last place up to pos where a cut leaves room for the ending.
+func (t *truncator) fit(pos int) int {
+	const mostCarefulSteps = 4 // an earlier cut may need a longer ending
+	for steps := 0; ; steps++ {
+		if pos = t.outsideComment(t.wordEndBefore(pos)); pos == 0 {
+			return 0
+		}
+		excess := utf8.RuneCountInString(t.cutAt(pos)) - t.limit
+		if excess <= 0 {
+			return pos
+		}
+		kept := t.written[:t.offset(pos)]
+		pos = min(pos-1, normalisedLength(firstRunes(kept, utf8.RuneCountInString(kept)-excess)))
+		if steps >= mostCarefulSteps {
+			pos /= 2
+		}
+	}
+}
+
+// outsideComment returns pos, or else the end of the text before the comment that holds it. Only
+// a comment in column 0 can be cut and closed; any other would show as text.
+func (t *truncator) outsideComment(pos int) int {
+	for {
+		c := covering(t.comments, pos-1)
+		if c.end <= pos || inColumn0(t.text, c.start) && strings.HasPrefix(t.text[c.start:pos], commentOpen) {
+			return pos
+		}
+		pos = space.skipBack(t.text, c.start)
+	}
+}
+
+// cutAt returns the body up to pos, with its ending.
+func (t *truncator) cutAt(pos int) string {
+	return t.splice(t.written, []edit{{extent{pos, len(t.text)}, t.ending(pos)}})
 }
 
 // wordEndBefore returns the last place up to pos that is inside no word, reference or URL. A
@@ -104,43 +164,35 @@ func (t *truncator) wordEndBefore(pos int) int {
 
 // tryAt returns the body cut at pos, or else a place before pos to try.
 func (t *truncator) tryAt(pos int) (result string, sooner int) {
-	head, err := newEditor(t.written[:t.offset(pos)], t.job, settings{})
-	if err != nil || pos == 0 {
+	if pos == 0 {
 		return "", 0
 	}
-	result = t.splice(t.written, []edit{{extent{pos, len(t.text)}, t.ending(head)}})
-	if excess := utf8.RuneCountInString(result) - t.limit; excess > 0 {
-		kept := head.written
-		return "", min(pos-1, normalisedLength(firstRunes(kept, utf8.RuneCountInString(kept)-excess)))
-	}
+	// If nothing is left open, a command below the result is live.
 	const probe = "/probe"
-	after, err := newEditor(result+"\n\n"+probe, t.job, settings{})
-	if err != nil {
+	result = t.cutAt(pos)
+	after := t.after
+	if after.load(result+"\n\n"+probe, settings{}) != nil {
 		return "", pos / 2
 	}
 	if at := t.firstNewFact(after, pos); at < pos {
 		return "", t.startOfWhatHid(at)
 	}
-	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos { // a block is open
+	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos {
 		return "", max(0, lineStart(t.text, pos)-1)
 	}
 	return result, pos
 }
 
 // firstNewFact returns the place of the first fact that after has and the whole body has not,
-// or else end. Code, notes and the meaning of lines do not count, as any cut may shorten them.
+// or else end.
 func (t *truncator) firstNewFact(after *editor, end int) int {
-	for _, f := range after.factsOutside(nil) {
-		switch f.kind {
-		case factHidden, factLine, factNote:
-		default:
-			if f.pos >= 0 && !t.facts[f] {
-				end = min(end, f.pos)
-			}
+	for _, f := range after.lastingFacts() {
+		if _, isOld := slices.BinarySearchFunc(t.facts, f, compareFacts); f.pos >= 0 && !isOld {
+			end = min(end, int(f.pos))
 		}
 	}
 	for _, n := range after.notes.list {
-		if was := within(t.notes.list, n.extent); n.none && len(was) > 0 && !was[0].none {
+		if was := within(t.notes, n.extent); n.none && len(was) > 0 && !was[0].none {
 			end = min(end, n.start) // "None of it hangs" was cut to "None"
 		}
 	}
@@ -156,20 +208,15 @@ func (t *truncator) startOfWhatHid(pos int) int {
 	return pos
 }
 
-// ending returns the mark, and the closer of each thing that head leaves open.
-func (t *truncator) ending(head *editor) string {
+// ending returns the mark, and the closer of each thing that a cut at pos leaves open.
+func (t *truncator) ending(pos int) string {
 	var b strings.Builder
-	if head.lacks != "" {
-		b.WriteString("\n" + head.lacks)
-	} else if n := len(head.lines); n > 0 {
-		l := &head.lines[n-1]
-		if f := head.fenceOf(l); f != nil && !f.closed() {
-			b.WriteString("\n" + continuation(head.text[l.start:f.opener.start]) + f.opener.of(head.text))
-		}
+	if closer := t.closerOfBlock(pos); closer != "" {
+		b.WriteString("\n" + closer)
 	}
 	// The mark goes inside a region, which its next update then clears.
 	isMarked := false
-	for _, closer := range slices.Backward(t.openContainers(head)) {
+	for _, closer := range slices.Backward(t.openContainers(pos)) {
 		if closer.isMarker && !isMarked {
 			b.WriteString("\n\n" + cutMark)
 			isMarked = true
@@ -182,6 +229,26 @@ func (t *truncator) ending(head *editor) string {
 	return b.String()
 }
 
+// closerOfBlock returns the line that closes the fence, comment or <pre> which a cut at pos leaves
+// open, or "".
+func (t *truncator) closerOfBlock(pos int) string {
+	if in := within(t.hidden, extent{pos - 1, pos}); len(in) > 0 && pos < in[0].end {
+		head := t.text[in[0].start:pos]
+		if kind := rawHTMLKind(head); kind >= 0 {
+			return rawHTMLKinds[kind].closer
+		}
+		if open, ok := parseTag(head, 0); ok && head[0] == '<' && in[0].kind == hiddenCode {
+			return "</" + strings.ToLower(open.name) + ">"
+		}
+	}
+	if l := t.lineHolding(pos - 1); l != nil && l.kind == lineFence {
+		if f := t.fenceOf(l); f.opener.end <= pos && (!f.closed() || pos < f.closer.end) {
+			return continuation(t.text[l.start:f.opener.start]) + f.opener.of(t.text)
+		}
+	}
+	return ""
+}
+
 // A closer is the text that ends an HTML element or a region. Its extent is that of the opener.
 type closer struct {
 	extent
@@ -189,41 +256,30 @@ type closer struct {
 	isMarker bool
 }
 
-// openContainers returns the closers of the elements and regions that head leaves open, the
-// outermost first.
-func (t *truncator) openContainers(head *editor) (open []closer) {
+// openContainers returns the closers of the elements and regions that a cut at pos leaves open,
+// the outermost first.
+func (t *truncator) openContainers(pos int) (open []closer) {
 	for _, name := range containerTags {
 		var stack []closer
-		for e, closing := range head.tags(name) {
-			if !closing {
-				stack = append(stack, closer{extent: e, text: "</" + name + ">"})
-			} else if len(stack) > 0 {
+		for tag := range t.liveTags() {
+			if tag.start >= pos {
+				break
+			}
+			switch {
+			case !equalFold(tag.name, name):
+			case !tag.closing:
+				stack = append(stack, closer{extent: tag.extent, text: "</" + name + ">"})
+			case len(stack) > 0:
 				stack = stack[:len(stack)-1]
 			}
 		}
 		open = append(open, stack...)
 	}
 	for first, last := range t.markerPairs() {
-		if first.end <= len(head.text) && last.end > len(head.text) {
+		if first.end <= pos && last.end > pos {
 			open = append(open, closer{first.extent, last.of(t.text), true})
 		}
 	}
 	sortByStart(open)
 	return open
-}
-
-// tags yields the place of each live HTML tag with that name, and whether it is a closing one.
-func (d *document) tags(name string) iter.Seq2[extent, bool] {
-	return func(yield func(extent, bool) bool) {
-		var angle finder
-		for at := angle.next(d.live, "<", 0); at < len(d.live); at = angle.next(d.live, "<", at+1) {
-			found, closing := scanTag(d.live, at)
-			if !equalFold(found, name) {
-				continue
-			}
-			if l := d.lineHolding(at); l != nil && l.isLive() && !yield(extent{at, at + 1}, closing) {
-				return
-			}
-		}
-	}
 }
