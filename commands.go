@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// This file reads slash commands, like "/kind bug". Any name makes a command. Those in the
-// tables also have effects, each of which adds a value to a list or removes one, and sumUp folds
-// the effects into the labels, assignees and reviewers.
+// This file reads slash commands, like "/kind bug". Any name makes a command, unless its line
+// describes a path. Those with a commandRule also have effects, each of which adds a value to a
+// list or removes one, and sumUp folds the effects into the labels, assignees and reviewers.
 
 // A Command is a line that starts in column 0 with "/name", outside code,
 // comments and quotes.
@@ -120,12 +120,14 @@ var otherCommands = words(`test, retest, retest-required, ok-to-test, override, 
 var (
 	// afterSubject do so by themselves: "/login is gone", "/login endpoint returns 401".
 	afterSubject = words(`is, are, was, were, isn't, has, have, had, does, doesn't, did, can, cannot,
-		will, won't, would, should, must, no longer, used to, where, which, endpoint,
-		route, page, path, directory, folder, command`)
+		will, won't, would, should, must, where, which, endpoint, route, page, path, directory,
+		folder, command`)
+	// beforeVerb do so if a verb follows: "/login now takes tokens".
+	beforeVerb = words("now, only, also, still")
 	// objectOpeners show that the word before them is a verb: "/login takes a token".
 	objectOpeners = words("a, an, the, its, their, your, you")
 	// descriptionMarks stand between a name and its description: "/login - signs in".
-	descriptionMarks = []string{"-", "–", "—", "->", "=>", "→", ":", "="}
+	descriptionMarks = []string{"-", "–", "—", "->", "=>", "→", ":"}
 )
 
 // commands are the slash commands of a message, and their sum.
@@ -219,7 +221,7 @@ func commandName(text string) string {
 		return ""
 	}
 	name := text[1:end]
-	if !hasCommandRule(name) && describesName(firstLine(text[end:])) && !otherCommands.has(name) {
+	if describesName(firstLine(text[end:])) && !hasCommandRule(name) && !otherCommands.has(name) {
 		return ""
 	}
 	return name
@@ -245,15 +247,15 @@ func describesName(rest string) bool {
 		return more != ""
 	case more == "" || isCapitalised(first):
 		return false
-	case first == "and", first == "or":
+	case first == "and", first == "or": // "/login and /logout moved"
 		return more[0] == '/'
-	case first == "now", first == "only", first == "also", first == "still":
-		first, more = cutField(more) // "/login now takes tokens"
+	case beforeVerb.has(first):
+		first, more = cutField(more)
 		return afterSubject.has(first) || isInflected(first) && more != ""
 	}
-	object, _ := cutField(more)
-	return afterSubject.opens(rest) && letter.all(strings.TrimSuffix(first, "'t")) ||
-		isInflected(first) && objectOpeners.has(object)
+	second, _ := cutField(more)
+	return afterSubject.has(first) || first == "no" && second == "longer" ||
+		isInflected(first) && objectOpeners.has(second)
 }
 
 // isInflected reports whether word could be a verb with a subject, like "takes" or "returned".
@@ -264,14 +266,15 @@ func isInflected(word string) bool {
 // mayBeProse reports whether the command on line i could as well be a line about a path. The
 // better known its name is, the more it takes.
 func (cr *commandReader) mayBeProse(i int, name string) bool {
-	if hasCommandRule(name) {
-		return false
-	}
 	rest := strings.TrimSpace(cr.liveText(&cr.lines[i])[len("/")+len(name):])
-	if otherCommands.has(name) {
+	switch {
+	case hasCommandRule(name):
+		return describesName(rest)
+	case otherCommands.has(name):
 		return describesName(rest) || rest != "" && cr.continuesWrappedLine(i)
 	}
-	return hasPlainWords(rest) || cr.continuesWrappedLine(i) || cr.continuesListOfPaths(i)
+	isUsage := isAnyAt("<[", rest, 0) // "/play [song]"
+	return isUsage || hasPlainWords(rest) || cr.continuesWrappedLine(i) || cr.continuesListOfPaths(i)
 }
 
 // hasPlainWords reports whether the arguments in rest read as words rather than as settings:
@@ -285,7 +288,8 @@ func hasPlainWords(rest string) bool {
 		}
 	}
 	first, more := cutField(rest)
-	return n >= enough || isInflected(first) && more != "" || strings.ContainsFunc(rest, isCaseless)
+	opensWithVerb := isInflected(first) && (more != "" || strings.HasSuffix(first, "ed"))
+	return n >= enough || opensWithVerb || strings.ContainsFunc(rest, isCaseless)
 }
 
 // continuesWrappedLine reports whether line i only starts with a slash because a sentence was

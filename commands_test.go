@@ -43,7 +43,7 @@ func TestPathOrCommand(t *testing.T) {
 		name, above, lines, commands string
 		inProse                      bool
 	}{
-		{"the subject of a verb", "", "/login takes a token\n/logout is gone\n/me now needs one", "", true},
+		{"the subject of a verb", "", "/login takes a token\n/logout is gone\n/me now needs one\n/a no longer works", "", true},
 		{"called what it is", "", "/users endpoint returns 404", "", true},
 		{"two paths", "", "/login and /logout moved", "", true},
 		{"a list with descriptions", "", "/start - begins a game\n/stop → ends it", "", true},
@@ -52,11 +52,13 @@ func TestPathOrCommand(t *testing.T) {
 		{"another language", "", "/login はトークンを受け取る", "login", true},
 		{"a list below a lead-in", "New routes:\n\n", "/login\n/logout", "login logout", true},
 		{"wrapped onto its line", long, "/tmp instead.", "tmp", true},
-		{"a known command described", "", "/retest runs the failed jobs", "retest", true},
+		{"a usage line", "", "/play [song]", "play", true},
+		{"a past tense", "", "/docs moved", "docs", true},
+		{"known commands described", "", "/retest runs the failed jobs\n/hold is broken", "retest hold", true},
 
 		{"an unknown command", "Done.\n", "/preview\n/e2e run --all linux-arm64", "preview e2e", false},
 		{"known commands with words", "", "/retitle Keep the coupons after login\n/backport to release/8.0\n" +
-			"/test windows linux arm\n/hold is the schema final?", "retitle backport test hold", false},
+			"/test windows linux arm\n/hold until the schema is final", "retitle backport test hold", false},
 		{"a known command below a lead-in", "For the bot:\n", "/retest", "retest", false},
 		{"a known command below a long line", long, "/retest", "retest", false},
 	} {

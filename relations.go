@@ -89,12 +89,19 @@ var (
 	pastAdverbs   = words("also, had, already") // "#140, which also closed #122"
 )
 
-// exampleLeads introduce an example, as in a template's "List them here, e.g. Closes #123".
-var exampleLeads = words(`e.g., e.g, eg., eg, ex., for example, for instance, such as, like, z.B.,
-	z. B., zum Beispiel, p. ej., por ejemplo, por exemplo, par exemple, например, 例如, 例えば`)
-
-// exampleLabels do so if they open a clause and a colon follows: "Example: Closes #123".
-var exampleLabels = words("example, examples, ex, format, syntax, 例, 示例")
+// Words that introduce a template's example.
+//
+//nolint:misspell // some are French
+var (
+	// "List them here, e.g. Closes #123"
+	exampleLeads = words(`e.g., e.g, eg., eg, ex., for example, for instance, such as, like, z.B.,
+		z. B., zum Beispiel, p. ej., por ejemplo, por exemplo, par exemple, например, 例如, 例えば`)
+	// "Example: Closes #123"
+	exampleLabels = words(`example, examples, ex, format, syntax, Beispiel, ejemplo, exemplo, exemple,
+		пример, 例, 示例`)
+	// "If there is an issue, write Closes #123"
+	exampleVerbs = words("write, say, use, put, add, type, include, format, syntax, keyword")
+)
 
 // Words after a reference.
 var (
@@ -357,21 +364,28 @@ func (rl *relater) relationInSentence(i int, before string) Relation {
 // the text before the keyword.
 func (rl *relater) isExample(i int, before, keyword string) bool {
 	l := &rl.links[i]
-	lead := strings.TrimRight(before, " \t\n,:：*_'‘(")
+	lead := strings.TrimRight(before, " \t\n,:：*_'‘([")
 	gap := before[len(lead):]
 	onSameLine := !strings.Contains(gap, "\n")
+	// A capital in mid-line marks words to copy: it is missing in "it helps, e.g. fixes #57".
+	isToCopy := onSameLine && isCapitalised(keyword)
 	switch {
 	case strings.HasSuffix(gap, "'") && byteAt(rl.live, l.end) == '\'', // "write 'Fixes #1'"
 		strings.HasSuffix(gap, "‘") && strings.HasPrefix(rl.live[l.end:], "’"):
 		return true
 	case i > 0 && rl.links[i-1].example && onSameLine && len(lead) <= len(", and"):
 		return isListGap(strings.TrimSuffix(lead, "or")) // "e.g. Fixes #1 or Closes #2"
-	case !introducesExample(lead, gap):
-		return false
+	case introducesExample(lead, gap):
+		return isToCopy || isMadeUp(l.ref.Number)
 	}
-	// An author may write "it helps, e.g. fixes #57", or put a real fix below the prompt.
-	isMadeUp := strings.HasPrefix("123456789", strconv.Itoa(l.ref.Number))
-	return isMadeUp || onSameLine && isCapitalised(keyword)
+	return isToCopy && isMadeUp(l.ref.Number) && exampleVerbs.ends(lead)
+}
+
+// isMadeUp reports whether number is of the kind that examples have, like 123 and 9999.
+func isMadeUp(number int) bool {
+	const counting = "123456789"
+	digits := strconv.Itoa(number)
+	return len(digits) >= 3 && (strings.HasPrefix(counting, digits) || strings.Trim(digits, "9") == "")
 }
 
 // introducesExample reports whether lead, with the punctuation in gap after it, ends in words
