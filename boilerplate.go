@@ -1,26 +1,32 @@
 package prmeta
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// This file guesses which lines a template supplied, for when Parser.Template does not say:
-// checklists, prompts, placeholders and formalities. It then drops the headings that have nothing
-// left under them. A line that is in doubt is the author's, and stays.
+// This file finds the lines that are prose in form, but not the author's. Parser.Template names
+// them exactly (template.go). Without it they are guessed, mostly by their shape and place:
+// checklists, prompts, placeholders and formalities. A line that is in doubt stays.
 
 // An omission is why a line that is prose, or a heading, is in no prose field.
 type omission uint8
 
 const (
 	kept             omission = iota
+	omitTemplate              // it is in Parser.Template
 	omitChecklist             // a process checklist, or boxes for the type of change
 	omitPrompt                // a request that addresses the author
 	omitPlaceholder           // "Fixes # (issue)", or "TBD" for an answer
 	omitFormality             // a licence's grant or a disclosure of AI
 	omitEmptyHeading          // a heading, label or <details> with nothing left under it
+	omitBoxes                 // a list of boxes that only its place marks as a checklist
 	omitRepeat                // a squash message has it elsewhere
 )
+
+func (o omission) isChecklist() bool { return o == omitChecklist || o == omitBoxes }
 
 // omissions holds the omission of each line.
 type omissions []omission
@@ -29,175 +35,472 @@ type boilerplateFinder struct {
 	*parseState
 	outline outline
 	found   omissions
+
+	// These are the heading of the section that is being read, and the nearest heading of any
+	// depth. Either may be nil.
+	section, nearest *label
+
+	usesTemplate bool // the message has a line of Parser.Template
+	hasBoxes     bool // some line is omitBoxes
 }
 
 // findBoilerplate returns the omission of each line. It reuses the memory of spare.
 func findBoilerplate(r *parseState, o outline, spare omissions) omissions {
-	f := boilerplateFinder{r, o, append(spare[:0], make(omissions, len(r.lines))...)}
-	var under headingsAbove
-	for i, end := 0, 0; i < len(r.lines); i = end {
-		l := &r.lines[i]
-		if end = i + 1; len(o) > 0 && o[0].line == i {
-			under = headingsAbove{&o[0].label, &o[0].label}
-			f.checkFormality(&o[0])
-			o = o[1:]
-		} else if r.standsAsHeading(l) {
-			under.label = r.labelOf(l)
+	f := boilerplateFinder{parseState: r, outline: o}
+	f.found = append(spare[:0], make(omissions, len(r.lines))...)
+	for i, origin := range r.lineOrigins {
+		if origin == fromTemplate {
+			f.found[i] = omitTemplate
 		}
-		switch {
-		case r.roles[i] != roleNone || l.kind != lineProse || l.generated:
-		case f.mayBeOnChecklist(i, under):
-			end = f.checkTasks(i, under)
-		case isWhole(questionTables, f.liveText(l)):
-			end = f.checkQuestions(i)
-		default:
-			end = f.checkProse(i, under)
-		}
+		f.usesTemplate = f.usesTemplate || origin != fromAuthor
 	}
+	for i := 0; i < len(r.lines); {
+		if len(o) > 0 && o[0].line == i {
+			f.section, f.nearest, o = &o[0].label, &o[0].label, o[1:]
+		} else if l := &r.lines[i]; r.standsAsHeading(l) {
+			f.nearest = r.labelOf(l)
+		}
+		i = f.guess(i)
+	}
+	if f.hasBoxes {
+		f.keepOnlyDescription()
+	}
+	// What has lost all its text goes too (description.go).
+	f.findEmptyLabels()
 	f.findEmptyDetails()
 	f.findEmptyHeadings()
 	return f.found
 }
 
-// headingsAbove are the section's heading and the nearest one above a line. Either may be nil.
-type headingsAbove struct{ section, label *label }
-
-func (c headingsAbove) isAbout(kind SectionKind) bool {
-	is := func(h *label) bool { return h != nil && h.kind == kind }
-	return is(c.label) || is(c.section)
+// guess reads the boilerplate, if any, that starts on line i, and returns the line after it.
+func (f *boilerplateFinder) guess(i int) (end int) {
+	switch l := &f.lines[i]; {
+	case !f.isProse(i) || f.found[i] != kept:
+		return i + 1
+	case f.usesTemplate: // so any box or answer that is left is the author's
+		return f.checkProse(i)
+	case f.opensChecklistItem(i):
+		return f.checkList(i)
+	case isWhole(questionTables, f.liveText(l)):
+		return f.checkQuestions(i)
+	case f.nearest != nil && f.nearest.topic == topicFormality && f.isFormality(i):
+		end = f.paragraphEnd(i)
+		f.omit(omitFormality, i, end)
+		return end
+	}
+	return f.checkProse(i)
 }
 
+// isProse reports whether line i is prose with no role, which no tool added.
+func (f *boilerplateFinder) isProse(i int) bool {
+	return f.roles[i] == roleNone && f.lines[i].kind == lineProse && !f.lines[i].generated
+}
+
+// isUnder reports whether the section or the nearest heading is of that kind.
+func (f *boilerplateFinder) isUnder(kind SectionKind) bool {
+	return f.section != nil && f.section.kind == kind || f.nearest != nil && f.nearest.kind == kind
+}
+
+// isUnderBoxHeading reports whether a heading like "Checklist" or "Type of change" stands above.
+func (f *boilerplateFinder) isUnderBoxHeading() bool {
+	return f.isUnder(SectionChecklist) || f.isUnder(SectionType)
+}
+
+// isHeading reports whether line i is a heading of any depth, or its underline.
+func (f *boilerplateFinder) isHeading(i int) bool {
+	return f.roles[i].has(roleHeading) || f.standsAsHeading(&f.lines[i])
+}
+
+// omit omits those of the lines from first up to end that are still kept.
 func (f *boilerplateFinder) omit(why omission, first, end int) {
 	for i := first; i < end; i++ {
-		f.found[i] = why
+		if f.found[i] == kept {
+			f.found[i] = why
+		}
 	}
 }
 
-// Words of process checklists.
-const (
-	// processNounList has what every project asks of every change.
-	processNounList = `test, tests, testing, tested, doc, docs, documentation, documented, documents,
-		changelog, changeset, release note, release notes, readme, guide, guideline, guidelines,
-		contributing, contribution, contributor, conduct, cla, dco, license, licence, sign, signed,
-		lint, linter, linting, fmt, format, formatted, formatting, style, self review, reviewed, ci,
-		coverage, warnings, conventional, commit, commits, squash, squashed, rebased, title, label,
-		labels, issue, pr, pull request, breaking, comments, commented, screenshots, locally, schema`
-	// processFillerList has the other words of such items.
-	processFillerList = `a, an, the, this, that, these, my, our, i, have, has, had, is, are, was, were, be,
-		been, it, its, in, on, of, to, for, with, and, or, if, as, where, when, all, any, no, not, does,
-		do, can, will, add, adds, added, update, updates, updated, written, write, run, ran, pass,
-		passes, passed, passing, make, made, sure, ensure, check, checked, follow, follows, followed,
-		read, include, includes, included, linked, applied, unit, integration, e2e, manual, new,
-		existing, relevant, necessary, needed, required, applicable, appropriate, corresponding, code,
-		change, changes, changed, entry, project, builds, build, clean, without, errors, accordingly`
-)
+// textOf returns the live text of the lines from first up to end.
+func (f *boilerplateFinder) textOf(first, end int) string {
+	return f.live[f.lines[first].inner:f.lines[end-1].end]
+}
 
 var (
-	processNouns = words(processNounList)
-	processWords = words(processNounList, processFillerList)
+	// workHeadings head the author's own list of work.
+	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next,
+		follow up, follow ups, implementation, implementations, pending, unresolved, roadmap, wip,
+		work, analysis, features, limitations, human`)
 
 	// englishPledges open a task like "I have read the guide", if it is about process.
 	englishPledges = words("i, my, i've, i'm, you, your")
 
+	// ifNeeded is said by one who does not know the change, as in "Update the docs if needed".
+	ifNeeded = words(`if needed, as needed, if necessary, if applicable, where applicable,
+		if appropriate, if relevant, if required`)
+
 	// options are the boxes of which an author picks one, as under "Type of change".
-	options = words(`yes, no, n/a, none, other, bug, bugfix, bug fix, hotfix, feature, new feature,
+	options = words(`yes, no, n/a, none, other, fix, bug, bugfix, bug fix, hotfix, feature, new feature,
 		enhancement, improvement, breaking change, refactor, refactoring, documentation,
 		documentation update, docs, chore, style, code style update, performance,
 		performance improvement, maintenance, dependency update, ci, build, test, tests`)
-
-	// workHeadings head the author's own list of work, whatever its items say.
-	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next, follow up,
-		implementation, human`)
 )
 
-// A taskTally counts the items of a list of tasks.
-type taskTally struct {
-	items, ticked int
-	routine       int // those that could be asked of any change
-	mayBeProcess  int // those that have a word of process at all, or are not in English
+// processSubjects are what every project asks of every change, each as a bit with its words.
+var processSubjects = newLexicon(map[uint]string{
+	1 << 0: "test, tests, testing, tested, coverage, ci, locally",
+	1 << 1: "doc, docs, documentation, documented, documents, readme, comments, commented",
+	1 << 2: "changelog, changeset, release note, release notes, breaking",
+	1 << 3: "guide, guideline, guidelines, contributing, contribution, contributor, conduct",
+	1 << 4: "cla, dco, license, licence, sign, signed",
+	1 << 5: "lint, linter, linting, fmt, format, formatted, formatting, style, warnings",
+	1 << 6: "conventional, commit, commits, squash, squashed, rebased",
+	1 << 7: "issue, pr, pull request, title, label, labels, screenshots, self review, reviewed",
+})
+
+// subjectsOf returns the set of processSubjects that text speaks of.
+func subjectsOf(text string) (set uint) {
+	for pos := letter.find(text, 0); pos < len(text); pos = letter.find(text, alnum.skip(text, pos)) {
+		subject, _ := processSubjects.prefix(text[pos:])
+		set |= subject
+	}
+	return set
 }
 
-// checkTasks reads the list of tasks that line first opens, and returns the line after it.
-func (f *boilerplateFinder) checkTasks(first int, under headingsAbove) (end int) {
-	var tally taskTally
-	for end = first; end < len(f.lines) && f.mayBeOnChecklist(end, under); {
-		i, l := end, &f.lines[end]
+// A listTally counts the items of a list, leaving out those that only explain another.
+type listTally struct {
+	items, boxes, ticked int
+	pledges              int // like "I have read the guide"
+	options              int // like "Bug fix"
+	routine              int // those that could be asked of any change, pledges included
+	terse                int // the others that are like "Tests added"
+	aboutProcess         int // those that are routine, or have a word of process at all
+	notEnglish           int
+	specific             int // those that open with code, or name an issue
+
+	subjects uint // of all the items, as from subjectsOf
+}
+
+// add counts an item. Its text lacks the box.
+func (t *listTally) add(text string) {
+	count := func(n *int, is bool) {
+		if is {
+			*n++
+		}
+	}
+	subjects, pledge, option := subjectsOf(text), isPledge(text), isOption(text)
+	asks := secondPerson.occursIn(text) || endsInQuestion(strings.TrimSpace(text))
+	routine := pledge || asks || option || ifNeeded.occursIn(text)
+	t.items++
+	t.subjects |= subjects
+	count(&t.pledges, pledge)
+	count(&t.options, option)
+	count(&t.routine, routine)
+	count(&t.terse, !routine && subjects != 0 && hasAtMostWords(withoutRemark(text), 4))
+	count(&t.aboutProcess, routine || subjects != 0)
+	count(&t.notEnglish, strings.ContainsFunc(text, isForeignLetter))
+	count(&t.specific, strings.HasPrefix(text, "`") || namesIssue(text))
+}
+
+// isRoutine reports whether the list could be asked of any change. Two thirds of its items must be
+// so, or be about process and range over its subjects, which an author's list of tests does not.
+func (t *listTally) isRoutine() bool {
+	isMost := func(n int) bool { return t.items > 1 && n*3 >= t.items*2 }
+	subjects := bits.OnesCount(t.subjects)
+	return isMost(t.routine) || subjects >= 2 && isMost(t.routine+t.terse) ||
+		subjects >= 4 && isMost(t.aboutProcess)
+}
+
+func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+
+// namesIssue reports whether text has a reference like "#12".
+func namesIssue(text string) bool {
+	_, rest, _ := strings.Cut(text, "#")
+	return digit.at(rest, 0)
+}
+
+// checkList reads the list that line first opens, and returns the line after it.
+func (f *boilerplateFinder) checkList(first int) (end int) {
+	var tally listTally
+	for end = first; end == first || end < len(f.lines) && f.continuesList(end); {
+		i := end
 		end = f.wrapEnd(i)
-		text := f.live[l.inner:f.lines[end-1].end]
-		if l.isTask() {
-			text = strings.TrimSpace(text[boxLen:])
-		} else if blank.at(f.text, l.start) { // a part of the item above
+		text, hasBox := cutAnyBox(f.textOf(i, end))
+		if !hasBox && i > first && f.isIndented(i) {
 			continue
 		}
-		pledge := l.isTask() && isPledge(text)
-		if pledge {
-			f.omit(omitChecklist, i, end)
+		tally.add(text)
+		if hasBox {
+			tally.boxes++
 		}
-		if tally.items++; pledge || isOption(text) || isRoutine(text) {
-			tally.routine++
-		}
-		if mayBeProcess(text) {
-			tally.mayBeProcess++
-		}
-		if l.isTask() && f.isTicked(l) {
+		if hasBox && f.isTicked(&f.lines[i]) {
 			tally.ticked++
 		}
 	}
-	if f.isProcess(tally, first, under) {
-		f.omit(omitChecklist, first, end)
-		if f.leadsInto(first) {
-			f.found[first-1] = omitChecklist
+	top := f.promptsAbove(first)
+	why := f.judgeList(&tally, first, top >= 0)
+	if why == kept && (f.namesWork(first) || tally.pledges == 0) {
+		return end
+	}
+	f.omitItems(why, first, end)
+	if why == kept {
+		return end
+	}
+	f.hasBoxes = f.hasBoxes || why == omitBoxes
+	if top >= 0 {
+		f.omit(why, top, first)
+	} else if f.leadIn(first) != "" {
+		f.omit(why, first-1, first)
+	}
+	return f.omitRemarksBelow(why, end)
+}
+
+// omitItems omits the items of a list for a reason, which may be kept. A pledge always goes. A
+// remark that the author put under a box, like "I could not run these", always stays.
+func (f *boilerplateFinder) omitItems(why omission, first, end int) {
+	for i := first; i < end; {
+		next := f.wrapEnd(i)
+		switch text, hasBox := cutAnyBox(f.textOf(i, next)); {
+		case hasBox && isPledge(text):
+			f.omit(omitChecklist, i, next)
+		case hasBox || !f.isIndented(i) || !firstPerson.occursIn(text):
+			f.omit(why, i, next)
 		}
+		i = next
 	}
-	return end
 }
 
-// mayBeOnChecklist reports whether line i is a task, or any item under a checklist's heading.
-func (f *boilerplateFinder) mayBeOnChecklist(i int, under headingsAbove) bool {
+// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[]".
+func cutAnyBox(text string) (rest string, found bool) {
+	rest, opens := strings.CutPrefix(text, "[")
+	rest, _ = cutPrefixFold(blank.trimLeft(rest), "x")
+	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")
+	if !opens || !closes || !endsMarker(rest, 0) {
+		return text, false
+	}
+	return blank.trimLeft(rest), true
+}
+
+// hasAnyBox reports whether line i is prose that opens with a box, and is not quoted.
+func (f *boilerplateFinder) hasAnyBox(i int) bool {
+	if i == len(f.lines) || f.firstByte(&f.lines[i]) != '[' || f.lines[i].quoted || !f.isProse(i) {
+		return false
+	}
+	_, found := cutAnyBox(f.liveText(&f.lines[i]))
+	return found
+}
+
+// holdsBox reports whether line i has a box, or opens an item that has one inside it.
+func (f *boilerplateFinder) holdsBox(i int) bool {
 	l := &f.lines[i]
-	if l.isForeign() || f.roles[i] != roleNone || l.kind != lineProse {
-		return false
-	}
-	isUnderChecklist := under.label != nil && under.label.kind == SectionChecklist
-	return l.isTask() || l.item && isUnderChecklist
+	return f.hasAnyBox(i) || l.item && !l.quoted && f.hasAnyBox(i+1) && f.indentOf(i+1) > f.indentOf(i)
 }
 
-// isProcess tells a template's list of tasks, which starts at line first, from the author's own.
-func (f *boilerplateFinder) isProcess(list taskTally, first int, under headingsAbove) bool {
-	heading := ""
-	if f.leadsInto(first) {
-		heading = f.liveText(&f.lines[first-1])
-	} else if under.label != nil {
-		heading = under.label.title.of(f.live)
-	}
-	switch {
-	case under.isAbout(SectionType):
-		return true
-	case workHeadings.occursIn(heading):
-		return false
-	case under.isAbout(SectionChecklist):
-		return list.items > 0 && list.mayBeProcess*5 >= list.items*2
-	case under.isAbout(SectionTesting): // all ticked, it is the author's account
-		return list.items > max(list.ticked, 1) && list.routine == list.items
-	}
-	return list.items > 1 && list.routine*3 >= list.items*2
+// opensChecklistItem reports whether line i holds a box, or is any item under a heading like
+// "Checklist".
+func (f *boilerplateFinder) opensChecklistItem(i int) bool {
+	l := &f.lines[i]
+	return f.holdsBox(i) || l.item && !l.quoted && f.nearest != nil && f.nearest.kind == SectionChecklist
 }
 
-// leadsInto reports whether the line above line i is a whole paragraph that ends in a colon.
-func (f *boilerplateFinder) leadsInto(i int) bool {
+// continuesList reports whether line i belongs to the list above it. After a blank line, an item
+// with no box may well open the author's own list.
+func (f *boilerplateFinder) continuesList(i int) bool {
+	if !f.isProse(i) || f.isHeading(i) {
+		return false
+	}
+	return f.isIndented(i) || f.opensChecklistItem(i) && (f.adjacent(i) || f.holdsBox(i))
+}
+
+// leadIn returns the line above line i if that introduces it, or else "". It is a paragraph of
+// one sentence that ends in a colon, like "Pick one:", or a request in bold.
+func (f *boilerplateFinder) leadIn(i int) string {
 	if i == 0 || f.roles[i-1] != roleNone {
-		return false
+		return ""
 	}
 	above := &f.lines[i-1]
 	text := (blank | emphasis).trimRight(f.liveText(above))
-	isOneSentence := !above.continues && !strings.Contains(text, ". ")
-	return above.isOwnProse() && isOneSentence && strings.HasSuffix(text, ":")
+	isAlone := !above.continues && !strings.Contains(text, ". ")
+	if above.isOwnProse() && isAlone && endsInColon(text) ||
+		strings.HasPrefix(text, "**") && opensPrompt(text) && hasPleaseOrYou(text) {
+		return text
+	}
+	return ""
+}
+
+// nearestTitle returns the words of the nearest heading, or "".
+func (f *boilerplateFinder) nearestTitle() string {
+	if f.nearest == nil {
+		return ""
+	}
+	return (blank | emphasis).trimRight(f.nearest.title.of(f.live))
+}
+
+// namesWork reports whether the list on line first stands under the likes of "TODO:".
+func (f *boilerplateFinder) namesWork(first int) bool {
+	if lead := f.leadIn(first); lead != "" {
+		return workHeadings.occursIn(lead) && !opensPrompt(lead)
+	}
+	title := f.nearestTitle()
+	return workHeadings.occursIn(title) && !endsInQuestion(title) &&
+		f.nearest.kind != SectionTesting && f.nearest.kind != SectionType
+}
+
+// judgeList tells a template's list, which starts on line first, from the author's own. If
+// hasHeading is set, nothing of the author's stands between the list and the nearest heading.
+func (f *boilerplateFinder) judgeList(list *listTally, first int, hasHeading bool) omission {
+	isAllTicked, lead := list.ticked == list.boxes, f.leadIn(first)
+	isAboutProcess := list.aboutProcess*5 >= list.items*2
+	isAskedFor := opensPrompt(lead) || hasPleaseOrYou(lead) || englishPledges.opens(lead)
+	isAnswer := hasHeading && endsInQuestion(f.nearestTitle())
+	switch {
+	case list.boxes == 0: // which only directly under its heading is a checklist
+		isFirst := hasHeading && !f.found[first-1].isChecklist()
+		isProcess := isAboutProcess || list.notEnglish*2 > list.items
+		return omitIf(isFirst && isProcess && !f.namesWork(first), omitChecklist)
+	case f.namesWork(first):
+		return omitIf(list.pledges*2 > list.items, omitChecklist)
+	case f.isUnder(SectionType), list.pledges > 1, f.hasHintAboutBoxes(first):
+		return omitChecklist
+	case isAskedFor && isAboutProcess && !f.isUnder(SectionTesting):
+		return omitChecklist
+	case f.isUnder(SectionChecklist) && (isAboutProcess || list.notEnglish*2 > list.items):
+		return omitChecklist
+	case f.isUnder(SectionChecklist):
+		return omitIf(!isAllTicked || list.aboutProcess > 0, omitBoxes)
+	case f.isUnder(SectionTesting): // authors list their own tests under such a heading
+		isOffered := isAnswer || list.items > 1 && (!isAllTicked || list.routine*2 >= list.items)
+		if isOffered && list.routine+list.terse == list.items {
+			return omitChecklist
+		}
+		return omitIf(isAnswer && !isAllTicked && list.specific == 0, omitBoxes)
+	case list.isRoutine(), hasHeading && list.options == list.items && isAllTicked:
+		return omitChecklist
+	case !hasHeading || !f.mayHeadChecklist():
+		return kept
+	}
+	// A list of what was done is all ticked, and a list of files or issues is no template's.
+	isReport := isAllTicked && !isAboutProcess || list.specific*2 > list.items
+	return omitIf(isAnswer || !isReport, omitBoxes)
+}
+
+// boxWords are in a template's hint on how to fill in a checklist.
+var boxWords = words("an x, an `x`, the boxes, that apply, tick, check off, checklist")
+
+// hasHintAboutBoxes reports whether a comment like "<!-- Put an x in the boxes that apply -->"
+// stands directly above line i.
+func (f *boilerplateFinder) hasHintAboutBoxes(i int) bool {
+	gap := extent{f.body, f.lines[i].start}
+	if i > 0 {
+		gap.start = f.lines[i-1].end
+	}
+	return slices.ContainsFunc(within(f.comments, gap), func(c extent) bool {
+		return c.start >= gap.start && boxWords.occursIn(c.of(f.text))
+	})
+}
+
+func omitIf(condition bool, why omission) omission {
+	if condition {
+		return why
+	}
+	return kept
+}
+
+// mayHeadChecklist reports whether the nearest heading may be one that a template has only for a
+// list of boxes, like "Review". "Summary" is not, nor is an author's "Move the cache out of core".
+func (f *boilerplateFinder) mayHeadChecklist() bool {
+	h, title := f.nearest, f.nearestTitle()
+	switch {
+	case h == nil, h.describes(), h.kind == SectionWhy, h.kind == SectionReviewerNotes:
+		return false
+	case h.known(), endsInQuestion(title):
+		return true
+	}
+	title = trimPunctuation(withoutRemark(title))
+	return !isSentence(title) && !hasSuffixFold(title, "changes")
+}
+
+// promptsAbove returns the first of the lines that introduce the list on line first, if they reach
+// up to a heading or to another checklist. If the author's text stands between, it returns -1.
+func (f *boilerplateFinder) promptsAbove(first int) (top int) {
+	for top = first; top > 0; {
+		end, why := top, f.found[top-1]
+		if f.isHeading(top-1) || why.isChecklist() {
+			return top
+		}
+		for top--; top > 0 && f.joined(top) && f.roles[top-1] == roleNone && !f.isHeading(top-1); {
+			top--
+		}
+		if !f.isProse(top) || why == kept && !f.introducesBoxes(top, end) {
+			break
+		}
+	}
+	return -1
+}
+
+// introducesBoxes reports whether the paragraph on the lines from first up to end, which stands
+// above a list of boxes, reads as the template's. Less is needed under a heading like "Checklist".
+func (f *boilerplateFinder) introducesBoxes(first, end int) bool {
+	l, text := &f.lines[first], (space | emphasis).trimRight(f.textOf(first, end))
+	switch {
+	case l.item && !l.quoted, firstPerson.occursIn(text), namesIssue(text), isNone(text):
+		return false
+	case endsInQuestion(text), f.isSetOff(first, end):
+		return true
+	case opensPrompt(text) && (hasPleaseOrYou(text) || formClues.occursIn(text)):
+		return true
+	case !f.isUnderBoxHeading():
+		return false
+	}
+	isLabel := endsInColon(text) || !isSentence(text) && !strings.HasSuffix(text, ".")
+	return isLabel || opensPrompt(text) || hasPleaseOrYou(text)
+}
+
+var (
+	thanks = words("thanks, thank you, many thanks")
+	// contributing is what a template thanks for. An author thanks for a review or for the project.
+	contributing = words(`contributing, contribution, contributions, helping, submitting, opening,
+		your pr, your pull request`)
+)
+
+// omitRemarksBelow omits the thanks and the quoted advice that follow a checklist from line first
+// on, and returns the line after them. Any other text there may be the author's.
+func (f *boilerplateFinder) omitRemarksBelow(why omission, first int) int {
+	for first < len(f.lines) && f.isProse(first) && !f.isHeading(first) {
+		end := f.wrapEnd(first)
+		text := f.textOf(first, end)
+		isThanks := thanks.opens(skipPunctuation(text)) && contributing.occursIn(text)
+		isAdvice := f.isSetOff(first, end) &&
+			(hasPleaseOrYou(text) || f.lines[first].quoted && f.isUnder(SectionType))
+		if !isThanks && !isAdvice || firstPerson.occursIn(text) {
+			break
+		}
+		f.omit(why, first, end)
+		first = end
+	}
+	return first
+}
+
+// keepOnlyDescription takes back omitBoxes if the author has described the change nowhere else.
+func (f *boilerplateFinder) keepOnlyDescription() {
+	for i := range f.lines {
+		if f.holdsText(i) && !f.isHeading(i) && holdsProse(f.liveText(&f.lines[i])) {
+			return
+		}
+		if h := f.outline.at(i); h != nil && holdsProse(h.textOnLine(&f.document).of(f.live)) {
+			return
+		}
+	}
+	for i, why := range f.found {
+		if why == omitBoxes {
+			f.found[i] = kept
+		}
+	}
 }
 
 // isPledge reports whether the text of a task is like "I have read the guide".
 func isPledge(text string) bool {
 	text = skipPunctuation(text)
-	return pledges.opens(text) || englishPledges.opens(text) && processNouns.occursIn(text)
+	return pledges.opens(text) || englishPledges.opens(text) && subjectsOf(text) != 0
 }
 
 // isOption reports whether the text of a task is a choice like "Bug fix (no breaking change)".
@@ -208,31 +511,21 @@ func isOption(text string) bool {
 	return end > 0 && (strings.HasPrefix(rest, "(") || trimPunctuation(rest) == "")
 }
 
-// isRoutine reports whether the text of a task could be asked of any change, like "Update the
-// docs if necessary": nearly all its words are those of process.
-func isRoutine(text string) bool {
+// withoutRemark returns text up to any remark in parentheses.
+func withoutRemark(text string) string {
 	text, _, _ = strings.Cut(text, " (")
-	count, known := 0, 0
-	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
-		if count++; processWords.has(word) {
-			known++
-		}
-	}
-	return known*4 >= count*3 && processNouns.occursIn(text)
+	return text
 }
 
-// mayBeProcess reports whether the text of a task has any sign of a checklist's, or is in a
-// language whose signs are not known.
-func mayBeProcess(text string) bool {
-	text = skipPunctuation(text)
-	isForeign := strings.ContainsFunc(text, func(r rune) bool {
-		return r > unicode.MaxASCII && unicode.IsLetter(r)
-	})
-	if isForeign || englishPledges.opens(text) || pledges.opens(text) {
-		return true
+func hasAtMostWords(text string, n int) bool {
+	for range n {
+		_, text = cutField(space.trimLeft(text))
 	}
-	return isOption(text) || onlyNames(text) || processNouns.occursIn(text)
+	return text == ""
 }
+
+// questionTables head a table of questions like "Bug fix? | yes".
+var questionTables = words("q | a, question | answer, questions | answers")
 
 // checkQuestions reads a table like Symfony's "Q | A", which is a checklist unless one of its
 // answers is a sentence. It returns the line after it.
@@ -251,46 +544,74 @@ func (f *boilerplateFinder) checkQuestions(first int) (end int) {
 	return end
 }
 
-// An English prompt has an opener and a clue that it addresses the author: "Please describe your
+var (
+	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
+	// disclosureWords tell a disclosure from a change to a product's own AI.
+	disclosureWords = words(`disclosure, declaration, statement, assistance, assisted, authored,
+		generated by, was used, were used, i used`)
+)
+
+// isFormality reports whether the paragraph on line i, which stands under a heading like "License"
+// or "AI disclosure", is a grant of a licence or a short answer to the disclosure.
+func (f *boilerplateFinder) isFormality(i int) bool {
+	const longestDisclosure, longestGrant = 200, 600 // in bytes
+	if f.lines[i].continues && !f.isHeading(i-1) || f.isHeading(i) {
+		return false
+	}
+	text, title := f.textOf(i, f.paragraphEnd(i)), f.nearestTitle()
+	if grantWords.occursIn(text) && (firstPerson.occursIn(text) || secondPerson.occursIn(text)) {
+		return len(text) <= longestGrant
+	}
+	isAsked := disclosureWords.occursIn(title) || endsInQuestion(title)
+	return aiNames.occursIn(title) && len(text) <= longestDisclosure &&
+		(isAsked && f.isHeading(i-1) || isNone(text) || disclosureWords.occursIn(text))
+}
+
+// An English prompt has an opener and a sign that it addresses the author: "Please describe your
 // changes", but not "Describe the flag in the manual" or "Please check the second commit".
 var (
-	politeWords   = words("please, briefly, also, optionally, if applicable, if so, if yes")
-	promptOpeners = words(`describe, explain, summarize, summarise, provide, include, list, add, put,
-		insert, paste, attach, link, enter, write, fill, replace, delete, remove, check, tick, mark,
-		select, choose, mention, give, specify, indicate, tell us, make sure, ensure, go over,
-		uncomment, thank you for, thanks for, before submitting, before you, a clear and concise,
-		a brief description, a short description, what types of`)
+	politeWords = words("please, briefly, also, optionally, if applicable, if so, if yes")
+	// requests open a prompt, and seldom an account of a change.
+	requests = words(requestList)
+	// promptOpeners also has the verbs that do open one, as in "Add a flag".
+	promptOpeners = words(requestList, `provide, include, list, add, put, insert, link, write,
+		replace, delete, remove, check, mark, select, choose, give, make sure, ensure, uncomment`)
+
 	addressClues = words(`your change, your changes, your pr, your pull request, your contribution,
 		your description, contributing to, opening a pull request, submitting a pr,
 		sending a pull request, you ran, you made, you have made, you tested, you added, you've,
-		that apply`)
-	// formClues count only after "please", or in a short line that is all of a heading's answer.
-	formClues = words(`not relevant, not applicable, any other context, anything else, any dependencies,
-		any additional context, relevant motivation, summary of the change, summary of the changes,
-		description of what, description of the change, description of the changes, description here,
-		this section, this line, the boxes, an x in, help explain, your code, describe`)
-	thisChange = words("this pr, this pull request, this mr") // in a quoted prompt
-	// firstPerson words show that the author has written on in a prompt's paragraph.
+		that apply, our contributing, our contribution`)
+	// formClues speak of the form that the author is filling in.
+	formClues = words(`not relevant, not applicable, any other context, anything else,
+		any dependencies, any additional context, relevant motivation, summary of, description of,
+		overview of, description here, this section, this line, this text, the boxes, check box, checkbox, an x,
+		help explain, your code, describe`)
+	thisChange = words("this pr, this pull request, this mr, the pr, the pull request")
+
+	// firstPerson words show that the author is speaking.
 	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
 	secondPerson = words("you, your")
+	please       = words("please")
 )
 
+const requestList = `describe, explain, summarize, summarise, paste, attach, enter, fill, tick,
+	mention, specify, indicate, tell us, go over, thank you for, thanks for, before submitting,
+	before you, a clear and concise, a brief description, a short description, what types of`
+
+func hasPleaseOrYou(text string) bool { return please.occursIn(text) || secondPerson.occursIn(text) }
+
 // checkProse reads the prompt or placeholder, if any, on line i, and returns the line after it.
-func (f *boilerplateFinder) checkProse(i int, under headingsAbove) (end int) {
-	l := &f.lines[i]
-	text, forAnswer := f.liveText(l), i > 0 && f.roles[i-1].has(roleHeading)
+func (f *boilerplateFinder) checkProse(i int) (end int) {
+	text := f.liveText(&f.lines[i])
+	forAnswer := i > 0 && (f.isHeading(i-1) || f.found[i-1] == omitPrompt)
 	switch {
-	case f.isWrapped(i):
-	case isUnfilledReference(text), forAnswer && isStub(text), f.isEmptyField(i):
+	case isUnfilledReference(text) && (isCapitalised(text) || !f.isWrapped(i)),
+		forAnswer && (isStub(text) || isEllipsis(text)):
 		f.found[i] = omitPlaceholder
-	case opensPrompt(text):
+	case f.isWrapped(i):
+	case opensPrompt(text), isAnyAt("_*([{", text, 0):
 		end = f.wrapEnd(i)
-		text = f.live[l.inner:f.lines[end-1].end]
-		// Above a checklist, any request is the template's.
-		isAboutBoxes := under.isAbout(SectionChecklist) || under.isAbout(SectionType)
-		introducesBoxes := isAboutBoxes && end < len(f.lines) && f.lines[end].isTask()
-		isQuotedHint := forAnswer && l.quoted && thisChange.occursIn(text)
-		if isPrompt(text, forAnswer) || introducesBoxes || isQuotedHint {
+		if f.isPrompt(i, end, forAnswer) {
 			f.omit(omitPrompt, i, end)
 		}
 		return end
@@ -304,6 +625,7 @@ func opensPrompt(line string) bool {
 	return promptOpeners.opens(line) || prompts.opens(line) || endsAsPrompt(line)
 }
 
+// withoutPoliteness returns text from its verb on, without the likes of "If so, please briefly".
 func withoutPoliteness(text string) string {
 	for range 3 {
 		text = skipPunctuation(text)
@@ -313,35 +635,57 @@ func withoutPoliteness(text string) string {
 		}
 		text = text[end:]
 	}
-	return text
+	return skipPunctuation(text)
 }
 
+// endsAsPrompt reports whether text is a request in a language that puts the verb last.
 func endsAsPrompt(text string) bool {
 	const enough = 8 // bytes, to reach past final punctuation
 	return !isASCII(text[max(0, len(text)-enough):]) && promptEndings.ends(trimPunctuation(text))
 }
 
-// isPrompt reports whether text, which opens as a prompt may, plainly addresses the author, and
-// holds no answer. It may stand where a heading's answer belongs.
-func isPrompt(text string, forAnswer bool) bool {
+// isPrompt reports whether the lines from first up to end, which open as a prompt may, plainly
+// address the author and hold no answer. If forAnswer is set, they stand directly under a heading.
+func (f *boilerplateFinder) isPrompt(first, end int, forAnswer bool) bool {
 	const longest, longestLine = 400, 120
+	text := f.textOf(first, end)
 	if len(text) > longest || firstPerson.occursIn(text) {
 		return false
 	}
-	if last := lastSentence(text); !opensPrompt(last) && !secondPerson.occursIn(last) {
-		return false // the author has written on
-	}
 	rest := withoutPoliteness(text)
-	if !promptOpeners.opens(rest) { // it is in another language
+	_, afterOpener := cutField(rest) // an author may well say "Describe the flag"
+	isRequest, isForm := requests.opens(rest), formClues.occursIn(afterOpener)
+	addresses, isHint := addressClues.occursIn(text), f.isSetOff(first, end)
+	switch last := lastSentence(text); {
+	case !opensPrompt(text): // like "_[One line about your change]_"
+		return isHint && addresses
+	case thanks.opens(rest): // and not to a person
+		return addresses && !strings.Contains(text, "@") && (opensPrompt(last) || hasPleaseOrYou(last))
+	case isHint && (isForm || addresses || forAnswer && (isRequest || thisChange.occursIn(text))):
+		return true
+	case !opensPrompt(last) && !secondPerson.occursIn(last): // the author has written on
+		return false
+	case !promptOpeners.opens(rest): // it is in another language
 		_, answer, _ := strings.Cut(strings.Replace(rest, "：", ": ", 1), ": ")
 		return trimPunctuation(answer) == ""
+	case isRequest && thisChange.occursIn(text):
+		return true
+	case please.opens(skipPunctuation(text)):
+		return addresses || isForm || forAnswer && isRequest
+	case addresses: // but "Add a warning if your changes are unsaved" is the author's
+		return isRequest || isForm
 	}
-	if hasPrefixFold(trimPunctuation(text), "please") {
-		return addressClues.occursIn(text) || formClues.occursIn(text)
-	}
-	_, afterOpener := cutField(rest) // a commit may well say "Describe the flag"
-	isLoneLine := forAnswer && len(text) <= longestLine
-	return addressClues.occursIn(text) || isLoneLine && formClues.occursIn(afterOpener)
+	return forAnswer && isForm && len(text) <= longestLine
+}
+
+// isSetOff reports whether the lines from first up to end are marked as a hint is: quoted, in
+// italics, or in brackets of any kind.
+func (f *boilerplateFinder) isSetOff(first, end int) bool {
+	const openers, closers = "_*([{<", "_*)]}>"
+	text := (space | dot).trimRight(f.textOf(first, end))
+	mark := strings.IndexByte(openers, byteAt(text, 0))
+	isBold := strings.HasPrefix(text, "**") && !strings.HasPrefix(text, "***")
+	return f.lines[first].quoted || mark >= 0 && text[len(text)-1] == closers[mark] && !isBold
 }
 
 func lastSentence(text string) string {
@@ -360,24 +704,21 @@ var (
 	// stubWords stand where it wants a number, as in "Fixes #ISSUE_NUMBER".
 	stubWords = words(`x, xx, xxx, xxxx, xxxxx, n, nnn, nnnn, issue, issues, number, num, no, id, link,
 		here, your, insert, the, to, of, if, any, applicable, related, ticket, github`)
-
-	// questionTables head a table of questions like "Bug fix? | yes".
-	questionTables = words("q | a, question | answer, questions | answers")
-
-	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
 )
 
-// isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #<number>".
+// isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #000".
 func isUnfilledReference(line string) bool {
 	const longest = 80
-	if len(line) > longest || !strings.Contains(line, "#") || digit.find(line, 0) < len(line) {
+	if len(line) > longest || strings.Count(line, "#") != 1 || strings.ContainsAny(line, "@`123456789") {
 		return false
 	}
-	if strings.ContainsAny(line, "@`") || strings.Count(line, "#") > 1 {
-		return false
+	// A word in brackets, like "#<numero_da_issue>", stands for the number in any language.
+	lead, rest, _ := strings.Cut(line, "#")
+	if word, after := cutField(rest); isAnyAt("<[{(", word, 0) && isAnyAt(">]})", word, len(word)-1) {
+		line = lead + "#" + after
 	}
 	for word := range strings.FieldsFuncSeq(line, isPunctuation) {
-		if !leadWords.has(word) && !stubWords.has(word) {
+		if !leadWords.has(word) && !stubWords.has(word) && !digit.all(word) {
 			return false
 		}
 	}
@@ -387,133 +728,8 @@ func isUnfilledReference(line string) bool {
 // isStub reports whether the whole of text is the likes of "TBD".
 func isStub(text string) bool { return isWhole(stubs, text) }
 
-// isEmptyField reports whether line i is a lone "Key:" with only footers below it.
-func (f *boilerplateFinder) isEmptyField(i int) bool {
-	l := &f.lines[i]
-	isLast := i+1 == len(f.lines) || f.roles[i+1].has(roleTrailer)
-	return isLast && l.isFlush(syntaxField) &&
-		letter.all(strings.TrimSuffix(blank.trimRight(f.liveText(l)), ":"))
-}
-
-// checkFormality omits what is under a heading like "AI disclosure" or "License", if it is
-// no more than a formality.
-func (f *boilerplateFinder) checkFormality(h *heading) {
-	const longestDisclosure, longestGrant = 200, 600 // in bytes
-	if h.topic != topicFormality {
-		return
-	}
-	end, size, grants := h.below, 0, false
-	for ; end < len(f.lines) && f.roles[end] == roleNone && f.lines[end].kind == lineProse; end++ {
-		if l := &f.lines[end]; !l.isTask() {
-			size, grants = size+l.end-l.inner, grants || grantWords.occursIn(f.liveText(l))
-		}
-	}
-	isAboutAI := aiNames.occursIn(h.title.of(f.live))
-	isDisclosure, isGrant := isAboutAI && size <= longestDisclosure, grants && size <= longestGrant
-	if isDisclosure || isGrant || size == 0 {
-		f.omit(omitFormality, h.below, end)
-	}
-}
-
-// holdsText reports whether line i has some of the author's own text.
-func (f *boilerplateFinder) holdsText(i int) bool {
-	l := &f.lines[i]
-	if f.roles[i] != roleNone || f.found[i] != kept || f.isSeparator(l) {
-		return false
-	}
-	return !f.isGenerated(l) && (len(f.templated) == 0 || !f.isTemplated(l))
-}
-
-// findEmptyDetails omits each <details> that has lost all but its summary.
-func (f *boilerplateFinder) findEmptyDetails() {
-	open, hasLost := -1, false
-	for i := range f.lines {
-		text := f.liveText(&f.lines[i])
-		switch {
-		case hasPrefixFold(text, "<details") && isOnlySummary(text):
-			open, hasLost = i, false
-		case open < 0:
-		case equalFold(blank.trimRight(text), "</details>") && hasLost:
-			f.omit(omitEmptyHeading, open, i+1)
-			open = -1
-		case !f.holdsText(i):
-			hasLost = true
-		case !isOnlySummary(text):
-			open = -1
-		}
-	}
-}
-
-// isOnlySummary reports whether a line of HTML shows no more than a <summary>.
-func isOnlySummary(line string) bool {
-	line = blank.trimRight(line)
-	return strings.HasPrefix(line, "<") && (hasSuffixFold(line, "</summary>") || equalFold(line, "<details>"))
-}
-
-// findEmptyHeadings omits the headings that have nothing left under them. It reads upwards.
-func (f *boilerplateFinder) findEmptyHeadings() {
-	const nothing, anyDepth = 0, levelBoldThenColon + 1
-	textLevel := headingLevel(nothing) // a heading shallower than this has text under it
-	hasLost := false                   // the line below is omitted, or is not prose
-	for i := len(f.lines) - 1; i >= 0; i-- {
-		h := f.bareHeadingAt(i)
-		switch {
-		case h == nil && f.roles[i].has(roleHeading) && !f.roles[i].has(roleNote):
-			if !f.isUnderline(i) { // it has its answer on its line
-				textLevel, hasLost = anyDepth, false
-			}
-		case h == nil && f.holdsText(i):
-			textLevel, hasLost = anyDepth, false
-		case h == nil:
-			hasLost = true
-		case f.isEmptyHeading(i, h, min(h.level, levelBoldThenColon) < textLevel, hasLost):
-			f.found[i] = omitEmptyHeading
-			textLevel, hasLost = min(textLevel, h.level), false
-		case f.roles[i].has(roleHeading):
-			textLevel, hasLost = min(h.level, levelBoldThenColon), false
-		default:
-			textLevel, hasLost = anyDepth, false
-		}
-	}
-}
-
-// bareHeadingAt returns the heading or label that is all of line i, or nil.
-func (f *boilerplateFinder) bareHeadingAt(i int) *label {
-	l := &f.lines[i]
-	if f.roles[i] == roleNone {
-		if l.generated || !f.standsAsHeading(l) || !blank.all(f.live[f.labelOf(l).body:l.end]) {
-			return nil
-		}
-		return f.labelOf(l)
-	}
-	if !f.roles[i].has(roleHeading) {
-		return nil
-	}
-	h := f.outline.at(i)
-	if h == nil || h.line != i {
-		return nil
-	}
-	if answer := h.textOnLine(&f.document).of(f.live); answer != "" && !isUnfilledReference(answer) {
-		return nil
-	}
-	return &h.label
-}
-
-func (f *boilerplateFinder) isUnderline(i int) bool {
-	h := f.outline.at(i)
-	return h != nil && h.line != i
-}
-
-// isEmptyHeading reports whether h, on line i, heads nothing and says nothing by itself.
-func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost bool) bool {
-	title := h.title.of(f.live)
-	switch isSection := f.roles[i].has(roleHeading); {
-	case isSection && h.kind == SectionReleaseNote: // the text below its note is not under it
-		return !hasText || !h.asks && hasLost
-	case hasText, digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"):
-		return false
-	case !isSection && h.level.isLabel(): // as often a remark in bold
-		return hasLost && h.known()
-	}
-	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
+// isEllipsis reports whether text is like "..." or "[…]".
+func isEllipsis(text string) bool {
+	text = strings.Trim(text, "[]() \t")
+	return text == "..." || text == "…"
 }

@@ -9,6 +9,32 @@ import (
 
 func TestBoilerplateLeavesTheDescription(t *testing.T) {
 	for _, tt := range []struct{ name, text string }{
+		{"boxes under a heading of their own", "### Depot\n- [x] The porter was told\n- [ ] A crate was ordered"},
+		{"boxes in another language", "**Lager**\n- [ ] Pförtner informiert\n  - per Brief\n- [X ] Kiste bestellt"},
+		{"an answer in boxes", "## Can it be rolled back?\n> Pick one\n\n- [x] At once\n\nThanks for helping!"},
+		{"boxes inside items", "## Tried on\n- Shell\n  - [x] ash\n  - [ ] rc\n- System\n  - [ ] Plan 9"},
+		{"two lists and their labels", "## Checklist\nCrates:\n- [ ] Sealed\n\nIf you moved a shelf\n- [ ] Bolted"},
+		{"advice below the types", "## Type of change\n- [x] A frame\n\n> Frames cost more"},
+		{"a hint about the boxes", "<!-- Put an x in the boxes. -->\n- [x] Crates are sealed"},
+		{"a list that the author is asked for", "I have:\n- [x] Added tests for the bug or the feature"},
+		{"a list with two pledges", "- [x] Crates are sealed\n- [x] I ran the tests\n- [x] I signed the CLA\n- [x] Lids fit"},
+		{
+			"many subjects of process",
+			"- [x] ran the linter on each file\n- [x] wrote a clear title for it\n" +
+				"- [x] put a line in the changelog\n- [x] made sure that the tests cover it",
+		},
+		{"a lone choice", "## Proposed changes\n- [x] Fix"},
+		{"tests to pick from", "## How was it tested?\n- [x] On a real forklift\n- [ ] In the simulator at the depot"},
+		{"ticked tests that address the author", "## Testing\n- [x] Your code builds\n- [x] Tests pass"},
+		{"a request in bold", "* **Please check that your change is ready**\n- [x] The title follows the usual form"},
+		{"a request under a heading", "## Design\nPlease explain the design.\nDescribe what this PR leaves out."},
+		{"a hint in parentheses", "## Limits\n(Describe what remains.)"},
+		{"a hint in brackets", "_[One line on your change]_"},
+		{"a placeholder in any language", "Closes #<numero_del_caso>"},
+		{"a placeholder of zeros", "Fixes #000"},
+		{"an ellipsis", "## Other comments\n- [...]"},
+		{"labels with no answer", "## Setup\n* Firmware version (exact):\n* Hardware:\n\n## Issues\nCloses"},
+		{"a question with no answer", "* **Does it break anything?** (Say what)\n* **Links** (put them here)"},
 		{
 			"a checklist with a prompt",
 			"## Checklist\nBefore you submit, please go over these:\n- [x] Lint passes\n  - run `make lint`\n- [ ] Docs",
@@ -50,7 +76,6 @@ func TestBoilerplateLeavesTheDescription(t *testing.T) {
 			"an agent's warning",
 			"> [!WARNING]\n>\n> <details>\n> <summary>Firewall rules blocked me</summary>\n>\n> - b\n> </details>",
 		},
-		{"an agent's thanks", "Thanks for assigning this issue to me. b\n\nThe issue:\n\n> c"},
 		{
 			"Renovate's configuration",
 			"### Configuration\n\n📅 **Schedule**: b\nc\n\n🔕 **Ignore**: d\n\n- [ ] If you want to rebase/retry this PR, tick\nit",
@@ -73,9 +98,29 @@ func TestBoilerplateLeavesTheDescription(t *testing.T) {
 
 func TestTheAuthorsTextStays(t *testing.T) {
 	for _, tt := range []struct{ name, text string }{
+		{"boxes under a heading that names work", "## Next steps\n- [ ] Seal the crates\n- [ ] Bolt the shelf"},
+		{"boxes under the changes", "## API changes\n- [x] Seal the crates\n- [ ] Bolt the shelf"},
+		{"boxes under a sentence", "## Crates now stack on shelves\n- [x] Small ones\n- [ ] Large ones"},
+		{"boxes below the author's text", "## Depot\nTwo things move.\n- [x] Crates\n- [ ] Shelves"},
+		{"a report that is all ticked", "## Depot\n- [x] Sealed the crates\n- [x] Bolted the shelf"},
+		{"a list of files", "## Migrated\n- [x] `crate.go`\n- [ ] `shelf.go`"},
+		{"a list of issues", "## Depot\n- [x] #12\n- [ ] Lids, see #13"},
+		{"the author's own test plan", "## Test plan\n- [x] Stack two crates\n- [ ] Check that the lid still fits"},
+		{"a list of tests with no heading", "- [x] Tests for crates\n- [ ] Tests for shelves"},
+		{"a pledge among things to do", "## TODO\n- [x] I moved the docs\n- [ ] Seal it\n- [ ] Bolt it"},
+		{"a change to the product's AI", "## AI\nMonsters now flee."},
+		{"a change to how LLMs are used", "## LLM usage\nCounts the tokens of each call."},
+		{"a licence for contributions", "## License\nContributions are now under MIT."},
+		{"an imperative about the user's changes", "Add a warning when your changes are unsaved."},
+		{"thanks for a review", "Thanks for looking at this PR!"},
+		{"thanks to a person", "Thanks for your contribution, @ann."},
+		{"a summary in italics", "## Summary\n_Add a lid to each crate_"},
+		{"a label above sections", "In short:\n## Crates\nThey stack."},
+		{"a label above its answer", "Before:\n\nAfter:\n\n![a](https://example.com/a.png)"},
+		{"a terse answer", "## Status\nFixed"},
 		{
-			"work under a checklist's heading",
-			"## Checklist\n- [x] Move the cache\n- [x] Drop the lock\n- [ ] Measure it",
+			"finished work under a checklist's heading",
+			"## Checklist\n- [x] Move the cache\n- [x] Drop the lock\n- [x] Measure it",
 		},
 		{"a list of things to do", "## TODO\n- [ ] Add tests\n- [ ] Update the docs"},
 		{"a test plan that is all ticked", "## Test plan\n- [x] All tests pass\n- [x] Lint passes"},
@@ -106,6 +151,8 @@ func TestTheAuthorsTextStays(t *testing.T) {
 
 func TestDescriptionKeepsHeadingsThatHaveText(t *testing.T) {
 	for _, tt := range []struct{ name, body, want string }{
+		{"an empty subheading above a full one", "## Summary\n### Old\n### New\na", "## Summary\n### New\na"},
+		{"a heading that is the whole text", "# Fix typo", "# Fix typo"},
 		{
 			"empty ones between full ones",
 			"# Page\n## Why\n## Summary\na\n\n---\n\n## Checklist\n\n---\n## Notes\nb",
@@ -117,5 +164,23 @@ func TestDescriptionKeepsHeadingsThatHaveText(t *testing.T) {
 		{"text below a pledge", "- [x] I have read the guide\nThis moves the cache.", "This moves the cache."},
 	} {
 		check(t, tt.name, parseBody(t, tt.body).Description, tt.want)
+	}
+}
+
+func TestTheAuthorsTextBesideBoilerplate(t *testing.T) {
+	const boxes = "## Depot\n- [x] Seal the crates\n- [ ] Bolt the shelf"
+	for _, tt := range []struct{ name, body, want string }{
+		{"boxes that are all the description", "Fixes #1\n\n" + boxes, "Fixes #1\n\n" + boxes},
+		{"a checklist that is all there is", "## Checklist\n- [ ] Tests pass", ""},
+		{"text below a checklist", "## Checklist\n- [x] Tests pass\n\nYou can now stack.", "You can now stack."},
+		{"a list below a checklist", "## Checklist\n- [x] Tests pass\n\n* Fix the test", "* Fix the test"},
+		{"text above a checklist", "## Checklist\nIt needs no docs.\n- [ ] Docs", "## Checklist\nIt needs no docs."},
+		{"a remark under a box", "## Checklist\n- [ ] Tests\n  - I could not run them", "- I could not run them"},
+		{"a bold remark above a pledge", "**Do not merge yet**\n- [x] I read the guide", "**Do not merge yet**"},
+		{"text below a grant", "## CLA\nI agree to it.\n\nCrates stack.", "## CLA\n\nCrates stack."},
+		{"a placeholder below an open sentence", "Adds a theme\nCloses #", "Adds a theme"},
+	} {
+		check(t, tt.name, parseBody(t, tt.body).Description, tt.want)
+		checkProperties(t, "ParsePR", "", tt.body)
 	}
 }

@@ -7,7 +7,8 @@ import (
 
 // This file writes the prose fields. A proseWriter joins the lines that have no role and are not
 // boilerplate, which gives Description and each section's text. chooseAnswers then picks What,
-// Why, Intro and ReviewerNotes from among the sections.
+// Why, Intro and ReviewerNotes from among the sections. The last part finds the labels,
+// <details> and headings that have nothing left under them, and so are not written.
 
 // readDescription returns PR.Description.
 func readDescription(r *parseState, o outline, omitted omissions) string {
@@ -303,4 +304,193 @@ func holdsProse(text string) bool {
 		}
 	}
 	return false
+}
+
+// holdsText reports whether line i has some of the author's own text.
+func (f *boilerplateFinder) holdsText(i int) bool {
+	l := &f.lines[i]
+	if f.roles[i] != roleNone || f.found[i] != kept || f.isSeparator(l) {
+		return false
+	}
+	return !f.isGenerated(l) && (len(f.templated) == 0 || !f.isTemplated(l))
+}
+
+// findEmptyLabels omits the short labels that have no answer, like "Issue number:" or a list of
+// "- Hardware:" and "- Toolchain:". Such a label has only others like it between itself and the
+// next section, the footers or the end.
+func (f *boilerplateFinder) findEmptyLabels() {
+	atEnd := true
+	for i := len(f.lines) - 1; i >= 0; i-- {
+		switch l := &f.lines[i]; {
+		case f.roles[i].has(roleTrailer):
+			atEnd = true
+		case l.kind == lineHeading: // above the first section, "Changes:" may introduce them all
+			atEnd = f.outline.at(i) != nil && f.outline[0].line < i
+		case !atEnd, f.found[i] != kept:
+		case f.isProse(i) && !l.quoted && !f.isWrapped(i) && isLoneLabel(f.liveText(l), l.item):
+			f.found[i] = omitPlaceholder
+		default:
+			atEnd = false
+		}
+	}
+}
+
+// isLoneLabel reports whether line is a word or two and a colon, or a keyword like "Closes". In
+// a list item a label may be longer, or be a question in bold with a hint in parentheses.
+func isLoneLabel(line string, inItem bool) bool {
+	if rest, isBold := strings.CutPrefix(line, "**"); isBold && inItem {
+		question, hint, _ := strings.Cut(rest, "**")
+		if hint = strings.TrimSpace(hint); hint == "" || hint[0] == '(' && strings.HasSuffix(hint, ")") {
+			return endsInQuestion(question) || endsInColon(question) || strings.HasSuffix(hint, " here)")
+		}
+	}
+	line = (blank | emphasis).trimRight(line)
+	if !endsInColon(line) {
+		return closingKeywords.has(line) && hasSuffixFold(line, "s") // "Fixed" is an answer
+	}
+	name := withoutRemark(strings.TrimSuffix(line, ":"))
+	if strings.ContainsAny(name, ":`#@[") || digit.find(name, 0) < len(name) {
+		return false
+	}
+	return hasAtMostWords(name, 2) || inItem && hasAtMostWords(name, 3)
+}
+
+// findEmptyDetails omits each <details> that has lost all but its summary.
+func (f *boilerplateFinder) findEmptyDetails() {
+	open, hasLost := -1, false
+	for i := range f.lines {
+		text := f.liveText(&f.lines[i])
+		switch {
+		case hasPrefixFold(text, "<details") && isOnlySummary(text):
+			open, hasLost = i, false
+		case open < 0:
+		case equalFold(blank.trimRight(text), "</details>") && hasLost:
+			f.omit(omitEmptyHeading, open, i+1)
+			open = -1
+		case !f.holdsText(i):
+			hasLost = true
+		case !isOnlySummary(text):
+			open = -1
+		}
+	}
+}
+
+// isOnlySummary reports whether a line of HTML shows no more than a <summary>.
+func isOnlySummary(line string) bool {
+	line = blank.trimRight(line)
+	return strings.HasPrefix(line, "<") && (hasSuffixFold(line, "</summary>") || equalFold(line, "<details>"))
+}
+
+// findEmptyHeadings omits the headings that have nothing left under them. It reads upwards.
+func (f *boilerplateFinder) findEmptyHeadings() {
+	const nothing, anyDepth = 0, levelBoldThenColon + 1
+	textLevel := headingLevel(nothing) // a heading shallower than this has text under it
+	hasLost := false                   // the line below is omitted, or is not prose
+	for i := len(f.lines) - 1; i >= 0; i-- {
+		h := f.bareHeadingAt(i)
+		switch {
+		case h == nil && f.roles[i].has(roleHeading) && !f.roles[i].has(roleNote):
+			if !f.isUnderline(i) && f.found[i] == kept { // it has its answer on its line
+				textLevel, hasLost = anyDepth, false
+			}
+		case h == nil && f.holdsText(i):
+			textLevel, hasLost = anyDepth, false
+		case h == nil:
+			hasLost = true
+		case f.isEmptyHeading(i, h, min(h.level, levelBoldThenColon) < textLevel, hasLost):
+			f.found[i] = omitEmptyHeading
+			textLevel, hasLost = min(textLevel, h.level), false
+		case f.roles[i].has(roleHeading), !h.level.isLabel() && h.level < textLevel:
+			textLevel, hasLost = min(h.level, levelBoldThenColon), false
+		default: // it is text by itself
+			textLevel, hasLost = anyDepth, false
+		}
+	}
+}
+
+// bareHeadingAt returns the heading or label that is all of line i, or nil.
+func (f *boilerplateFinder) bareHeadingAt(i int) *label {
+	l := &f.lines[i]
+	if f.roles[i] == roleNone {
+		if l.generated || !f.standsAsHeading(l) || !blank.all(f.live[f.labelOf(l).body:l.end]) {
+			return nil
+		}
+		return f.labelOf(l)
+	}
+	if !f.roles[i].has(roleHeading) {
+		return nil
+	}
+	h := f.outline.at(i)
+	if h == nil || h.line != i {
+		return nil
+	}
+	if answer := h.textOnLine(&f.document).of(f.live); answer != "" && !isUnfilledReference(answer) {
+		return nil
+	}
+	return &h.label
+}
+
+func (f *boilerplateFinder) isUnderline(i int) bool {
+	h := f.outline.at(i)
+	return h != nil && h.line != i
+}
+
+// isEmptyHeading reports whether h, on line i, heads nothing and says nothing by itself.
+func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost bool) bool {
+	title := h.title.of(f.live)
+	switch isSection := f.roles[i].has(roleHeading); {
+	case f.found[i] != kept, !hasText && f.originOf(i) == templateHeading:
+		return true
+	case f.originOf(i) == templateHeading && f.isPageTitle(i, h):
+		return true
+	case isSection && h.kind == SectionReleaseNote: // the text below its note is not under it
+		return !hasText || !h.asks && hasLost
+	case hasText:
+		return (h.kind == SectionChecklist || h.kind == SectionType) && f.isAboveChecklist(i)
+	case digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"):
+		return false
+	case f.headsChecklist(i, title):
+		return true
+	case !isSection && h.level.isLabel(): // as often a remark in bold
+		return hasLost && (h.known() || h.level != levelBold || endsInQuestion(title))
+	case f.isFirstLine(i) && i+1 == len(f.lines) && !h.known(): // the author's whole text
+		return false
+	}
+	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
+}
+
+// headsChecklist reports whether the heading on line i, with that title, was there for a checklist
+// directly below it. The author's own last words may stand there too, like "**Do not merge**".
+func (f *boilerplateFinder) headsChecklist(i int, title string) bool {
+	if !f.isAboveChecklist(i) {
+		return false
+	}
+	_, more := cutField(trimPunctuation(title))
+	return more == "" || f.found[i+1] == omitBoxes || endsInColon(title) || hasPleaseOrYou(title) ||
+		opensPrompt(title)
+}
+
+// isAboveChecklist reports whether an omitted checklist follows line i, after prompts at most.
+func (f *boilerplateFinder) isAboveChecklist(i int) bool {
+	for i++; i < len(f.lines) && f.found[i] == omitPrompt; {
+		i++
+	}
+	return i < len(f.lines) && f.found[i].isChecklist()
+}
+
+// isFirstLine reports whether line i is the first below the title.
+func (f *boilerplateFinder) isFirstLine(i int) bool { return i == 0 || f.isTitle(i-1) }
+
+// isPageTitle reports whether h, on line i, is like a "# Pull request" above all other headings,
+// with no text of its own.
+func (f *boilerplateFinder) isPageTitle(i int, h *label) bool {
+	if !f.isFirstLine(i) || h.known() {
+		return false
+	}
+	for i++; i < len(f.lines) && !f.isHeading(i); i++ {
+		if f.holdsText(i) {
+			return false
+		}
+	}
+	return true
 }

@@ -47,15 +47,23 @@ type Parser struct {
 	// give a relation, and never close: that is up to the forge.
 	Keywords map[string]Relation
 	// Template is the text of the project's pull-request template, in any language.
-	// Sentences that a body shares with it, however they are wrapped, are not the
-	// author's: they are in no prose field or note, and claim no fix. Headings, tasks,
-	// commands and a note of "none" stay.
+	// What a body shares with it is not the author's: it is in no prose field or note, and
+	// claims no fix. Wrapping, case, kinds of space, Unicode normalisation and ticks make no
+	// difference. A line that the author wrote on stays, and so does the heading, label, list
+	// item or table's head that the author wrote under. Sections, tasks, commands and a note
+	// of "none" are read as without it.
+	//
+	// If the body adds no text and no tick to it, [Parser.ParsePR] with a title reports
+	// [ProblemUnfilledTemplate].
 	Template string
 	// Trackers names the project's tracker projects, such as "SHOP". Their keys are then
 	// tickets anywhere in live text and in any case, and no other project's are.
 	Trackers []string
-	// Require names the sections that a pull request must have and fill in, each by its
-	// heading or its kind.
+	// Require names the sections that a message must have and fill in, each by a
+	// [SectionKind], like "testing", or by a heading of any depth, like "Rollout", which
+	// matches as those of Headings do. One that is missing or not [Section.Filled] is a
+	// [ProblemUnfilledSection]. Any release note, or a "none", fills "release-note". A comment,
+	// which is a [Parser.ParsePR] with no title, is not checked.
 	Require []string
 }
 
@@ -179,7 +187,8 @@ func (a *analysis) analyse(in input, cfg settings) {
 	src := readSourceInto(a.crs, in) // document.go
 	merged, r := &a.merged, &a.parseState
 	merged.read(&src)                              // merge.go, batch.go
-	r.read(src, merged, cfg.settled(merged, &src)) // markdown.go, inline.go, bots.go, template.go
+	r.read(src, merged, cfg.settled(merged, &src)) // markdown.go, inline.go, bots.go
+	r.subtractTemplate()                           // template.go
 
 	// Read the facts.
 	a.title = readTitle(r)                                       // title.go
@@ -196,6 +205,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 	// Find the references (refs.go, tickets.go), what the author means by each (relations.go),
 	// and what the forge will close (forge.go).
 	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks}, &a.links)
+	a.links.addBranchTickets(r, merged)
 
 	// What is left is prose. Drop the boilerplate from it (boilerplate.go), and write the rest
 	// as a whole (description.go) and in parts (sections.go).
@@ -203,12 +213,15 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.omitted = findBoilerplate(r, a.outline, a.omitted)
 	a.description = readDescription(r, a.outline, a.omitted)
 	a.filling = a.appendFilling(a.filling[:0])
-	a.sections, outside = appendSections(a.sections[:0],
-		sectionReader{r, a.outline, a.omitted, a.filling})
+	reader := sectionReader{r, a.outline, a.omitted, a.filling}
+	a.sections, outside = appendSections(a.sections[:0], reader)
 	a.answers = chooseAnswers(r, a.sections, outside)
+	a.changes.readSections(r, a.sections) // conventional.go
 
 	// Report what is wrong with the message as a whole.
 	src.checkEncoding(&r.problems)
+	checkTemplateFilled(r)                   // template.go
+	reader.checkRequired(a.notes.sum.Status) // sections.go
 	if in.mode != modePR && !in.single {
 		checkSingleMessage(r, merged) // log.go
 	}
@@ -259,7 +272,7 @@ func (a *analysis) placeLists(pr *PR) {
 		return Trailer{Key: t.key, Value: t.value, Span: at.span(t.extent)}
 	}
 	pr.Trailers, pr.Footers = convert(a.trailers, toTrailer), convert(a.footers, toTrailer)
-	slices.SortFunc(a.problems, func(a, b problem) int {
+	slices.SortStableFunc(a.problems, func(a, b problem) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
 	})
 	pr.Problems = convert(a.problems, func(p *problem) Problem {
@@ -279,16 +292,23 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 	return out
 }
 
-// A parseState is a document while the stages read it. They share it, and change only two
-// things: they give roles to lines, and they report problems.
+// A parseState is a document while the stages read it. They share it, give roles to its lines,
+// and report problems to it.
 type parseState struct {
 	document
 	settings
 	roles    []role // of each line
 	problems problems
 
+	// These say what the message shares with Parser.Template, and are empty without one.
+	// templated is the text to cut from prose and notes. It has no heading, and no default of
+	// "NONE", which is the author's note if it stays.
+	lineOrigins []lineOrigin
+	templated   []extent
+
 	// These are kept only so that the next parse can reuse their memory.
 	builder lineBuilder
+	folded  foldedText
 	scratch []byte // for one proseWriter at a time
 }
 
@@ -371,7 +391,8 @@ type settings struct {
 	forgeIsGuess bool   // neither the caller nor the message says which forge it is
 	headings     topics
 	ownKeywords  *lexicon[Relation] // nil if the caller gives none
-	template     templateText
+	template     *template          // nil if the caller gives none
+	required     []requirement
 	trackers     *wordSet // nil if the caller names none
 }
 
@@ -404,6 +425,9 @@ func newSettings(p Parser) (s settings, err error) {
 		s.host += "/" + base
 	}
 	s.template = readTemplate(p.Template)
+	if s.required, err = newRequirements(p.Require); err != nil {
+		return s, err
+	}
 	if s.trackers, err = newTrackers(p.Trackers); err != nil {
 		return s, err
 	}

@@ -30,6 +30,7 @@ func TestMalformedParser(t *testing.T) {
 		`Host is "https://a.io"`:   {Host: "https://a.io"},
 		`Forge is "svn"`:           {Forge: "svn"},
 		`Author is "a b"`:          {Author: "a b"},
+		`Require is " "`:           {Require: []string{"testing", " "}},
 		`Headings has "?"`:         {Headings: headings{"?": prmeta.SectionWhy}},
 		`Headings gives two kinds`: {Headings: headings{"a": prmeta.SectionWhy, "A:": prmeta.SectionWhat}},
 	} {

@@ -2,11 +2,14 @@ package prmeta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// This file cuts the prose into sections, at the headings that headings.go has found, and reads
-// the tasks.
+// This file cuts the prose into sections, at the headings that headings.go has found, checks
+// those that Parser.Require names, and reads the tasks.
 
 // A Section is the text under a heading, a bold label or a plain label of a known
 // kind, such as "Test plan:". A deeper heading is part of it, unless that plainly
@@ -177,6 +180,106 @@ func (a *analysis) appendFilling(list []extent) []extent {
 	return mergeExtents(append(list, a.notes.docs...))
 }
 
+// A requirement is one name of Parser.Require.
+type requirement struct {
+	name string
+	key  string // its headingKey, which a heading's or a kind's must equal
+}
+
+// newRequirements checks Parser.Require, and drops the repeats.
+func newRequirements(names []string) (list []requirement, err error) {
+	for _, name := range names {
+		key := headingKey(name)
+		if key == "" {
+			return nil, fieldError("Require", name, `a heading, or a kind of section like "testing"`)
+		}
+		if !slices.ContainsFunc(list, func(r requirement) bool { return r.key == key }) {
+			list = append(list, requirement{strings.TrimSpace(name), key})
+		}
+	}
+	return list, nil
+}
+
+// checkRequired reports each required section that is missing or not filled in.
+func (sr *sectionReader) checkRequired(note NoteStatus) {
+	if isComment := sr.mode == modePR && !sr.titled; isComment {
+		return
+	}
+	for _, want := range sr.required {
+		isNote, advice := want.key == headingKey(string(SectionReleaseNote)), "fill it in"
+		if isNote {
+			advice = `write a release note there, or "NONE"`
+		}
+		switch s, found := sr.findRequired(want); {
+		case s.filled, isNote && (note == NotePresent || note == NoteNone):
+		case found:
+			sr.report(ProblemUnfilledSection, s.extent,
+				"the required section "+quote(s.heading)+" is not filled in; "+advice)
+		default:
+			sr.report(ProblemUnfilledSection, sr.wholeBody(), "the required section "+
+				quote(want.name)+" is missing; add a heading like "+want.sample()+" and "+advice)
+		}
+	}
+}
+
+// sampleHeadings has a heading for each kind whose own name is not one.
+var sampleHeadings = map[SectionKind]string{SectionWhat: "Summary", SectionType: "Type of change"}
+
+// sample returns a heading that meets the requirement, quoted for a message.
+func (r requirement) sample() string {
+	heading := cmp.Or(sampleHeadings[SectionKind(r.name)], r.name)
+	if heading == strings.ToLower(heading) { // a kind, like "release-note"
+		first, size := utf8.DecodeRuneInString(heading)
+		heading = string(unicode.ToUpper(first)) + strings.ReplaceAll(heading[size:], "-", " ")
+	}
+	return quote("## " + heading)
+}
+
+// findRequired returns a section that want names: a filled one, or else the first. A subheading
+// counts too, although PR.Sections has it as a part of the section around it.
+func (sr *sectionReader) findRequired(want requirement) (first section, found bool) {
+	for i := 0; i < len(sr.lines); i++ {
+		h := sr.anyHeadingAt(i)
+		if h == nil || headingKey(h.text(&sr.document)) != want.key &&
+			headingKey(string(h.kind)) != want.key {
+			continue
+		}
+		s := sr.read(h, sr.headingEnd(h))
+		if s.filled {
+			return s, true
+		}
+		if !found {
+			first, found = s, true
+		}
+		i = s.endLine - 1
+	}
+	return first, found
+}
+
+// anyHeadingAt returns the heading or the label with emphasis that line i opens with, whether or
+// not it starts a section, or nil.
+func (sr *sectionReader) anyHeadingAt(i int) *heading {
+	if h := sr.outline.at(i); h != nil && h.line == i {
+		return h
+	}
+	l := &sr.lines[i]
+	if own := sr.labelOf(l); own != nil && own.level != levelPlain && !l.isForeign() {
+		return &heading{*own, i, i + 1}
+	}
+	return nil
+}
+
+// headingEnd returns the line after all that stands under h, subheadings included.
+func (sr *sectionReader) headingEnd(h *heading) int {
+	for i := h.below; i < len(sr.lines); i++ {
+		if next := sr.anyHeadingAt(i); next != nil &&
+			(next.level <= h.level || h.level.isLabel() && sr.roles[i].has(roleHeading)) {
+			return i
+		}
+	}
+	return len(sr.lines)
+}
+
 // A task is a Task at an extent.
 type task struct {
 	extent
@@ -248,11 +351,8 @@ func lastHeading(d *document, o outline, first, end int) string {
 
 // checkBox reports a list item whose text starts with "[]", "[x ]" or the like.
 func checkBox(r *parseState, l *line) {
-	rest, opens := strings.CutPrefix(r.liveText(l), "[")
-	rest, _ = cutPrefixFold(blank.trimLeft(rest), "x")
-	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")
-	if hasText := blank.at(rest, 0) && !blank.all(rest); opens && closes && hasText {
-		r.report(ProblemMalformedTask, extent{l.inner, l.end - len(rest)},
+	if rest, found := cutAnyBox(r.liveText(l)); found && rest != "" {
+		r.report(ProblemMalformedTask, extent{l.inner, l.end - len(rest)}.trim(r.live),
 			`this box is shown as text and is no task; write "[ ]" or "[x]"`)
 	}
 }

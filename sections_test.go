@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/org/prmeta"
@@ -49,5 +50,58 @@ func TestFilled(t *testing.T) {
 		{"generated text", "<!-- a:start -->\n#1\n<!-- a:end -->", false},
 	} {
 		check(t, tt.name, parseBody(t, "## Question\n"+tt.body).Sections[0].Filled, tt.want)
+	}
+}
+
+func TestRequire(t *testing.T) {
+	const missing = `the required section "testing" is missing; add a heading like "## Testing" and fill it in`
+	for _, tt := range []struct{ name, require, body, want string }{
+		{"a kind", "testing", "## How was it tested?\nBy hand.", ""},
+		{"a plain label", "testing", "Test plan: by hand", ""},
+		{"a deleted section", "testing", "## Summary\na", missing},
+		{"a name given twice", "testing,Testing", "", missing},
+		{"a quoted section", "testing", "> ## Testing\n> a", missing},
+		{"an empty section", "testing", "## QA\n<!-- a -->\n## Notes\nb", `the required section "QA" is not filled in; fill it in`},
+		{"a stub", "Rollout", "## Rollout\nTBD", `the required section "Rollout" is not filled in; fill it in`},
+		{"the template's prompt", "Rollout", "**Rollout**: \nSay when.", `the required section "Rollout" is not filled in; fill it in`},
+		{"the second of two", "testing", "## Tests\n## Test plan\na", ""},
+		{"another spelling", " roll-out ", "## 🚀 ROLLOUT (if any):\na", ""},
+		{"a subheading", "Rollout", "## Summary\na\n### Rollout\nb", ""},
+		{
+			"an empty subheading", "Rollout", "## Summary\n### Rollout\n### Costs\nb",
+			`the required section "Rollout" is not filled in; fill it in`,
+		},
+		{"text under a subheading", "Details", "# Details\n## Testing\na", ""},
+		{"a tick", "checklist", "## Checklist\n- [x] Tests pass", ""},
+		{"a note with no heading", "release-note", "Changelog: Crates stack.", ""},
+		{"a none", "release-note", "/release-note-none", ""},
+		{
+			"an empty note", "release-note", "```release-note\n```",
+			`the required section "release-note" is missing; add a heading like "## Release note" and write a release note there, or "NONE"`,
+		},
+	} {
+		p := prmeta.Parser{Require: strings.Split(tt.require, ","), Template: "Say when."}
+		pr := parseWith(t, p, "ParsePR", "T", tt.body)
+		var got []string
+		for _, problem := range pr.Problems {
+			if problem.Code == prmeta.ProblemUnfilledSection {
+				got = append(got, problem.Message)
+			}
+		}
+		check(t, tt.name, strings.Join(got, "|"), tt.want)
+		checkSpans(t, pr, "T", tt.body)
+	}
+	p := prmeta.Parser{Require: []string{"testing"}}
+	check(t, "a comment", codes(parseWith(t, p, "ParsePR", "", "a")), nil)
+	check(t, "a commit", codes(parseWith(t, p, "ParseCommit", "", "T\n\na")), []string{"unfilled-section"})
+}
+
+func TestTheSuggestedHeadingMeetsTheRequirement(t *testing.T) {
+	for _, name := range strings.Fields(`what why reviewer-notes issues type testing release-note docs checklist
+		screenshots breaking commit-message Rollout 缘由`) {
+		p := prmeta.Parser{Require: []string{name}}
+		_, heading, _ := strings.Cut(parseWith(t, p, "ParsePR", "T", "").Problems[0].Message, `like "`)
+		heading, _, _ = strings.Cut(heading, `"`)
+		check(t, heading, codes(parseWith(t, p, "ParsePR", "T", heading+"\nCrates stack.")), nil)
 	}
 }

@@ -1,327 +1,465 @@
 package prmeta
 
 import (
+	"bytes"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// This file finds the text that a message shares with Parser.Template, sentence by sentence.
+// This file finds the text that a message shares with Parser.Template, in any language.
+//
+// Both are cut into pieces, at every line end and sentence end, and each piece is folded into a
+// key that lacks whatever may differ between two copies: case, white space, bullets and ticks.
+// The template's keys go into a map. A sentence of the message is the template's if the keys of
+// its pieces, joined, are in the map, so it does not matter where either text was wrapped.
 
-// A templateText is the sentences of a project's pull-request template. Matching them
-// needs no knowledge of their language, and ignores how they are wrapped.
-type templateText struct{ sentences *sentenceSet }
+// A template is Parser.Template, prepared for matching. It never changes once it is made.
+type template struct {
+	text    string
+	keys    map[string]bool
+	longest int // the length of the longest key
+	ticks   int // the number of boxes that are ticked from the start
+}
 
-// readTemplate cuts text into sentences. A line that does not carry on in lower case
-// starts one, and so does any after a blank line.
-func readTemplate(text string) templateText {
+// lastTemplate saves preparing the same template for every message, which can cost more than the
+// parse. A Parser is a plain value, and has no place to keep it.
+var lastTemplate atomic.Pointer[template]
+
+// readTemplate prepares text for matching. It returns nil for "".
+func readTemplate(text string) *template {
 	if text == "" {
-		return templateText{}
-	}
-	text = readSource(input{body: text}).text
-	var sentences []string
-	endOfLine := 0
-	for pos := space.skip(text, 0); pos < len(text); pos = space.skip(text, pos) {
-		if strings.HasPrefix(text[pos:], commentOpen) {
-			if n := strings.Index(text[pos:], commentClose); n >= 0 {
-				pos += n + len(commentClose)
-				continue
-			}
-			break
-		}
-		start := pos
-		if endOfLine <= pos {
-			endOfLine = lineEnd(text, pos)
-		}
-		if marker := listMarker(text[pos:endOfLine]); marker != "" || text[pos] == '>' {
-			pos += max(len(marker), len(">"))
-			continue
-		}
-		// A default of "none" is the author's answer if it stays.
-		pos = sentenceEnd(text, pos)
-		if sentence := strings.TrimSpace(text[start:pos]); sentence != "" && !isNone(sentence) {
-			sentences = append(sentences, sentence)
-		}
-	}
-	return templateText{newSentenceSet(sentences)}
-}
-
-// sentenceEnd returns the end of the sentence that starts at pos.
-func sentenceEnd(text string, pos int) int {
-	for pos++; pos < len(text); pos++ {
-		switch c := text[pos]; {
-		case c == '<':
-			if strings.HasPrefix(text[pos:], commentOpen) {
-				return pos
-			}
-		case c == '\n':
-			next, _ := utf8.DecodeRuneInString(text[blank.skip(text, pos+1):])
-			if !unicode.IsLower(next) {
-				return pos
-			}
-		case endsSentence(text, pos+1):
-			return pos + 1
-		}
-	}
-	return len(text)
-}
-
-// find returns the text of d that is the template's, in order. Tasks stay, since the
-// author answers them by ticking.
-func (t templateText) find(d *document) (found []extent) {
-	if t.sentences == nil {
 		return nil
 	}
-	m := templateMatcher{d, t.sentences.longestEnds(d.text), blankEnds(d.live)}
-	done := 0
+	if t := lastTemplate.Load(); t != nil && t.text == text {
+		return t
+	}
+	d := &readBody(text).document
+	var f foldedText
+	f.read(d)
+	t := &template{text: text, keys: make(map[string]bool, len(f.pieces)), ticks: countTicks(d)}
+	folded := string(f.keys)
+	add := func(key extent) {
+		t.keys[key.of(folded)], t.longest = true, max(t.longest, key.end-key.start)
+	}
+	first := 0 // the piece that opens the sentence
+	for i, p := range f.pieces {
+		add(p.key)
+		if isCommonplace(d, p.extent) {
+			before, after := f.withNeighbours(i)
+			add(before)
+			add(after)
+		}
+		if !f.continuesSentence(i) || f.opensLine(i) && !d.lines[p.line].continues {
+			first = i
+		}
+		if first < i && i-first < mostPieces {
+			add(extent{f.pieces[first].key.start, p.key.end})
+		}
+	}
+	if len(text) <= largestReused {
+		lastTemplate.Store(t)
+	}
+	return t
+}
+
+// mostPieces is the most lines that a sentence may be wrapped onto. It keeps the search linear.
+const mostPieces = 32
+
+// A foldedText is the visible text of a document below its title, cut into pieces.
+type foldedText struct {
+	d      *document
+	pieces []piece
+	keys   []byte // the keys of the pieces, with nothing between them and an LF at each end
+}
+
+// A piece is the part of a sentence that stands on one line.
+type piece struct {
+	extent
+	key    extent // in foldedText.keys
+	line   int    // its index in document.lines
+	isLast bool   // it ends its sentence
+
+	shared bool // it is the template's
+	tied   bool // only wrapping parts it from the piece before, as the template has no break there
+}
+
+// read cuts d into pieces. It reuses the memory that f holds.
+func (f *foldedText) read(d *document) {
+	f.d, f.pieces, f.keys = d, f.pieces[:0], append(f.keys[:0], '\n')
 	for i := range d.lines {
-		l := &d.lines[i]
-		switch {
-		case d.isTitle(i), l.end <= done, l.kind == lineHeading, l.kind == lineRule:
-		case l.isTask():
-			done = d.lines[d.blockEnd(i)-1].end
-		case l.kind == lineProse:
-			found, done = m.appendFound(found, extent{max(l.inner, done), l.end}, l.start)
-		case t.matchesAll(l.content().of(d.text)):
-			found = append(found, l.whole())
-		case l.kind == lineFence && d.fenceOf(l).isNote:
-			content := d.fenceOf(l).content
-			found, _ = m.appendFound(found, content, content.start)
-		}
-	}
-	return found
-}
-
-// A templateMatcher finds a template's sentences in a document. Matches can overlap,
-// so it looks up at each offset what it would otherwise read again and again.
-type templateMatcher struct {
-	d            *document
-	sentenceEnds []int32 // of the longest sentence that starts there, or 0
-	blankEnds    []int32 // of the blanks that start there in the live text
-}
-
-// blankEnds returns blank.skip(text, i) for each i up to len(text).
-func blankEnds(text string) []int32 {
-	ends := make([]int32, len(text)+1)
-	for i, end := len(text), 0; i >= 0; i-- {
-		if !blank.at(text, i) {
-			end = i
-		}
-		ends[i] = int32(end)
-	}
-	return ends
-}
-
-// appendFound appends the template's sentences that start in e, and returns their end.
-// One that opens e takes the markers from margin on with it.
-func (m *templateMatcher) appendFound(found []extent, e extent, margin int) ([]extent, int) {
-	d, done := m.d, e.start
-	if n := len(found); n > 0 {
-		margin = max(margin, found[n-1].end)
-	}
-	live := d.live[:e.end]
-	for pos := space.skip(live, e.start); pos < e.end; pos = space.skip(live, pos) {
-		end := m.match(pos)
-		switch {
-		case end == pos:
-			pos = sentenceEnd(live, pos)
+		if d.isTitle(i) {
 			continue
-		case pos > e.start:
-			found = append(found, extent{max(done, blank.skipBack(d.text, pos)), end})
-		case endsLine(d.live, end):
-			found = append(found, extent{margin, end})
-		default:
-			end = blank.skip(d.text, end)
-			found = append(found, extent{pos, end})
 		}
-		pos, done = end, end
+		for part := range d.lines[i].content().without(d.comments) {
+			text := d.text[:part.end]
+			for pos := space.skip(text, part.start); pos < len(text); {
+				end, isLast := pieceEnd(text, pos)
+				p := piece{extent: extent{pos, end}, line: i, isLast: isLast}
+				p.key.start = len(f.keys)
+				f.keys = appendKey(f.keys, p.of(text))
+				if p.key.end = len(f.keys); !p.key.empty() {
+					f.pieces = append(f.pieces, p)
+				}
+				pos = space.skip(text, end)
+			}
+		}
 	}
-	return found, done
+	f.keys = append(f.keys, '\n')
 }
 
-// match returns the end of the template's sentences at pos, which is pos if there are
-// none. They must end as a sentence or a line does, so "Fixes #" is not in "Fixes #1".
-func (m *templateMatcher) match(pos int) int {
-	const mostOnALine = 8 // which keeps the search linear
-	for n, next := 0, pos; n < mostOnALine; n++ {
-		end := int(m.sentenceEnds[next])
-		if end == 0 {
+// pieceEnd returns the end of the piece that starts at pos, and reports whether a sentence ends
+// there. None ends at the last dot of "e.g." or "...".
+func pieceEnd(text string, pos int) (end int, isLast bool) {
+	for end = pos; end < len(text); end++ {
+		switch text[end] {
+		case '\n':
+			return end, false
+		case '.', '?', '!':
+			next, size := utf8.DecodeRuneInString(text[end+1:])
+			if (size == 0 || isGap(next)) && byteAt(text, end-2) != '.' {
+				return end + 1, true
+			}
+		case "。"[0], "？"[0]:
+			if r, size := utf8.DecodeRuneInString(text[end:]); r == '。' || r == '？' || r == '！' {
+				return end + size, true
+			}
+		}
+	}
+	return end, false
+}
+
+// appendKey appends the key of a piece. The key of "- [x] Add  Tests" is "[]addtests".
+func appendKey(key []byte, text string) []byte {
+	if !isASCII(text) {
+		text = strings.Map(foldSpace, strings.ToLower(norm.NFC.String(text)))
+	}
+	start := len(key)
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case ' ', '\t', '>':
+		case '-', '*', '+':
+			if isBullet := (i == 0 || blank.at(text, i-1)) && endsMarker(text, i+1); !isBullet {
+				key = append(key, c)
+			}
+		case ']':
+			if bytes.HasSuffix(key[start:], []byte("[x")) {
+				key = key[:len(key)-len("x")]
+			}
+			key = append(key, c)
+		default:
+			key = append(key, lower(c))
+		}
+	}
+	return key
+}
+
+// foldSpace turns a no-break space, a zero-width space or the like into a plain one.
+func foldSpace(r rune) rune {
+	if isGap(r) {
+		return ' '
+	}
+	return r
+}
+
+// opensLine reports whether piece i is the first of its line.
+func (f *foldedText) opensLine(i int) bool {
+	return i == 0 || f.pieces[i].line != f.pieces[i-1].line
+}
+
+// continuesSentence reports whether piece i may be more of the sentence of the piece before.
+// Markdown has no say, since wrapping can put a "-" or a "#" at the start of a line.
+func (f *foldedText) continuesSentence(i int) bool {
+	return i > 0 && !f.pieces[i-1].isLast && (!f.opensLine(i) || f.d.adjacent(f.pieces[i].line))
+}
+
+// isCommonplace reports whether the text at e is something that any author may write as well:
+// "N/A", "---", "1." or "</details>". It is the template's only in the template's place.
+func isCommonplace(d *document, e extent) bool {
+	text := e.of(d.text)
+	return !showsWords(d, e) || isNone(text) || listMarker(text) == text
+}
+
+// withNeighbours returns the key of piece i with the end of the piece before it, and with the start
+// of the piece after it. At either end of the text, the LF stands in for that piece.
+func (f *foldedText) withNeighbours(i int) (before, after extent) {
+	const enough = 12 // bytes, to tell one place in a template from another
+	key, around := f.pieces[i].key, extent{0, len(f.keys)}
+	if i > 0 {
+		around.start = max(f.pieces[i-1].key.start, key.start-enough)
+	}
+	if i+1 < len(f.pieces) {
+		around.end = min(f.pieces[i+1].key.end, key.end+enough)
+	}
+	return extent{around.start, key.end}, extent{key.start, around.end}
+}
+
+// A lineOrigin says whether a line is wholly the template's.
+type lineOrigin uint8
+
+const (
+	fromAuthor lineOrigin = iota // at least in part
+	fromTemplate
+	templateHeading // which stays in the prose if the author wrote under it
+)
+
+// subtractTemplate fills r.lineOrigins and r.templated.
+func (r *parseState) subtractTemplate() {
+	r.lineOrigins, r.templated = r.lineOrigins[:0], r.templated[:0]
+	if r.template == nil {
+		return
+	}
+	r.lineOrigins = append(r.lineOrigins, make([]lineOrigin, len(r.lines))...)
+	f := &r.folded
+	f.read(&r.document)
+	for i := 0; i < len(f.pieces); {
+		end := r.template.matchEnd(f, i)
+		for j := i; j < end; j++ {
+			p, before := &f.pieces[j], extent{f.pieces[i].key.start, f.pieces[j].key.start}
+			p.shared, p.tied = true, j > i && !r.template.has(f, before)
+		}
+		i = max(end, i+1)
+	}
+	r.findOrigins()
+	r.findTemplated()
+}
+
+// has reports whether the template has the key that stands at e in f.keys.
+func (t *template) has(f *foldedText, e extent) bool { return t.keys[string(f.keys[e.start:e.end])] }
+
+// matchEnd returns the end of the longest run of pieces, from first on, that is in the template.
+// It returns first if there is none.
+func (t *template) matchEnd(f *foldedText, first int) (end int) {
+	end = first
+	for i := first; i < len(f.pieces) && i-first < mostPieces; i++ {
+		key := extent{f.pieces[first].key.start, f.pieces[i].key.end}
+		if key.end-key.start > t.longest || i > first && !f.continuesSentence(i) {
 			break
 		}
-		next = int(m.blankEnds[end])
-		if endsLine(m.d.live, next) || endsSentence(m.d.text, end) {
-			return end
+		if t.has(f, key) {
+			end = i + 1
 		}
 	}
-	return pos
+	if end == first || f.endsAuthorsSentence(first) {
+		return first
+	}
+	if end == first+1 && isCommonplace(f.d, f.pieces[first].extent) {
+		if before, after := f.withNeighbours(first); !t.has(f, before) && !t.has(f, after) {
+			return first
+		}
+	}
+	return end
 }
 
-// matchesAll reports whether code is nothing but the template's sentences.
-func (t templateText) matchesAll(code string) bool {
-	ends := t.sentences.longestEnds(code)
-	for pos := 0; pos < len(code); pos = space.skip(code, pos) {
-		if pos = int(ends[pos]); pos == 0 {
-			return false
-		}
+// endsAuthorsSentence reports whether piece i is the wrapped rest of the author's sentence, like
+// the "tests." below "This fixes two", whatever the template has. A label or a "fixes #" is not.
+func (f *foldedText) endsAuthorsSentence(i int) bool {
+	p := &f.pieces[i]
+	if !f.continuesSentence(i) || f.pieces[i-1].shared || !f.d.lines[p.line].continues {
+		return false
 	}
-	return true
+	first, _ := utf8.DecodeRuneInString(p.of(f.d.text))
+	last := f.keys[p.key.end-1]
+	return unicode.IsLower(first) && last != ':' && last != '#'
+}
+
+// findOrigins decides which lines are the template's. It takes them as they were before any
+// wrapping, and from the bottom up, because a line may have to stay for the sake of one below.
+func (r *parseState) findOrigins() {
+	pieces := r.folded.pieces
+	answer := -1 // the author's nearest line below, while it may belong to a line above
+	for end := len(r.lines); end > 0; {
+		first, n := end-1, len(pieces)
+		for ; n > 0 && pieces[n-1].line >= first; n-- {
+			if pieces[n-1].tied {
+				first = min(first, pieces[n-2].line)
+			}
+		}
+		own := pieces[n:]
+		switch isWrittenOn := slices.ContainsFunc(own, func(p piece) bool { return !p.shared }); {
+		case isWrittenOn, r.isTitle(first):
+			r.keepWrittenOn(first, own)
+			answer = first
+		case first+1 == end && r.isBareHeading(first):
+			r.lineOrigins[first] = templateHeading
+			unshare(own)
+		case answer >= 0 && r.introduces(first, end, answer):
+			unshare(own)
+			answer = first
+		default:
+			for i := first; i < end; i++ {
+				r.lineOrigins[i] = fromTemplate
+			}
+		}
+		if r.lineOrigins[first] != fromAuthor && !r.lines[first].continues && !r.isIndented(first) {
+			answer = -1
+		}
+		pieces, end = pieces[:n], first
+	}
+}
+
+func unshare(pieces []piece) {
+	for i := range pieces {
+		pieces[i].shared = false
+	}
+}
+
+// keepWrittenOn decides what stays of line i, which has these pieces and some of the author's
+// words. A paragraph loses a sentence like "Say what changed.", and a note loses its hint. All
+// else stays, since an answer needs its question, as in "Does it break? No".
+func (r *parseState) keepWrittenOn(i int, pieces []piece) {
+	l := &r.lines[i]
+	if f := r.fenceOf(l); f != nil && f.isNote {
+		return
+	}
+	if l.kind != lineProse || l.item || l.label != 0 || strings.Contains(r.liveText(l), "|") {
+		unshare(pieces)
+		return
+	}
+	for end, j := len(pieces), len(pieces)-1; j >= 0; j-- {
+		if pieces[j].tied {
+			continue
+		}
+		last := &pieces[end-1]
+		if !last.isLast || endsInQuestion(last.of(r.text)) {
+			unshare(pieces[j:end])
+		}
+		end = j
+	}
+}
+
+func endsInQuestion(s string) bool { return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") }
+
+// isBareHeading reports whether line i is a heading with no text beside it, or an underline. A
+// remark in bold, like "**Please read the guide.**", is none.
+func (r *parseState) isBareHeading(i int) bool {
+	if i > 0 && !r.isTitle(i-1) && r.underline(i-1) > 0 {
+		i--
+	}
+	h, ok := r.headingAt(i)
+	if l := &r.lines[i]; !ok || l.item || l.quoted || !h.textOnLine(&r.document).empty() {
+		return false
+	}
+	title := h.title.of(r.live)
+	return h.level != levelBold || h.known() || !isSentence(title) || endsInQuestion(title)
+}
+
+// introduces reports whether the author's line answer would make no sense without the lines from
+// first up to end: a short label directly above it, the item that it is in, or its table's head.
+func (r *parseState) introduces(first, end, answer int) bool {
+	l, below := &r.lines[first], &r.lines[answer]
+	text := (blank | emphasis).trimRight(r.liveText(l))
+	switch {
+	case l.kind != lineProse || l.quoted:
+		return false
+	case l.item:
+		return r.indentOf(answer) >= l.inner-l.start
+	case isTableDivider(text):
+		return strings.Contains(r.liveText(below), "|")
+	case answer != end || !r.adjacent(end):
+		return false
+	}
+	return isTableDivider(r.liveText(below)) || endsInColon(text) && !isSentence(text)
+}
+
+// indentOf returns the number of blanks that line i starts with.
+func (d *document) indentOf(i int) int { return len(blank.prefix(d.lines[i].whole().of(d.text))) }
+
+func (d *document) isIndented(i int) bool { return blank.at(d.text, d.lines[i].start) }
+
+// isTableDivider reports whether line is like "| --- | :-: |".
+func isTableDivider(line string) bool {
+	return strings.Trim(line, "|:- \t") == "" && strings.Contains(line, "|") &&
+		strings.Contains(line, "-")
+}
+
+// findTemplated turns each run of shared pieces into an extent. One that takes a whole line takes
+// its markers too, and one that takes the start of a line takes the blanks after it.
+func (r *parseState) findTemplated() {
+	pieces := r.folded.pieces
+	isCut := func(p *piece) bool { return p.shared && !isNone(p.of(r.text)) }
+	for i := 0; i < len(pieces); i++ {
+		first := &pieces[i]
+		if !isCut(first) {
+			continue
+		}
+		opensLine := r.folded.opensLine(i)
+		for i+1 < len(pieces) && !r.folded.opensLine(i+1) && isCut(&pieces[i+1]) {
+			i++
+		}
+		e := extent{first.start, pieces[i].end}
+		if l := &r.lines[first.line]; opensLine && endsLine(r.live, e.end) {
+			e.start = l.start
+		} else if opensLine {
+			e.end = blank.skip(r.text, e.end)
+		}
+		r.templated = append(r.templated, e)
+	}
+}
+
+// originOf returns the origin of line i, which without a template is the author.
+func (r *parseState) originOf(i int) lineOrigin {
+	if len(r.lineOrigins) == 0 {
+		return fromAuthor
+	}
+	return r.lineOrigins[i]
 }
 
 // withoutTemplate returns the text at e less the template's.
-func (d *document) withoutTemplate(e extent) string { return e.cut(d.text, d.templated) }
+func (r *parseState) withoutTemplate(e extent) string { return e.cut(r.text, r.templated) }
 
-// isTemplated reports whether all of l is the template's.
-func (d *document) isTemplated(l *line) bool {
-	for part := range l.content().without(d.templated) {
-		if !space.all(part.of(d.live)) {
+// isTemplated reports whether withoutTemplate leaves nothing of l.
+func (r *parseState) isTemplated(l *line) bool {
+	for part := range l.content().without(r.templated) {
+		if !space.all(part.of(r.live)) {
 			return false
 		}
 	}
 	return true
 }
 
-// wrapping is what may differ between two copies of a sentence, beside letter case:
-// white space and quote marks.
-const wrapping = " \t\n>"
-
-func isWrapping(c byte) bool { return c == '>' || space.has(c) }
-
-// A sentenceSet finds the longest of its sentences at every offset of a text, in one
-// pass. It is an Aho-Corasick automaton that reads backwards and skips wrapping.
-type sentenceSet struct {
-	nodes   []sentenceNode // a trie of the reversed sentences, with the root at 0
-	root    [256]int32     // the root's children, which most bytes of a text consult
-	members []member
+// checkTemplateFilled reports a pull request whose author has added no text and no tick to the
+// template. What a bot adds does not count.
+func checkTemplateFilled(r *parseState) {
+	if r.template == nil || r.mode != modePR || !r.titled {
+		return
+	}
+	for i := 1; i < len(r.lines); i++ {
+		if l := &r.lines[i]; r.lineOrigins[i] == fromAuthor && !r.isGenerated(l) && !r.isSeparator(l) {
+			return
+		}
+	}
+	switch {
+	case space.all(r.text[r.body:]):
+		r.report(ProblemUnfilledTemplate, r.wholeBody(),
+			"the description is empty; fill in the project's pull-request template")
+	case countTicks(&r.document) <= r.template.ticks:
+		r.report(ProblemUnfilledTemplate, r.wholeBody(), "the description says no more than the "+
+			"project's pull-request template; fill it in with what the change does and why")
+	}
 }
 
-// A sentenceNode stands for the last bytes of a sentence. A link of 0 is none.
-type sentenceNode struct {
-	first          byte  // of those bytes
-	child, sibling int32 // children have one more byte in front
-	fallback       int32 // the node of the longest proper prefix that has one
-	longest        int32 // the longest member that is a prefix, from 1
-}
-
-// A member is one sentence of a sentenceSet.
-type member struct {
-	size int    // without wrapping
-	tail string // the wrapping that ends it, like the ">" of "<br>"
-}
-
-// newSentenceSet returns nil if there are no sentences.
-func newSentenceSet(sentences []string) *sentenceSet {
-	if len(sentences) == 0 {
-		return nil
-	}
-	size := 0
-	for _, sentence := range sentences {
-		size += len(sentence)
-	}
-	s := &sentenceSet{nodes: make([]sentenceNode, 1, 1+size), members: make([]member, 1, 1+len(sentences))}
-	for _, sentence := range sentences {
-		s.add(sentence)
-	}
-	s.link()
-	return s
-}
-
-// child returns the node that is c in front of parent, or 0.
-func (s *sentenceSet) child(parent int32, c byte) int32 {
-	if parent == 0 {
-		return s.root[c]
-	}
-	n := s.nodes[parent].child
-	for n != 0 && s.nodes[n].first != c {
-		n = s.nodes[n].sibling
+func countTicks(d *document) (n int) {
+	for i := range d.lines {
+		if l := &d.lines[i]; l.isTask() && !l.generated && d.isTicked(l) {
+			n++
+		}
 	}
 	return n
 }
 
-// add puts sentence in the trie. Of two that differ only in wrapping, the longer
-// tail is kept.
-func (s *sentenceSet) add(sentence string) {
-	const longestTail = 16 // which keeps the search linear
-	n, size := int32(0), 0
-	for i := len(sentence) - 1; i >= 0; i-- {
-		if c := lower(sentence[i]); !isWrapping(c) {
-			n, size = s.addChild(n, c), size+1
-		}
+// wholeBody returns the place for a problem with something that is missing. It is the body, or the
+// title if the body is empty.
+func (d *document) wholeBody() extent {
+	if e := (extent{d.body, len(d.text)}).trim(d.text); !e.empty() {
+		return e
 	}
-	tail := sentence[len(strings.TrimRight(sentence, wrapping)):]
-	tail = tail[:min(len(tail), longestTail)]
-	if node := &s.nodes[n]; n != 0 && (node.longest == 0 || len(tail) > len(s.members[node.longest].tail)) {
-		node.longest = int32(len(s.members))
-		s.members = append(s.members, member{size, tail})
-	}
+	return extent{0, d.body}.trim(d.text)
 }
 
-// addChild is child, but makes the node if there is none.
-func (s *sentenceSet) addChild(parent int32, c byte) int32 {
-	if n := s.child(parent, c); n != 0 {
-		return n
-	}
-	n := int32(len(s.nodes))
-	s.nodes = append(s.nodes, sentenceNode{first: c, sibling: s.nodes[parent].child})
-	s.nodes[parent].child = n
-	if parent == 0 {
-		s.root[c] = n
-	}
-	return n
-}
-
-// link fills in the fallbacks, shorter nodes first.
-func (s *sentenceSet) link() {
-	queue := make([]int32, 1, len(s.nodes))
-	for i := 0; i < len(queue); i++ {
-		parent := queue[i]
-		for n := s.nodes[parent].child; n != 0; n = s.nodes[n].sibling {
-			node := &s.nodes[n]
-			if parent != 0 {
-				node.fallback = s.step(s.nodes[parent].fallback, node.first)
-			}
-			if node.longest == 0 {
-				node.longest = s.nodes[node.fallback].longest
-			}
-			queue = append(queue, n)
-		}
-	}
-}
-
-// step returns the longest node that is a prefix of c in front of n.
-func (s *sentenceSet) step(n int32, c byte) int32 {
-	for ; n != 0; n = s.nodes[n].fallback {
-		if child := s.child(n, c); child != 0 {
-			return child
-		}
-	}
-	return s.root[c]
-}
-
-// longestEnds returns, for each offset up to len(text), the end of the longest
-// sentence that starts there, or 0.
-func (s *sentenceSet) longestEnds(text string) []int32 {
-	ends := make([]int32, len(text)+1)
-	read := make([]int32, 0, len(text)) // the offsets of the bytes that are not wrapping
-	for i, n := len(text)-1, int32(0); i >= 0; i-- {
-		c := lower(text[i])
-		if isWrapping(c) {
-			continue
-		}
-		read, n = append(read, int32(i)), s.step(n, c)
-		if longest := s.nodes[n].longest; longest != 0 {
-			m := s.members[longest]
-			ends[i] = int32(skipTail(text, int(read[len(read)-m.size])+1, m.tail))
-		}
-	}
-	return ends
-}
-
-// skipTail skips the text at pos that is tail, or tail with bytes left out.
-func skipTail(text string, pos int, tail string) int {
-	for i := range len(tail) {
-		if byteAt(text, pos) == tail[i] {
-			pos++
-		}
-	}
-	return pos
-}
+// find is what readDocument still calls; subtractTemplate does the work.
+func (*template) find(*document) []extent { return nil }
