@@ -169,6 +169,13 @@ func TestNewChangelog(t *testing.T) {
 		{"a merge of picks", []string{
 			"ccc<aaa<bbb" + merges(7, "fix: a for 1.x\n\nRELNOTES: A."), "bbb<000 A" + picks("aaa"), "aaa<000 A\n\nRELNOTES: A.",
 		}, "", "A."},
+		{"a pick reverted before its origin is merged", []string{
+			"ddd<ccc<aaa" + merges(7, "T"), "ccc<bbb Revert it" + undoes("bbb"), "bbb<000 fix: a" + picks("aaa"), "aaa<000 fix: a",
+		}, "fix: a #7", ""},
+		{"a pick reverted after its origin's branch took it in", []string{
+			"ddd<ccc<eee" + merges(7, "T"), "ccc<bbb Revert it" + undoes("bbb"), "eee<aaa<bbb Merge branch 'main'",
+			"bbb<000 fix: a" + picks("aaa"), "aaa<000 fix: a",
+		}, "", ""},
 		{"a revert of an older release", []string{` Revert "feat!: a (#1)" (#2)`}, "revert: feat!: a #2", ""},
 		{"reapplied after a release", []string{` Reapply "feat(b): a (#1)" (#3)`, ` Reapply "Tidy"`}, "feat(b): a #3", ""},
 		{"landed again under its own title", []string{
@@ -342,6 +349,7 @@ func TestRandomHistories(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			s := simulation{repo: newRepo(t), random: rand.New(rand.NewPCG(uint64(seed), 0)), numbers: map[string][]int{}}
+			s.git("config", "maintenance.auto", "false") // which would double the processes
 			s.git("commit", "-q", "--allow-empty", "-m", "Start")
 			for range 24 {
 				s.step()

@@ -198,6 +198,7 @@ type revertState struct {
 	// redundant reports that a copy of its change was in force when it arrived.
 	redundant bool
 	flips     []flip // what it has switched, in order
+	flippedBy []int  // the reverts that have switched it off and on, by turns
 }
 
 // A flip switches one commit off, or back on.
@@ -274,8 +275,30 @@ func (r *reverter) remember() {
 	}
 	if copies, isCopied := r.copies[c.change]; isCopied {
 		c.redundant = slices.ContainsFunc(nearest(copies), func(j int) bool { return !r.commits[j].undone })
+		if !c.redundant && slices.ContainsFunc(nearest(copies), r.isSyncedWith) {
+			c.undone = true
+		}
 		r.copies[c.change] = append(copies, i)
 	}
+}
+
+// isSyncedWith reports whether the branch of the current commit goes on to merge the main line at
+// a time when that has the given copy of it in force. Git then takes the two for one, so a later
+// revert of the copy wins when the branch is merged.
+func (r *reverter) isSyncedWith(other int) bool {
+	for i := r.current + 1; i < r.commits[r.current].merge && r.steps > 0; i++ {
+		if r.steps--; !r.commits[i].syncs || !r.isAncestor(other, i) {
+			continue
+		}
+		inForce := true
+		for _, revert := range r.commits[other].flippedBy {
+			inForce = inForce != r.isAncestor(revert, i)
+		}
+		if r.steps -= len(r.commits[other].flippedBy); inForce {
+			return true
+		}
+	}
+	return false
 }
 
 // applyRevert undoes what the current commit reverts, if anything.
@@ -441,6 +464,7 @@ func (r *reverter) flip(f flip, withCopies bool) {
 	for _, i := range commits {
 		if c := &r.commits[i]; c.undone != f.off {
 			c.undone, current.flips = f.off, append(current.flips, flip{i, f.off})
+			c.flippedBy = append(c.flippedBy, r.current)
 		}
 	}
 }

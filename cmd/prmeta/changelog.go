@@ -203,8 +203,8 @@ func fenceEnd(lines []string, i int) int {
 // escapeProse escapes lines that have no fence, in place. A "<" in a code span must stay as it
 // is, so where it is in doubt which backticks pair up, every "<" is escaped.
 func escapeProse(lines []string) {
-	rest := plainTarget.ReplaceAllString(plainSpan.ReplaceAllString(strings.Join(lines, "\n"), " "), "")
-	inDoubt := strings.Contains(rest, "`") || strings.Contains(rest, "](")
+	rest := plainSpan.ReplaceAllString(strings.Join(lines, "\n"), " ")
+	inDoubt := strings.Contains(rest, "`") || strings.Contains(plainTarget.ReplaceAllString(rest, ""), "](")
 	for i, line := range lines {
 		var b strings.Builder
 		for j, part := range strings.Split(line, "`") {
