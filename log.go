@@ -571,8 +571,8 @@ func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
 func checkSingleMessage(r *parseState, merged *mergeText) {
 	if at := signOfLog(&r.document, merged); !at.empty() {
 		r.report(ProblemMultipleMessages, at,
-			"this is a log, and its messages will be read as one; "+
-				"parse it with ParseLog, from plain git log or git log -z --format=%H%n%B")
+			"this is a log, and its messages will be read as one; give ParseLog or prmeta the output "+
+				"of git log --parents, or of git log -z --format='%H %P%n%B'")
 	}
 }
 

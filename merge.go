@@ -85,6 +85,8 @@ var mergeFormats = []mergeFormat{
 		tool: ToolGitee, forge: &bitbucket,
 		header: newPatterns("!{n} merge {src} into {dst}", "!{n} {title...}"),
 		lines:  newPatterns("Merge pull request !{n} from {src...}", "From: @{_login}", "See merge request: {_ref}"),
+		// With none of those lines, "!12 follow-up: drop a flag" is a title on GitLab.
+		likeProse: true, finish: func(m *mergeText) bool { return m.source != "" || m.lines != nil },
 	},
 	{
 		tool: ToolBitbucketCloud, forge: &bitbucket,

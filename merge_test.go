@@ -26,6 +26,7 @@ func TestMergeHeaders(t *testing.T) {
 		{"a squash with git's subject", "Merge branch 'a' (#7)", ` 7 [] "Merge branch 'a'" ""`},
 		{"merge as a verb", "Merge branch rules into one", ` 0 [] "Merge branch rules into one" ""`},
 		{"Gitee", "!7 T\nMerge pull request !7 from a/b", `gitee 7 [] "T" ""`},
+		{"a title that opens with a merge request", "!7 again", ` 0 [] "!7 again" ""`},
 		{"Gitee with an author", "!7 T\nFrom: @ann \nReviewed-by: @bo", `gitee 7 [] "T" ""`},
 		{"Gitee with branches", "!7 merge a into b\n\nT\n\nW\n\nSee merge request: a/b!7", `gitee 7 [] "T" "W"`},
 		{"Azure's other header", "Merge pull request 7 from a into b", `azure-devops 7 [] "" ""`},
