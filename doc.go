@@ -24,10 +24,7 @@
 //   - [Parse] for one text that may be either a merge message or a body.
 //   - [Mask] to search a body for a bot's own syntax.
 //
-// A [Parser] has the first four as methods, and knows the project: its repository,
-// forge, template, headings and trackers.
-//
-// For a changelog, pass the commits through [DropReverted] and publish [PR.Changes].
+// For a release, [NewChangelog] lists what a range of commits really changed.
 //
 // To write:
 //
@@ -37,6 +34,19 @@
 //   - [SquashMessage] to turn a pull request into a commit message.
 //   - [Truncate] to fit a text into [MaxGitHubBody].
 //   - [Defuse] to post a stranger's text so that it does nothing.
+//
+// A [Parser] knows the project: its repository, forge, template, required sections, headings
+// and trackers. It has seven of these functions as methods: Parse, ParsePR, ParseCommit,
+// ParseLog, SetReleaseNote, AddFixes and SquashMessage.
+//
+// # Look-alikes
+//
+//   - [PR.Description] is all that the author wrote; [PR.What] is one part, for a summary.
+//   - [PR.Fixes] is what the author means; [PR.Closes] is what the forge will do.
+//   - [PR.Changes] is every entry of a message; [PR.Conventional] is the title alone.
+//   - [PR.Footers] is every footer, wherever it stands; [PR.Trailers] is those that git sees.
+//   - [ParsePR] takes a forge's title and body, and trusts no merge header; [Parse] takes one
+//     text that may be a merge message.
 //
 // # Edits
 //

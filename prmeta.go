@@ -20,6 +20,8 @@ import (
 // UTF-8 becomes U+FFFD. Keys are the field names in snake_case, and empty
 // values are left out.
 type PR struct {
+	// The title.
+
 	// Number is the pull request's number: from a merge header, or else a " (#N)"
 	// that ends the title, or else a footer like "PR-URL:". It is 0 for a bors
 	// batch, and always from [ParsePR].
@@ -35,23 +37,26 @@ type PR struct {
 	// Conventional is nil unless Title is a Conventional Commit title. It has the
 	// BREAKING CHANGE footers of the whole message.
 	Conventional *Conventional `json:"conventional,omitempty"`
-	// Changes holds what a release tool would publish, each entry with the footers below it:
-	// the title's, which for `Revert "..."` has the type "revert", and each paragraph that
-	// opens with a common type such as "feat" or "fix". A list of squashed commits gives
-	// entries only if the title gives none. release-please's BEGIN_COMMIT_OVERRIDE block
-	// replaces them all.
+	// Changes holds the message's entries, each with the BREAKING CHANGE footers below it: the
+	// title's, which for `Revert "..."` has the type "revert", and each paragraph that opens
+	// with a common type such as "feat" or "fix". A list of squashed commits gives entries only
+	// if the title gives none. release-please's BEGIN_COMMIT_OVERRIDE block replaces them all.
+	//
+	// In a title any word before a colon is a type, as in "kubelet: fix a leak", and a breaking
+	// change under a plain title has none. [NewChangelog] picks the entries to publish.
 	Changes []Conventional `json:"changes,omitempty"`
+	// The prose. Use Description, unless you want a summary.
+
 	// Description is all that the author wrote about the change, in its own order, with the
 	// headings that have some of it under them. It leaves out the title, comments, commands,
 	// notes and footers; what a forge, a tool or [Parser.Template] supplied; and process
-	// checklists, formalities and unfilled prompts. A line that is in doubt stays. The other
-	// prose fields are parts of it.
+	// checklists, formalities and unfilled prompts. A line that is in doubt stays.
 	Description string `json:"description,omitempty"`
-	// What is the short answer to "what does this do?". It is the first of these that says
-	// more than "Fixes #1" or "N/A": a section like "Summary"; the prose outside sections,
-	// followed by sections like "Changes"; the first section of unknown kind; Why; a bot's
-	// summary, which is the one text that Description lacks; a section like "Notes"; whatever
-	// is left.
+	// What is the short answer to "what does this do?". It is the first of these that says more
+	// than "Fixes #1" or "N/A": a section like "Summary"; the prose outside sections, followed
+	// by sections like "Changes"; the first section of unknown kind; Why; a bot's summary; a
+	// section like "Notes"; whatever is left. A bot's summary is the one text of a prose field
+	// that Description lacks.
 	What string `json:"what,omitempty"`
 	// Why is the first [SectionWhy] that has text. A template that asks
 	// "what and why" under one heading fills only What.
@@ -65,6 +70,8 @@ type PR struct {
 	// Tasks holds the check-list items that are neither quoted nor struck out.
 	Tasks []Task `json:"tasks,omitempty"`
 
+	// Issues and tickets.
+
 	// Fixes holds what the author says the change fixes, each once.
 	Fixes []Ref `json:"fixes,omitempty"`
 	// Closes holds what matches the forge's closing syntax, each once,
@@ -75,8 +82,12 @@ type PR struct {
 	// Tickets holds every occurrence of a tracker's key.
 	Tickets []Ticket `json:"tickets,omitempty"`
 
+	// The release note.
+
 	// ReleaseNote is the zero value if the message has no note.
 	ReleaseNote ReleaseNote `json:"release_note,omitzero"`
+
+	// Commands and people.
 
 	// Commands holds every slash command, known to this package or not.
 	// The five fields after it sum them up: each list holds a value once,
@@ -95,6 +106,8 @@ type PR struct {
 	// Mentions holds every @name, those in commands and quotes too.
 	Mentions []Mention `json:"mentions,omitempty"`
 
+	// The merge and the footers.
+
 	// Batch holds the pull requests tested or merged together, as written.
 	// It may include Number.
 	Batch []int `json:"batch,omitempty"`
@@ -105,6 +118,8 @@ type PR struct {
 	// Footers holds Trailers and the footers that git's rule leaves out: those above
 	// the last paragraph, and those like "Reviewed By: ann" and "KEY=value".
 	Footers []Trailer `json:"footers,omitempty"`
+
+	// The commit and its history.
 
 	// Commit is the message's own hash, where [ParseLog] finds it in the log.
 	Commit string `json:"commit,omitempty"`
@@ -118,9 +133,11 @@ type PR struct {
 	// RevertedCommits holds the hashes after "This reverts commit", and those of a "Refs:"
 	// footer below a "revert:" title, in lower case, each once.
 	RevertedCommits []string `json:"reverted_commits,omitempty"`
-	// PickedCommits holds the hashes that "git cherry-pick -x" recorded,
-	// likewise.
+	// PickedCommits holds the hashes that "git cherry-pick -x" recorded, and those after
+	// "(backported from commit", likewise.
 	PickedCommits []string `json:"picked_commits,omitempty"`
+
+	// Mistakes.
 
 	// Problems holds what looks like a mistake by the author.
 	Problems []Problem `json:"problems,omitempty"`
