@@ -41,18 +41,19 @@ const (
 	NotePresent NoteStatus = "present" // there is a note
 )
 
-// A NoteBlock is one release note: a fence, a line like "Release note: text",
-// or the plain text under a release-note heading.
+// A NoteBlock is one release note: a fence, a line like "Release note: text" or
+// "[ChangeLog] text", or the plain or quoted text under a release-note heading.
 type NoteBlock struct {
 	// Type is the note's category in lower case, such as "bug" for a
 	// "release-note:bug" fence, or "" if it has none. Every type but "dev" is
 	// user-facing.
 	Type string `json:"type,omitempty"`
-	// Text is as written, dedented and trimmed, with LF line ends and without
-	// comments. It is "" for an empty block.
+	// Text is as written, dedented and trimmed, with LF line ends and without comments or
+	// the marks of a quote. It is "" for an empty block, and for a template's placeholder.
+	// "Changelog: Title", "Body" and "Commit" give the message's title, its body and both.
 	Text string `json:"text,omitempty"`
-	// Span covers the content. For a blank block it is empty, and marks where
-	// the content would start.
+	// Span covers the content, which for "Changelog: Title" is the word "Title". For a
+	// blank block it is empty, and marks where the content would start.
 	Span Span `json:"span"`
 }
 
@@ -136,11 +137,18 @@ type noteReader struct {
 	*parseState
 	outline outline
 	found   notes
+	// denial is where the author says "none" without a block, as in "/release-note-none".
+	denial extent
+	// tookMessage reports that a note like "Changelog: Title" has taken the message's own text.
+	tookMessage bool
 }
 
 // readNotes finds the notes in all their forms and sums them up. It reuses the memory of spare.
 func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	nr := noteReader{parseState: r, outline: o, found: notes{list: spare[:0]}}
+	if nr.denial = cs.find("release-note-none"); nr.titleSkipsChangelog() {
+		nr.denial = r.lines[0].content()
+	}
 	nr.findTaggedNotes()
 	nr.findUntaggedNotes()
 	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })
@@ -153,28 +161,89 @@ func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	return nr.found
 }
 
-// add records a note. Content is its text, and whole also covers its fences or label.
-func (nr *noteReader) add(typ string, content, whole extent) *note {
-	text := cleanNote(nr.withoutTemplate(content))
+// add records a note that says text. Content is where the author wrote that, and whole also
+// covers the fences or label.
+func (nr *noteReader) add(typ, text string, content, whole extent) *note {
+	text = cleanNote(text)
 	n := note{extent: content.trim(nr.text), typ: typ, text: text, whole: whole}
 	n.none = isNone(text) || text == "" && typ == "none"
 	nr.found.list = append(nr.found.list, n)
 	return &nr.found.list[len(nr.found.list)-1]
 }
 
-// cleanNote returns the Text of a block with this content. A stub like "TBD" is no text.
+// cleanNote returns the Text of a block with this content. A placeholder is no text.
 func cleanNote(content string) string {
-	if text := strings.TrimSpace(dedent(dropComments(content))); !isStub(text) {
+	if text := strings.TrimSpace(dedent(dropComments(content))); !isPlaceholderNote(text) {
 		return text
 	}
 	return ""
+}
+
+// These are the words of a template's request, like "Write your release note here". A real note
+// may open with the same verbs, as in "Add a flag", so a request must also speak of the form.
+var (
+	requestVerbs = words(`please, add, describe, enter, explain, fill, insert, provide, put, replace,
+		summarise, summarize, type, write, your`)
+	formWords = words(`your release note, your release notes, your changelog, your change,
+		this pr, this pull request, your pr, your pull request`)
+	// formNouns are what a template asks to have "here", or names in brackets.
+	formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
+		changes, sentence`)
+)
+
+// isPlaceholderNote reports whether text is only what a template has in the place of a note.
+func isPlaceholderNote(text string) bool {
+	const longest = 300
+	if len(text) > longest {
+		return false
+	}
+	text = strings.Trim(unfold(text[len(listMarker(firstLine(text))):]), " \t*_")
+	core := trimPunctuation(text)
+	switch {
+	case core == "": // "...", but not an emoji
+		return isASCII(strings.ReplaceAll(text, "…", ""))
+	case isStub(text), equalFold(text, "[CATEGORY] [TYPE] - Message"): // the second is Meta's
+		return true
+	case isEnclosed(text) && !strings.ContainsAny(text, "=@:"): // "<short description>"
+		return formNouns.occursIn(core) && !saysNone(core)
+	case offersChoices(text):
+		return true
+	}
+	return requestVerbs.opens(core) && speaksOfForm(core)
+}
+
+// speaksOfForm reports whether the first clause of text speaks of the pull request, or of a note
+// that goes "here".
+func speaksOfForm(text string) bool {
+	clause := text[:strings.IndexAny(text+".", ".,;(")]
+	before, saysHere := strings.CutSuffix(strings.ToLower(trimPunctuation(clause)), " here")
+	return formWords.occursIn(clause) || saysHere && formNouns.occursIn(before)
+}
+
+// isEnclosed reports whether all of text is in one pair of "<>", "[]" or "{}".
+func isEnclosed(text string) bool {
+	i := strings.IndexByte("<[{", text[0])
+	return i >= 0 && strings.IndexByte(text, ">]}"[i]) == len(text)-1
+}
+
+// offersChoices reports whether text is like "N/A or Added/Fixed/Improved ...": it trails off,
+// and has no word but "or" outside its lists.
+func offersChoices(text string) bool {
+	choices, _, trailsOff := strings.Cut(strings.Replace(text, "…", "...", 1), "...")
+	for word := range strings.FieldsSeq(choices) {
+		word = trimPunctuation(word)
+		if word != "" && word != "or" && !strings.ContainsAny(word, "/|") {
+			return false
+		}
+	}
+	return trailsOff && strings.ContainsAny(choices, "/|")
 }
 
 // sumUp works out the status, the text and the need for action from the notes and commands.
 func (nr *noteReader) sumUp(cs *commands) {
 	sum := &nr.found.sum
 	var texts []string
-	denial := cs.find("release-note-none") // where the author says that there is no note at all
+	denial := nr.denial // where the author says that there is no note at all
 	hasNone, action := !denial.empty(), !cs.find("release-note-action-required").empty()
 	for i := range nr.found.list {
 		switch n := &nr.found.list[i]; {
@@ -290,15 +359,21 @@ func (nr *noteReader) addFencedNote(i int, tag noteTag) {
 			content.end = f.info.end
 		}
 	}
-	n := nr.add(tag.typ, content, l.whole())
+	n := nr.add(tag.typ, nr.withoutTemplate(content), content, l.whole())
 	if tag.rest == "" && !f.stray {
 		n.fence = f
 	}
-	if tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`' {
-		nr.report(ProblemMalformedNote, l.content().trim(nr.text),
-			"other tools may miss or misread this note; write \"```release-note\", the note and "+
-				"\"```\" on lines of their own")
+	advice := "write \"```release-note\", the note and \"```\" on lines of their own"
+	switch {
+	case tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`':
+	case tag.spaced:
+		info := strings.TrimSpace(f.info.of(nr.text))
+		advice = "remove the space between the backticks and " + quote(info)
+	default:
+		return
 	}
+	nr.report(ProblemMalformedNote, l.content().trim(nr.text),
+		"other tools may miss or misread this note; "+advice)
 }
 
 // readDocLinks reads the lines like "- [KEP]: https://example.com/kep" of a "docs" fence.
@@ -328,13 +403,16 @@ type noteTag struct {
 	rest string // text after the tag, which the author meant as the note
 	// nearMiss reports a spelling that Prow and the Kubernetes notes tool miss.
 	nearMiss bool
+	// spaced reports a space before the tag, which makes them miss it too.
+	spaced bool
 }
 
 // parseNoteTag reports whether a fence with this info string is a release note.
 func parseNoteTag(info string) (noteTag, bool) {
 	text := strings.TrimSpace(info)
 	if known, end := noteTags.prefix(text); end > 0 {
-		tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(info, known.word)}
+		tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(text, known.word)}
+		tag.spaced = !strings.HasPrefix(info, text)
 		tag.readSuffix(text[end:])
 		if !known.fineWithType || tag.typ == "" {
 			tag.nearMiss = tag.nearMiss || known.nearMiss

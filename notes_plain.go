@@ -24,8 +24,14 @@ var noteLabels = func() *lexicon[*noteLabel] {
 		{label: "Changelog", open: "-", isLog: true},
 		{label: "Changelog entry", isLog: true},
 		{label: "Change log", isLog: true},
+		{label: "[ChangeLog]", takesTags: true, isLog: true}, // Qt
 		{label: "Changelog-None", none: true},
 		{label: "NO_CHANGELOG", none: true},
+		{label: "[skip changelog]", none: true},
+		{label: "[changelog skip]", none: true},
+		{label: "[no changelog]", none: true},
+		{label: "[skip release notes]", none: true},
+		{label: "[no release notes]", none: true},
 		{label: "Notes", inProse: true}, // Electron
 	} {
 		*labels.add(row.label) = row
@@ -34,10 +40,11 @@ var noteLabels = func() *lexicon[*noteLabel] {
 }()
 
 // A noteLabel is one form of note line. A colon follows the label and any type, or "=" if the
-// label is in capitals.
+// label is in capitals. One that says "none" may stand alone.
 type noteLabel struct {
 	label      string
 	open, shut string // what stands around a type, as in "RELNOTES[NEW]" and "Changelog-Fixed"
+	takesTags  bool   // any number of "[tags]" follow it, and no colon
 	none       bool   // the label alone says that there is no note
 	isLog      bool   // it names a changelog, which is often another project's
 	inProse    bool   // it opens a remark as often as a note
@@ -61,14 +68,41 @@ var (
 	// changeKinds are the categories of Keep a Changelog and GitLab, as in "[Fixed] text".
 	changeKinds = words(`added, changed, deprecated, removed, fixed, security, performance, other,
 		breaking`)
+	// messageParts are the words with which CFEngine's "Changelog: Title" makes a note of the
+	// message's own text.
+	messageParts = newLexicon(map[messagePart]string{
+		partTitle: "title", partBody: "body", partTitle | partBody: "commit, all",
+	})
+	// hintOpeners open a quote that tells the author what to write, and seldom a note.
+	hintOpeners = words(`please, if, describe, enter, explain, write, summarise, summarize, leave,
+		e.g., example, for example, note, tip, hint`)
 	// updateVerbs open a title like "Bump x to 1.2", below which a changelog is x's.
 	updateVerbs = words("bump, bumps, update, upgrade, roll")
+)
+
+// A messagePart is the title of a message, its body, or both.
+type messagePart uint8
+
+const (
+	partTitle messagePart = 1 << iota
+	partBody
 )
 
 // A noteLine is a line like "Release note (bug fix): text".
 type noteLine struct {
 	*noteLabel
 	typ, text string
+}
+
+// saysNone reports whether n's label or its first line says that there is no note.
+func (n *noteLine) saysNone() bool { return n.none || meansNone(n.text, n.isLog) }
+
+// part returns the part of the message that n names, as "Changelog: Title" does, or 0.
+func (n *noteLine) part() messagePart {
+	if part, ok := messageParts.lookUp(trimPunctuation(n.text)); ok && n.isLog {
+		return part
+	}
+	return 0
 }
 
 // parseNoteLine reports whether line has the form of a note, whatever stands around it.
@@ -78,8 +112,31 @@ func parseNoteLine(line string) (n noteLine, ok bool) {
 		return n, false
 	}
 	n.noteLabel = label
+	if label.takesTags {
+		ok = n.readTags(line[end:])
+		return n, ok
+	}
 	ok = n.readRest(line[end:])
-	return n, ok
+	// "changelog-check: run on forks" is about a tool of that name.
+	namesTool := n.open == "-" && n.typ != "" && !isCapitalised(line) && !changeKinds.has(n.typ)
+	return n, ok && !namesTool
+}
+
+// readTags reads the tags and the text that follow Qt's label, as in "[ChangeLog][][QIcon] text".
+// The first tag that is not empty is the type. It reports false for a link, "[Changelog](URL)".
+func (n *noteLine) readTags(rest string) bool {
+	for strings.HasPrefix(rest, "[") {
+		tag, after, closed := strings.Cut(rest[1:], "]")
+		if !closed || strings.Contains(tag, "`") { // the label of a link is masked
+			return false
+		}
+		n.typ, rest = cmp.Or(n.typ, strings.ToLower(strings.TrimSpace(tag))), after
+	}
+	n.text = (colon | blank).trimLeft(rest)
+	if n.text == "" { // the text may start on the next line
+		return n.typ != ""
+	}
+	return len(n.text) < len(rest)
 }
 
 // readRest reads the type and the text that follow the label. It reports false if the label's
@@ -96,10 +153,10 @@ func (n *noteLine) readRest(rest string) bool {
 		return true
 	case '=':
 		isSwitchedOff := n.none && equalFold(n.text, "false")
-		return n.label == strings.ToUpper(n.label) && !isSwitchedOff
+		return n.label == strings.ToUpper(n.label) && !isSwitchedOff && !isShellSetting(n.text)
 	}
 	if n.text = rest; n.none {
-		return rest == ""
+		return rest == "" || rest == "."
 	}
 	return n.typ != "" && n.open == "(" && isCapitalised(rest) // "Release note (ui) Text"
 }
@@ -130,12 +187,7 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 		if i == 0 && fenced && n.isLog { // "CHANGELOG: update for 1.2" is then a commit's title
 			continue
 		}
-		end := i + 1
-		if !n.none && !meansNone(n.text, n.isLog) {
-			for end < len(nr.lines) && nr.continuesNoteLine(end, n) {
-				end++
-			}
-		}
+		end := nr.noteLineEnd(n, i)
 		if nr.addNoteLine(n, i, end) {
 			nr.give(roleNote, i, end)
 		}
@@ -150,7 +202,38 @@ func (nr *noteReader) opensNoteLine(i int) bool {
 	if !l.is(syntaxNote) || !l.isOwnProse() || l.generated {
 		return false
 	}
-	return !nr.roles[i].has(^roleTrailer) && (isCapitalised(nr.liveText(l)) || !nr.isWrapped(i))
+	return !nr.roles[i].has(^roleTrailer) &&
+		(isCapitalised(nr.liveText(l)) || !nr.isWrapped(i) || nr.opensField(i))
+}
+
+// titleSkipsChangelog reports whether the title starts or ends with a mark like "[skip changelog]".
+func (nr *noteReader) titleSkipsChangelog() bool {
+	if !nr.titled {
+		return false
+	}
+	title := strings.TrimSpace(nr.liveText(&nr.lines[0]))
+	var first, last *noteLabel
+	if strings.HasPrefix(title, "[") {
+		first, _ = noteLabels.prefix(title)
+	}
+	if strings.HasSuffix(title, "]") {
+		last, _, _ = noteLabels.suffix(title)
+	}
+	return first != nil && first.none || last != nil && last.none
+}
+
+// noteLineEnd returns the line after the note n, which opens line i.
+func (nr *noteReader) noteLineEnd(n noteLine, i int) int {
+	switch {
+	case n.saysNone():
+		return nr.hangingEnd(i) // the reason may go on in indented lines
+	case n.part() != 0:
+		return i + 1
+	}
+	for i++; i < len(nr.lines) && nr.continuesNoteLine(i, n); {
+		i++
+	}
+	return i
 }
 
 // continuesNoteLine reports whether line i is more of the note n above it.
@@ -180,8 +263,21 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 	content := extent{l.end - len(n.text), whole.end}.trim(nr.text)
 	text := content.of(nr.text)
 	switch {
+	case n.saysNone() && nr.isCutShort(end-1, text):
+		// The reason for the "none" is a paragraph of prose, which must stay whole.
+		nr.denial = l.content()
+		return false
 	case n.none:
-		nr.add("none", extent{whole.end, whole.end}, whole)
+		nr.add("none", "", extent{whole.end, whole.end}, whole)
+		return true
+	case n.part() != 0:
+		nr.add(n.typ, nr.messageText(n.part()), content, whole)
+		return true
+	case n.takesTags && content.empty():
+		return false
+	case n.takesTags: // Qt's is the project's own, even if it is about a dependency
+		added := nr.add(n.typ, nr.plainText(content), content, whole)
+		added.none = added.none || noneTags.has(n.typ)
 		return true
 	case n.inProse && !saysNone(text) && !nr.isElectronNote(n, first, end):
 		return false
@@ -191,6 +287,30 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		content = extent{content.start + 1, content.end - 1} // RELNOTES="text"
 	}
 	return nr.addPlain(n.typ, content, whole, n.isLog && n.typ == "")
+}
+
+// messageText returns that part of the message, for a note like "Changelog: Title". The body is
+// its prose without lines like "Fixes #1". Only the first such note gets any text.
+func (nr *noteReader) messageText(part messagePart) string {
+	if nr.tookMessage {
+		return ""
+	}
+	nr.tookMessage = true
+	var text strings.Builder
+	for i := range nr.lines {
+		switch l := &nr.lines[i]; {
+		case nr.isTitle(i) && part&partTitle != 0:
+			text.WriteString(strings.TrimSpace(l.whole().of(nr.text)) + "\n")
+		case part&partBody == 0, nr.roles[i].has(^roleHeading), l.generated, l.is(syntaxNote):
+		case nr.hasOnlyNames(l) && !nr.isWrapped(i):
+		default:
+			if i > 0 && !nr.adjacent(i) {
+				text.WriteByte('\n')
+			}
+			text.WriteString(nr.withoutTemplate(l.whole()) + "\n")
+		}
+	}
+	return text.String()
 }
 
 // isElectronNote reports whether the "Notes:" on the lines from first up to end stands as
@@ -238,6 +358,13 @@ func (nr *noteReader) readPlainNote(i int) {
 	for first < end && nr.lines[end-1].kind == lineHeading { // an unused "### Fixed"
 		end--
 	}
+	if h.textOnLine(&nr.document).empty() && !h.asks {
+		quoteEnd := nr.blockQuoteEnd(first, end)
+		if quoteEnd > first && nr.readQuotedNote(first, quoteEnd) {
+			return
+		}
+		first = quoteEnd
+	}
 	// At first, whole is the note's opening line, and next is the line below that.
 	whole, next := h.textOnLine(&nr.document), first
 	switch {
@@ -269,6 +396,42 @@ func (nr *noteReader) readPlainNote(i int) {
 	if nr.addPlain("", content, whole, isLog) {
 		nr.give(roleNote, first, end)
 	}
+}
+
+// blockQuoteEnd returns the line after those from first on, and before end, that open with ">".
+// GitHub's squash may have wrapped them onto lines that do not.
+func (r *parseState) blockQuoteEnd(first, end int) int {
+	for first < end && byteAt(r.text, blank.skip(r.text, r.lines[first].start)) == '>' {
+		first = min(r.wrapEnd(first), end)
+	}
+	return first
+}
+
+// readQuotedNote reads the block quote that opens a release-note section, on the lines from first
+// up to end. Some templates have the author write the note there, and others their own hint. It
+// reports false for a hint, below which the note may follow.
+func (nr *noteReader) readQuotedNote(first, end int) bool {
+	whole := extent{nr.lines[first].start, nr.lines[end-1].end}
+	var lines strings.Builder
+	for line := range strings.Lines(nr.withoutTemplate(whole)) {
+		line = strings.TrimPrefix(blank.trimLeft(line), ">")
+		lines.WriteString(strings.TrimPrefix(line, " "))
+	}
+	text := cleanNote(lines.String())
+	isAlert := strings.HasPrefix(text, "[!") // GitHub's "[!NOTE]"
+	switch {
+	case text == "", isAlert, hintOpeners.opens(skipPunctuation(text)), speaksOfForm(text):
+		return false
+	case noteNames.occursIn(text) && !saysNone(text):
+		return false
+	case nr.lines[first].kind != lineProse, pointsElsewhere(text), nr.updatesDependency():
+		return true // it is another project's
+	}
+	content := extent{whole.start + strings.IndexByte(whole.of(nr.text), '>') + 1, whole.end}
+	n := nr.add("", text, content, whole)
+	n.none = saysNone(text)
+	nr.give(roleNote, first, end)
+	return true
 }
 
 // linesForNote returns the lines below the i'th heading that may be its note: those up to the
@@ -307,7 +470,7 @@ func (r *parseState) headsOtherText(l *line, level headingLevel) bool {
 }
 
 // endsPlainNote reports whether line i is by its form no part of a note above it: it is a rule,
-// a task, a tool's text, or a line like "Fixes #3".
+// a task, a tool's text, or a line like "Fixes #3" or "Fixes 1a2b3c4".
 func (r *parseState) endsPlainNote(i int) bool {
 	l := &r.lines[i]
 	switch {
@@ -315,12 +478,15 @@ func (r *parseState) endsPlainNote(i int) bool {
 		return true
 	case overlaps(r.generated, extent{r.lines[i-1].end, l.start}): // an empty region is between
 		return true
-	case !r.hasOnlyNames(l):
-		return false
+	}
+	text := r.liveText(l)
+	lead, rest := cutField(text)
+	if isCapitalised(lead) && lineLeads.has(lead) && citesCommit(rest) {
+		return true
 	}
 	// The "#12." that ends a wrapped sentence is still the note's.
-	text := r.liveText(l)
-	return !l.continues || isCapitalised(text) || lineLeads.has(letter.prefix(text))
+	return r.hasOnlyNames(l) &&
+		(!l.continues || isCapitalised(text) || lineLeads.has(letter.prefix(text)))
 }
 
 // addPlain adds a note that has no fence, and reports whether it did. It leaves out a link to
@@ -337,9 +503,20 @@ func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bo
 	case tag != "" && typ == "":
 		typ, content.start = strings.ToLower(tag), content.end-len(rest)
 	}
-	n := nr.add(typ, content, whole)
+	n := nr.add(typ, nr.plainText(content), content, whole)
 	n.none = n.none || none
 	return true
+}
+
+// plainText returns the text at content, less the template's. Where it starts after a label, the
+// rest of its paragraph may be indented to line up with it, and loses that indentation.
+func (nr *noteReader) plainText(content extent) string {
+	if start := blank.skipBack(nr.text, content.start); inColumn0(nr.text, start) {
+		return nr.withoutTemplate(extent{start, content.end})
+	}
+	text := nr.withoutTemplate(content)
+	hanging := extent{lineEnd(text, 0), nextBlankLine(text, 0)}
+	return text[:hanging.start] + dedent(hanging.of(text)) + text[hanging.end:]
 }
 
 // unwrapCodeSpan returns e without its backticks if it is one code span, like "`none`".

@@ -21,9 +21,9 @@ func TestNoteForms(t *testing.T) {
 		"the label's words in sentences": {
 			body: "Look in the\nrelease notes: they tell.\nRelease notes are dull.",
 		},
-		"a yes to a question":       {body: "## Any user-facing change?\nYes, a new flag."},
-		"a quote under the heading": {body: "## Release notes\n> theirs"},
-		"a note for developers":     {body: "```dev-release-note\nAPI.\n```", types: "dev"},
+		"a yes to a question":   {body: "## Any user-facing change?\nYes, a new flag."},
+		"a quoted link":         {body: "Bump left to 1.2\n\n## Release notes\n> https://example.com/v2"},
+		"a note for developers": {body: "```dev-release-note\nAPI.\n```", types: "dev"},
 
 		"a blank fence":  {body: "```release-note\r\n\r\n```\r\n```docs\r\n```", status: "empty"},
 		"only a comment": {body: "```release-note\n<!-- write it here -->\n```", status: "empty"},
@@ -104,8 +104,19 @@ func TestNoteForms(t *testing.T) {
 			status: "present", text: "**Before**\n\na\n\n<details>\nb\n</details>",
 		},
 		"unused subheadings": {body: "## Release notes\n### Added\n### Fixed", status: "empty"},
-		"a stub":             {body: "```release-note\nTODO\n```", status: "empty"},
-		"none in Chinese":    {body: "## 更新日志\n无，仅测试。", status: "none"},
+		"a quoted note": {
+			body: "## Changelog\n> Fix - a\n> b\n>\n> - c\n\nd", status: "present", text: "Fix - a\nb\n\n- c",
+		},
+		"a note below a hint":     {body: "## Changelog\n> Describe it for users.\n\na", status: "present", text: "a"},
+		"a note below an alert":   {body: "## Changelog\n> [!NOTE]\n> Be brief.\n\na", status: "present", text: "a"},
+		"a hint alone":            {body: "## Changelog\n> One line that sums up this pull request.", status: "empty"},
+		"a quote that is wrapped": {body: "## Changelog\n> a\nb", status: "present", text: "a\nb"},
+		"a quoted none":           {body: "## Changelog\n> N/A", status: "none"},
+		"a mark on a line":        {body: "a\n\n[Skip-Changelog]", status: "none", types: "none"},
+		"a mark in a sentence":    {body: "[skip changelog] now works in titles."},
+		"none among fields":       {body: "owner: web\nrelease note: none", status: "none"},
+		"a stub":                  {body: "```release-note\nTODO\n```", status: "empty"},
+		"none in Chinese":         {body: "## 更新日志\n无，仅测试。", status: "none"},
 		"prose up to a rule": {
 			body:   "Release Notes:\n\nSet:\n```yaml\na\n```\n***\nc",
 			status: "present", text: "Set:\n```yaml\na\n```",
@@ -180,6 +191,72 @@ func TestNoteForms(t *testing.T) {
 		check(t, name, []string{string(note.Status), note.Text, types, words(codes(pr))},
 			[]string{tt.status, tt.text, tt.types, tt.problems})
 		checkProperties(t, "ParsePR", "", tt.body)
+	}
+}
+
+func TestPlaceholderNotes(t *testing.T) {
+	for _, tt := range []struct {
+		name, note string
+		want       prmeta.NoteStatus
+	}{
+		{"dots", "...", prmeta.NoteEmpty},
+		{"a bare bullet", "-", prmeta.NoteEmpty},
+		{"a stub in an item", "- TBD", prmeta.NoteEmpty},
+		{"choices", "- N/A *or* New/Changed …", prmeta.NoteEmpty},
+		{"angle brackets", "<one-line summary>", prmeta.NoteEmpty},
+		{"square brackets", "[Short description of the change]", prmeta.NoteEmpty},
+		{"a request for here", "_Write the release note here._", prmeta.NoteEmpty},
+		{"a request about the pull request", "Describe what this PR\nchanges for users.", prmeta.NoteEmpty},
+
+		{"an imperative", "Add a release notes page", prmeta.NotePresent},
+		{"an address to users", "Add your own themes", prmeta.NotePresent},
+		{"a link to more", "Add a summary view, as shown [here](https://example.com).", prmeta.NotePresent},
+		{"a list that trails off", "Reads gzip/zstd ...", prmeta.NotePresent},
+		{"tags at both ends", "[ui] The message wraps [beta]", prmeta.NotePresent},
+		{"an emoji", "🎉", prmeta.NotePresent},
+	} {
+		for _, body := range []string{"## Release notes\n\n" + tt.note, "```release-note\n" + tt.note + "\n```"} {
+			check(t, tt.name+": "+body, parseBody(t, body).ReleaseNote.Status, tt.want)
+		}
+	}
+}
+
+func TestSpaceBeforeTag(t *testing.T) {
+	problems := parseBody(t, "``` release-note:bug\na\n```").Problems
+	const want = `remove the space between the backticks and "release-note:bug"`
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
+		t.Errorf("got %+v; want one problem that names the space", problems)
+	}
+}
+
+func TestSkipMarkInTitle(t *testing.T) {
+	for _, tt := range []struct {
+		name, title string
+		want        prmeta.NoteStatus
+	}{
+		{"first", "[no changelog] Pin the runner", prmeta.NoteNone},
+		{"last", "Pin the runner [skip changelog]", prmeta.NoteNone},
+		{"in a sentence", "Read [skip changelog] in titles", prmeta.NoteMissing},
+		{"another label", "[ChangeLog] Add 1.2", prmeta.NoteMissing},
+	} {
+		check(t, tt.name, parseCommit(t, tt.title).ReleaseNote.Status, tt.want)
+	}
+}
+
+func TestNotesLeaveSentencesWhole(t *testing.T) {
+	for _, tt := range []struct {
+		name, text string
+		want       prmeta.NoteStatus
+	}{
+		{"a paragraph after a none", "Changelog-None: the old test only\nread the header.", prmeta.NoteNone},
+		{"a wrapped reason", "Release note: None, since it is all in\nthe tests.", prmeta.NoteNone},
+		{"a sentence about the setting", "NO_CHANGELOG=1 now skips the check.", prmeta.NoteMissing},
+		{"a tool's name", "changelog-check: run on forks", prmeta.NoteMissing},
+		{"a link", "[Changelog](https://example.com) has more.", prmeta.NoteMissing},
+		{"a bare tag", "[changelog]", prmeta.NoteMissing},
+	} {
+		pr := parseCommit(t, "T\n\n"+tt.text)
+		check(t, tt.name, []string{string(pr.ReleaseNote.Status), pr.Description}, []string{string(tt.want), tt.text})
 	}
 }
 
@@ -275,11 +352,22 @@ func TestPlainNotesInCommits(t *testing.T) {
 		{"Electron's line", "Notes: a b\n\nAcked-by: A", "present", "", "a b"},
 		{"Electron's bullets", "Notes:\n* a\n* b", "present", "", "* a\n* b"},
 		{"Electron's under a heading", "## Release notes\nNotes: a b", "present", "", "a b"},
+		{"the title as the note", "a\n\nChangelog: Title", "present", "", "T"},
+		{"the body as the note", "a\nb\n\nc\n\nFixes #1\n\nTicket: A-1\nChangelog: body", "present", "", "a\nb\n\nc"},
+		{"both as the note", "a\n\nChangelog: Commit\nAcked-by: A", "present", "", "T\n\na"},
+		{"the title only once", "Changelog: Title\nChangelog: Title", "present", ",", "T"},
+		{"a note that opens with title", "Changelog: Title bars shrink", "present", "", "Title bars shrink"},
+		{"Qt's", "a\n\n[ChangeLog] b\nc\n\nd", "present", "", "b\nc"},
+		{"Qt's with tags", "[ChangeLog][][Icons][Big]\nb\n\n[ChangeLog][Net] c", "present", "icons,net", "b\n\nc"},
+		{"a hanging indent", "Changelog: a\n           b", "present", "", "a\nb"},
+		{"an indented list", "Changelog-Added:\n  - a\n  - b", "present", "added", "- a\n- b"},
+		{"above a fixed commit", "Changelog-Fixed: a\nFixes 1a2b3c4", "present", "fixed", "a"},
 		{"a note that opens with none", "Release note: None of them hang.", "present", "", "None of them hang."},
 
 		{"Electron's none", "Notes: no-notes\n\na", "none", "", ""},
 		{"Meta's none", "Changelog: [Internal] a b", "none", "", ""},
 		{"none in the label", "Changelog-None", "none", "none", ""},
+		{"none with a full stop", "Changelog-None.", "none", "none", ""},
 		{"none as a setting", "NO_CHANGELOG=true", "none", "none", ""},
 		{"none with a reason", "Release note: None (tests only)", "none", "", ""},
 

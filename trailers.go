@@ -66,9 +66,15 @@ const (
 // toolKeys are the keys of the tools' footers that isToolFooter cannot tell by their shape.
 var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
 	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
-	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Release justification,
-	Epic, COPYBARA_INTEGRATE_REVIEW,
-	FUTURE_COPYBARA_INTEGRATE_REVIEW, NO_CHANGELOG, Kubernetes-commit, Reviewed-on, Made-with`)
+	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Epic,
+	COPYBARA_INTEGRATE_REVIEW, FUTURE_COPYBARA_INTEGRATE_REVIEW, Kubernetes-commit, Reviewed-on,
+	Made-with`)
+
+// reasonKeys are like toolKeys, but their value may be a sentence.
+var reasonKeys = words("Release justification, NO_CHANGELOG")
+
+// chromiumKeys are those of footers like "TEST=by hand".
+var chromiumKeys = words("BUG, TEST, TESTED, R, TBR")
 
 // creditKeys are those of the trailers that are lost if git does not see them.
 var creditKeys = words("Co-authored-by, Signed-off-by")
@@ -241,7 +247,9 @@ func readTrailers(r *parseState, number int) (list []trailer) {
 		key, value, _ := cutTrailer(text)
 		t := trailer{e.trim(r.text), key, unfold(value)}
 		list = append(list, t)
-		if !t.isRemark() {
+		if onLine && r.isWrappedCitation(first) {
+			r.giveFooter(extent{e.start, r.lines[first+1].end})
+		} else if !t.isRemark() && !r.isCutShort(r.lineAt(e.end-1), t.value) {
 			r.giveFooter(e)
 		}
 		if onLine && r.roles[first].has(roleTrailer) && t.linksTo(number) {
@@ -300,9 +308,19 @@ func (r *parseState) giveFooter(e extent) {
 // "EDIT: it works now" is.
 func (t *trailer) isRemark() bool {
 	switch {
-	case t.breaks(), isToolFooter(t.key, t.value), onlyNames(t.value), strings.HasSuffix(t.value, ">"):
+	case t.breaks(), isToolFooter(t.key, t.value), onlyNames(t.value), endsInAddress(t.value):
 		return false
-	case t.value == "", countWords(t.value) > 1, remarkKeys.has(t.key):
+	case t.value == "", remarkKeys.has(t.key):
+		return true
+	case citesCommit(t.value):
+		return false
+	case t.key == "-", isAnyAt(":`", t.value, 0): // "- :bug: text", "std::move", "Use: `x`"
+		return true
+	case digit.all(t.key) && isBareURL(t.value): // a footnote
+		return true
+	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless):
+		return true
+	case isSentence(t.value) && strings.HasSuffix(t.value, "."):
 		return true
 	}
 	return commonTypes.has(t.key) && t.key == strings.ToLower(t.key) // "fix: typo", not "Test: yes"
@@ -318,6 +336,54 @@ func countWords(s string) (n int) {
 	return n
 }
 
+// citesCommit reports whether value is only a commit's hash, with or without its subject as in
+// `1a2b3c4 ("Add a cache")`.
+func citesCommit(value string) bool {
+	value = strings.TrimPrefix(value, "commit ")
+	hash := leadingHash(value)
+	subject := dot.trimRight(strings.TrimSpace(value[len(hash):]))
+	isEnclosed := isAnyAt(`("`, subject, 0) && isAnyAt(`)"`, subject, len(subject)-1)
+	isNumber := digit.all(hash) && !strings.Contains(subject, `"`) // "Rows: 1234567 (at most)"
+	return !letter.all(hash) && !isNumber && (subject == "" || isEnclosed)
+}
+
+// endsInAddress reports whether value is like "Ann Lee <ann@example.com>" or "See <URL>".
+func endsInAddress(value string) bool {
+	last := value[strings.LastIndexByte(value, '<')+1:]
+	return strings.HasSuffix(last, ">") && strings.ContainsAny(last, "@/") &&
+		!strings.Contains(last, " ")
+}
+
+// isCutShort reports whether value, which ends on line i, is a sentence that runs on into the
+// prose of the next line. To take it out would leave half a sentence.
+func (r *parseState) isCutShort(i int, value string) bool {
+	if i+1 >= len(r.lines) || !r.lines[i+1].continues {
+		return false
+	}
+	next := &r.lines[i+1]
+	if next.is(syntaxField|syntaxNote|syntaxCommand) || isGitsOwn(r.liveText(next)) {
+		return false
+	}
+	return readsAsSentence(value) && !endsInAddress(value) && !r.hasOnlyNames(next)
+}
+
+// readsAsSentence reports whether value has a run of plain words, unlike "ann, bo, cy", "Ann van
+// Dam" and "the storage team".
+func readsAsSentence(value string) bool {
+	for clause := range strings.SplitSeq(value, ",") {
+		plain := 0
+		for word := range strings.FieldsSeq(clause) {
+			if word = strings.TrimRight(word, ".:;?!"); letter.all(word) && !isCapitalised(word) {
+				plain++
+			}
+		}
+		if plain >= 3 && isSentence(clause) {
+			return true
+		}
+	}
+	return false
+}
+
 // readFooters returns the trailers together with the footers that git's rule leaves out. A tool's
 // footer, like "Reviewed-by: Ann", counts wherever a squash or a template has left it. Any other
 // "Key: value" counts only among the footers that end the message.
@@ -331,7 +397,7 @@ func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 			case !ok:
 			case t.breaks(): // which may be paragraphs of prose
 				list = append(list, t)
-			case isToolFooter(t.key, t.value), inTail && endsInFooter && r.isOneOfFooters(i, &t):
+			case r.isFooter(i, &t, inTail && endsInFooter):
 				list = append(list, t)
 				r.giveFooter(t.extent)
 			}
@@ -354,8 +420,8 @@ func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 	return list
 }
 
-// footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a
-// URL onto the next line.
+// footerAt reads line i as a footer. GitHub's squash may have wrapped an address, a URL or a
+// commit's subject onto the next line, and the value after a "=" may go on in indented lines.
 func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	l := &r.lines[i]
 	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
@@ -364,8 +430,10 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	e := l.content()
 	if i+1 < len(r.lines) && r.lines[i+1].continues {
 		next := strings.TrimSpace(r.liveText(&r.lines[i+1]))
-		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) {
+		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) || r.isWrappedCitation(i) {
 			e.end = r.lines[i+1].end
+		} else if r.isAssignment(i) {
+			e.end = r.lines[r.hangingEnd(i)-1].end
 		}
 	}
 	key, value, ok := cutKey(r.withoutComments(e))
@@ -395,19 +463,98 @@ func isAddress(s string) bool {
 	return isBracketed && strings.Contains(s, "@") && !strings.Contains(s, " ")
 }
 
+// isWrappedCitation reports whether line i is like `Fixes: 1a2b3c4 ("Add a`, and the subject ends
+// on the next line.
+func (d *document) isWrappedCitation(i int) bool {
+	if i+1 == len(d.lines) || !d.lines[i+1].continues || !d.lines[i].is(syntaxField) {
+		return false
+	}
+	_, first, _ := cutKey(d.liveText(&d.lines[i]))
+	first = strings.TrimSpace(first)
+	return leadingHash(first) != "" && !citesCommit(first) && !d.lines[i+1].is(syntaxField) &&
+		citesCommit(first+" "+d.liveText(&d.lines[i+1]))
+}
+
+// isAssignment reports whether the field on line i is like "KEY=value".
+func (d *document) isAssignment(i int) bool {
+	return byteAt(d.live, (wordChar|hyphen).skip(d.live, d.lines[i].inner)) == '='
+}
+
+// hangingEnd returns the line after line i and, if that is not indented, the indented lines that
+// carry it on.
+func (d *document) hangingEnd(i int) int {
+	end := i + 1
+	for !d.isLineIndented(i) && end < len(d.lines) && d.lines[end].continues && d.isLineIndented(end) {
+		end++
+	}
+	return end
+}
+
+// isLineIndented reports whether line i starts with a space or a tab.
+func (d *document) isLineIndented(i int) bool { return blank.at(d.text, d.lines[i].start) }
+
+// isFooter reports whether t, which starts on line i and is no trailer to git, is a footer. AtEnd
+// says that only footers follow it, and then one like "Bug: 123" counts. "See this page: URL"
+// does not, nor does the rest of a sentence or the answer to a heading.
+func (r *parseState) isFooter(i int, t *trailer, atEnd bool) bool {
+	_, moreWords := cutField(t.key)
+	switch l := &r.lines[i]; {
+	case r.isCutShort(r.lineAt(t.end-1), t.value):
+		return false
+	case isToolFooter(t.key, t.value):
+		return true
+	case l.inner > l.start, equalFold(t.key, "Test Plan"):
+		return false
+	case r.isAssignment(i) && i > 0 && r.lastByte(&r.lines[i-1]) == ':': // "To try it, run:"
+		return false
+	case r.isAssignment(i) && t.isTag(), citesCommit(t.value) && strings.HasSuffix(t.value, `")`):
+		// These shapes are plain enough to count anywhere.
+	case !atEnd || t.isRemark():
+		return false
+	case moreWords != "" && !isCapitalised(moreWords):
+		return false
+	}
+	isInSentence := r.joined(i) && !r.followsField(i) && !r.hasOnlyNames(&r.lines[i-1])
+	return !isInSentence && !r.isAnswer(i)
+}
+
+// isTag reports whether t, which has a "=", is like "NO_DOC=test fix" or "TEST=by hand". Any other
+// such line of several words is more likely a command, like "CC=clang make".
+func (t *trailer) isTag() bool {
+	excuses := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
+	return (excuses || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
+}
+
+// isShellSetting reports whether the text after a "=" opens a command or a sentence about a
+// variable, as in "NO_COLOR=1 turns it off".
+func isShellSetting(value string) bool {
+	word, rest := cutField(blank.trimLeft(value))
+	return rest != "" && (digit.all(word) || word == "true" || word == "false")
+}
+
+// followsField reports whether line i is directly below a "Key: value" or its indented rest.
+func (d *document) followsField(i int) bool {
+	for i--; i > 0 && d.lines[i].continues && d.isLineIndented(i); {
+		i--
+	}
+	return d.lines[i].isFlush(syntaxField)
+}
+
 // isToolFooter reports whether a line with that key and value is a footer wherever it stands,
 // as "Acked-by: Ann" and "Change-Id: I12ab" are, and "kubelet: fix a leak" is not.
 func isToolFooter(key, value string) bool {
 	switch {
+	case reasonKeys.has(key):
+		return !isShellSetting(value)
 	case toolKeys.has(key):
-		return true
+		return endsInAddress(strings.TrimSpace(value)) || !readsAsSentence(value)
 	case strings.Contains(key, " ") || !strings.Contains(key, "-"):
 		return false
 	case hasSuffixFold(key, "-by"):
 		return creditsSomeone(key, value)
 	}
 	word, more := cutField(strings.TrimSpace(value))
-	if word == "" || more != "" {
+	if word == "" || more != "" || word[0] == '`' {
 		return false
 	}
 	isIdentifier := !letter.all(dot.trimRight(word)) // "Gerrit-Branch: 1.2", not "Follow-up: soon"
@@ -415,37 +562,26 @@ func isToolFooter(key, value string) bool {
 }
 
 // creditsSomeone tells "Reviewed-by: the storage team" and "Patch-by: Ann Lee" from
-// "Drive-by: rename the helper".
+// "Drive-by: rename the helper" and "Caused-by: a race in the old loop".
 func creditsSomeone(key, value string) bool {
-	if strings.Contains(value, "@") {
+	if strings.Contains(value, "@") && strings.Contains(value, "<") {
 		return true
+	}
+	if readsAsSentence(value) {
+		return false
 	}
 	key = strings.ToLower(key)
 	isParticiple := strings.Contains(key, "ed-") || strings.Contains(key, "en-")
 	names := strings.Fields(value)
 	isLowerCase := func(name string) bool { return name == strings.ToLower(name) }
-	return isParticiple || len(names) < 2 || !slices.ContainsFunc(names, isLowerCase)
+	return isParticiple || len(names) < 2 || strings.Contains(value, "@") ||
+		!slices.ContainsFunc(names, isLowerCase)
 }
 
 // opensToolFooter reports whether the first line of text is a tool's footer.
 func opensToolFooter(text string) bool {
 	key, value, ok := cutKey(firstLine(text))
 	return ok && isToolFooter(key, value)
-}
-
-// isOneOfFooters reports whether t, on line i above other footers, is one too, like "Bug: 123".
-// "See this page: URL" is not, nor is the rest of a sentence or the answer to a heading.
-func (r *parseState) isOneOfFooters(i int, t *trailer) bool {
-	_, moreWords := cutField(t.key)
-	switch {
-	case t.isRemark(), equalFold(t.key, "Test Plan"):
-		return false
-	case moreWords != "" && !isCapitalised(moreWords):
-		return false
-	case r.joined(i) && !r.lines[i-1].isFlush(syntaxField) && !r.hasOnlyNames(&r.lines[i-1]):
-		return false
-	}
-	return !r.isAnswer(i)
 }
 
 // isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a

@@ -48,6 +48,50 @@ func TestFooters(t *testing.T) {
 	}
 }
 
+func TestFootersAreNoProse(t *testing.T) {
+	for _, tt := range []struct{ name, text, footers string }{
+		{"a commit with its subject", `Fixes: 1a2b3c4 ("Add a cache")`, `Fixes=1a2b3c4 ("Add a cache")`},
+		{"a subject without quotes", "Reverts: 1a2b3c4 (Add a cache)\n\nK: v", "Reverts=1a2b3c4 (Add a cache) K=v"},
+		{"a wrapped subject", "Fixes: 1a2b3c4 (\"Add a\ncache\")\n\nK: v", `Fixes=1a2b3c4 ("Add a cache") K=v`},
+		{"a wrapped subject, last", "Fixes: 1a2b3c4 (\"Add a\ncache\")", `Fixes=1a2b3c4 ("Add a cache")`},
+		{"a wrapped trailer", "Fixes: 1a2b3c4 (\"Add a\ncache\")\nSigned-off-by: A", `Fixes=1a2b3c4 ("Add a Signed-off-by=A`},
+		{"an excuse alone", "NO_DOC=only a test", "NO_DOC=only a test"},
+		{
+			"excuses that hang", "NO_DOC=it is not in a\n       release\nNO_TEST=ci", "NO_DOC=it is not in a release NO_TEST=ci",
+		},
+		{"Chromium's", "BUG=none\nTEST=ran it by hand", "BUG=none TEST=ran it by hand"},
+		{"a list of logins", "Reviewers: ann, bo, cy, di", "Reviewers=ann, bo, cy, di"},
+		{"a team", "Reviewed-by: the storage team", "Reviewed-by=the storage team"},
+	} {
+		pr := parseCommit(t, "T\n\na\n\n"+tt.text)
+		check(t, tt.name, [2]string{keysAndValues(pr.Footers), pr.Description}, [2]string{tt.footers, "a"})
+	}
+}
+
+func TestSentencesAreNoFooters(t *testing.T) {
+	for name, text := range map[string]string{
+		"a request to reviewers":  "Reviewers: please look at the lock first.",
+		"a cause":                 "Caused-by: a race in the old loop",
+		"an aside with a name":    "Drive-by: ask @ann to rename the helper",
+		"words after a hash":      "Fixes: 1a2b3c4 by taking the lock",
+		"a command":               "CC=clang make check",
+		"a command that is told":  "To try it, run:\n\nNO_PROXY=localhost make check",
+		"a variable's effect":     "NO_COLOR=1 turns it off.",
+		"a sentence that runs on": "TEST=ran the server and then\nstopped it.",
+		"code":                    "Work-around: `--no-cache`",
+		"a C++ name":              "std::move(x).",
+		"a footnote":              "1: https://example.com/a",
+		"an error's text":         "KeyError: it maps to <undefined>",
+		"a list of names":         "Namely: A1, B2 and C3.",
+		"Japanese":                "追加した\n\nadd: 検査を追加",
+	} {
+		for _, below := range []string{"", "\n\nSigned-off-by: A"} {
+			check(t, name+below, parseCommit(t, "T\n\na\n\n"+text+below).Description, "a\n\n"+text)
+		}
+	}
+	check(t, "an indented field", keysAndValues(parseCommit(t, "T\n\n  a\n\n  see: #1\n\nK: v").Footers), "K=v")
+}
+
 func TestTrailersOfABodyAreVisible(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
 		{"in a comment", "a\n\n<!-- b\n\nSigned-off-by: A\n-->", ""},
