@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,7 +52,7 @@ type changes struct {
 	title *Conventional // the title's entry, with the footers of the whole message
 	list  []Conventional
 
-	hasBang    bool // the title has a "!"
+	hasBang    bool // an entry has a "!"
 	overridden bool // a BEGIN_COMMIT_OVERRIDE block has replaced the list
 
 	entries       []extent // the place of each entry in the body, even if an override replaces it
@@ -77,7 +78,7 @@ func readChanges(r *parseState, t *title) changes {
 	cr.readBody()
 	if isEntry {
 		whole := entry.withFooters(cr.footers)
-		cr.title, cr.hasBang = &whole, entry.Breaking
+		cr.title = &whole
 	}
 	return cr.changes
 }
@@ -121,7 +122,8 @@ func leadingType(text string) string {
 // revertEntry returns the entry for a title like `Revert "feat: keep coupons"`. Git's
 // `Reapply "T"` is short for the revert of `Revert "T"`.
 func revertEntry(title string) (c Conventional, ok bool) {
-	c = Conventional{Type: "revert", Description: revertedTitle(title, extent{0, len(title)}).of(title)}
+	reverted := revertedTitle(title, extent{0, len(title)})
+	c = Conventional{Type: "revert", Description: reverted.of(title)}
 	if quoted, isReapply := cutPrefixFold(title, `Reapply "`); isReapply {
 		c.Description = `Revert "` + quoted
 	}
@@ -232,14 +234,20 @@ func (cr *changeReader) readEntry(i, belowEntry int) int {
 // repeats reports whether c says no more than the title's entry, as the first line of many
 // bodies does.
 func (c Conventional) repeats(title Conventional) bool {
+	bare := func(text string) string {
+		if number, start := squashNumber(text, "#!"); number > 0 {
+			text = text[:start]
+		}
+		return strings.TrimSuffix(text, ".")
+	}
 	return c.Type == title.Type && c.Scope == title.Scope && (title.Breaking || !c.Breaking) &&
-		equalFold(dot.trimRight(c.Description), dot.trimRight(title.Description))
+		equalFold(bare(c.Description), bare(title.Description))
 }
 
 // add ends the last entry, and starts the next.
 func (cr *changeReader) add(next Conventional) {
 	cr.endEntry()
-	cr.list = append(cr.list, next)
+	cr.list, cr.hasBang = append(cr.list, next), cr.hasBang || next.Breaking
 }
 
 // endEntry gives the last entry the footers that have been read since it began.
@@ -340,8 +348,10 @@ var (
 		there are no breaking, there is no breaking, there are none, nope`)
 	// reassurances make it doubtful that an answer declares anything, wherever they stand in it.
 	reassurances = words(`no breaking, not breaking, not a breaking, non breaking, any breaking,
-		without breaking, additive, no changes, no api, is backward, is backwards, are backward,
+		without breaking, additive, unlikely, is backward, is backwards, are backward,
 		are backwards, fully backward, fully backwards, fully compatible`)
+	// noMore are the openings with "no" that tell of something gone.
+	noMore = words("no more, no longer")
 )
 
 // A breakingLine is a line that opens with one of breakingKeys, in any case and after any marks.
@@ -374,8 +384,8 @@ func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
 
 // text returns what follows the key and its marks on the line.
 func (b breakingLine) text() string {
-	rest := strings.TrimLeft(b.rest, "*_])?")
-	if rest = strings.TrimPrefix(rest, ":"); b.marks != "" && emphasis.at(rest, 0) {
+	rest := strings.TrimPrefix(strings.TrimLeft(b.rest, "*_])?"), ":")
+	if b.marks != "" {
 		rest = emphasis.trimLeft(rest)
 	}
 	return blank.trimLeft(rest)
@@ -463,54 +473,36 @@ func (c *changes) readSections(r *parseState, list sections) {
 	if c.title == nil || c.overridden {
 		return
 	}
-	var declared *section
-	for i := 0; i < len(list) && declared == nil; i++ {
-		if s := &list[i]; s.kind == SectionBreaking && s.filled {
-			declared = s
+	var s section
+	for i := 0; i < len(list) && !s.filled; i++ {
+		if list[i].kind == SectionBreaking {
+			s = list[i]
 		}
 	}
-	switch {
-	case !c.hasBang && commonTypes.has(c.title.Type):
-		checkBreaking(r, declared)
-	case !c.hasBang || declared == nil || c.title.BreakingText != "":
-	case holdsProse(declared.text) && !opensTask(declared.text) && !deniesBreaking(firstLine(declared.text)):
-		c.title.BreakingText, c.list[0].BreakingText = declared.text, declared.text
-		c.breaking, c.breakingTexts = []extent{declared.extent}, []string{declared.text}
+	if !c.hasBang && commonTypes.has(c.title.Type) {
+		checkBreaking(r, &s)
 	}
-}
-
-// breakingAnswer returns the line of a section's text that says whether anything breaks: the
-// first, or in a list of boxes the first that is ticked.
-func breakingAnswer(text string) string {
-	if !opensTask(text) {
-		return firstLine(text)
+	lacksText := c.hasBang && c.list[0].Breaking && len(c.breaking) == 0
+	if lacksText && holdsProse(s.text) && !opensTask(s.text) && !deniesBreaking(firstLine(s.text)) {
+		c.title.BreakingText, c.list[0].BreakingText = s.text, s.text
+		c.breaking, c.breakingTexts = []extent{s.extent}, []string{s.text}
 	}
-	for line := range strings.Lines(text) {
-		if answer, ticked := cutPrefixFold(blank.trimLeft(line[len(listMarker(line)):]), "[x]"); ticked {
-			return strings.TrimSpace(answer)
-		}
-	}
-	return ""
 }
 
 // checkBreaking warns of the first denial that release tools will take for a breaking change, or
-// else of the first declaration that they will miss. Declared is the section for one, if any.
-func checkBreaking(r *parseState, declared *section) {
+// else of the first declaration that they will miss. S is the section for those, and may be zero.
+func checkBreaking(r *parseState, s *section) {
 	var missed, denied extent
 	for i := 0; i < len(r.lines) && !r.opensChangelog(i); i++ {
-		l := &r.lines[i]
 		b, ok := r.breakingLineAt(i)
-		if ok = ok && r.isAuthorsLine(i); ok && b.isSeenByTools() {
-			if denies := deniesBreaking(r.answerTo(b, i)); !denies && b.isFooter() {
-				return // the release is a major one, as the author means
-			} else if denies && denied.empty() {
-				denied = l.content()
-			}
-		}
-		headsSection := declared != nil && l.content().holds(declared.start) &&
-			surelyBreaks(breakingAnswer(declared.text))
-		if missed.empty() && (headsSection || ok && r.declaresBreaking(b, i)) {
-			missed = l.content()
+		ok = ok && r.isAuthorsLine(i)
+		switch at := r.lines[i].content(); {
+		case ok && b.isSeenByTools() && deniesBreaking(r.answerTo(b, i)):
+			denied = cmp.Or(denied, at)
+		case ok && b.isSeenByTools() && b.isFooter():
+			return // the release is a major one, as the author means
+		case ok && r.declaresBreaking(b, i), s.holds(at.start) && r.sectionDeclares(s, i):
+			missed = cmp.Or(missed, at)
 		}
 	}
 	if !denied.empty() {
@@ -522,6 +514,16 @@ func checkBreaking(r *parseState, declared *section) {
 			`release tools may miss this breaking change; put "!" before the title's colon, or `+
 				`open a paragraph with "BREAKING CHANGE: text"`)
 	}
+}
+
+// sectionDeclares reports whether line i of the section s shows that something breaks: it is a
+// ticked "Yes", or the heading above an answer that says so.
+func (d *document) sectionDeclares(s *section, i int) bool {
+	l := &d.lines[i]
+	if l.isTask() {
+		return d.isTicked(l) && hasPrefixFold(skipPunctuation(d.liveText(l)[boxLen:]), "yes")
+	}
+	return l.inner == s.start && !opensTask(s.text) && surelyBreaks(firstLine(s.text))
 }
 
 // isSeenByTools reports whether semantic-release takes b for a footer. It ignores case, but
@@ -546,23 +548,28 @@ func (d *document) opensChangelog(i int) bool {
 func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
 	l, answer := &r.lines[i], r.answerTo(b, i)
 	after := blank.trimLeft(emphasis.trimLeft(b.rest))
-	isWhole := len(b.key) > len("breaking")
+	hasNoun := len(b.key) > len("breaking")
+	shouts := hasNoun && b.key == strings.ToUpper(b.key) && !r.isWrapped(i)
 	switch {
 	case l.isTask(): // "[x] Breaking change (a fix that changes behaviour)"
 		return hasSuffixFold(b.key, "change") && !alnum.at(after, 0) && !deniesBreaking(b.text())
 	case r.isTemplated(l), r.isWrapped(i) && !isCapitalised(b.key):
 		return false
-	case isWhole && b.key == strings.ToUpper(b.key) && b.text() == "" && b.marks == "":
-		return !deniesBreaking(answer) && !r.isWrapped(i) // "BREAKING CHANGE" alone
-	case b.text() == "" && r.roles[i].has(roleHeading): // its section tells
+	case shouts && b.marks == "" && after == "": // "BREAKING CHANGE" alone
+		return !deniesBreaking(answer)
+	case b.text() == "" && r.roles[i].has(roleHeading): // sectionDeclares tells
 		return false
 	}
-	isSetOff := isAnyAt(":])", after, 0) || isWhole && (opensWithDash(after) || isAnyAt("?", after, 0))
-	return (isSetOff || isWhole && b.key == strings.ToUpper(b.key) && !r.isWrapped(i)) && surelyBreaks(answer)
+	isSetOff := isAnyAt(":])", after, 0) || hasNoun && (opensWithDash(after) || isAnyAt("?", after, 0))
+	return (isSetOff || shouts) && surelyBreaks(answer)
 }
 
-// surelyBreaks reports whether answer says that something breaks, and gives no reason to doubt it.
+// surelyBreaks reports whether answer says that something breaks, and gives no reason to doubt it,
+// as "No public names change" does.
 func surelyBreaks(answer string) bool {
-	return holdsProse(answer) && !isStub(answer) && !deniesBreaking(answer) &&
-		!reassurances.occursIn(answer)
+	opening := skipPunctuation(answer)
+	if nones.opens(opening) && !noMore.opens(opening) || reassurances.occursIn(answer) {
+		return false
+	}
+	return holdsProse(answer) && !isStub(answer) && !deniesBreaking(answer)
 }
