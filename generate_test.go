@@ -459,6 +459,10 @@ var shapes = []shape{
 	{"one word of required", "```release-note\n", "required"},
 	{"doc links", "```docs\n", "a: https://a.io\n"},
 	{"headings", "", "# a\n"},
+	{"empty headings", "", "#\n"},
+	{"empty items", "", "-\n"},
+	{"short commands", "", "/a\n"},
+	{"short references", "", "#1 "},
 	{"labels in bold", "", "**a**: #1\n"},
 	{"open bold", "", "**a"},
 	{"path", "", "a/"},
@@ -565,6 +569,17 @@ var shapes = []shape{
 	{"keywords above blank lines", "T\n\nfix", "\n\n#1 fix"},
 	{"keywords to break", "", "not fix #%d "},
 	{"markup to unwrap", "", "**a** [<b>c</b>](d) ![e](f) &amp; "},
+	{"open strong emphasis", "", "**a "},
+	{"unpaired emphasis", "", "*a_ "},
+	{"linked images", "", "[![a](b)](c) "},
+	{"open superscripts", "", "<sup>"},
+	{"open anchors", "", "<a href=b>"},
+	{"headings with text", "", "#\na\n"},
+	{"notes among prose", "", "a\n\nNotes: b\n\n"},
+	{"claims to break", "", "Solves #%d "},
+	{"open markers", "", "<!--a:start-->"},
+	{"fenced mentions", "", "```\n@a\n```\n"},
+	{"entries below breaking changes", "", "BREAKING CHANGE: a\n\nfix: b\n\n"},
 	{"invalid UTF-8 and NUL", "", "\xff\x00#1\xe2"},
 }
 
@@ -633,7 +648,7 @@ func crossedShapes() (crossed []shape) {
 var defuseShapes = each([]string{
 	"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
 	"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
-	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ",
+	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ", "]: (", "[sk<!---->",
 }, func(unit string) shape { return shape{fmt.Sprintf("%q", unit), "fix …--> @a", unit} })
 
 // BenchmarkGrowth measures the shapes. This checks that their results are right.

@@ -3,11 +3,13 @@
 package prmeta_test
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"syscall"
@@ -30,12 +32,19 @@ const (
 	// many bytes of real bodies do.
 	bodySize, maxSlowdown = 64 << 10, 200
 
+	// An edit parses at most four times, and compares the facts. With room for that and for noise,
+	// it may take maxParses times as long as one parse.
+	maxParses = 8
+
+	// On any text up to MaxSize, no call may take the process over this many bytes.
+	maxPeak = 1e9
+
 	// Each measurement is the least of this many runs.
 	runs = 3
 )
 
-// BenchmarkGrowth fails on work that is superlinear, or linear and far too slow.
-// Run it with -benchtime 1x.
+// BenchmarkGrowth fails on work that is superlinear, or linear and far too slow, or that needs too
+// much memory. Run it with -benchtime 1x.
 func BenchmarkGrowth(b *testing.B) {
 	const size = 2 * bodySize
 	calls := growthCalls()
@@ -77,6 +86,12 @@ func BenchmarkGrowth(b *testing.B) {
 			text := s.text(bodySize)
 			checkSlowdown(b, func() { calls["ParsePR"](text) }, usual)
 		})
+	}
+	for _, name := range names {
+		b.Run("peak/"+name, func(b *testing.B) { checkPeak(b, calls[name]) })
+	}
+	for _, name := range []string{"AddFixes", "SetRegion", "SetReleaseNote", "SetTasks", "StripComments", "Truncate"} {
+		b.Run("parses/"+name, func(b *testing.B) { checkParseCount(b, calls[name], usual) })
 	}
 }
 
@@ -149,6 +164,16 @@ type cost struct {
 	bytes uint64
 }
 
+func costOf(work func()) cost {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := cpuTime()
+	work()
+	used := cpuTime() - start
+	runtime.ReadMemStats(&after)
+	return cost{used, after.TotalAlloc - before.TotalAlloc}
+}
+
 // leastCosts runs the functions by turns, so that a busy machine slows them alike, and returns
 // the least that each has cost. Garbage is collected only between runs, because a collection
 // starts at a chance moment and can cost more than the work.
@@ -158,13 +183,8 @@ func leastCosts(works ...func()) []cost {
 	for range runs {
 		runtime.GC()
 		for i, work := range works {
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			start := cpuTime()
-			work()
-			least[i].time = min(least[i].time, cpuTime()-start)
-			runtime.ReadMemStats(&after)
-			least[i].bytes = min(least[i].bytes, after.TotalAlloc-before.TotalAlloc)
+			c := costOf(work)
+			least[i] = cost{min(least[i].time, c.time), min(least[i].bytes, c.bytes)}
 		}
 	}
 	return least
@@ -230,6 +250,90 @@ func checkSlowdown(b *testing.B, work, usual func()) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(slowdown, "x-real")
+}
+
+// sampleSize is large enough to show what a byte of a shape costs, and small enough to try them all.
+const sampleSize = bodySize / 4
+
+// unpooledCost returns what call costs on text if it can reuse no memory of an earlier parse, as
+// it cannot on the largest messages.
+func unpooledCost(call func(string), text string) cost {
+	runtime.GC()
+	runtime.GC() // a sync.Pool outlives one collection
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	return costOf(func() { call(text) })
+}
+
+// checkParseCount fails if edit costs over maxParses times as much as a parse on one of the shapes.
+// A shape that is quicker to parse than real bodies are is allowed their time.
+func checkParseCount(b *testing.B, edit func(string), usual func()) {
+	b.Helper()
+	// An edit reads a text as a body, unless it opens with a merge header.
+	asBody := func(text string) { _, _ = prmeta.ParsePR("", text) }
+	asMerge := func(text string) { _, _ = prmeta.Parse(text) }
+	floor, most := leastCosts(usual)[0].time*sampleSize/bodySize, 0.0
+	for b.Loop() {
+		for _, s := range shapes {
+			text, parses := s.text(sampleSize), math.Inf(1)
+			for run := 0; run < runs && parses > maxParses; run++ { // one run may be unlucky
+				parse := max(unpooledCost(asBody, text).time, unpooledCost(asMerge, text).time, floor)
+				parses = min(parses, float64(unpooledCost(edit, text).time)/float64(parse))
+			}
+			if most = max(most, parses); parses > maxParses {
+				b.Errorf("%s: costs %.1f parses", s.name, parses)
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(most, "x-parse")
+}
+
+// checkPeak fails if call takes the process over maxPeak on a text of nearly MaxSize. Texts of that
+// size are slow, so it tries only the two shapes on which call allocates most.
+func checkPeak(b *testing.B, call func(string)) {
+	b.Helper()
+	const tried, roomForEdit = 2, 1 << 10
+	allocated := map[shape]uint64{}
+	for _, s := range shapes {
+		allocated[s] = unpooledCost(call, s.text(sampleSize)).bytes
+	}
+	greediest := slices.SortedFunc(slices.Values(shapes), func(s, t shape) int {
+		return cmp.Compare(allocated[t], allocated[s])
+	})
+	var most uint64
+	for b.Loop() {
+		for _, s := range greediest[:tried] {
+			text := s.text(prmeta.MaxSize - roomForEdit)
+			peak := peakMemory(func() { call(text) })
+			if most = max(most, peak); peak > maxPeak {
+				b.Errorf("%s: the process peaks at %d MB", s.name, peak/1e6)
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(most)/1e6, "peak-MB")
+}
+
+// peakMemory returns the most bytes that the process holds from the system while it does the work.
+// The system's own figure would not do, since it cannot be reset after an earlier peak.
+func peakMemory(work func()) (peak uint64) {
+	debug.FreeOSMemory()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	for running := true; running; {
+		select {
+		case <-done:
+			running = false
+		case <-time.After(5 * time.Millisecond):
+		}
+		metrics.Read(samples)
+		peak = max(peak, samples[0].Value.Uint64()-samples[1].Value.Uint64())
+	}
+	return peak
 }
 
 // realBodies returns the work of parsing bodySize bytes of real bodies, each alone.
