@@ -1,6 +1,7 @@
 package prmeta_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/org/prmeta"
@@ -30,6 +31,65 @@ func TestConventional(t *testing.T) {
 		{"a footer under a plain title", "A\n\nBREAKING CHANGE: b", nil},
 	} {
 		check(t, tt.name, parseCommit(t, tt.text).Conventional, tt.want)
+	}
+}
+
+func TestBreakingSection(t *testing.T) {
+	const heading = "## Summary\na\n\n## Breaking changes\n"
+	for _, tt := range []struct{ name, title, body, want string }{
+		{"with a mark", "feat!: a", heading + "Use -b.\n<!-- c -->\n\n## Testing\nd", "Use -b."},
+		{"without one", "feat: a", heading + "Use -b.", ""},
+		{"a none", "feat!: a", heading + "None.", ""},
+		{"only boxes", "feat!: a", heading + "- [x] Yes\n- [ ] No", ""},
+		{"beside a footer", "feat!: a", heading + "Use -b.\n\nBREAKING CHANGE: c", "c"},
+	} {
+		pr := parseWith(t, prmeta.Parser{}, "ParsePR", tt.title, tt.body)
+		check(t, tt.name, []string{pr.Conventional.BreakingText, pr.Changes[0].BreakingText}, []string{tt.want, tt.want})
+	}
+}
+
+func TestTemplatesFooterBreaksNothing(t *testing.T) {
+	p := prmeta.Parser{Template: "BREAKING CHANGE: say what users must do, or delete this line"}
+	check(t, "untouched", parseWith(t, p, "ParsePR", "fix: a", "b\n\n"+p.Template).Conventional.Breaking, false)
+}
+
+func TestMalformedBreaking(t *testing.T) {
+	const missed, denied = "malformed-breaking may miss", "malformed-breaking will take"
+	for _, tt := range []struct{ name, text, want string }{
+		{"not in capitals", "fix: a\n\nBreaking Change: b goes", missed},
+		{"one word", "fix: a\n\nBREAKING: b goes", missed},
+		{"the plural", "fix: a\n\nBREAKING CHANGES: b goes", missed},
+		{"no colon", "fix: a\n\nBREAKING CHANGE\nb goes", missed},
+		{"alone", "fix: a\n\nb\n\nBREAKING CHANGE", missed},
+		{"a dash for the colon", "fix: a\n\nBreaking change - b goes", missed},
+		{"in bold", "fix: a\n\n**BREAKING CHANGE:** b goes", missed},
+		{"in brackets", "fix: a\n\n- [breaking] b goes", missed},
+		{"another bullet", "fix: a\n\n- BREAKING CHANGE: b goes", missed},
+		{"a section", "fix: a\n\n## Breaking changes\nb goes", missed},
+		{"a section's box", "fix: a\n\n## Breaking change?\n- [x] Yes\n- [ ] No", missed},
+		{"a ticked box", "fix: a\n\n- [ ] Fix\n- [x] Breaking change (b goes)", missed},
+		{"a denial", "fix: a\n\nBREAKING CHANGE: none", denied},
+		{"a denial in lower case", "fix: a\n\n* breaking change: No.", denied},
+
+		{"a proper footer", "fix: a\n\nBREAKING CHANGE: b goes", ""},
+		{"a proper footer too", "fix: a\n\n## Breaking changes\nb goes\n\nBREAKING-CHANGE: b goes", ""},
+		{"a mark in the title", "fix!: a\n\nBreaking: b goes", ""},
+		{"a mark in another entry", "fix: a\n\nfeat!: b\n\nBreaking: b goes", ""},
+		{"an area for a type", "ui: a\n\nBreaking: b goes", ""},
+		{"a sentence", "fix: a\n\nBreaking changes are rare.\n\nIt is no\nbreaking change: b stays.", ""},
+		{"a denial that tools miss", "fix: a\n\nBreaking changes: none\n\n- Breaking change: no", ""},
+		{"a section that denies", "fix: a\n\n## Breaking changes\nThis is fully backward compatible.", ""},
+		{"a section that denies in other words", "fix: a\n\n## Breaking changes\nNo public names change.", ""},
+		{"a section's other box", "fix: a\n\n## Breaking change?\n- [ ] Yes\n- [x] No", ""},
+		{"boxes in a fence", "fix: a\n\n## Breaking change?\n```\n[ ] Yes\n[x] No\n```", ""},
+		{"a box of process", "fix: a\n\n- [x] Breaking changes are listed\n- [ ] Breaking change", ""},
+		{"a release's changelog", "chore: release\n\n## [2.0.0](https://example.com)\n\n### BREAKING CHANGES\n\n* b", ""},
+	} {
+		// Each message opens with "release tools" and what they will do.
+		got := words(each(parseCommit(t, tt.text).Problems, func(p prmeta.Problem) string {
+			return string(p.Code) + " " + words(strings.Fields(p.Message)[2:4])
+		}))
+		check(t, tt.name, got, tt.want)
 	}
 }
 
@@ -69,7 +129,9 @@ func TestChanges(t *testing.T) {
 		{"breaking that opens with no", "fix: a\n\nBREAKING CHANGE: no more v1", "fix!no more v1:a"},
 		{"breaking denied", "fix: a\n\nBREAKING CHANGE: None.\n\nBREAKING CHANGE:\nno breaking changes", "fix:a"},
 		{"breaking denied under a plain title", "T\n\nBREAKING CHANGE: n/a", ""},
-		{"breaking explained", "docs: a\n\n- BREAKING CHANGE: major\n\n`x` BREAKING CHANGE: b\n\n\"BREAKING CHANGE: c\"", "docs:a"},
+		{
+			"breaking explained", "docs: a\n\n- BREAKING CHANGE: major\n\n`x` BREAKING CHANGE: b\n\n\"BREAKING CHANGE: c\"", "docs:a",
+		},
 		{"breaking in a box", "fix: a\n\n* [ ] BREAKING CHANGE: b", "fix:a"},
 	} {
 		check(t, tt.name, words(each(parseCommit(t, tt.text).Changes, func(c prmeta.Conventional) string {
