@@ -288,18 +288,25 @@ func isKeyList(text string) bool {
 	return true
 }
 
-// addBranchTickets adds the keys in the name of the merged branch.
+// addBranchTickets adds the keys in the name of the branch that a merge header, or git's own
+// subject for a merge, gives.
 func (ls *links) addBranchTickets(r *parseState, merged *mergeText) {
-	start := strings.Index(r.text, merged.source)
-	if merged.source == "" || start < 0 {
+	branch := merged.source
+	if merged.tool == "" && r.titled && r.mode != modePR {
+		if git := parseGitMerge(r.liveText(&r.lines[0])); git != nil {
+			branch = git.Source
+		}
+	}
+	start := strings.Index(r.text, branch)
+	if branch == "" || start < 0 {
 		return
 	}
 	// A fork's owner, as in "ANN-1/retry" and "ANN-1:retry", is no part of the name.
-	owner := strings.IndexByte(merged.source, ':')
+	owner := strings.IndexByte(branch, ':')
 	if merged.tool == ToolGitHub || merged.tool == ToolSubmitQueue {
-		owner = strings.IndexByte(merged.source, '/')
+		owner = strings.IndexByte(branch, '/')
 	}
-	ls.addKeysInBranch(&r.settings, r.text, extent{start + owner + 1, start + len(merged.source)})
+	ls.addKeysInBranch(&r.settings, r.text, extent{start + owner + 1, start + len(branch)})
 }
 
 // addTitleTickets adds the keys in a title that a forge made from a branch's name. That may be

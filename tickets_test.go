@@ -66,6 +66,22 @@ func TestPlacesThatOnlyAKeyHas(t *testing.T) {
 	}
 }
 
+func TestTicketsInTheMergedBranch(t *testing.T) {
+	const header = "Merge pull request #9 from "
+	checkTickets(t, prmeta.Parser{}, []textCase{
+		{"on GitHub", header + "ann/feature/SHOP-41_keep-OPS-70\n\nSHOP-42: keep it", "SHOP-41: OPS-70: SHOP-42:|"},
+		{"on GitLab", "Merge branch 'SHOP-41-keep' into 'OPS-7'\n\nKeep it\n\nSee merge request !9", "SHOP-41:|"},
+		{"in git's own merge", "Merge branch 'fix/SHOP-41'", "SHOP-41:|"},
+		{"a fork's owner", header + "ANN-20/keep", "|"},
+		{"a fork's owner, from homu", "Auto merge of #9 - ANN-20:keep, r=bo", "|"},
+		{"names that are no keys", header + "ann/patch-1/CVE-2024-1/JDK-17/YAML-1.2/RELEASE-2024", "|"},
+	})
+	checkTickets(t, prmeta.Parser{Trackers: []string{"SHOP"}}, []textCase{
+		{"in any case", header + "ann/fix-shop-4-OPS-70", "SHOP-4:|"},
+		{"found only once in a title", "Merge branch 'shop-4'", "SHOP-4:|"},
+	})
+}
+
 func TestTicketsInTitlesFromBranches(t *testing.T) {
 	checkTickets(t, prmeta.Parser{}, []textCase{
 		{"after a folder", "Feature/SHOP-41 keep coupons", "SHOP-41:|"},

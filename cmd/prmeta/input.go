@@ -85,6 +85,9 @@ func (r *request) parse() (*prmeta.PR, error) {
 	if r.notPull {
 		r.parser.Template, r.parser.Require = "", nil
 	}
+	if len(r.parser.Require) > 0 && r.title == "" { // the parser would pass it as a comment
+		return nil, errors.New("-require needs the pull request's title")
+	}
 	pr, err := r.parser.ParsePR(r.title, r.body)
 	if err != nil {
 		return nil, err

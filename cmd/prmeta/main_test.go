@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -177,6 +179,36 @@ func TestChangelogFlags(t *testing.T) {
 		}
 	}
 	checkRuns(t, cases)
+}
+
+func TestTemplateCheck(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const template = "## Summary\nSay what it does.\n\n## Testing\n"
+	if err := os.WriteFile("template.md", []byte(template), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	event := func(key, body string) string { return fmt.Sprintf(`{%q: {"title": "T", "body": %q}}`, key, body) }
+	for _, tt := range []struct{ name, json, want string }{
+		{"filled in", event("pull_request", template+"By hand.\n\nRelease note: none"), ""},
+		{"a section deleted", event("pull_request", "## Summary\nRetries.\n\nRelease note: none"), "unfilled-section"},
+		{"untouched", event("pull_request", template), "unfilled-section unfilled-section unfilled-template"},
+		{"an issue has no such template", event("issue", ""), ""},
+	} {
+		var stdout strings.Builder
+		args := []string{"-json", "-check", "-template", "template.md", "-require", "testing, release-note"}
+		status := run(args, strings.NewReader(tt.json), &stdout, io.Discard)
+		codes := slices.Sorted(slices.Values(regexp.MustCompile(`unfilled-\w+`).FindAllString(stdout.String(), -1)))
+		if got := strings.Join(codes, " "); got != tt.want || status != min(len(codes), exitProblems) {
+			t.Errorf("%s: got status %d and %q, want %q", tt.name, status, &stdout, tt.want)
+		}
+	}
+	checkRuns(t, []runCase{{name: "no title", args: "-json -check -require testing", stdin: `{"body": "b"}`,
+		status: exitError, stderr: "needs the pull request's title"}})
+	var stdout strings.Builder
+	run([]string{"-title", "T", "-check", "-template", "template.md"}, strings.NewReader(""), &stdout, io.Discard)
+	if got := stdout.String(); !strings.Contains(got, "unfilled-template") || strings.Contains(got, "in the title") {
+		t.Errorf("an empty body gives %q", got)
+	}
 }
 
 func TestIgnore(t *testing.T) {

@@ -176,7 +176,9 @@ func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
 	}
 	for _, p := range pr.Problems {
 		where := o.name(pr, place)
-		if p.Span.InTitle {
+		// What an empty body lacks has the title for its span, but is not the title's fault.
+		isLack := p.Code == prmeta.ProblemUnfilledTemplate || p.Code == prmeta.ProblemUnfilledSection
+		if p.Span.InTitle && !isLack {
 			where = strings.TrimSuffix("the title of "+where, " of ")
 		}
 		if where != "" {

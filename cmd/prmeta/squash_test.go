@@ -60,6 +60,8 @@ func TestSquashCredits(t *testing.T) {
 			"Co-authored-by: Ada Q <q@example.com>\n"},
 		{"an app as the author", `{"title": "T", "body": "Why.", "author": {"login": "app/helper"}, "commits": [` +
 			ghCommit("helper[bot]", "4+Helper@users.noreply.github.com", "Helper", "") + `]}`, "Why.\n"},
+		{"an app as a co-author", ghPull("", ghCommit("app[bot]", "4+app[bot]@users.noreply.github.com", "", "")),
+			"Co-authored-by: app[bot] <4+app[bot]@users.noreply.github.com>\n"},
 		{"no address", ghPull("Why.", ghCommit("Bo R", "", "", "")), "Why.\n"},
 		{"a count of commits", `{"title": "T", "body": "Why.", "commits": 2}`, "Why.\n"},
 	} {
