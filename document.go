@@ -354,6 +354,8 @@ func (d *document) liveTags() iter.Seq[tag] {
 //     template's prompt.
 //   - nextBlankLine reads raw text, before there are lines, and knows only blank lines. An HTML
 //     block ends there.
+//
+// The text of a tool also stops at a footer, for which bots.go has toolParagraphEnd.
 
 // blockEnd returns the line after the Markdown paragraph that line i is in.
 func (d *document) blockEnd(i int) int {
@@ -371,17 +373,10 @@ func (r *parseState) paragraphEnd(i int) int {
 	return i
 }
 
-// wrapEnd returns the line after line i and those that it was wrapped onto. A line that starts
-// with a capital is a new one, unless its first word would not have fitted on the line above.
+// wrapEnd returns the line after line i and those that it was wrapped onto.
 func (r *parseState) wrapEnd(i int) int {
-	const width = 70 // GitHub's squash wraps at 72
-	for i++; i < len(r.lines) && r.joined(i); i++ {
-		l, above := &r.lines[i], &r.lines[i-1]
-		word, _ := cutField(r.liveText(l))
-		aboveIsFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
-		if l.inner == l.start && isCapitalised(word) && !aboveIsFull {
-			break
-		}
+	for i++; i < len(r.lines) && r.joined(i) && !r.startsAnew(i); {
+		i++
 	}
 	return i
 }
@@ -416,6 +411,16 @@ func (r *parseState) joined(i int) bool {
 	default:
 		return own == roleNone && (above == roleNone || above.has(roleHeading))
 	}
+}
+
+// startsAnew reports whether the author began line i as a new line, and no tool wrapped the line
+// above onto it: it starts with a capital, in a word that would have fitted above.
+func (d *document) startsAnew(i int) bool {
+	const width = 70 // GitHub's squash wraps at 72
+	l, above := &d.lines[i], &d.lines[i-1]
+	word, _ := cutField(d.liveText(l))
+	aboveIsFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
+	return l.inner == l.start && isCapitalised(word) && !aboveIsFull
 }
 
 // isWrapped reports whether line i carries on a sentence that the line above broke off after a

@@ -498,6 +498,36 @@ func detailsOpened(line string) (n int) {
 	return n
 }
 
+// summaryOf returns the live text from the inside of the <summary> of the <details> at pos on, or
+// "" if it has none.
+func summaryOf(d *document, pos int) string {
+	const longest = 200
+	_, summary, _ := strings.Cut(d.live[pos:min(pos+longest, len(d.live))], "<summary>")
+	return space.trimLeft(summary)
+}
+
+// showsWords reports whether the text at e shows a letter or a digit. Its tags, its images and
+// entities like "&nbsp;" show none.
+func showsWords(d *document, e extent) bool {
+	markupEnd := 0
+	for i, r := range e.of(d.live) {
+		switch pos := e.start + i; {
+		case pos < markupEnd:
+		case r == '<':
+			if t, ok := parseTag(d.text[:e.end], pos); ok {
+				markupEnd = t.end
+			}
+		case r == '&':
+			if end := (alnum | sigil).skip(d.live, pos+1); byteAt(d.live, end) == ';' {
+				markupEnd = end
+			}
+		case !isPunctuation(r):
+			return true
+		}
+	}
+	return false
+}
+
 // opensHTMLBlock reports whether a forge takes line, and those down to a blank one, for HTML. It
 // does for a block's tag like "<div>", and for any tag that is alone on a paragraph's first line.
 func opensHTMLBlock(line string, inParagraph bool) bool {

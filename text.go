@@ -355,6 +355,10 @@ func cutPrefixFold(s, prefix string) (string, bool) {
 	return s, false
 }
 
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
 func isASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
@@ -657,4 +661,11 @@ func opensWebURL(s string) bool { return hasPrefixFold(s, "https://") || hasPref
 func isBareURL(text string) bool {
 	url, rest := cutField(strings.TrimSpace(text))
 	return rest == "" && opensWebURL(url)
+}
+
+// lastWordIsAddress reports whether text ends in an e-mail address, a mention or a URL.
+func lastWordIsAddress(text string) bool {
+	text = blank.trimRight(text)
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	return strings.Contains(last, "@") || strings.Contains(last, "://")
 }

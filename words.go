@@ -134,6 +134,14 @@ func (l *lexicon[V]) prefix(s string) (value V, end int) {
 	return value, 0
 }
 
+// skipAll returns s without the phrases that it starts with, and the spaces and commas after each.
+func (l *lexicon[V]) skipAll(s string) string {
+	for _, end := l.longestPhrase(s); end > 0; _, end = l.longestPhrase(s) {
+		s = (space | comma).trimLeft(s[end:])
+	}
+	return s
+}
+
 // suffix returns the value and the start of the longest phrase that s ends with.
 func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
 	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
@@ -157,8 +165,9 @@ func mayStartPhrase(s string, pos int) bool {
 }
 
 // A trie finds the phrases of a lexicon. It has a node for each prefix of a phrase, with the root
-// at 0. Nodes refer to each other by index, because every garbage collection of the program would
-// have to follow pointers.
+// at 0. Most text fails at its first or second letter, whereas a map would have to fold and hash
+// the whole word, which costs a parse about 3% more. Nodes refer to each other by index, because
+// every garbage collection of the program would have to follow pointers.
 type trie struct {
 	nodes  []trieNode
 	root   [utf8.RuneSelf]int32 // the root's ASCII children, which are too many to search
@@ -366,6 +375,18 @@ func (w *patternWord) match(text string, e extent, f *fields) bool {
 		*field = value
 	}
 	return true
+}
+
+// opening returns the words that p starts with, up to its first placeholder or punctuation.
+func (p *pattern) opening() string {
+	var words []string
+	for _, w := range p.words {
+		word := (wordChar | hyphen).prefix(w.prefix)
+		if words = append(words, word); word != w.prefix || w.name != "" {
+			break
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // A patterns lists the ways to write one line, the most specific first.
