@@ -48,6 +48,8 @@ func TestUnmarkedGeneratedText(t *testing.T) {
 		{"a signature in a quote", "> PR created automatically by Jules for task\n> [7]" + link},
 		{"a signature above a comment", "Made with [Cursor]" + link + " <!-- v2 -->"},
 		{"a button in a sentence", `This change is [<img src="https://example.com/b.svg"/>]` + link},
+		{"a backport", "This PR is auto-generated from #7 to be assessed for backporting due to the\n" +
+			"label backport/1.2.\n\nThe below text is copied from the body of the original PR."},
 		{"a revision", "svn path=/trunk/; revision=12"},
 		{"a notice under a rule", "---\nThis PR was automatically created by the [nightly job]" + link + "."},
 		{"a notice with two links", `<sub>Stack created with <a href="b">Pile</a> • <a href="c">Help</a></sub>`},
