@@ -10,8 +10,8 @@ import (
 
 // This file defines the document, which is what every stage reads: the caller's text with plain
 // line ends, cut into lines. readDocument makes one. It has markdown.go and inline.go find the
-// blocks and the hidden text, and then marks the lines that are quoted, generated or from the
-// template. The last part of the file maps positions back to the caller's bytes.
+// blocks and the hidden text, and then marks the lines that are quoted or generated. The last
+// part of the file maps positions back to the caller's bytes.
 
 // Mask returns body with spaces in the place of its code, its comments and other hidden
 // text, and its quoted or struck-out text. The length and the line ends are the same, so
@@ -61,7 +61,6 @@ type document struct {
 	regions     []extent     // each pair of markers, with the text between them
 	generated   []extent     // the regions, and whatever else a bot or tool added
 	summaries   []extent     // the generated text that sums the change up
-	templated   []extent     // the text that comes from Parser.Template
 
 	trailerBlock extent   // the last paragraph, if git's rule takes it for trailers
 	gitTrailers  []extent // the trailers in that paragraph
@@ -152,7 +151,6 @@ func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
 	classifyLines(d, cfg.headings)
 	botDetails := markQuotes(d, cfg)
 	markGenerated(d, botDetails)
-	d.templated = cfg.template.find(d)
 	findGitTrailers(d, merged)
 }
 

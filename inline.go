@@ -260,11 +260,6 @@ var (
 	// blockTags open an HTML block whatever follows them.
 	blockTags = words(`details, summary, div, p, blockquote, table, thead, tbody, tr, td, th, ul, ol,
 		li, dl, dt, dd, hr, h1, h2, h3, h4, h5, h6, center, section`)
-	// layoutTags mean nothing in plain text.
-	layoutTags = words(`details, summary, div, p, br, hr, center, b, strong, i, em, sub, sup, small,
-		img, video`)
-	// unnamedImages are the texts that editors give a pasted image, as in "![image](URL)".
-	unnamedImages = words("image, img, screenshot")
 	// strikeTags strike their text out.
 	strikeTags = words("del, s, strike")
 	// separatorTags only set text apart.
