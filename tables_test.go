@@ -297,6 +297,29 @@ func TestEveryMergeFooterFires(t *testing.T) {
 	}
 }
 
+func TestEverySignatureFires(t *testing.T) {
+	for kind, rows := range signatures {
+		for _, row := range rows {
+			row.words = slices.Clone(row.words)
+			for i, w := range row.words {
+				if w.name == "who" {
+					row.words[i] = patternWord{prefix: w.prefix + "Cursor" + w.suffix}
+				}
+			}
+			added := row.sample()
+			switch signatureKind(kind) {
+			case withStack:
+				added += "\n- #7 ⬅"
+			case withSummary:
+				added = "# " + added + "\nb"
+			}
+			if pr := mustParse(t, modePR, "a\n\n"+added); pr.Description != "a" {
+				t.Errorf("%q gives %q", added, pr.Description)
+			}
+		}
+	}
+}
+
 func TestManualHasEveryProblemAndTool(t *testing.T) {
 	manual, err := os.ReadFile("docs/syntax.md")
 	if err != nil {
