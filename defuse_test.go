@@ -292,15 +292,12 @@ func shownText(page string) (all, prose string) {
 func liveParts(t *testing.T, text string) (live []string) {
 	t.Helper()
 	raw := toLF.Replace(text)
-	plain := raw
-	for _, inert := range []*regexp.Regexp{oracle.address, oracle.codeOrURL, oracle.scope} {
-		plain = inert.ReplaceAllString(plain, "=")
-	}
-	if oracle.fences.MatchString(raw) {
+	plain := oracle.scope.ReplaceAllString(oracle.codeOrURL.ReplaceAllString(raw, "="), "=")
+	if plain = oracle.address.ReplaceAllString(plain, "a"); oracle.fences.MatchString(raw) {
 		plain = ""
 	}
 	shown, prose := shownText(render(t, text))
-	prose = oracle.address.ReplaceAllString(prose, "=")
+	prose = oracle.address.ReplaceAllString(prose, "a")
 	return slices.Concat(
 		oracle.rawCloser.FindAllString(raw, -1),
 		oracle.shownCloser.FindAllString(shown, -1),

@@ -329,6 +329,7 @@ type plan struct {
 // fact outside its edits. If there is none it returns the last one's error. Each result is analysed
 // in ed's own memory, so ed is of no use afterwards.
 func (ed *editor) apply(done func(after *editor) bool, plans ...plan) (result string, err error) {
+	// This is enough of the old body to splice it and to name its lines.
 	old := &editor{written: ed.written, job: ed.job}
 	old.source, old.settings = ed.source, ed.settings
 	old.crs = slices.Clone(old.crs)
@@ -349,11 +350,14 @@ func (ed *editor) apply(done func(after *editor) bool, plans ...plan) (result st
 		if !done(ed) {
 			err = old.refuse(p.edits[0].start, "the text around the edit would change its meaning; "+
 				"look for an unclosed comment, a stray fence or a marker, here and in the new text")
-		} else if changed, differs := firstDifference(before, ed.facts(), p.edits); differs {
-			err = old.refuse(int(changed.pos), "the edit would change "+factNames[changed.kind]+" in other text")
-		} else {
+			continue
+		}
+		changed, differs := firstDifference(before, ed.facts(), p.edits)
+		if !differs {
 			return ed.written, nil
 		}
+		err = old.refuse(int(changed.pos),
+			"the edit would change "+factNames[changed.kind]+" in other text")
 	}
 	return "", err
 }
@@ -471,8 +475,7 @@ func (a *analysis) facts() []fact {
 	return facts
 }
 
-// eachReleaseFact calls add with each fact that release tools and bots take from a commit. What
-// such a fact says is a pair of texts.
+// eachReleaseFact calls add with each fact that release tools and bots take from a commit.
 func (a *analysis) eachReleaseFact(add func(kind factKind, pos int, name, text string)) {
 	add(factTitle, -1, "", a.title.text)
 	for _, hash := range a.origins.reverted {
@@ -502,7 +505,8 @@ func (a *analysis) eachReleaseFact(add func(kind factKind, pos int, name, text s
 		add(factBreaking, e.start, "", a.changes.breakingTexts[i])
 	}
 	for _, c := range a.changes.list { // which shows the entry that each breaking change belongs to
-		add(factBreaking, -1, fmt.Sprint(c.Type, c.Breaking, c.Scope, ": ", c.Description), c.BreakingText)
+		entry := fmt.Sprintf("%s(%s) %t: %s", c.Type, c.Scope, c.Breaking, c.Description)
+		add(factBreaking, -1, entry, c.BreakingText)
 	}
 }
 
@@ -564,7 +568,8 @@ func (a *analysis) lineFact(i int) lineFact {
 // firstDifference returns the first fact outside the edits that they have lost or gained. Errors
 // name a line of the old text, so a fact that has no place there is put at the first edit.
 func firstDifference(before, after []fact, edits []edit) (changed fact, differs bool) {
-	added, shifts := make([]extent, len(edits)), make([]int32, len(edits)+1) // by the edits before each
+	// added[i] is where the i'th edit's text is now, and shifts[i] how far the first i move what follows.
+	added, shifts := make([]extent, len(edits)), make([]int32, len(edits)+1)
 	for i, e := range edits {
 		start := e.start + int(shifts[i])
 		added[i] = extent{start, start + len(e.text)}

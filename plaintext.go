@@ -23,6 +23,9 @@ type plainWriter struct {
 	// isCodeProse reports that the one block to write is a commit message in a fence.
 	isCodeProse bool
 
+	// hasProse reports that more has been written than lines like "Fixes #1".
+	hasProse bool
+
 	// These describe what was written last.
 	above       *line // its last line in the body, or nil if it is to stand apart
 	isHeading   bool
@@ -102,6 +105,7 @@ func (w *plainWriter) write(text string, first, last *line) {
 		w.out.WriteByte('\n')
 	}
 	w.out.WriteString(text + "\n")
+	w.hasProse = w.hasProse || !onlyNames(text)
 	w.above, w.isHeading, w.isAsWritten = last, false, false
 	w.listWidth = len(w.markersOf(first))
 }
@@ -122,7 +126,7 @@ func (w *plainWriter) writeApart(text string) {
 		w.out.WriteByte('\n')
 	}
 	w.out.WriteString(text + "\n")
-	w.above = nil
+	w.above, w.hasProse = nil, true
 }
 
 // writeAsWritten writes the text at e, which starts on line i, as one line with its markup. It
@@ -159,11 +163,14 @@ func (w *plainWriter) writeCode(code string) {
 // message opens neither with a heading like "Summary", nor with one that repeats the title.
 func (w *plainWriter) writeHeading(l *line, h *label) {
 	text := w.withoutComments(h.title)
-	if h.level.isLabel() {
+	if h.level == levelPlain { // whose title leaves out the "?" of "Why?"
+		text = w.withoutComments(l.content())
+	} else if h.level.isLabel() {
 		text = h.text(&w.document)
 	}
 	text = unfold(w.withoutMarkup(text, l))
-	if text == "" || w.isNeedless(h) || w.out.Len() == 0 && hasAllWords(w.title.text, text) {
+	w.above = nil
+	if text == "" || w.isNeedless(h) || !w.hasProse && hasAllWords(w.title.text+pullRequestWords, text) {
 		return
 	}
 	endsInWord := strings.TrimRightFunc(text, isPunctuation) == strings.TrimRight(text, ")`")
@@ -173,16 +180,18 @@ func (w *plainWriter) writeHeading(l *line, h *label) {
 	if mayAct(text) { // as "## feat: keep carts" would without its marks
 		text = w.ownText(l.content())
 	}
-	w.above = nil
 	w.write(guarded(wrap(w.markersOf(l), text)), l, l)
 	w.isHeading = true
 }
 
 // isNeedless reports whether h is "Commit message", or a heading like "Summary" that would open
-// the message.
+// the prose.
 func (w *plainWriter) isNeedless(h *label) bool {
-	return h.kind == SectionCommitMessage || h.kind == SectionWhat && w.out.Len() == 0
+	return h.kind == SectionCommitMessage || h.kind == SectionWhat && !w.hasProse
 }
+
+// pullRequestWords make a heading like "Pull Request Template", which names the form and not the change.
+const pullRequestWords = " pr pull merge request template"
 
 // hasAllWords reports whether each word of part is in text, in any case.
 func hasAllWords(text, part string) bool {
@@ -226,7 +235,7 @@ func (w *plainWriter) writeParagraph(first int, h *label) (end int) {
 	if !strings.ContainsAny(markers, "->") && countActing(text) > countActing(written) {
 		text = written
 	}
-	if text = strings.TrimSpace(text); text != "" && (w.out.Len() > 0 || !w.isTitleAgain(text)) {
+	if text = strings.TrimSpace(text); text != "" && (w.hasProse || !w.isTitleAgain(text)) {
 		w.write(guarded(wrapParagraph(markers, text)), l, &w.lines[end-1])
 	}
 	return end
@@ -238,7 +247,7 @@ func (w *plainWriter) firstLineOf(l *line, h *label) string {
 	switch {
 	case h == nil:
 		return w.ownText(l.content())
-	case w.isNeedless(h):
+	case w.isNeedless(h) && !mayAct(blank.trimLeft(w.text[h.body:l.end])):
 		return w.ownText(extent{h.body, l.end})
 	case l.kind == lineHeading && !mayAct(w.text[h.title.start:l.end]):
 		return w.ownText(extent{h.title.start, l.end})
@@ -358,7 +367,8 @@ func readEmphasisRun(text string, pos int) emphasisRun {
 	}
 	isMark := func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }
 	flanks := func(inside, outside rune) bool {
-		return !unicode.IsSpace(inside) && (!isMark(inside) || unicode.IsSpace(outside) || isMark(outside))
+		return !unicode.IsSpace(inside) &&
+			(!isMark(inside) || unicode.IsSpace(outside) || isMark(outside))
 	}
 	left, right := flanks(after, before), flanks(before, after)
 	if text[pos] == '_' { // which marks nothing inside a word
@@ -574,12 +584,12 @@ func (r *markupRemover) readEntity(pos int) int {
 // author's line breaks, so they stay, unless the author has wrapped at a greater width. The rows
 // of a table are not wrapped.
 func wrapParagraph(markers, text string) string {
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(s string) bool { return blank.all(s) })
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), blank.all)
 	var wrapped []string
 	indent, inTable := continuation(markers[:min(len(markers), messageWidth/2)]), false
 	for i, end := 0, 0; i < len(lines); i = end {
 		if i > 0 {
-			if markers = blank.prefix(lines[i]); len(markers) < len(indent) {
+			if markers = blank.prefix(lines[i]); len(markers) <= len(indent)+1 {
 				markers = indent
 			}
 		}
@@ -601,7 +611,8 @@ func wrapParagraph(markers, text string) string {
 
 // isTableRule reports whether line is like "|---|---|".
 func isTableRule(line string) bool {
-	return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: \t") == ""
+	return strings.Contains(line, "|") && strings.Contains(line, "-") &&
+		strings.Trim(line, "|-: \t") == ""
 }
 
 // isWrappedByHand reports whether line carries on from above only because that line was full.
@@ -613,7 +624,9 @@ func isWrappedByHand(above, line string) bool {
 	if syntaxOf(line).is(syntaxField) || onlyNames(line) || mayAct(line) || opensLikeBlock(line) {
 		return false
 	}
-	return !isCapitalised(line) || !isAnyAt(".:!?", above, blank.skipBack(above, len(above))-1)
+	above = strings.TrimSpace(above)
+	lastWord := above[strings.LastIndexByte(above, ' ')+1:]
+	return !isCapitalised(line) || !isAnyAt(".:!?", above, len(above)-1) && !opensWebURL(lastWord)
 }
 
 // wrap wraps text, which is one line, after the markers of its quote or item.
@@ -640,10 +653,16 @@ func unbreakables(text string) (pieces []string) {
 	}
 	scanner := inlineScanner{src: text}
 	scanner.takeCodeSpans(extent{0, len(text)})
-	spans := slices.DeleteFunc(scanner.found, func(h hidden) bool { return h.end-h.start > messageWidth })
+	spans := slices.DeleteFunc(scanner.found, func(h hidden) bool {
+		// Half of a span with three backticks would open a fence.
+		return h.end-h.start > messageWidth && !strings.HasPrefix(h.of(text), "```")
+	})
+	if hasBox(text) { // which stays with its first word
+		spans = slices.Insert(spans, 0, hidden{extent: extent{0, boxLen + len(" ")}})
+	}
 	start, last := 0, ' '
 	for i, r := range text {
-		mayBreak := isWideLetter(last) && isWideLetter(r)
+		mayBreak := isWideLetter(r) && (isWideLetter(last) || strings.ContainsRune("、。，", last))
 		if r == ' ' && last != ' ' {
 			mayBreak = !endsInKeyword(text[start:i]) && mayOpenLine(text[blank.skip(text, i):])
 		}
@@ -684,7 +703,8 @@ func isWideLetter(r rune) bool {
 // columns returns the width of s in a terminal.
 func columns(s string) (n int) {
 	for _, r := range s {
-		if n++; isWideLetter(r) || r > unicode.MaxASCII && unicode.Is(unicode.Hangul, r) {
+		isWideMark := '、' <= r && r <= 'ー' || '！' <= r && r <= '｠'
+		if n++; r > unicode.MaxASCII && (isWideMark || isWideLetter(r) || unicode.Is(unicode.Hangul, r)) {
 			n++
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 )
@@ -56,7 +57,6 @@ func (p Parser) SquashMessage(title, body string) (string, error) {
 	if s.title.text == "" {
 		return "", errors.New("prmeta: a squash message needs a title")
 	}
-	s.isBreaking = slices.ContainsFunc(s.changes.list, func(c Conventional) bool { return c.Breaking })
 	s.chooseProse()
 	s.chooseFixes()
 	s.chooseNotes()
@@ -82,9 +82,9 @@ type squasher struct {
 	given  settings // the caller's, before the text has settled any
 	number string   // the " (#N)" that ended the title
 	fixes  []Ref
-	// isFenced reports a commit-message section that is one block of code.
-	isFenced   bool
-	isBreaking bool
+
+	isFenced       bool // the prose is a commit-message section that is one block of code
+	breakingAsCode bool // as prose, the text of a breaking change would end too soon
 }
 
 // omit leaves the lines that e touches out of the prose.
@@ -123,34 +123,33 @@ func (s *squasher) chooseFixes() {
 	s.fixes, s.commands.list = unique(s.fixes), nil
 }
 
-// chooseNotes drops the notes that say nothing, and puts into notes what only a command like
-// "/release-note-none" said.
+// chooseNotes drops the notes that say nothing, and a "none" beside a real note.
 func (s *squasher) chooseNotes() {
-	sum := &s.notes.sum
 	s.notes.list = slices.DeleteFunc(s.notes.list, func(n note) bool {
-		return n.text == "" && !n.none || n.none && sum.Status != NoteNone
+		return n.text == "" && !n.none || n.none && s.notes.sum.Status != NoteNone
 	})
-	if sum.Status == NoteNone && !slices.ContainsFunc(s.notes.list, func(n note) bool { return n.none }) {
-		s.notes.list = append(s.notes.list, plainNone)
-	}
-	saysAction := func(n note) bool { return actionTypes.has(n.typ) || requiresAction(n.text) }
-	if sum.ActionRequired && !slices.ContainsFunc(s.notes.list, saysAction) {
-		s.forgetFormsOfNotes()
-		first := slices.IndexFunc(s.notes.list, func(n note) bool { return n.isUserFacing() })
-		s.notes.list[first].typ = "action-required"
-	}
 }
 
-// plainNone is written as "Release note: none".
-var plainNone = note{text: "none", none: true}
-
-// forgetFormsOfNotes has each note written in a form that can hold any text.
+// forgetFormsOfNotes has the notes written in a form that can hold any text, and that also says
+// what a command like "/release-note-none" did.
 func (s *squasher) forgetFormsOfNotes() {
-	for i, n := range s.notes.list {
-		if s.notes.list[i] = plainNone; !n.none {
-			s.notes.list[i] = note{typ: fenceType(n.typ), text: n.text}
+	var notes []note
+	needsAction := s.notes.sum.ActionRequired && !slices.ContainsFunc(s.notes.list, func(n note) bool {
+		return actionTypes.has(n.typ) || requiresAction(n.text)
+	})
+	for _, n := range s.notes.list {
+		switch {
+		case n.none:
+		case needsAction && n.isUserFacing():
+			notes = append(notes, note{typ: "action-required", text: n.text})
+		default:
+			notes = append(notes, note{typ: fenceType(n.typ), text: n.text})
 		}
 	}
+	if s.notes.sum.Status == NoteNone {
+		notes = append(notes, note{text: "none", none: true})
+	}
+	s.notes.list = notes
 }
 
 // chooseFooters keeps each footer once. It drops those that are empty or boilerplate, and
@@ -188,32 +187,43 @@ type draft struct {
 func (s *squasher) write() (string, error) {
 	const mostReadings = 3
 	d, back := s.compose(), new(editor)
-	for readings := 1; ; readings++ {
+	for reading := 1; ; reading++ {
 		if err := checkSize(len(d.text)); err != nil {
 			return "", err
 		}
 		back.analyse(input{mode: modeCommit, body: d.text}, s.given)
 		want, got := releaseFacts(&s.analysis), releaseFacts(&back.analysis)
-		lost, gained := slices.DeleteFunc(missingFrom(got, want), s.mayBeLost), missingFrom(want, got)
-		closings := s.repairClosings(back, d.proseEnd)
-		switch fault := s.firstFault(back, slices.Concat(lost, gained), closings); {
+		lost := slices.DeleteFunc(missingFrom(got, want), s.mayBeLost)
+		gained := missingFrom(want, got)
+		repairs := append(s.repairReverts(back, d.proseEnd), s.repairClosings(back, d.proseEnd)...)
+		switch fault := s.firstFault(back, slices.Concat(lost, gained), repairs); {
 		case fault == "":
 			return d.text, nil
-		case readings == mostReadings:
+		case reading == mostReadings:
 			return "", fmt.Errorf("%w: cannot write the squash message: as a commit, its text "+
 				"would change %s", ErrUnsafeEdit, fault)
-		case readings == 1 && slices.ContainsFunc(lost, func(f fact) bool { return f.kind == factNote }):
-			s.forgetFormsOfNotes()
+		case reading == 1 && s.takeSaferForms(lost):
 			d = s.compose()
-		default:
-			added := slices.Concat(s.repairReverts(back, d.proseEnd), closings)
-			if slices.ContainsFunc(added, func(e edit) bool { return e.start == d.proseEnd }) && readings == 1 {
-				// The prose no longer ends the message, so its last lines are no longer footers.
-				gained = slices.DeleteFunc(gained, func(f fact) bool { return f.kind == factFooter })
-			}
-			d = d.edited(append(added, disarmLines(back, gained)...))
+			continue
+		case reading == 1 && len(repairs) > 0 && repairs[len(repairs)-1].start == d.proseEnd:
+			// With "Fixes #1" below it, the last paragraph of the prose may cease to be footers.
+			gained = slices.DeleteFunc(gained, func(f fact) bool { return f.kind == factFooter })
 		}
+		d = d.edited(append(repairs, disarmLines(back, gained)...))
 	}
+}
+
+// takeSaferForms gives up the author's form of the notes and of the breaking changes, if one is
+// among the lost facts. It reports whether it did.
+func (s *squasher) takeSaferForms(lost []fact) bool {
+	s.breakingAsCode = slices.ContainsFunc(lost, func(f fact) bool {
+		return f.kind == factBreaking && f.pos >= 0
+	})
+	if slices.ContainsFunc(lost, func(f fact) bool { return f.kind == factNote }) {
+		s.forgetFormsOfNotes()
+		return true
+	}
+	return s.breakingAsCode
 }
 
 // edited returns d with the edits made.
@@ -252,11 +262,11 @@ func (s *squasher) compose() draft {
 
 	w.out.Reset()
 	writeBreaking(endless)
-	for _, e := range s.notes.docs {
-		w.writeApart(fenced("docs", dedent(s.withoutComments(e))))
-	}
 	for i := range s.notes.list {
 		w.writeApart(s.noteBlock(&s.notes.list[i]))
+	}
+	for _, e := range s.notes.docs {
+		w.writeApart(fenced("docs", dedent(s.withoutComments(e))))
 	}
 	for _, paragraph := range s.footerParagraphs() {
 		w.writeApart(guarded(strings.Join(paragraph, "\n")))
@@ -280,23 +290,32 @@ func (s *squasher) entryOrMarkerOn(i int) extent {
 	return extent{}
 }
 
-// breakingFooter returns the i'th breaking change in the form that release tools read.
+// breakingFooter returns the i'th breaking change as a footer. One that is in bold, in a list or
+// under a heading gets the key that release tools read.
 func (s *squasher) breakingFooter(i int) string {
-	key, written := "BREAKING CHANGE:", s.changes.breaking[i].of(s.text)
-	if rest, ok := cutBreaking(written); ok {
-		key = written[:len(written)-len(rest)]
+	key, text := "BREAKING CHANGE:", s.changes.breakingTexts[i]
+	written := strings.TrimSpace(s.withoutComments(s.changes.breaking[i]))
+	rest, hasKey := cutBreaking(written)
+	switch {
+	case s.breakingAsCode:
+		rest = "\n\n" + indentLines(text, gitIndent)
+	case hasKey && strings.TrimSpace(rest) == text:
+		key = strings.TrimSuffix(written, rest)
+	case blockOf(firstLine(text)) == blockParagraph:
+		rest = " " + text
+	default: // a list or a fence
+		rest = "\n" + text
 	}
-	text := s.changes.breakingTexts[i]
-	if text == "" || blockOf(firstLine(text)) != blockParagraph { // a list or a fence
-		return strings.TrimSpace(key + "\n" + guarded(text))
-	}
-	return key + guarded(" "+text)
+	return strings.TrimSpace(key + guarded(rest))
 }
 
 // definitionsFor returns the definitions of the links like "[guide][1]" that text has.
 func (s *squasher) definitionsFor(text string) string {
+	if len(s.definitions) == 0 {
+		return ""
+	}
 	used := map[string]bool{}
-	for run := nextRun(text, 0, '['); !run.empty() && len(s.definitions) > 0; run = nextRun(text, run.end, '[') {
+	for run := nextRun(text, 0, '['); !run.empty(); run = nextRun(text, run.end, '[') {
 		used[linkLabelKey(parseLinkLabel(text, run.end-1).of(text))] = true
 	}
 	var lines []string
@@ -326,7 +345,7 @@ func (s *squasher) noteBlock(n *note) string {
 		return fenced(strings.TrimSpace(f.info.of(s.text)), n.text)
 	}
 	text := guardedButForBreaking(strings.TrimSpace(dedent(s.withoutComments(n.whole))))
-	if !s.isBreaking { // a note may be where the author declares it
+	if !s.isBreaking() { // if it is, this note may be where the author says so
 		text = guarded(text)
 	}
 	if h := s.headingOfNote(n); h != nil {
@@ -335,18 +354,27 @@ func (s *squasher) noteBlock(n *note) string {
 	return text
 }
 
+// isBreaking reports whether the last entry, below which the notes stand, is a breaking change.
+func (s *squasher) isBreaking() bool {
+	return len(s.changes.list) > 0 && s.changes.list[len(s.changes.list)-1].Breaking
+}
+
 // labelOfNote returns what stands for h, the heading of n, with the line end or space after it.
+// That is a label like "Release notes:", unless only a real heading would be read as the note's.
 func (s *squasher) labelOfNote(h *heading, n *note) string {
 	if h.asks { // "Any user-facing change?" heads a note only in the template that asks it
 		return "Release note: "
 	}
-	title := unfold(h.text(&s.document))
+	label := unfold(h.text(&s.document)) + ":"
+	plain, isLabel := s.headings.parseLabel(label, extent{0, len(label)})
+	isLabel = isLabel && plain.kind == SectionReleaseNote
 	for i := h.below; i < len(s.lines) && s.lines[i].start < n.whole.end; i++ {
-		if s.standsAsHeading(&s.lines[i]) && !h.level.isLabel() { // which would end a plain label's note
-			return guarded(strings.Repeat("#", int(h.level)) + " " + title + "\n")
-		}
+		isLabel = isLabel && !s.standsAsHeading(&s.lines[i]) // which would end a label's note
 	}
-	return title + ":\n"
+	if isLabel {
+		return label + "\n"
+	}
+	return guarded(strings.Repeat("#", int(min(h.level, 6))) + " " + label + "\n")
 }
 
 // isFooter reports whether n is one of the message's footers, as "Changelog: text" may be.
@@ -365,10 +393,7 @@ func (a *analysis) headingOfNote(n *note) *heading {
 	if own, ok := parseNoteLine(n.whole.of(a.live)); ok && !own.inProse {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(a.outline, first, func(h heading, line int) int { return h.line - line })
-	if !found {
-		i--
-	}
+	i := sort.Search(len(a.outline), func(i int) bool { return a.outline[i].line > first }) - 1
 	if i < 0 || a.outline[i].kind != SectionReleaseNote {
 		return nil
 	}
@@ -389,18 +414,17 @@ func fenced(tag, text string) string {
 // then those that it does, with git's own "(cherry picked from commit 1a2b3c4)".
 func (s *squasher) footerParagraphs() [2][]string {
 	var others, trailers []string
-	inBlocks := slices.Clone(s.changes.breaking)
+	isNote := map[int]bool{} // by the start of the footer
 	for i := range s.notes.list {
-		if n := &s.notes.list[i]; !n.whole.empty() && !s.isFooter(n) {
-			inBlocks = append(inBlocks, n.whole)
+		if n := &s.notes.list[i]; s.isFooter(n) {
+			isNote[n.whole.trim(s.text).start] = true
 		}
 	}
-	inBlocks = mergeExtents(inBlocks)
 	for _, t := range s.footers {
 		line := unfold(s.withoutComments(t.extent))
 		role := s.roleAt(t.start)
 		switch _, _, isTrailer := cutTrailer(line); {
-		case overlaps(inBlocks, t.extent), overlaps(s.changes.entries, t.extent):
+		case role.has(roleNote) && !isNote[t.start], overlaps(s.changes.entries, t.extent):
 		case !isTrailer:
 			others = append(others, line)
 		case t.isRemark() && !role.has(roleNote): // git joins an indented line to its trailer
@@ -425,17 +449,25 @@ func releaseFacts(a *analysis) (facts []fact) {
 		return strings.Join(strings.Fields(strings.ReplaceAll(s, zeroWidthSpace, "")), " ")
 	}
 	a.eachReleaseFact(func(kind factKind, pos int, name, text string) {
-		at := extent{pos, pos + 1}
-		isReadOtherwise := kind == factFooter && (a.roleAt(pos).has(roleNote) ||
-			overlaps(a.changes.breaking, at) || overlaps(a.changes.entries, at))
-		if !isReadOtherwise {
+		if kind != factFooter || !a.isMoreThanFooter(pos, name) {
 			facts = append(facts, newFact(kind, pos, [...]string{loosely(name), loosely(text)}))
 		}
 	})
+	if sum := &a.notes.sum; sum.Status == NoteNone || sum.ActionRequired {
+		facts = append(facts, newFact(factNote, -1, sum.Status))
+	}
 	for _, m := range a.links.mentions {
 		facts = append(facts, newFact(factMention, m.start, m.of(a.text)))
 	}
 	return facts
+}
+
+// isMoreThanFooter reports whether the footer at pos, with that key, is also a note, an entry or
+// a part of a breaking change. It is then compared as that, whether or not it stands last.
+func (a *analysis) isMoreThanFooter(pos int, key string) bool {
+	role := a.roleAt(pos)
+	return role.has(roleNote) || covers(a.changes.entries, pos) || (&trailer{key: key}).breaks() ||
+		role == roleNone && covers(a.changes.breaking, pos)
 }
 
 // mayBeLost reports whether the message can do without the fact f of the pull request: a mention,
@@ -456,16 +488,14 @@ func missingFrom(list, facts []fact) []fact {
 }
 
 // firstFault names what the message, read back, says otherwise than the pull request, or is "".
-func (s *squasher) firstFault(back *editor, changed []fact, closings []edit) string {
-	switch was, is := &s.notes.sum, &back.notes.sum; {
+func (s *squasher) firstFault(back *editor, changed []fact, repairs []edit) string {
+	switch {
 	case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
 		return factNames[factTitle]
 	case len(changed) > 0:
 		return factNames[changed[0].kind]
-	case len(closings) > 0:
+	case len(repairs) > 0:
 		return "what it closes"
-	case (was.Status == NoteNone) != (is.Status == NoteNone), was.ActionRequired != is.ActionRequired:
-		return factNames[factNote]
 	}
 	return ""
 }
@@ -536,7 +566,8 @@ func disarmLines(back *editor, gained []fact) (edits []edit) {
 			if back.adjacent(i) {
 				indent = "\n" + indent
 			}
-			if edits = append(edits, insertAt(l.start, indent)); hasMore && back.roles[i+1] == roleTrailer {
+			edits = append(edits, insertAt(l.start, indent))
+			if hasMore && back.roles[i+1] == roleTrailer {
 				edits = append(edits, insertAt(l.end, "\n"))
 			}
 		}
@@ -562,7 +593,7 @@ func mayAct(text string) bool {
 	syntax := syntaxOf(text)
 	if syntax.is(syntaxNote) {
 		n, _ := parseNoteLine(text)
-		return n.noteLabel == nil || !n.inProse || blank.all(n.text)
+		return !n.inProse || blank.all(n.text)
 	}
 	if typ := letter.prefix(text); commonTypes.has(typ) && isAnyAt(":(!", text, len(typ)) {
 		_, isEntry := parseConventional(text)
@@ -572,8 +603,9 @@ func mayAct(text string) bool {
 		opensFence(text) || strings.HasPrefix(text, commentOpen)
 }
 
-var actingOpeners = words(revertPrefix, revertPrefix+"s", pickPrefix, overrideBegin, overrideEnd, nestedBegin,
-	nestedEnd)
+// actingOpeners start the lines that git and release-please write or obey.
+var actingOpeners = words(revertPrefix, revertPrefix+"s", pickPrefix,
+	overrideBegin, overrideEnd, nestedBegin, nestedEnd)
 
 // guarded returns text with no marker that skips CI or a release, and no line that git or a tool
 // outside this package would act on.

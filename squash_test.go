@@ -71,6 +71,8 @@ func TestSquashLayout(t *testing.T) {
 		{"CRLF, comment and rule", "b\r\n<!-- c -->\r\n\r\n---\r\nd", "b\n\nd"},
 		{"opening heading", "## Summary\n\nb\n\n## Why\n\nc", "b\n\nWhy:\nc"},
 		{"opening label", "**Description**: b", "b"},
+		{"opening heading below a fix", "Fixes #1\n## Summary\nb", "Fixes #1\n\nb"},
+		{"heading that names the form", "# Pull Request\nb", "b"},
 		{"underlined heading", "b\n\nWhy\n===\nc", "b\n\nWhy:\nc"},
 		{"title as a heading", "# Feat: a\n## Summary\nb", "b"},
 		{"title as a line", "A.\n\nb", "b"},
@@ -85,6 +87,9 @@ func TestSquashLayout(t *testing.T) {
 		{"no reference opens a line", mostOfLine + "abcdef #1", mostOfLine[:64] + "\nabcdef #1"},
 		{"code span stays whole", mostOfLine + "`a b c d` e", mostOfLine[:64] + "\n`a b c d` e"},
 		{"wrapped by hand", mostOfLine + "abcdefgh ij\nklm\nNop", mostOfLine[:64] + "\nabcdefgh ij klm\nNop"},
+		unchanged("span with a fence's marks", "```b "+mostOfLine+mostOfLine+"```"),
+		unchanged("box above a long word", "- [ ] "+strings.Repeat("b", 72)),
+		{"full-width marks", strings.Repeat("修，", 18) + "修修", strings.Repeat("修，", 18) + "\n修修"},
 		{"Chinese", strings.Repeat("修", 37), strings.Repeat("修", 36) + "\n修"},
 	})
 }
@@ -111,7 +116,12 @@ func TestSquashKeepsFacts(t *testing.T) {
 		{"untagged note", "**Release note**:\n```\nNONE\n```", "```release-note\nNONE\n```"},
 		{"note under a heading", "## Release notes\n\n- b", "Release notes:\n- b"},
 		{"note with subheadings", "## Release notes\n### Added\n- b\n\n## Why\nc",
-			"Why:\nc\n\n ## Release notes\n ### Added\n- b"},
+			"Why:\nc\n\n ## Release notes:\n ### Added\n- b"},
+		{"note under a long heading", "## Release notes - what users need\nb", " ## Release notes - what users need:\nb"},
+		unchanged("note that is the title", "b\n\nChangelog: Title"),
+		unchanged("note in brackets", "b\n\n[ChangeLog][Core] Carts stay."),
+		unchanged("mark for none", "b\n\n[skip changelog]"),
+		{"quoted note", "## Release notes\n> b\n> c", "Release notes:\n> b\n> c"},
 		{"note that runs on", "Release note (ui): b\n\n## Why\nc", "Why:\nc\n\nRelease note (ui): b"},
 		unchanged("note among trailers", "b\n\nChangelog-Fixed: c d\nAcked-by: E"),
 		{"command for none", "/release-note-none", "Release note: none"},
@@ -150,6 +160,7 @@ func TestSquashGainsNothing(t *testing.T) {
 		unchanged("footer in bold", "**Release-As:** 9.0.0\n\nb"),
 		unchanged("footer in a link with no text", "b\n\n[](Release-As:9.0.0)"),
 		{"footer in an image's text", "b\n\n![Release-As: 9.0.0](https://a.io/c)", "b\n\nhttps://a.io/c"},
+		unchanged("revert behind an opening label", "Summary: This reverts commit 1a2b3c4\n\nb"),
 		{"line that comes to stand last", "b\n\nUser: c\n\n/hold", "b\n\n User: c"},
 		{"label that comes to stand last", "b\n\n## Demo\nhttps://a.io", "b\n\nDemo:\n\nhttps://a.io"},
 		{"prose that is a note in a commit", "b\n\nNotes: c d", "b\n\n    Notes: c d"},
@@ -168,6 +179,19 @@ func TestSquashTakesTheCommitMessageSection(t *testing.T) {
 	} {
 		got, err := p.SquashMessage("feat: a", tt.body)
 		check(t, tt.name, []any{got, err}, []any{"feat: a\n\n" + tt.want + "\n", nil})
+	}
+}
+
+func TestSquashKeepsABreakingChangeOfAnyTitle(t *testing.T) {
+	for _, tt := range []struct{ name, title, body, want string }{
+		{"plain title", "Drop v1", "BREAKING CHANGE: b\n\n## Why\nc", "Why:\nc\n\nBREAKING CHANGE: b"},
+		{"section", "feat!: a", "## Breaking changes\n- b\n\nAcked-by: C\n\n- d\n\n## Why\ne",
+			"Why:\ne\n\nBREAKING CHANGE:\n- b\n\n- d\n\nAcked-by: C"},
+		{"section that a footer cannot hold", "feat!: a", "## Breaking changes\nb\n\nOld: c\n\n### Steps\nd",
+			"BREAKING CHANGE:\n\n    b\n\n    Old: c\n\n    ### Steps\n    d"},
+	} {
+		got, err := prmeta.SquashMessage(tt.title, tt.body)
+		check(t, tt.name, []any{got, err}, []any{tt.title + "\n\n" + tt.want + "\n", nil})
 	}
 }
 
@@ -234,7 +258,7 @@ func proseOfSquash(pr *prmeta.PR) string {
 		switch {
 		case s.Kind == prmeta.SectionCommitMessage && s.Filled && s.Text != "":
 			return s.Text
-		case s.Kind == prmeta.SectionWhat:
+		case s.Kind == prmeta.SectionWhat, s.Kind == prmeta.SectionCommitMessage:
 			prose = strings.Replace(prose, s.Heading, "", 1)
 		}
 	}
@@ -242,7 +266,7 @@ func proseOfSquash(pr *prmeta.PR) string {
 }
 
 var (
-	opening = regexp.MustCompile(`^(?:\s*(?:#.*|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)

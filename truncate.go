@@ -131,7 +131,8 @@ func (t *truncator) fit(pos int) int {
 func (t *truncator) outsideComment(pos int) int {
 	for {
 		c := covering(t.comments, pos-1)
-		if c.end <= pos || inColumn0(t.text, c.start) && strings.HasPrefix(t.text[c.start:pos], commentOpen) {
+		if c.end <= pos ||
+			inColumn0(t.text, c.start) && strings.HasPrefix(t.text[c.start:pos], commentOpen) {
 			return pos
 		}
 		pos = space.skipBack(t.text, c.start)
