@@ -427,29 +427,23 @@ func ExampleSetTasks() {
 	// <!-- qa:end -->
 }
 
-// A check that the author has filled in the project's template.
+// A check that the author has filled in the project's template, and has deleted no section that
+// the project needs.
 func Example_templateChecker() {
-	const template = "## Summary\nSay what changes.\n\n## Testing\nSay how you know.\n\n" +
-		"## Checklist\n- [ ] Tests\n- [ ] Docs\n- [ ] Screenshots\n"
-	const body = "## Summary\nRetries uploads.\n\n## Testing\nSay how you know.\n\n" +
-		"## Checklist\n- [x] Tests\n- [ ] Docs\n- [ ] ~~Screenshots~~\n"
-	pr, err := prmeta.Parser{Template: template}.ParsePR("Retry uploads", body)
+	p := prmeta.Parser{
+		Template: "## Summary\nSay what changes.\n\n## Testing\nSay how you know.\n\n## Rollout\n",
+		Require:  []string{"Summary", "Testing", "Rollout"},
+	}
+	pr, err := p.ParsePR("Retry uploads", "## Summary\nRetries uploads.\n\n## Testing\nSay how you know.\n")
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, s := range pr.Sections {
-		if !s.Filled {
-			fmt.Printf("line %d: fill in %q\n", s.Span.Line, s.Heading)
-		}
-	}
-	for _, t := range pr.Tasks {
-		if !t.Done && t.Heading == "Checklist" {
-			fmt.Printf("line %d: tick or strike out %q\n", t.Span.Line, t.Text)
-		}
+	for _, problem := range pr.Problems {
+		fmt.Println(problem.Message)
 	}
 	// Output:
-	// line 4: fill in "Testing"
-	// line 9: tick or strike out "Docs"
+	// the required section "Rollout" is missing; add a heading like "## Rollout" and fill it in
+	// the required section "Testing" is not filled in; fill it in
 }
 
 // A bot that keeps a list of links to the tickets that a pull request names.
