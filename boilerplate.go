@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // This file finds the lines that are prose in form, but not the author's. Parser.Template names
@@ -20,7 +21,7 @@ const (
 	omitChecklist             // a process checklist, or boxes for the type of change
 	omitPrompt                // a request that addresses the author
 	omitPlaceholder           // "Fixes # (issue)", or "TBD" for an answer
-	omitFormality             // a licence's grant or a disclosure of AI
+	omitFormality             // a licence's grant, or a yes or no about the use of AI
 	omitEmptyHeading          // a heading, label or <details> with nothing left under it
 	omitBoxes                 // a list of boxes that only its place marks as a checklist
 	omitRepeat                // a squash message has it elsewhere
@@ -46,8 +47,8 @@ type boilerplateFinder struct {
 
 // findBoilerplate returns the omission of each line. It reuses the memory of spare.
 func findBoilerplate(r *parseState, o outline, spare omissions) omissions {
-	f := boilerplateFinder{parseState: r, outline: o}
-	f.found = append(spare[:0], make(omissions, len(r.lines))...)
+	spare = append(spare[:0], make(omissions, len(r.lines))...)
+	f := boilerplateFinder{parseState: r, outline: o, found: spare}
 	for i, origin := range r.lineOrigins {
 		if origin == fromTemplate {
 			f.found[i] = omitTemplate
@@ -129,7 +130,7 @@ var (
 	// workHeadings head the author's own list of work.
 	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next,
 		follow up, follow ups, implementation, implementations, pending, unresolved, roadmap, wip,
-		work, analysis, features, limitations, human`)
+		work, future, analysis, features, limitations, human`)
 
 	// englishPledges open a task like "I have read the guide", if it is about process.
 	englishPledges = words("i, my, i've, i'm, you, your")
@@ -176,28 +177,33 @@ type listTally struct {
 	aboutProcess         int // those that are routine, or have a word of process at all
 	notEnglish           int
 	specific             int // those that open with code, or name an issue
+	informal             int // those that open in lower case
 
 	subjects uint // of all the items, as from subjectsOf
 }
 
-// add counts an item. Its text lacks the box.
-func (t *listTally) add(text string) {
+// add counts an item, given its text from any box on.
+func (t *listTally) add(item string) {
 	count := func(n *int, is bool) {
 		if is {
 			*n++
 		}
 	}
+	text, hasBox := cutAnyBox(item)
 	subjects, pledge, option := subjectsOf(text), isPledge(text), isOption(text)
 	asks := secondPerson.occursIn(text) || endsInQuestion(strings.TrimSpace(text))
 	routine := pledge || asks || option || ifNeeded.occursIn(text)
 	t.items++
 	t.subjects |= subjects
+	count(&t.boxes, hasBox)
+	count(&t.ticked, strings.ContainsAny(item[:len(item)-len(text)], "xX"))
 	count(&t.pledges, pledge)
 	count(&t.options, option)
 	count(&t.routine, routine)
 	count(&t.terse, !routine && subjects != 0 && hasAtMostWords(withoutRemark(text), 4))
 	count(&t.aboutProcess, routine || subjects != 0)
 	count(&t.notEnglish, strings.ContainsFunc(text, isForeignLetter))
+	count(&t.informal, letter.at(text, 0) && !isCapitalised(text))
 	count(&t.specific, strings.HasPrefix(text, "`") || namesIssue(text))
 }
 
@@ -208,6 +214,28 @@ func (t *listTally) isRoutine() bool {
 	subjects := bits.OnesCount(t.subjects)
 	return isMost(t.routine) || subjects >= 2 && isMost(t.routine+t.terse) ||
 		subjects >= 4 && isMost(t.aboutProcess)
+}
+
+func (t *listTally) isAllTicked() bool { return t.ticked == t.boxes }
+
+// isAboutProcess reports whether at least two items in five have a word of process.
+func (t *listTally) isAboutProcess() bool { return t.aboutProcess*5 >= t.items*2 }
+
+// readsAsAuthors reports whether the list is an account of what was done, which is all ticked, or
+// is mostly files, issues or jottings.
+func (t *listTally) readsAsAuthors() bool {
+	return t.isAllTicked() && !t.isAboutProcess() || (t.specific+t.informal)*2 > t.items
+}
+
+// judgeTests is judgeList under a heading about testing, where authors often list their own tests.
+// A template's are kinds of test, like "Unit tests", or choices under a question like "How was it
+// tested?", which isAnswer reports.
+func (t *listTally) judgeTests(isAnswer bool) omission {
+	isOffered := isAnswer || t.items > 1 && (!t.isAllTicked() || t.routine*2 >= t.items)
+	if isOffered && t.routine+t.terse == t.items {
+		return omitChecklist
+	}
+	return omitIf(isAnswer && !t.isAllTicked() && t.specific == 0, omitBoxes)
 }
 
 func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
@@ -223,17 +251,9 @@ func (f *boilerplateFinder) checkList(first int) (end int) {
 	var tally listTally
 	for end = first; end == first || end < len(f.lines) && f.continuesList(end); {
 		i := end
-		end = f.wrapEnd(i)
-		text, hasBox := cutAnyBox(f.textOf(i, end))
-		if !hasBox && i > first && f.isIndented(i) {
-			continue
-		}
-		tally.add(text)
-		if hasBox {
-			tally.boxes++
-		}
-		if hasBox && f.isTicked(&f.lines[i]) {
-			tally.ticked++
+		end = f.itemEnd(i)
+		if i == first || f.hasAnyBox(i) || !f.isIndented(i) {
+			tally.add(f.textOf(i, end))
 		}
 	}
 	top := f.promptsAbove(first)
@@ -258,7 +278,7 @@ func (f *boilerplateFinder) checkList(first int) (end int) {
 // remark that the author put under a box, like "I could not run these", always stays.
 func (f *boilerplateFinder) omitItems(why omission, first, end int) {
 	for i := first; i < end; {
-		next := f.wrapEnd(i)
+		next := f.itemEnd(i)
 		switch text, hasBox := cutAnyBox(f.textOf(i, next)); {
 		case hasBox && isPledge(text):
 			f.omit(omitChecklist, i, next)
@@ -267,6 +287,26 @@ func (f *boilerplateFinder) omitItems(why omission, first, end int) {
 		}
 		i = next
 	}
+}
+
+// itemEnd returns the line after the item on line i. Markdown would carry it on over a screenshot,
+// or over a line in a script with no capitals, but directly below a box those are an answer.
+func (f *boilerplateFinder) itemEnd(i int) int {
+	end := f.wrapEnd(i)
+	for j := i + 1; j < end; j++ {
+		first, _ := utf8.DecodeRuneInString(f.liveText(&f.lines[j]))
+		if f.opensUpload(j) || isCaseless(first) && !f.isIndented(j) {
+			return j
+		}
+	}
+	return end
+}
+
+// opensUpload reports whether line i starts with an image, or with the address of an attachment.
+func (f *boilerplateFinder) opensUpload(i int) bool {
+	text := f.lines[i].content().of(f.text)
+	return strings.HasPrefix(text, "![") || hasPrefixFold(text, "<img") ||
+		opensWebURL(text) && strings.Contains(text, "/assets/")
 }
 
 // cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[]".
@@ -280,13 +320,14 @@ func cutAnyBox(text string) (rest string, found bool) {
 	return blank.trimLeft(rest), true
 }
 
-// hasAnyBox reports whether line i is prose that opens with a box, and is not quoted.
+// hasAnyBox reports whether line i opens an item or a paragraph with a box, and is not quoted.
 func (f *boilerplateFinder) hasAnyBox(i int) bool {
-	if i == len(f.lines) || f.firstByte(&f.lines[i]) != '[' || f.lines[i].quoted || !f.isProse(i) {
+	if i == len(f.lines) || f.firstByte(&f.lines[i]) != '[' {
 		return false
 	}
-	_, found := cutAnyBox(f.liveText(&f.lines[i]))
-	return found
+	l := &f.lines[i]
+	_, found := cutAnyBox(f.liveText(l))
+	return found && f.isProse(i) && !l.quoted && (!l.continues || f.isHeading(i-1))
 }
 
 // holdsBox reports whether line i has a box, or opens an item that has one inside it.
@@ -299,16 +340,18 @@ func (f *boilerplateFinder) holdsBox(i int) bool {
 // "Checklist".
 func (f *boilerplateFinder) opensChecklistItem(i int) bool {
 	l := &f.lines[i]
-	return f.holdsBox(i) || l.item && !l.quoted && f.nearest != nil && f.nearest.kind == SectionChecklist
+	isUnderChecklist := f.nearest != nil && f.nearest.kind == SectionChecklist
+	return l.item && !l.quoted && isUnderChecklist || f.holdsBox(i)
 }
 
 // continuesList reports whether line i belongs to the list above it. After a blank line, an item
 // with no box may well open the author's own list.
 func (f *boilerplateFinder) continuesList(i int) bool {
-	if !f.isProse(i) || f.isHeading(i) {
+	if !f.isProse(i) || f.isHeading(i) || f.opensUpload(i) {
 		return false
 	}
-	return f.isIndented(i) || f.opensChecklistItem(i) && (f.adjacent(i) || f.holdsBox(i))
+	isAmidBoxes := f.lines[i].item && f.hasAnyBox(i+1) && f.adjacent(i+1) // like "- x] Docs"
+	return f.isIndented(i) || f.holdsBox(i) || f.adjacent(i) && (isAmidBoxes || f.opensChecklistItem(i))
 }
 
 // leadIn returns the line above line i if that introduces it, or else "". It is a paragraph of
@@ -327,12 +370,15 @@ func (f *boilerplateFinder) leadIn(i int) string {
 	return ""
 }
 
-// nearestTitle returns the words of the nearest heading, or "".
+// nearestTitle returns the words of the nearest heading, or "". It cuts a long one short, since
+// every list below it asks.
 func (f *boilerplateFinder) nearestTitle() string {
+	const longest = 200
 	if f.nearest == nil {
 		return ""
 	}
-	return (blank | emphasis).trimRight(f.nearest.title.of(f.live))
+	title := f.nearest.title.of(f.live)
+	return (blank | emphasis).trimRight(title[:min(len(title), longest)])
 }
 
 // namesWork reports whether the list on line first stands under the likes of "TODO:".
@@ -348,39 +394,37 @@ func (f *boilerplateFinder) namesWork(first int) bool {
 // judgeList tells a template's list, which starts on line first, from the author's own. If
 // hasHeading is set, nothing of the author's stands between the list and the nearest heading.
 func (f *boilerplateFinder) judgeList(list *listTally, first int, hasHeading bool) omission {
-	isAllTicked, lead := list.ticked == list.boxes, f.leadIn(first)
-	isAboutProcess := list.aboutProcess*5 >= list.items*2
-	isAskedFor := opensPrompt(lead) || hasPleaseOrYou(lead) || englishPledges.opens(lead)
-	isAnswer := hasHeading && endsInQuestion(f.nearestTitle())
+	// The words of process are known only in English, so another language is given the benefit.
+	fitsChecklist := list.isAboutProcess() || list.notEnglish*2 > list.items
 	switch {
-	case list.boxes == 0: // which only directly under its heading is a checklist
-		isFirst := hasHeading && !f.found[first-1].isChecklist()
-		isProcess := isAboutProcess || list.notEnglish*2 > list.items
-		return omitIf(isFirst && isProcess && !f.namesWork(first), omitChecklist)
 	case f.namesWork(first):
-		return omitIf(list.pledges*2 > list.items, omitChecklist)
-	case f.isUnder(SectionType), list.pledges > 1, f.hasHintAboutBoxes(first):
+		return omitIf(list.boxes > 0 && list.pledges*2 > list.items, omitChecklist)
+	case list.boxes == 0: // plain reminders, which count only as the first list under "Checklist"
+		return omitIf(hasHeading && !f.found[first-1].isChecklist() && fitsChecklist, omitChecklist)
+	case f.isUnder(SectionType), f.isUnder(SectionChecklist) && fitsChecklist:
 		return omitChecklist
-	case isAskedFor && isAboutProcess && !f.isUnder(SectionTesting):
-		return omitChecklist
-	case f.isUnder(SectionChecklist) && (isAboutProcess || list.notEnglish*2 > list.items):
+	case list.pledges >= max(2, list.items/4), f.hasHintAboutBoxes(first):
 		return omitChecklist
 	case f.isUnder(SectionChecklist):
-		return omitIf(!isAllTicked || list.aboutProcess > 0, omitBoxes)
-	case f.isUnder(SectionTesting): // authors list their own tests under such a heading
-		isOffered := isAnswer || list.items > 1 && (!isAllTicked || list.routine*2 >= list.items)
-		if isOffered && list.routine+list.terse == list.items {
-			return omitChecklist
-		}
-		return omitIf(isAnswer && !isAllTicked && list.specific == 0, omitBoxes)
-	case list.isRoutine(), hasHeading && list.options == list.items && isAllTicked:
+		isAccountOfWork := list.items > 2 && list.isAllTicked() && list.aboutProcess == 0
+		return omitIf(!isAccountOfWork, omitBoxes)
+	case f.isUnder(SectionTesting):
+		return list.judgeTests(hasHeading && endsInQuestion(f.nearestTitle()))
+	case list.isRoutine(), list.isAboutProcess() && asksForProcess(f.leadIn(first)):
 		return omitChecklist
-	case !hasHeading || !f.mayHeadChecklist():
+	case !hasHeading:
 		return kept
+	case list.options == list.items && list.isAllTicked(): // "[x] Fix", with the others deleted
+		return omitChecklist
 	}
-	// A list of what was done is all ticked, and a list of files or issues is no template's.
-	isReport := isAllTicked && !isAboutProcess || list.specific*2 > list.items
-	return omitIf(isAnswer || !isReport, omitBoxes)
+	isAnswer := endsInQuestion(f.nearestTitle())
+	return omitIf(f.mayHeadChecklist() && (isAnswer || !list.readsAsAuthors()), omitBoxes)
+}
+
+// asksForProcess reports whether the line that leads into a list is like "Please make sure:" or
+// "I have:".
+func asksForProcess(lead string) bool {
+	return opensPrompt(lead) || hasPleaseOrYou(lead) || englishPledges.opens(lead)
 }
 
 // boxWords are in a template's hint on how to fill in a checklist.
@@ -412,7 +456,7 @@ func (f *boilerplateFinder) mayHeadChecklist() bool {
 	switch {
 	case h == nil, h.describes(), h.kind == SectionWhy, h.kind == SectionReviewerNotes:
 		return false
-	case h.known(), endsInQuestion(title):
+	case h.known(), endsInQuestion(title), hasPleaseOrYou(title), ifNeeded.occursIn(title):
 		return true
 	}
 	title = trimPunctuation(withoutRemark(title))
@@ -442,9 +486,11 @@ func (f *boilerplateFinder) promptsAbove(first int) (top int) {
 func (f *boilerplateFinder) introducesBoxes(first, end int) bool {
 	l, text := &f.lines[first], (space | emphasis).trimRight(f.textOf(first, end))
 	switch {
-	case l.item && !l.quoted, firstPerson.occursIn(text), namesIssue(text), isNone(text):
+	case l.item && !l.quoted, f.hasAnyBox(first), f.opensUpload(first), opensWebURL(text):
 		return false
-	case endsInQuestion(text), f.isSetOff(first, end):
+	case firstPerson.occursIn(text), namesIssue(text), isNone(text):
+		return false
+	case endsInQuestion(text), first > 0 && f.isHeading(first-1) && f.isSetOff(first, end):
 		return true
 	case opensPrompt(text) && (hasPleaseOrYou(text) || formClues.occursIn(text)):
 		return true
@@ -452,7 +498,7 @@ func (f *boilerplateFinder) introducesBoxes(first, end int) bool {
 		return false
 	}
 	isLabel := endsInColon(text) || !isSentence(text) && !strings.HasSuffix(text, ".")
-	return isLabel || opensPrompt(text) || hasPleaseOrYou(text)
+	return isLabel || opensPrompt(text) || hasPleaseOrYou(text) || f.isSetOff(first, end)
 }
 
 var (
@@ -546,25 +592,23 @@ func (f *boilerplateFinder) checkQuestions(first int) (end int) {
 
 var (
 	aiNames = words(strings.ReplaceAll(aiWords, " ", ","))
-	// disclosureWords tell a disclosure from a change to a product's own AI.
-	disclosureWords = words(`disclosure, declaration, statement, assistance, assisted, authored,
-		generated by, was used, were used, i used`)
+	yesOrNo = words("yes, no, none, n/a")
 )
 
 // isFormality reports whether the paragraph on line i, which stands under a heading like "License"
-// or "AI disclosure", is a grant of a licence or a short answer to the disclosure.
+// or "AI disclosure", is a grant of a licence, or a bare answer like "No AI was used". An account
+// of how AI was used is the author's prose.
 func (f *boilerplateFinder) isFormality(i int) bool {
-	const longestDisclosure, longestGrant = 200, 600 // in bytes
+	const longestGrant, mostWords = 600, 6 // bytes, and words of an answer
 	if f.lines[i].continues && !f.isHeading(i-1) || f.isHeading(i) {
 		return false
 	}
-	text, title := f.textOf(i, f.paragraphEnd(i)), f.nearestTitle()
+	text := f.textOf(i, f.paragraphEnd(i))
 	if grantWords.occursIn(text) && (firstPerson.occursIn(text) || secondPerson.occursIn(text)) {
 		return len(text) <= longestGrant
 	}
-	isAsked := disclosureWords.occursIn(title) || endsInQuestion(title)
-	return aiNames.occursIn(title) && len(text) <= longestDisclosure &&
-		(isAsked && f.isHeading(i-1) || isNone(text) || disclosureWords.occursIn(text))
+	return f.isHeading(i-1) && aiNames.occursIn(f.nearestTitle()) &&
+		yesOrNo.opens(skipPunctuation(text)) && hasAtMostWords(text, mostWords)
 }
 
 // An English prompt has an opener and a sign that it addresses the author: "Please describe your
@@ -583,10 +627,13 @@ var (
 		that apply, our contributing, our contribution`)
 	// formClues speak of the form that the author is filling in.
 	formClues = words(`not relevant, not applicable, any other context, anything else,
-		any dependencies, any additional context, relevant motivation, summary of, description of,
-		overview of, description here, this section, this line, this text, the boxes, check box, checkbox, an x,
-		help explain, your code, describe`)
-	thisChange = words("this pr, this pull request, this mr, the pr, the pull request")
+		any dependencies, any additional context, relevant motivation, summary of the change,
+		summary of the changes, description of what, description of the change,
+		description of the changes, description here, this section, this line, this text, the boxes,
+		check box, an x, help explain, your code, describe`)
+	// answerNouns name what a prompt asks for. An author may "Add a description of the flag" too.
+	answerNouns = words("summary, description, overview, screenshots, context")
+	thisChange  = words("this pr, this pull request, this mr, the pr, the pull request")
 
 	// firstPerson words show that the author is speaking.
 	firstPerson  = words("i, i'm, i've, i'd, i'll, my, me")
@@ -606,7 +653,7 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 	forAnswer := i > 0 && (f.isHeading(i-1) || f.found[i-1] == omitPrompt)
 	switch {
 	case isUnfilledReference(text) && (isCapitalised(text) || !f.isWrapped(i)),
-		forAnswer && (isStub(text) || isEllipsis(text)):
+		forAnswer && (isStub(text) || isEllipsis(text)) && f.endsSection(i):
 		f.found[i] = omitPlaceholder
 	case f.isWrapped(i):
 	case opensPrompt(text), isAnyAt("_*([{", text, 0):
@@ -617,6 +664,12 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 		return end
 	}
 	return i + 1
+}
+
+// endsSection reports whether no prose follows line i before the next heading. If some does, a
+// "TODO:" on line i is its label.
+func (f *boilerplateFinder) endsSection(i int) bool {
+	return i+1 == len(f.lines) || f.isHeading(i+1) || !f.holdsText(i+1)
 }
 
 // opensPrompt reports whether line starts as a template's request to the author may.
@@ -655,13 +708,15 @@ func (f *boilerplateFinder) isPrompt(first, end int, forAnswer bool) bool {
 	rest := withoutPoliteness(text)
 	_, afterOpener := cutField(rest) // an author may well say "Describe the flag"
 	isRequest, isForm := requests.opens(rest), formClues.occursIn(afterOpener)
+	asksForAnswer := isForm || answerNouns.occursIn(afterOpener)
 	addresses, isHint := addressClues.occursIn(text), f.isSetOff(first, end)
 	switch last := lastSentence(text); {
 	case !opensPrompt(text): // like "_[One line about your change]_"
 		return isHint && addresses
 	case thanks.opens(rest): // and not to a person
 		return addresses && !strings.Contains(text, "@") && (opensPrompt(last) || hasPleaseOrYou(last))
-	case isHint && (isForm || addresses || forAnswer && (isRequest || thisChange.occursIn(text))):
+	case isHint && (isForm || addresses),
+		isHint && forAnswer && (isRequest || asksForAnswer || thisChange.occursIn(text)):
 		return true
 	case !opensPrompt(last) && !secondPerson.occursIn(last): // the author has written on
 		return false
@@ -671,9 +726,9 @@ func (f *boilerplateFinder) isPrompt(first, end int, forAnswer bool) bool {
 	case isRequest && thisChange.occursIn(text):
 		return true
 	case please.opens(skipPunctuation(text)):
-		return addresses || isForm || forAnswer && isRequest
+		return addresses || isForm || forAnswer && (isRequest || asksForAnswer)
 	case addresses: // but "Add a warning if your changes are unsaved" is the author's
-		return isRequest || isForm
+		return isRequest || asksForAnswer
 	}
 	return forAnswer && isForm && len(text) <= longestLine
 }
@@ -681,7 +736,7 @@ func (f *boilerplateFinder) isPrompt(first, end int, forAnswer bool) bool {
 // isSetOff reports whether the lines from first up to end are marked as a hint is: quoted, in
 // italics, or in brackets of any kind.
 func (f *boilerplateFinder) isSetOff(first, end int) bool {
-	const openers, closers = "_*([{<", "_*)]}>"
+	const openers, closers = "_*([{", "_*)]}"
 	text := (space | dot).trimRight(f.textOf(first, end))
 	mark := strings.IndexByte(openers, byteAt(text, 0))
 	isBold := strings.HasPrefix(text, "**") && !strings.HasPrefix(text, "***")
@@ -709,11 +764,15 @@ var (
 // isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #000".
 func isUnfilledReference(line string) bool {
 	const longest = 80
-	if len(line) > longest || strings.Count(line, "#") != 1 || strings.ContainsAny(line, "@`123456789") {
+	if len(line) > longest || strings.Count(line, "#") != 1 ||
+		strings.ContainsAny(line, "@`123456789") {
+		return false
+	}
+	lead, rest, _ := strings.Cut(line, "#")
+	if lead == "" && letter.at(rest, 0) { // "#Issue" was meant as a heading
 		return false
 	}
 	// A word in brackets, like "#<numero_da_issue>", stands for the number in any language.
-	lead, rest, _ := strings.Cut(line, "#")
 	if word, after := cutField(rest); isAnyAt("<[{(", word, 0) && isAnyAt(">]})", word, len(word)-1) {
 		line = lead + "#" + after
 	}

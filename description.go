@@ -335,18 +335,21 @@ func (f *boilerplateFinder) findEmptyLabels() {
 	}
 }
 
-// isLoneLabel reports whether line is a word or two and a colon, or a keyword like "Closes". In
-// a list item a label may be longer, or be a question in bold with a hint in parentheses.
+// isLoneLabel reports whether line is a word or two and a colon, or a keyword like "Closes",
+// though not the answer "Fixed". In a list item a label may be longer, or be a question in bold
+// with a hint in parentheses.
 func isLoneLabel(line string, inItem bool) bool {
 	if rest, isBold := strings.CutPrefix(line, "**"); isBold && inItem {
 		question, hint, _ := strings.Cut(rest, "**")
-		if hint = strings.TrimSpace(hint); hint == "" || hint[0] == '(' && strings.HasSuffix(hint, ")") {
-			return endsInQuestion(question) || endsInColon(question) || strings.HasSuffix(hint, " here)")
+		hint = strings.TrimSpace(hint)
+		if hint == "" || hint[0] == '(' && strings.HasSuffix(hint, ")") {
+			return endsInQuestion(question) || endsInColon(question) ||
+				strings.HasSuffix(hint, " here)")
 		}
 	}
 	line = (blank | emphasis).trimRight(line)
 	if !endsInColon(line) {
-		return closingKeywords.has(line) && hasSuffixFold(line, "s") // "Fixed" is an answer
+		return isCapitalised(line) && closingKeywords.has(line) && hasSuffixFold(line, "s")
 	}
 	name := withoutRemark(strings.TrimSuffix(line, ":"))
 	if strings.ContainsAny(name, ":`#@[") || digit.find(name, 0) < len(name) {
@@ -378,7 +381,8 @@ func (f *boilerplateFinder) findEmptyDetails() {
 // isOnlySummary reports whether a line of HTML shows no more than a <summary>.
 func isOnlySummary(line string) bool {
 	line = blank.trimRight(line)
-	return strings.HasPrefix(line, "<") && (hasSuffixFold(line, "</summary>") || equalFold(line, "<details>"))
+	return strings.HasPrefix(line, "<") && hasSuffixFold(line, "</summary>") ||
+		equalFold(line, "<details>")
 }
 
 // findEmptyHeadings omits the headings that have nothing left under them. It reads upwards.
@@ -400,7 +404,8 @@ func (f *boilerplateFinder) findEmptyHeadings() {
 		case f.isEmptyHeading(i, h, min(h.level, levelBoldThenColon) < textLevel, hasLost):
 			f.found[i] = omitEmptyHeading
 			textLevel, hasLost = min(textLevel, h.level), false
-		case f.roles[i].has(roleHeading), !h.level.isLabel() && h.level < textLevel:
+		case f.roles[i].has(roleHeading), f.originOf(i) == templateHeading,
+			!h.level.isLabel() && h.level < textLevel:
 			textLevel, hasLost = min(h.level, levelBoldThenColon), false
 		default: // it is text by itself
 			textLevel, hasLost = anyDepth, false

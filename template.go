@@ -271,7 +271,7 @@ func (f *foldedText) endsAuthorsSentence(i int) bool {
 // wrapping, and from the bottom up, because a line may have to stay for the sake of one below.
 func (r *parseState) findOrigins() {
 	pieces := r.folded.pieces
-	answer := -1 // the author's nearest line below, while it may belong to a line above
+	var below answer
 	for end := len(r.lines); end > 0; {
 		first, n := end-1, len(pieces)
 		for ; n > 0 && pieces[n-1].line >= first; n-- {
@@ -283,20 +283,20 @@ func (r *parseState) findOrigins() {
 		switch isWrittenOn := slices.ContainsFunc(own, func(p piece) bool { return !p.shared }); {
 		case isWrittenOn, r.isTitle(first):
 			r.keepWrittenOn(first, own)
-			answer = first
+			below = r.answerOn(first)
 		case first+1 == end && r.isBareHeading(first):
 			r.lineOrigins[first] = templateHeading
 			unshare(own)
-		case answer >= 0 && r.introduces(first, end, answer):
+		case below.line > 0 && r.introduces(first, end, below):
 			unshare(own)
-			answer = first
+			below = r.answerOn(first)
 		default:
 			for i := first; i < end; i++ {
 				r.lineOrigins[i] = fromTemplate
 			}
 		}
 		if r.lineOrigins[first] != fromAuthor && !r.lines[first].continues && !r.isIndented(first) {
-			answer = -1
+			below = answer{}
 		}
 		pieces, end = pieces[:n], first
 	}
@@ -316,7 +316,7 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 	if f := r.fenceOf(l); f != nil && f.isNote {
 		return
 	}
-	if l.kind != lineProse || l.item || l.label != 0 || strings.Contains(r.liveText(l), "|") {
+	if l.kind != lineProse || l.item || l.label != 0 || r.answerOn(i).isRow {
 		unshare(pieces)
 		return
 	}
@@ -348,22 +348,33 @@ func (r *parseState) isBareHeading(i int) bool {
 	return h.level != levelBold || h.known() || !isSentence(title) || endsInQuestion(title)
 }
 
-// introduces reports whether the author's line answer would make no sense without the lines from
-// first up to end: a short label directly above it, the item that it is in, or its table's head.
-func (r *parseState) introduces(first, end, answer int) bool {
-	l, below := &r.lines[first], &r.lines[answer]
+// An answer is a line that stays in the prose, while it may still belong to a line above it. The
+// zero value is none.
+type answer struct {
+	line, indent int
+	isRow        bool // of a table
+}
+
+func (d *document) answerOn(i int) answer {
+	return answer{i, d.indentOf(i), strings.Contains(d.liveText(&d.lines[i]), "|")}
+}
+
+// introduces reports whether an answer would make no sense without the lines from first up to end:
+// a short label directly above it, the item that it is in, or the head of its table.
+func (r *parseState) introduces(first, end int, below answer) bool {
+	l := &r.lines[first]
 	text := (blank | emphasis).trimRight(r.liveText(l))
 	switch {
 	case l.kind != lineProse || l.quoted:
 		return false
 	case l.item:
-		return r.indentOf(answer) >= l.inner-l.start
+		return below.indent >= l.inner-l.start
 	case isTableDivider(text):
-		return strings.Contains(r.liveText(below), "|")
-	case answer != end || !r.adjacent(end):
+		return below.isRow
+	case below.line != end || !r.adjacent(end):
 		return false
 	}
-	return isTableDivider(r.liveText(below)) || endsInColon(text) && !isSentence(text)
+	return isTableDivider(r.liveText(&r.lines[end])) || endsInColon(text) && !isSentence(text)
 }
 
 // indentOf returns the number of blanks that line i starts with.
@@ -460,6 +471,3 @@ func (d *document) wholeBody() extent {
 	}
 	return extent{0, d.body}.trim(d.text)
 }
-
-// find is what readDocument still calls; subtractTemplate does the work.
-func (*template) find(*document) []extent { return nil }

@@ -81,6 +81,7 @@ func TestTemplateIsSubtractedExactly(t *testing.T) {
 		{"kinds of space", "Say\u00a0it.\u00a0Be brief.", "Say\u200b it.\u3000Be  brief.\n\na", "a"},
 		{"normalisation and case", "D\u00e9crivez-le.", "DE\u0301CRIVEZ-LE.\n\na", "a"},
 		{"a comment taken out", "Link: <!-- if any --> here", "Link: here\n\na", "a"},
+		{"words that the template hides", "## What\n<!-- Open.\nSay it.", "Say it.", "Say it."},
 		{"another template's checklist", "Say it.", "a\n## Checklist\n- [x] Tests pass", "a"},
 	} {
 		p := prmeta.Parser{Template: tt.template}
