@@ -32,6 +32,8 @@ func TestSetReleaseNote(t *testing.T) {
 			"## Release notes\n<!-- a -->\n\n" + block + "\n\n## B\nb"},
 		{"under the answer", "## Any user-facing change?\nYes\n/sig a", "N",
 			"## Any user-facing change?\nYes\n\n" + block + "\n\n/sig a"},
+		{"under all of the answer", "## Any user-facing change?\nYes\n/sig a\nb\n\n## Testing\nc", "N",
+			"## Any user-facing change?\nYes\n/sig a\nb\n\n" + block + "\n\n## Testing\nc"},
 		{"above a later open fence", "## Release notes\n## B\n```", "N",
 			"## Release notes\n\n" + block + "\n\n## B\n```"},
 		{"beside a note for developers", "```dev-release-note\na\n```\n", "N",

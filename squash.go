@@ -425,6 +425,8 @@ func (s *squasher) footerParagraphs() [2][]string {
 		role := s.roleAt(t.start)
 		switch _, _, isTrailer := cutTrailer(line); {
 		case role.has(roleNote) && !isNote[t.start], overlaps(s.changes.entries, t.extent):
+		case line == t.key+" "+t.value: // "Refs #88" would keep git from seeing any trailer
+			trailers = append(trailers, t.key+": "+t.value)
 		case !isTrailer:
 			others = append(others, line)
 		case t.isRemark() && !role.has(roleNote): // git joins an indented line to its trailer

@@ -89,6 +89,8 @@ func TestSquashLayout(t *testing.T) {
 		{"wrapped by hand", mostOfLine + "abcdefgh ij\nklm\nNop", mostOfLine[:64] + "\nabcdefgh ij klm\nNop"},
 		unchanged("span with a fence's marks", "```b "+mostOfLine+mostOfLine+"```"),
 		unchanged("box above a long word", "- [ ] "+strings.Repeat("b", 72)),
+		{"new sentence on a new line", mostOfLine + "abcdefgh ij.\nKlm", mostOfLine[:64] + "\nabcdefgh ij.\nKlm"},
+		{"name on a wrapped line", mostOfLine + "abcdefgh ij\nKlm", mostOfLine[:64] + "\nabcdefgh ij Klm"},
 		{"full-width marks", strings.Repeat("修，", 18) + "修修", strings.Repeat("修，", 18) + "\n修修"},
 		{"Chinese", strings.Repeat("修", 37), strings.Repeat("修", 36) + "\n修"},
 	})
@@ -135,6 +137,7 @@ func TestSquashKeepsFacts(t *testing.T) {
 		unchanged("revert", "This reverts commit "+hash+"."),
 		{"footers, each once", "Acked-by: B\n\nc\n\nReviewed By: d\nBug: 1\nacked-by: b",
 			"c\n\nReviewed By: d\n\nAcked-by: B\nBug: 1"},
+		{"footer with no colon", "b\n\nAcked-by: C\nRefs #88", "b\n\nAcked-by: C\nRefs: #88"},
 		unchanged("two names at one address", "b\n\nCo-authored-by: C <e@a.io>\nCo-authored-by: D <e@a.io>"),
 		{"remark that is a trailer", "Fixes #1, #2\n\nEdit: " + mostOfLine + "end",
 			"Fixes #1, #2\n\nFixes #2\n\nEdit: " + mostOfLine[:64] + "\n end"},

@@ -114,7 +114,8 @@ func (t *truncator) fit(pos int) int {
 		if pos = t.outsideComment(t.wordEndBefore(pos)); pos == 0 {
 			return 0
 		}
-		excess := utf8.RuneCountInString(t.cutAt(pos)) - t.limit
+		cut := t.cutAt(pos)
+		excess := max(utf8.RuneCountInString(cut)-t.limit, len(cut)+len(probe)-MaxSize)
 		if excess <= 0 {
 			return pos
 		}
@@ -163,17 +164,14 @@ func (t *truncator) wordEndBefore(pos int) int {
 	return pos
 }
 
+// probe is a command that is live below a result only if nothing is left open.
+const probe = "\n\n/probe"
+
 // tryAt returns the body cut at pos, or else a place before pos to try.
 func (t *truncator) tryAt(pos int) (result string, sooner int) {
-	if pos == 0 {
+	result, after := t.cutAt(pos), t.after
+	if pos == 0 || after.load(result+probe, settings{}) != nil {
 		return "", 0
-	}
-	// If nothing is left open, a command below the result is live.
-	const probe = "/probe"
-	result = t.cutAt(pos)
-	after := t.after
-	if after.load(result+"\n\n"+probe, settings{}) != nil {
-		return "", pos / 2
 	}
 	if at := t.firstNewFact(after, pos); at < pos {
 		return "", t.startOfWhatHid(at)

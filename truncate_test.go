@@ -17,6 +17,7 @@ func TestTruncate(t *testing.T) {
 		spare              int
 	}{
 		{"reference", "Fixes| #123", "\n\n[…]", 3},
+		{"word", "Carts outlive a session| considerably", "\n\n[…]", 6},
 		{"CRLF", "a\r\n\r\nb|\r\nc", "\r\n\r\n[…]", 0},
 		{"command", "a|\n/hold cancel", "\n\n[…]", 8},
 		{"code span", "a| `b @ann fixes #1 ccccccccc`", "\n\n[…]", 18},
@@ -52,6 +53,9 @@ func TestTruncateLimits(t *testing.T) {
 	for body, limit := range map[string]int{"": 0, "é": 1, "```\na": 5} {
 		got, err := prmeta.Truncate(body, limit)
 		check(t, body, []any{got, err}, []any{body, nil})
+	}
+	if got, err := prmeta.Truncate(strings.Repeat("word ", prmeta.MaxSize/4), prmeta.MaxSize); len(got) < prmeta.MaxSize-20 {
+		t.Errorf("the greatest limit gives %d bytes, %v", len(got), err)
 	}
 	for _, unit := range []string{"word ", "a", "é"} {
 		got, err := prmeta.Truncate(strings.Repeat(unit, prmeta.MaxSize+1), prmeta.MaxGitHubBody)
