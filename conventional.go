@@ -482,11 +482,27 @@ func (c *changes) readSections(r *parseState, list sections) {
 	if !c.hasBang && commonTypes.has(c.title.Type) {
 		checkBreaking(r, &s)
 	}
-	lacksText := c.hasBang && c.list[0].Breaking && len(c.breaking) == 0
-	if lacksText && holdsProse(s.text) && !opensTask(s.text) && !deniesBreaking(firstLine(s.text)) {
+	if !c.hasBang || !c.list[0].Breaking || len(c.breaking) > 0 {
+		return
+	}
+	if s = r.withoutLastNames(s); holdsProse(s.text) && !opensTask(s.text) && !deniesBreaking(firstLine(s.text)) {
 		c.title.BreakingText, c.list[0].BreakingText = s.text, s.text
 		c.breaking, c.breakingTexts = []extent{s.extent}, []string{s.text}
 	}
+}
+
+// withoutLastNames returns s without the lines like "Closes #1" that end it. They are about the
+// whole change, and stand there only because s is the last section.
+func (r *parseState) withoutLastNames(s section) section {
+	for i := r.lineAt(s.end - 1); s.text != "" && i < len(r.lines); i-- {
+		l := &r.lines[i]
+		text, isLast := strings.CutSuffix(s.text, "\n"+l.whole().trim(r.text).of(r.text))
+		if !isLast || !r.hasOnlyNames(l) || r.isWrapped(i) {
+			break
+		}
+		s.text, s.end = space.trimRight(text), r.lines[i-1].end
+	}
+	return s
 }
 
 // checkBreaking warns of the first denial that release tools will take for a breaking change, or
@@ -499,7 +515,7 @@ func checkBreaking(r *parseState, s *section) {
 		switch at := r.lines[i].content(); {
 		case ok && b.isSeenByTools() && deniesBreaking(r.answerTo(b, i)):
 			denied = cmp.Or(denied, at)
-		case ok && b.isSeenByTools() && b.isFooter():
+		case ok && b.isSeenByTools() && b.isFooter() && b.marks == "":
 			return // the release is a major one, as the author means
 		case ok && r.declaresBreaking(b, i), s.holds(at.start) && r.sectionDeclares(s, i):
 			missed = cmp.Or(missed, at)
@@ -526,10 +542,10 @@ func (d *document) sectionDeclares(s *section, i int) bool {
 	return l.inner == s.start && !opensTask(s.text) && surelyBreaks(firstLine(s.text))
 }
 
-// isSeenByTools reports whether semantic-release takes b for a footer. It ignores case, but
-// wants the singular and a colon right after it.
+// isSeenByTools reports whether some version of semantic-release takes b for a footer. It ignores
+// case and asterisks, but wants the singular and a colon right after it.
 func (b breakingLine) isSeenByTools() bool {
-	isPlain := b.marks == "" && (b.bullet == 0 || b.bullet == '*')
+	isPlain := star.all(b.marks) && (b.bullet == 0 || b.bullet == '*')
 	return isPlain && hasSuffixFold(b.key, "change") && colon.at(b.rest, 0)
 }
 

@@ -38,6 +38,7 @@ func TestBreakingSection(t *testing.T) {
 	const heading = "## Summary\na\n\n## Breaking changes\n"
 	for _, tt := range []struct{ name, title, body, want string }{
 		{"with a mark", "feat!: a", heading + "Use -b.\n<!-- c -->\n\n## Testing\nd", "Use -b."},
+		{"above a closing line", "feat!: a", heading + "Use -b.\n\nCloses #1\ncc @ann", "Use -b."},
 		{"without one", "feat: a", heading + "Use -b.", ""},
 		{"a none", "feat!: a", heading + "None.", ""},
 		{"only boxes", "feat!: a", heading + "- [x] Yes\n- [ ] No", ""},
@@ -69,6 +70,7 @@ func TestMalformedBreaking(t *testing.T) {
 		{"a section's box", "fix: a\n\n## Breaking change?\n- [x] Yes\n- [ ] No", missed},
 		{"a ticked box", "fix: a\n\n- [ ] Fix\n- [x] Breaking change (b goes)", missed},
 		{"a denial", "fix: a\n\nBREAKING CHANGE: none", denied},
+		{"a denial in bold", "fix: a\n\n**Breaking change:** no", denied},
 		{"a denial in lower case", "fix: a\n\n* breaking change: No.", denied},
 
 		{"a proper footer", "fix: a\n\nBREAKING CHANGE: b goes", ""},

@@ -186,6 +186,10 @@ var (
 		summarise, summarize, type, write, your`)
 	formWords = words(`your release note, your release notes, your changelog, your change,
 		this pr, this pull request, your pr, your pull request`)
+	// plainRequests open a request whatever follows them.
+	plainRequests = words(`describe the change, describe the changes, summarise the change,
+		summarise the changes, summarize the change, summarize the changes, replace me, replaceme,
+		fill me in, todo:, tbd:`)
 	// formNouns are what a template asks to have "here", or names in brackets.
 	formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
 		changes, sentence`)
@@ -206,7 +210,7 @@ func isPlaceholderNote(text string) bool {
 		return true
 	case isEnclosed(text) && !strings.ContainsAny(text, "=@:"): // "<short description>"
 		return formNouns.occursIn(core) && !saysNone(core)
-	case offersChoices(text):
+	case offersChoices(text), plainRequests.opens(core), hasSuffixFold(core, " goes here"):
 		return true
 	}
 	return requestVerbs.opens(core) && speaksOfForm(core)

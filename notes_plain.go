@@ -74,8 +74,10 @@ var (
 		partTitle: "title", partBody: "body", partTitle | partBody: "commit, all",
 	})
 	// hintOpeners open a quote that tells the author what to write, and seldom a note.
-	hintOpeners = words(`please, if, describe, enter, explain, write, summarise, summarize, leave,
-		e.g., example, for example, note, tip, hint`)
+	hintOpeners = words(`please, describe, enter, explain, write, summarise, summarize, leave,
+		if you, if applicable, if none, if not, e.g., example, for example, note, tip, hint`)
+	// remarkOpeners open a "Notes:" that is for reviewers, like "Notes: this is slow".
+	remarkOpeners = words("i, we, this, these, that, it, there, see, please, also")
 	// updateVerbs open a title like "Bump x to 1.2", below which a changelog is x's.
 	updateVerbs = words("bump, bumps, update, upgrade, roll")
 )
@@ -323,7 +325,7 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 		return false
 	case l.continues, !isCapitalised(nr.liveText(l)):
 		return false
-	case blank.all(n.text) && !hasBullets:
+	case blank.all(n.text) && !hasBullets, remarkOpeners.opens(blank.trimLeft(n.text)):
 		return false
 	}
 	for i := end; i < len(nr.lines); i++ {

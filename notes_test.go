@@ -208,6 +208,10 @@ func TestPlaceholderNotes(t *testing.T) {
 		{"a request for here", "_Write the release note here._", prmeta.NoteEmpty},
 		{"a request about the pull request", "Describe what this PR\nchanges for users.", prmeta.NoteEmpty},
 
+		{"a request with no more words", "Describe the change for users.", prmeta.NoteEmpty},
+		{"a reminder", "TODO: ask Ann", prmeta.NoteEmpty},
+		{"a label for the place", "The entry goes here", prmeta.NoteEmpty},
+
 		{"an imperative", "Add a release notes page", prmeta.NotePresent},
 		{"an address to users", "Add your own themes", prmeta.NotePresent},
 		{"a link to more", "Add a summary view, as shown [here](https://example.com).", prmeta.NotePresent},
@@ -249,6 +253,8 @@ func TestNotesLeaveSentencesWhole(t *testing.T) {
 		want       prmeta.NoteStatus
 	}{
 		{"a paragraph after a none", "Changelog-None: the old test only\nread the header.", prmeta.NoteNone},
+		{"a reason with few plain words", "Changelog-None: 'a' and 'b' are\nonly tests.", prmeta.NoteNone},
+		{"a remark for reviewers", "Notes: this is slow on big inputs.", prmeta.NoteMissing},
 		{"a wrapped reason", "Release note: None, since it is all in\nthe tests.", prmeta.NoteNone},
 		{"a sentence about the setting", "NO_CHANGELOG=1 now skips the check.", prmeta.NoteMissing},
 		{"a tool's name", "changelog-check: run on forks", prmeta.NoteMissing},

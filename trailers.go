@@ -108,7 +108,7 @@ func findGitTrailers(d *document, merged *mergeText) {
 	// Git never takes the first paragraph, though a body may be a sign-off alone.
 	isFirst := space.skipBack(text, p.start) <= d.body
 	isBody := !d.followsGit && (d.mode == modePR || !d.titled)
-	if isFirst && (!isBody || !opensToolFooter(p.of(text))) {
+	if isFirst && (!isBody || !isToolsParagraph(p.of(text))) {
 		return
 	}
 	d.trailerBlock = p
@@ -118,6 +118,18 @@ func findGitTrailers(d *document, merged *mergeText) {
 	for _, e := range d.gitTrailers {
 		endOpenFence(d, e.start)
 	}
+}
+
+// isToolsParagraph reports whether a paragraph of trailers is surely that, and not prose like
+// "cache: keep entries longer". It has a tool's footer, or a note among other lines.
+func isToolsParagraph(p string) bool {
+	hasSeveral := strings.Contains(p, "\n")
+	for line := range strings.SplitSeq(p, "\n") {
+		if _, isNote := parseNoteLine(line); isNote && hasSeveral || opensToolFooter(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutFinalRegions returns the live text less the comments and regions that end it.
@@ -364,7 +376,9 @@ func (r *parseState) isCutShort(i int, value string) bool {
 	if next.is(syntaxField|syntaxNote|syntaxCommand) || isGitsOwn(r.liveText(next)) {
 		return false
 	}
-	return readsAsSentence(value) && !endsInAddress(value) && !r.hasOnlyNames(next)
+	goesOn := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
+	return (readsAsSentence(value) || goesOn && isSentence(value)) && !endsInAddress(value) &&
+		!r.hasOnlyNames(next)
 }
 
 // readsAsSentence reports whether value has a run of plain words, unlike "ann, bo, cy", "Ann van
@@ -507,7 +521,7 @@ func (r *parseState) isFooter(i int, t *trailer, atEnd bool) bool {
 		return false
 	case r.isAssignment(i) && i > 0 && r.lastByte(&r.lines[i-1]) == ':': // "To try it, run:"
 		return false
-	case r.isAssignment(i) && t.isTag(), citesCommit(t.value) && strings.HasSuffix(t.value, `")`):
+	case r.isAssignment(i) && r.isTag(i, t), citesCommit(t.value) && strings.HasSuffix(t.value, `")`):
 		// These shapes are plain enough to count anywhere.
 	case !atEnd || t.isRemark():
 		return false
@@ -518,11 +532,14 @@ func (r *parseState) isFooter(i int, t *trailer, atEnd bool) bool {
 	return !isInSentence && !r.isAnswer(i)
 }
 
-// isTag reports whether t, which has a "=", is like "NO_DOC=test fix" or "TEST=by hand". Any other
-// such line of several words is more likely a command, like "CC=clang make".
-func (t *trailer) isTag() bool {
+// isTag reports whether t, which has a "=" and starts on line i, is like "NO_DOC=test fix" or
+// "TEST=by hand", or stands directly above a footer. Any other such line of several words is more
+// likely a command, like "CC=clang make".
+func (r *parseState) isTag(i int, t *trailer) bool {
 	excuses := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
-	return (excuses || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
+	next := r.hangingEnd(i)
+	aboveFooter := next < len(r.lines) && r.lines[next].continues && r.roles[next].has(roleTrailer)
+	return (excuses || aboveFooter || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
 }
 
 // isShellSetting reports whether the text after a "=" opens a command or a sentence about a

@@ -25,6 +25,9 @@ func TestTrailers(t *testing.T) {
 	} {
 		check(t, tt.name, keysAndValues(parseCommit(t, tt.text).Trailers), tt.want)
 	}
+	check(t, "a body of fields and a sign-off", len(parseBody(t, "Bug: 1\n"+signOff).Trailers), 2)
+	check(t, "a body of a field and a note", len(parseBody(t, "Bug: 1\nChangelog: a").Trailers), 2)
+	check(t, "a body of fields alone", len(parseBody(t, "ui: a\ndb: b").Trailers), 0)
 	check(t, "a body of one sign-off", len(parseBody(t, signOff).Trailers), 1)
 }
 
@@ -59,6 +62,7 @@ func TestFootersAreNoProse(t *testing.T) {
 		{
 			"excuses that hang", "NO_DOC=it is not in a\n       release\nNO_TEST=ci", "NO_DOC=it is not in a release NO_TEST=ci",
 		},
+		{"any key among footers", "DOC=not needed here\nAcked-by: A", "DOC=not needed here Acked-by=A"},
 		{"Chromium's", "BUG=none\nTEST=ran it by hand", "BUG=none TEST=ran it by hand"},
 		{"a list of logins", "Reviewers: ann, bo, cy, di", "Reviewers=ann, bo, cy, di"},
 		{"a team", "Reviewed-by: the storage team", "Reviewed-by=the storage team"},
