@@ -176,10 +176,10 @@ func signatureFinders(d *document, l *line) []signatureFinder {
 	return findersForParagraph
 }
 
-// signatureOpenings are the first plain words of each row of signatures. They rule out nearly
-// every line at a glance.
+// signatureOpenings are the first plain words of each row of signatures, and of a pledge. They
+// rule out nearly every line at a glance.
 var signatureOpenings = func() *wordSet {
-	set := new(wordSet)
+	set := words(pledgeOpenings.phrases...)
 	for _, rows := range signatures {
 		for i := range rows {
 			set.add(rows[i].opening())
@@ -192,18 +192,16 @@ var signatureOpenings = func() *wordSet {
 func signatureEnd(d *document, i int) int {
 	from := signatureStart(d, &d.lines[i])
 	switch {
-	case from < 0:
+	case from < 0 || !signatureOpenings.opens(d.text[from:]):
 		return i
 	case pledgeOpenings.opens(d.text[from:]):
 		return pledgeEnd(d, i, from)
-	case !signatureOpenings.opens(d.text[from:]):
-		return i
 	}
 	// The signature may be wrapped, and the author may have written directly below it. So it is
 	// tried on fewer and fewer lines.
 	const mostLines, longest = 8, 2000
 	end := i + 1
-	for end < i+mostLines && mayJoin(d, end) && d.adjacent(end) && !d.lines[end].item {
+	for end < i+mostLines && mayWrapSignature(d, end) {
 		end++
 	}
 	for ; end > i; end-- {
@@ -217,6 +215,16 @@ func signatureEnd(d *document, i int) int {
 		}
 	}
 	return i
+}
+
+// mayWrapSignature reports whether a signature above line i may have been wrapped onto it. Not if
+// the line may open one itself, so that no line is tried as a part of many.
+func mayWrapSignature(d *document, i int) bool {
+	if !mayJoin(d, i) || !d.adjacent(i) || d.lines[i].item {
+		return false
+	}
+	from := signatureStart(d, &d.lines[i])
+	return from < 0 || !signatureOpenings.opens(d.text[from:])
 }
 
 // signatureStart returns where a signature would start on l, after any emoji, emphasis or "#", or

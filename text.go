@@ -299,7 +299,8 @@ func (f *finder) search(s, needle string, from int) {
 		if end += i + 1; i < 0 {
 			return
 		}
-		if start := end - len(needle); s[start] == needle[0] && s[start:end] == needle {
+		start := end - len(needle)
+		if len(needle) == 1 || s[start] == needle[0] && s[start:end] == needle {
 			f.after = start + 1
 			return
 		}
