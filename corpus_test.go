@@ -79,14 +79,13 @@ var corpusSets = []struct {
 	{"writes", nil, false},
 }
 
-// knownMisses returns the records, each as "SET ID", that the package gets wrong, and the
-// reason for each. A record whose reason is "pending" is being fixed, and may be right or wrong.
-func knownMisses(t *testing.T) map[string]string {
+// knownMisses returns the records, each as "SET ID", that the package gets wrong.
+func knownMisses(t *testing.T) map[string]bool {
 	t.Helper()
-	known := map[string]string{}
+	known := map[string]bool{}
 	for line := range strings.Lines(readFile(t, "testdata/known-misses")) {
 		if fields := strings.Fields(line); len(fields) > 2 && fields[0] != "#" {
-			known[fields[0]+" "+fields[1]] = strings.Join(fields[2:], " ")
+			known[fields[0]+" "+fields[1]] = true
 		}
 	}
 	return known
@@ -101,11 +100,11 @@ func TestCorpusAgreement(t *testing.T) {
 			for _, r := range records {
 				misses, name := r.misses(set.calls), set.name+" "+r.ID
 				switch {
-				case len(misses) > 0 && known[name] == "":
+				case len(misses) > 0 && !known[name]:
 					t.Errorf("new miss: %s: %s", name, strings.Join(misses, "; "))
 				case len(misses) > 0:
 					t.Logf("known miss: %s: %s", name, strings.Join(misses, "; "))
-				case known[name] != "" && known[name] != "pending":
+				case known[name]:
 					t.Errorf("now right: %s; take it out of testdata/known-misses", name)
 				default:
 					right++
