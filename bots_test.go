@@ -68,7 +68,7 @@ func TestUnmarkedGeneratedText(t *testing.T) {
 		{"a requester by a run", "Requested by Ada Q Smith (ada@example.com)\nhttps://app.devin.ai/sessions/1"},
 		{"Copybara's lines", "--\n1a2b3c4d by Ada Q <ada@example.com>:"},
 		{"Dependabot's metadata", "---\nupdated-dependencies:\n- dependency-name: x\n..."},
-		{"Renovate's settings with a list", "### Configuration\n\n📅 **Schedule**: b\n\n- c\n  - d\n\n🔕 **Ignore**: e"},
+		{"Renovate's lists", "### Configuration\n\n📅 **Schedule**: b\n\n- c\n  - d\n\n🔕 **Ignore**: e"},
 		{"Renovate's settings with shortcodes", "### Renovate configuration\n\n:date: **Schedule**: b"},
 	} {
 		pr := parseCommit(t, "T\n\nAdds a flag.\n\n"+tt.added)
