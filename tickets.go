@@ -359,7 +359,8 @@ func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
 func (ls *links) insertTicket(e extent, project string, number int) {
 	if !overlaps(ls.tickets, e) {
 		ticket := link{extent: e, key: strings.ToUpper(project) + "-" + strconv.Itoa(number)}
-		ls.tickets = slices.Insert(ls.tickets, len(ls.tickets)-len(endingAfter(ls.tickets, e.start)), ticket)
+		above := len(ls.tickets) - len(endingAfter(ls.tickets, e.start))
+		ls.tickets = slices.Insert(ls.tickets, above, ticket)
 	}
 }
 

@@ -103,7 +103,7 @@ func (o *options) flags() *flag.FlagSet {
 
 	f.StringVar(&o.parser.Repo, "repo", "", "the home repository, `owner/name`, which fills in a "+
 		"bare #1")
-	f.StringVar(&o.parser.Author, "author", "", "the author's `login`, whom a bare /assign or /cc means")
+	f.StringVar(&o.parser.Author, "author", "", "the author's `login`, for a bare /assign or /cc")
 	f.StringVar(&o.parser.Host, "host", "", "the home `host` (default: the forge's public one)")
 	f.StringVar((*string)(&o.parser.Forge), "forge", "",
 		"the `name` of the forge: github, gitlab or gitea (default: as the merge header implies, "+

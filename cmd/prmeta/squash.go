@@ -63,7 +63,8 @@ func (r *request) addCredits(message string, commits []commit) (string, error) {
 	}
 	var lines strings.Builder
 	for _, c := range credits {
-		if c = c.withLogin(logins); !seen[c.identity()] && (c.key == signOffKey || !r.isAuthor(c.Person)) {
+		c = c.withLogin(logins)
+		if !seen[c.identity()] && (c.key == signOffKey || !r.isAuthor(c.Person)) {
 			seen[c.identity()] = true
 			fmt.Fprintf(&lines, "%s: %s <%s>\n", c.key, c.Name, c.Address)
 		}
@@ -84,7 +85,8 @@ func creditsOf(commits []commit) (credits []credit, err error) {
 	for _, c := range commits {
 		for _, a := range c.Authors {
 			if a.Email != "" { // a forge credits nobody without one
-				credits = append(credits, newCredit(coAuthorKey, prmeta.Person{Name: a.Name, Address: a.Email}))
+				author := prmeta.Person{Name: a.Name, Address: a.Email}
+				credits = append(credits, newCredit(coAuthorKey, author))
 			}
 		}
 		pr, err := prmeta.ParseCommit(c.MessageHeadline + "\n\n" + c.MessageBody)
