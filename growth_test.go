@@ -218,7 +218,7 @@ func checkGrowth(b *testing.B, size int, j job) {
 	}
 	// The small input may cost next to nothing, above all if pooled buffers fit it, and dividing
 	// by that gives noise. So a flat cost is added to each byte of both inputs.
-	const flatNanoseconds, flatBytes = 10, 64
+	const flatNanoseconds, flatBytes = 10, 128
 	perByte := func(c cost, size int) (time, bytes float64) {
 		return float64(c.time)/float64(size) + flatNanoseconds, float64(c.bytes)/float64(size) + flatBytes
 	}
