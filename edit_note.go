@@ -17,8 +17,9 @@ import (
 // release-note heading if there is one, or else at the end, above any trailers.
 //
 // It deletes only what is surely the old note: a fence's content, or the first paragraph
-// or list of a note that has no fence. The rest of such a note stays as prose, and so do
-// its closing references, and a first line like "CHANGELOG: add 1.2", which may be a title.
+// or list of a note that has no fence, with any lists under "### Added" and the like.
+// The rest of such a note stays as prose, and so do its closing references, and a first line
+// like "CHANGELOG: add 1.2", which may be a title.
 //
 // A fence is longer than any in the note, so the note cannot break out of it. [Parse]
 // gives the note back, trimmed and without comments: "NONE" gives [NoteNone] and
@@ -119,7 +120,11 @@ func (ed *editor) planInOwnForm(content string) []edit {
 		content = "" // the label says it
 	}
 	// The edit takes the label in, since a trailer that starts there changes too.
-	text := ed.text[n.whole.start:n.start] + content + ed.text[n.end:n.whole.end]
+	label, after := ed.text[n.whole.start:n.start], ed.text[n.end:n.whole.end]
+	if strings.HasSuffix(label, ":") && content != "" { // the old note was empty
+		label, after = label+" ", blank.trimLeft(after)
+	}
+	text := label + content + after
 	switch rest := ed.remains(n); {
 	case rest == "":
 	case ed.headingOfNote(n) == nil: // below the label, it would be more of the note
@@ -202,8 +207,8 @@ func (ed *editor) remains(n *note) string {
 	switch {
 	case n.empty(), ed.lines[first].kind == lineFence && ed.lines[first].end >= n.end:
 		return ""
-	case ed.lines[first].kind != lineProse && !ed.roles[first].has(roleHeading):
-		return n.whole.of(ed.text) // it opens with a subheading or a sample
+	case ed.lines[first].kind != lineProse && !ed.roles[first].has(roleHeading) && !ed.headsChanges(first):
+		return n.whole.of(ed.text) // it opens with another subheading, or a sample
 	}
 	last := first
 	for last+1 < len(ed.lines) && ed.lines[last+1].start < n.whole.end && ed.inSameBlock(first, last+1) {
@@ -228,13 +233,20 @@ func joinRemains(closers []string, below string) string {
 	return strings.Trim(strings.Join(closers, "\n")+"\n\n"+asLines(below), "\n")
 }
 
-// inSameBlock reports whether line i carries on the paragraph or list that line first opens.
+// inSameBlock reports whether line i carries on the paragraph or list that line first opens. The
+// lists of a changelog count as one.
 func (ed *editor) inSameBlock(first, i int) bool {
 	l := &ed.lines[i]
-	if ed.lines[first].item {
-		return l.item || l.continues || l.inner > l.start
+	if ed.lines[first].item || ed.headsChanges(first) {
+		return l.item || l.continues || l.inner > l.start || ed.headsChanges(i)
 	}
 	return l.continues
+}
+
+// headsChanges reports whether line i is a subheading like "### Added".
+func (ed *editor) headsChanges(i int) bool {
+	l := &ed.lines[i]
+	return l.kind == lineHeading && changeKinds.has(trimPunctuation(ed.liveText(l)))
 }
 
 // placeForNote returns where a first note goes.

@@ -68,6 +68,8 @@ func TestSetReleaseNote(t *testing.T) {
 
 		{"typed line", "Changelog-Fixed: a\n", "N", "Changelog-Fixed: N\n"},
 		{"first line that is a sentence", "Changelog: A b.\n", "N.", "Changelog: N.\n"},
+		{"empty line", "a\n\nChangelog-Fixed: \n", "N", "a\n\nChangelog-Fixed: N\n"},
+		{"lists under subheadings", "## Changelog\n### Added\n- a\n\n### Fixed\n- b\n", "N", "## Changelog\nN\n"},
 		{"tags", "## Changelog\n[General][Fixed] - a", "N", "## Changelog\n[General][Fixed] - N"},
 		{"word that stands for the title", "a\n\nChangelog: Title", "N", "a\n\nChangelog: N"},
 		{"brackets", "a\n\n[ChangeLog][Core] b", "N", "a\n\n[ChangeLog][Core] N"},

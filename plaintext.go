@@ -29,7 +29,7 @@ type plainWriter struct {
 	// These describe what was written last.
 	above       *line // its last line in the body, or nil if it is to stand apart
 	isHeading   bool
-	isAsWritten bool // it is an entry or a marker, and in no list
+	isAsWritten bool // it is an entry, and in no list
 	listWidth   int  // the width of its list markers and indentation
 }
 
@@ -129,8 +129,8 @@ func (w *plainWriter) writeApart(text string) {
 	w.above, w.hasProse = nil, true
 }
 
-// writeAsWritten writes the text at e, which starts on line i, as one line with its markup. It
-// returns the line after e. Only a list item, or more such text, stands directly beside it.
+// writeAsWritten writes the entry at e, which starts on line i, as one line with its markup. It
+// returns the line after e. Only a list item or another entry stands directly beside it.
 func (w *plainWriter) writeAsWritten(i int, e extent) (end int) {
 	l, end := &w.lines[i], w.lineAt(e.end-1)+1
 	if !l.item && !w.isAsWritten {
@@ -153,10 +153,13 @@ func (w *plainWriter) writeFence(f *fence) {
 // writeCode writes code with enough indentation that it is code below a list too.
 func (w *plainWriter) writeCode(code string) {
 	indent := strings.Repeat(" ", min(w.listWidth, messageWidth/2)) + gitIndent
-	if w.isCodeProse {
+	if code = strings.Trim(dedent(code), "\n"); w.isCodeProse {
+		if first, rest, _ := strings.Cut(code, "\n\n"); w.isTitleAgain(first) {
+			code = rest
+		}
 		indent = ""
 	}
-	w.writeApart(guarded(indentLines(strings.Trim(dedent(code), "\n"), indent)))
+	w.writeApart(guarded(indentLines(code, indent)))
 }
 
 // writeHeading writes a heading that has its line to itself as a label, like "Motivation:". The
@@ -212,23 +215,25 @@ func hasAllWords(text, part string) bool {
 // and returns the line after it.
 func (w *plainWriter) writeParagraph(first int, h *label) (end int) {
 	l := &w.lines[first]
-	lines := []string{w.firstLineOf(l, h)}
+	var b strings.Builder
+	b.WriteString(w.firstLineOf(l, h))
 	for end = first + 1; end < len(w.lines) && w.lines[end].continues; end++ {
 		next := &w.lines[end]
 		if !w.isProse(end) || w.roles[end] != roleNone {
 			break
 		}
-		indent := ""
+		b.WriteString("\n")
 		if !next.quoted && !next.html {
-			indent = blank.prefix(w.text[next.start:])
+			b.WriteString(blank.prefix(w.text[next.start:]))
 		}
-		lines = append(lines, indent+w.ownText(next.content()))
+		b.WriteString(w.ownText(next.content()))
 	}
-	written := strings.Join(lines, "\n")
-	if w.closedTags["pre"] && strings.Contains(written, "<pre>") {
+	written := b.String()
+	if w.closedTags["pre"] && strings.Contains(written, "<pre") {
 		w.writeCode(written)
 		return end
 	}
+	written = unfoldHidden(written)
 	markers := w.markersOf(l)
 	text := w.withoutMarkup(written, l)
 	// A forge and a release tool see no entry in "**feat: x**", and must not come to see one.
@@ -239,6 +244,16 @@ func (w *plainWriter) writeParagraph(first int, h *label) (end int) {
 		w.write(guarded(wrapParagraph(markers, text)), l, &w.lines[end-1])
 	}
 	return end
+}
+
+// unfoldHidden returns the paragraph with each code span, tag and link's target on one line, so
+// that nothing in them can come to open a line of the message.
+func unfoldHidden(paragraph string) string {
+	scanner := inlineScanner{src: paragraph}
+	scanner.finishParagraph(len(paragraph))
+	return new(source).splice(paragraph, convert(scanner.found, func(h *hidden) edit {
+		return edit{h.extent, strings.ReplaceAll(h.of(paragraph), "\n", " ")}
+	}))
 }
 
 // firstLineOf returns the text of l, whose label is h or nil, without the marks of a heading or a
@@ -330,7 +345,7 @@ func (r *markupRemover) read(pos int) int {
 		return pos + 2
 	case '`':
 		if span, ok := r.codeSpans.codeSpan(pos, len(r.text)); ok {
-			return r.replace(span.extent, strings.ReplaceAll(span.of(r.text), "\n", " "))
+			return span.end
 		}
 		return runEnd(r.text, pos)
 	case '*', '_':

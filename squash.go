@@ -82,6 +82,7 @@ type squasher struct {
 	given  settings // the caller's, before the text has settled any
 	number string   // the " (#N)" that ended the title
 	fixes  []Ref
+	blocks []extent // from a marker like "BEGIN_COMMIT_OVERRIDE" to its closer, or one alone
 
 	isFenced       bool // the prose is a commit-message section that is one block of code
 	breakingAsCode bool // as prose, the text of a breaking change would end too soon
@@ -106,8 +107,28 @@ func (s *squasher) chooseProse() {
 			break
 		}
 	}
+	s.findBlocks()
 	for _, e := range slices.Concat(s.changes.entries, s.changes.breaking) {
 		s.omit(e)
+	}
+}
+
+// findBlocks finds the blocks that release-please reads as a commit message of their own. Each is
+// written whole, with the footers and all else in it.
+func (s *squasher) findBlocks() {
+	isOpen := false
+	for i := range s.lines {
+		l := &s.lines[i]
+		if !s.roles[i].has(roleMarker) {
+			continue
+		}
+		opens := strings.Contains(s.liveText(l), "BEGIN")
+		if isOpen && !opens {
+			s.blocks[len(s.blocks)-1].end = l.end
+		} else {
+			s.blocks = append(s.blocks, l.whole())
+		}
+		isOpen = opens
 	}
 }
 
@@ -243,17 +264,25 @@ func (d draft) edited(edits []edit) draft {
 func (s *squasher) compose() draft {
 	w := newPlainWriter(&s.analysis)
 	w.isCodeProse = s.isFenced
-	written := 0 // of the breaking changes
+	next := 0 // the first breaking change that is not written yet
 	writeBreaking := func(before int) {
-		for ; written < len(s.changes.breaking) && s.changes.breaking[written].start < before; written++ {
-			w.writeApart(s.breakingFooter(written))
+		for ; next < len(s.changes.breaking) && s.changes.breaking[next].start < before; next++ {
+			if !covers(s.blocks, s.changes.breaking[next].start) {
+				w.writeApart(s.breakingFooter(next))
+			}
 		}
 	}
 	for i := 1; i < len(s.lines); {
-		if e := s.entryOrMarkerOn(i); !e.empty() {
-			writeBreaking(e.start)
-			i = w.writeAsWritten(i, e)
-		} else {
+		l := &s.lines[i]
+		switch block, entries := covering(s.blocks, l.inner), within(s.changes.entries, l.whole()); {
+		case !block.empty():
+			writeBreaking(block.start)
+			w.writeApart(guardedAs(overlaps(s.changes.breaking, block), s.withoutComments(block)))
+			i = s.lineAt(block.end-1) + 1
+		case len(entries) > 0:
+			writeBreaking(entries[0].start)
+			i = w.writeAsWritten(i, entries[0])
+		default:
 			i = w.writeBlock(i)
 		}
 	}
@@ -269,25 +298,12 @@ func (s *squasher) compose() draft {
 		w.writeApart(fenced("docs", dedent(s.withoutComments(e))))
 	}
 	for _, paragraph := range s.footerParagraphs() {
-		w.writeApart(guarded(strings.Join(paragraph, "\n")))
+		w.writeApart(guarded(paragraph))
 	}
 	if w.out.Len() == 0 {
 		return draft{head + "\n", len(head)}
 	}
 	return draft{head + "\n\n" + w.out.String(), len(head)}
-}
-
-// entryOrMarkerOn returns the entry, or the marker like "BEGIN_COMMIT_OVERRIDE", that line i
-// opens with, if any.
-func (s *squasher) entryOrMarkerOn(i int) extent {
-	l := &s.lines[i]
-	if entries := within(s.changes.entries, l.whole()); len(entries) > 0 {
-		return entries[0]
-	}
-	if s.roles[i].has(roleMarker) {
-		return l.content()
-	}
-	return extent{}
 }
 
 // breakingFooter returns the i'th breaking change as a footer. One that is in bold, in a list or
@@ -306,7 +322,7 @@ func (s *squasher) breakingFooter(i int) string {
 	default: // a list or a fence
 		rest = "\n" + text
 	}
-	return strings.TrimSpace(key + guarded(rest))
+	return strings.TrimSpace(key + guarded(indentActing(rest)))
 }
 
 // definitionsFor returns the definitions of the links like "[guide][1]" that text has.
@@ -327,14 +343,14 @@ func (s *squasher) definitionsFor(text string) string {
 	return guarded(strings.Join(lines, "\n"))
 }
 
-// noteBlock returns n in the author's form, or "" if it goes among the footers.
+// noteBlock returns n in the author's form, or "" if it goes among the footers or in a block.
 func (s *squasher) noteBlock(n *note) string {
 	switch {
 	case n.whole.empty() && n.none:
 		return "Release note: none"
 	case n.whole.empty():
 		return fenced(noteTagFor(n.typ), n.text)
-	case s.isFooter(n):
+	case s.isFooter(n), covers(s.blocks, n.start):
 		return ""
 	}
 	first := s.lineAt(n.whole.start)
@@ -344,10 +360,9 @@ func (s *squasher) noteBlock(n *note) string {
 		}
 		return fenced(strings.TrimSpace(f.info.of(s.text)), n.text)
 	}
-	text := guardedButForBreaking(strings.TrimSpace(dedent(s.withoutComments(n.whole))))
-	if !s.isBreaking() { // if it is, this note may be where the author says so
-		text = guarded(text)
-	}
+	text := strings.TrimSpace(dedent(s.withoutComments(n.whole)))
+	// If the change is breaking, this note may be where the author says so.
+	text = guardedAs(s.isBreaking(), indentActing(text))
 	if h := s.headingOfNote(n); h != nil {
 		return s.labelOfNote(h, n) + text
 	}
@@ -404,16 +419,18 @@ func (a *analysis) headingOfNote(n *note) *heading {
 // indented, which a reader takes off again.
 func fenced(tag, text string) string {
 	content := asLines(text)
-	if guarded(content) != content {
+	if guarded(content) != content || countActing(content) > 0 {
 		content = guarded(indentLines(content, " "))
 	}
 	return renderFence(tag, noteContent(content))
 }
 
-// footerParagraphs returns the lines of the footers that git does not take for trailers, and
-// then those that it does, with git's own "(cherry picked from commit 1a2b3c4)".
-func (s *squasher) footerParagraphs() [2][]string {
-	var others, trailers []string
+// footerParagraphs returns the footers that git does not take for trailers, and then those that it
+// does, with git's own "(cherry picked from commit 1a2b3c4)". It leaves out those that are written
+// elsewhere.
+func (s *squasher) footerParagraphs() [2]string {
+	var others []string
+	var trailers []edit      // each line, at its place in the body
 	isNote := map[int]bool{} // by the start of the footer
 	for i := range s.notes.list {
 		if n := &s.notes.list[i]; s.isFooter(n) {
@@ -421,27 +438,29 @@ func (s *squasher) footerParagraphs() [2][]string {
 		}
 	}
 	for _, t := range s.footers {
-		line := unfold(s.withoutComments(t.extent))
-		role := s.roleAt(t.start)
+		line, role := unfold(s.withoutComments(t.extent)), s.roleAt(t.start)
 		switch _, _, isTrailer := cutTrailer(line); {
-		case role.has(roleNote) && !isNote[t.start], overlaps(s.changes.entries, t.extent):
+		case role.has(roleNote) && !isNote[t.start],
+			covers(s.changes.entries, t.start), covers(s.blocks, t.start):
+			continue
 		case line == t.key+" "+t.value: // "Refs #88" would keep git from seeing any trailer
-			trailers = append(trailers, t.key+": "+t.value)
+			line = t.key + ": " + t.value
 		case !isTrailer:
 			others = append(others, line)
+			continue
 		case t.isRemark() && !role.has(roleNote): // git joins an indented line to its trailer
-			trailers = append(trailers, strings.ReplaceAll(wrap("", line), "\n", "\n "))
-		default:
-			trailers = append(trailers, line)
+			line = strings.ReplaceAll(wrap("", line), "\n", "\n ")
 		}
+		trailers = append(trailers, edit{t.extent, line})
 	}
 	for i := range s.lines {
-		text := s.withoutComments(s.lines[i].content())
-		if s.roles[i] == roleTrailer && hasPrefixFold(text, pickPrefix) {
-			trailers = append(trailers, strings.TrimSpace(text))
+		if l := &s.lines[i]; s.roles[i] == roleTrailer && hasPrefixFold(s.text[l.inner:], pickPrefix) {
+			trailers = append(trailers, edit{l.content(), unfold(s.withoutComments(l.content()))})
 		}
 	}
-	return [...][]string{others, unique(trailers)}
+	sortByStart(trailers)
+	lines := unique(convert(trailers, func(e *edit) string { return e.text }))
+	return [...]string{strings.Join(others, "\n"), strings.Join(lines, "\n")}
 }
 
 // releaseFacts returns the facts of a that a squash message must keep. They are the same wherever
@@ -609,25 +628,33 @@ func mayAct(text string) bool {
 var actingOpeners = words(revertPrefix, revertPrefix+"s", pickPrefix,
 	overrideBegin, overrideEnd, nestedBegin, nestedEnd)
 
-// guarded returns text with no marker that skips CI or a release, and no line that git or a tool
-// outside this package would act on.
-func guarded(text string) string {
+// indentActing indents each line of text but the first that may act. The text is a note or a
+// breaking change, so such a line is in its code, which release tools do not tell from prose.
+func indentActing(text string) string {
 	var b strings.Builder
-	for line := range strings.Lines(guardedButForBreaking(text)) {
-		if gap := breakingWordsGap(line); gap >= 0 {
-			line = line[:gap] + "\u00a0" + line[gap+1:]
+	for line := range strings.Lines(text) {
+		if b.Len() > 0 && mayAct(strings.TrimRight(line, "\n")) && !opensFence(line) &&
+			breakingWordsGap(line) < 0 {
+			b.WriteByte(' ')
 		}
 		b.WriteString(line)
 	}
 	return b.String()
 }
 
-// guardedButForBreaking is like guarded, but lets text declare a breaking change.
-func guardedButForBreaking(text string) string {
+// guarded returns text with no marker that skips CI or a release, and no line that git or a tool
+// outside this package would act on.
+func guarded(text string) string { return guardedAs(false, text) }
+
+// guardedAs is like guarded, but lets text declare a breaking change if isBreaking is set.
+func guardedAs(isBreaking bool, text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(defuseWith(text, directiveBreaks)) {
 		if needsIndent(line) {
 			b.WriteByte(' ')
+		}
+		if gap := breakingWordsGap(line); gap >= 0 && !isBreaking {
+			line = line[:gap] + "\u00a0" + line[gap+1:]
 		}
 		b.WriteString(line)
 	}

@@ -108,6 +108,8 @@ func TestSquashKeepsFacts(t *testing.T) {
 
 		unchanged("long entry", "b\n\nfix(c): **d** "+mostOfLine+"end\nperf: e\n\nf"),
 		unchanged("override", "b\n\nBEGIN_COMMIT_OVERRIDE\nfix: c\nEND_COMMIT_OVERRIDE"),
+		unchanged("footers in an override",
+			"BEGIN_COMMIT_OVERRIDE\nfix!: b\nBREAKING CHANGE: c\nRelease-As: 2.0.0\nEND_COMMIT_OVERRIDE\n\nd"),
 		{"entry below a heading", "b\n\n## More\nfix: c", "b\n\nMore:\n\nfix: c"},
 		{"breaking change", "BREAKING CHANGE: b\n\n## Why\nc", "Why:\nc\n\nBREAKING CHANGE: b"},
 		{"breaking change in bold", "- **BREAKING CHANGE:** b\n- c", "- c\n\nBREAKING CHANGE: b"},
@@ -133,7 +135,7 @@ func TestSquashKeepsFacts(t *testing.T) {
 		unchanged("docs", "b\n\n```docs\n- [Guide]: https://a.io\n```"),
 
 		{"pick", "(cherry picked from commit " + hash + ")\n\nb\n\nAcked-by: C",
-			"b\n\nAcked-by: C\n(cherry picked from commit " + hash + ")"},
+			"b\n\n(cherry picked from commit " + hash + ")\nAcked-by: C"},
 		unchanged("revert", "This reverts commit "+hash+"."),
 		{"footers, each once", "Acked-by: B\n\nc\n\nReviewed By: d\nBug: 1\nacked-by: b",
 			"c\n\nReviewed By: d\n\nAcked-by: B\nBug: 1"},
@@ -162,6 +164,10 @@ func TestSquashGainsNothing(t *testing.T) {
 		{"entry as a heading", "b\n\n## fix: c\nd", "b\n\n ## fix: c\nd"},
 		unchanged("footer in bold", "**Release-As:** 9.0.0\n\nb"),
 		unchanged("footer in a link with no text", "b\n\n[](Release-As:9.0.0)"),
+		{"footer in a tag", "b <img alt='\nRelease-As: 9.0.0' src=c>", "b <img alt=' Release-As: 9.0.0' src=c>"},
+		{"footer in a note", "```release-note\nRelease-As: 9.0.0\n```", "```release-note\n Release-As: 9.0.0\n```"},
+		{"footer in a breaking change", "BREAKING CHANGE: b\n```\nRelease-As: 9.0.0\n```",
+			"BREAKING CHANGE: b\n```\n Release-As: 9.0.0\n```"},
 		{"footer in an image's text", "b\n\n![Release-As: 9.0.0](https://a.io/c)", "b\n\nhttps://a.io/c"},
 		unchanged("revert behind an opening label", "Summary: This reverts commit 1a2b3c4\n\nb"),
 		{"line that comes to stand last", "b\n\nUser: c\n\n/hold", "b\n\n User: c"},
@@ -176,7 +182,7 @@ func TestSquashTakesTheCommitMessageSection(t *testing.T) {
 	for _, tt := range []squashCase{
 		{"filled", "Hello.\n\n## For the log\nb\n\n## Testing\nc\n\nFixes #1\n\nAcked-by: D", "b\n\nFixes #1\n\nAcked-by: D"},
 		{"empty", "Hello.\n\n## For the log\n<!-- optional -->", "Hello."},
-		{"in a fence", "Hello.\n\n## For the log\n```\nb\n\n- c\n```", "b\n\n- c"},
+		{"in a fence", "Hello.\n\n## For the log\n```\nfeat: a\n\nb\n\n- c\n```", "b\n\n- c"},
 		{"facts outside it", "This reverts commit 1a2b3c4.\n\nfix: b\n\n## For the log\nc",
 			"fix: b\n\nc\n\nThis reverts commit 1a2b3c4."},
 	} {
