@@ -379,7 +379,8 @@ func claimBreaks(text string) (edits []edit) {
 				continue
 			}
 			e := breakAt(len(strings.TrimSuffix(text[:l.start], "<")))
-			if bareURLStart().MatchString(text[e.start:]) { // it is a link only after a space
+			isLink := e.start == 0 || isAnyAt(" \t\n(*_~", text, e.start-1)
+			if isLink && bareURLStart().MatchString(text[e.start:]) { // and stays one only after a space
 				e.text += " "
 			}
 			edits = append(edits, e)
