@@ -274,28 +274,37 @@ func (f *boilerplateFinder) checkList(first int) (end int) {
 	return f.omitRemarksBelow(why, end)
 }
 
-// omitItems omits the items of a list for a reason, which may be kept. A pledge always goes. A
-// remark that the author put under a box, like "I could not run these", always stays.
+// omitItems omits the items of a list for a reason, which may be kept. A pledge always goes. The
+// author's remark inside an item always stays: one like "I could not run these", or, away from a
+// heading like "Checklist", any that is below a tick and does not address the author.
 func (f *boilerplateFinder) omitItems(why omission, first, end int) {
+	belowTick := false
 	for i := first; i < end; {
 		next := f.itemEnd(i)
-		switch text, hasBox := cutAnyBox(f.textOf(i, next)); {
-		case hasBox && isPledge(text):
+		text, hasBox := cutAnyBox(f.textOf(i, next))
+		isRemark := !hasBox && f.isIndented(i) &&
+			(firstPerson.occursIn(text) || belowTick && !f.isUnderBoxHeading() && !hasPleaseOrYou(text))
+		if hasBox {
+			belowTick = f.isTicked(&f.lines[i])
+		}
+		if hasBox && isPledge(text) {
 			f.omit(omitChecklist, i, next)
-		case hasBox || !f.isIndented(i) || !firstPerson.occursIn(text):
+		} else if !isRemark {
 			f.omit(why, i, next)
 		}
 		i = next
 	}
 }
 
-// itemEnd returns the line after the item on line i. Markdown would carry it on over a screenshot,
-// or over a line in a script with no capitals, but directly below a box those are an answer.
+// itemEnd returns the line after the item on line i. Markdown would carry it on over a
+// screenshot, a label in bold or a line in a script with no capitals, but below a box those are
+// an answer.
 func (f *boilerplateFinder) itemEnd(i int) int {
 	end := f.wrapEnd(i)
 	for j := i + 1; j < end; j++ {
-		first, _ := utf8.DecodeRuneInString(f.liveText(&f.lines[j]))
-		if f.opensUpload(j) || isCaseless(first) && !f.isIndented(j) {
+		l := &f.lines[j]
+		first, _ := utf8.DecodeRuneInString(f.liveText(l))
+		if f.opensUpload(j) || !f.isIndented(j) && (isCaseless(first) || l.label != 0) {
 			return j
 		}
 	}
@@ -497,7 +506,7 @@ func (f *boilerplateFinder) introducesBoxes(first, end int) bool {
 	case !f.isUnderBoxHeading():
 		return false
 	}
-	isLabel := endsInColon(text) || !isSentence(text) && !strings.HasSuffix(text, ".")
+	isLabel := endsInColon(text) || !isSentence(text) && !endsSentence(text, len(text))
 	return isLabel || opensPrompt(text) || hasPleaseOrYou(text) || f.isSetOff(first, end)
 }
 

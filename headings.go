@@ -217,12 +217,12 @@ func (r *parseState) underline(i int) headingLevel {
 }
 
 // underlinedLabel reads line i as an underlined heading. Authors and GitHub's squash also
-// put a rule directly below a sentence, which is then a heading only by accident.
+// put a rule directly below a sentence or an image, which is then a heading only by accident.
 func (r *parseState) underlinedLabel(i int, level headingLevel) (h label, ok bool) {
 	l, under := &r.lines[i], &r.lines[i+1]
 	text := strings.TrimSpace(r.liveText(l))
 	isStatement := strings.HasSuffix(text, ".") || strings.Contains(text, ": ")
-	if isStatement || r.hasOnlyNames(l) || isNone(text) {
+	if isStatement || r.hasOnlyNames(l) || isNone(text) || !showsWords(&r.document, l.content()) {
 		return h, false
 	}
 	h = label{topic: r.headings.of(text, maxHeadingWords), level: level, title: l.content(), body: l.end}

@@ -62,6 +62,7 @@ func TestSectionsWithoutHashes(t *testing.T) {
 		{"a sentence and an entry", "a\n\nThese are the changes:\nb\n\nfix: c\n\nd", ""},
 		{"a wrapped sentence", "It is about the\nSummary: a\nb", ""},
 		{"a command and a reference above rules", "/sig node\n---\nFixes #1\n---\na", ""},
+		{"an image above a rule", "![a](a.png)\n---\nb", ""},
 		{"a sentence above a rule", "It works on my machine now\n---\na", ""},
 	} {
 		check(t, tt.name, outline(parseBody(t, tt.body)), tt.want)
