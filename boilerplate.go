@@ -50,7 +50,8 @@ func findBoilerplate(r *parseState, o outline, spare omissions) omissions {
 	spare = append(spare[:0], make(omissions, len(r.lines))...)
 	f := boilerplateFinder{parseState: r, outline: o, found: spare}
 	for i, origin := range r.lineOrigins {
-		if origin == fromTemplate {
+		// A label in the middle of a paragraph may have turned out to head nothing.
+		if origin == fromTemplate || origin == templateHeading && !f.isHeading(i) {
 			f.found[i] = omitTemplate
 		}
 		f.usesTemplate = f.usesTemplate || origin != fromAuthor
@@ -140,8 +141,8 @@ var (
 		if appropriate, if relevant, if required`)
 
 	// options are the boxes of which an author picks one, as under "Type of change".
-	options = words(`yes, no, n/a, none, other, fix, bug, bugfix, bug fix, hotfix, feature, new feature,
-		enhancement, improvement, breaking change, refactor, refactoring, documentation,
+	options = words(`yes, no, n/a, none, other, fix, bug, bugfix, bug fix, hotfix, feature,
+		new feature, enhancement, improvement, breaking change, refactor, refactoring, documentation,
 		documentation update, docs, chore, style, code style update, performance,
 		performance improvement, maintenance, dependency update, ci, build, test, tests`)
 )
@@ -360,7 +361,8 @@ func (f *boilerplateFinder) continuesList(i int) bool {
 		return false
 	}
 	isAmidBoxes := f.lines[i].item && f.hasAnyBox(i+1) && f.adjacent(i+1) // like "- x] Docs"
-	return f.isIndented(i) || f.holdsBox(i) || f.adjacent(i) && (isAmidBoxes || f.opensChecklistItem(i))
+	return f.isIndented(i) || f.holdsBox(i) ||
+		f.adjacent(i) && (isAmidBoxes || f.opensChecklistItem(i))
 }
 
 // leadIn returns the line above line i if that introduces it, or else "". It is a paragraph of

@@ -309,10 +309,7 @@ func holdsProse(text string) bool {
 // holdsText reports whether line i has some of the author's own text.
 func (f *boilerplateFinder) holdsText(i int) bool {
 	l := &f.lines[i]
-	if f.roles[i] != roleNone || f.found[i] != kept || f.isSeparator(l) {
-		return false
-	}
-	return !f.isGenerated(l) && (len(f.templated) == 0 || !f.isTemplated(l))
+	return f.roles[i] == roleNone && f.found[i] == kept && !f.isSeparator(l) && !f.isGenerated(l)
 }
 
 // findEmptyLabels omits the short labels that have no answer, like "Issue number:" or a list of

@@ -55,29 +55,31 @@ func TestFilled(t *testing.T) {
 
 func TestRequire(t *testing.T) {
 	const missing = `the required section "testing" is missing; add a heading like "## Testing" and fill it in`
+	const empty = `the required section "Rollout" is not filled in; fill it in`
 	for _, tt := range []struct{ name, require, body, want string }{
 		{"a kind", "testing", "## How was it tested?\nBy hand.", ""},
 		{"a plain label", "testing", "Test plan: by hand", ""},
 		{"a deleted section", "testing", "## Summary\na", missing},
 		{"a name given twice", "testing,Testing", "", missing},
 		{"a quoted section", "testing", "> ## Testing\n> a", missing},
-		{"an empty section", "testing", "## QA\n<!-- a -->\n## Notes\nb", `the required section "QA" is not filled in; fill it in`},
-		{"a stub", "Rollout", "## Rollout\nTBD", `the required section "Rollout" is not filled in; fill it in`},
-		{"the template's prompt", "Rollout", "**Rollout**: \nSay when.", `the required section "Rollout" is not filled in; fill it in`},
+		{
+			"an empty section", "testing", "## QA\n<!-- a -->\n## Notes\nb",
+			`the required section "QA" is not filled in; fill it in`,
+		},
+		{"a stub", "Rollout", "## Rollout\nTBD", empty},
+		{"the template's prompt", "Rollout", "**Rollout**: \nSay when.", empty},
 		{"the second of two", "testing", "## Tests\n## Test plan\na", ""},
 		{"another spelling", " roll-out ", "## 🚀 ROLLOUT (if any):\na", ""},
 		{"a subheading", "Rollout", "## Summary\na\n### Rollout\nb", ""},
-		{
-			"an empty subheading", "Rollout", "## Summary\n### Rollout\n### Costs\nb",
-			`the required section "Rollout" is not filled in; fill it in`,
-		},
+		{"an empty subheading", "Rollout", "## Summary\n### Rollout\n### Costs\nb", empty},
 		{"text under a subheading", "Details", "# Details\n## Testing\na", ""},
 		{"a tick", "checklist", "## Checklist\n- [x] Tests pass", ""},
 		{"a note with no heading", "release-note", "Changelog: Crates stack.", ""},
 		{"a none", "release-note", "/release-note-none", ""},
 		{
 			"an empty note", "release-note", "```release-note\n```",
-			`the required section "release-note" is missing; add a heading like "## Release note" and write a release note there, or "NONE"`,
+			`the required section "release-note" is missing; add a heading like "## Release note" ` +
+				`and write a release note there, or "NONE"`,
 		},
 	} {
 		p := prmeta.Parser{Require: strings.Split(tt.require, ","), Template: "Say when."}

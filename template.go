@@ -332,7 +332,9 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 	}
 }
 
-func endsInQuestion(s string) bool { return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") }
+func endsInQuestion(s string) bool {
+	return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
+}
 
 // isBareHeading reports whether line i is a heading with no text beside it, or an underline. A
 // remark in bold, like "**Please read the guide.**", is none.

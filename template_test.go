@@ -68,6 +68,7 @@ func TestTemplateIsSubtractedExactly(t *testing.T) {
 		{"a page's title", "# Request\nHello!\n## Summary", "# Request\nHello!\n## Summary\na", "## Summary\na"},
 		{"an underlined heading", "Why\n---\n\nHow\n---", "Why\n---\na\n\nHow\n---", "Why\n---\na"},
 		{"a remark in bold", "**Please read the whole guide.**", "**Please read the whole guide.**\n\na", "a"},
+		{"a label inside a paragraph", "Say it\n**here**", "Say it\n**here**\n\na", "a"},
 		{"a default answer", "## Risks\nN/A\n## Costs", "## Risks\nN/A\n## Costs\nN/A", "## Costs\nN/A"},
 		{
 			"the author's own details", "<details>\n<summary>Tips</summary>\n</details>\n\n## Log",
