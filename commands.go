@@ -221,7 +221,7 @@ func commandName(text string) string {
 		return ""
 	}
 	name := text[1:end]
-	if describesName(firstLine(text[end:])) && !hasCommandRule(name) && !otherCommands.has(name) {
+	if !hasCommandRule(name) && !otherCommands.has(name) && describesName(firstLine(text[end:])) {
 		return ""
 	}
 	return name
@@ -240,13 +240,12 @@ func hasCommandRule(name string) bool {
 // describesName reports whether rest, which follows a "/name" on its line, plainly says what
 // that is or does. A command is an order, so its arguments never start like that.
 func describesName(rest string) bool {
-	rest = strings.TrimSpace(rest)
-	first, more := cutField(rest)
+	first, more := cutField(strings.TrimSpace(rest))
 	switch {
-	case slices.Contains(descriptionMarks, first):
-		return more != ""
 	case more == "" || isCapitalised(first):
 		return false
+	case slices.Contains(descriptionMarks, first):
+		return true
 	case first == "and", first == "or": // "/login and /logout moved"
 		return more[0] == '/'
 	case beforeVerb.has(first):
