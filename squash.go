@@ -24,15 +24,18 @@ import (
 // "Summary" is left out, and so is the title where the body repeats it.
 //
 // The message is plain text with LF line ends, wrapped at 72 columns. Markup goes only where
-// Markdown reads it as markup, and what cannot become plain text stays as written. Notes, entries,
-// breaking changes and footers keep the author's form, and they, code, tables and URLs are not
-// wrapped. Control characters become U+FFFD.
+// Markdown reads it as markup, and what cannot become plain text stays as written. An image
+// becomes its URL, and a control character U+FFFD. Notes, entries, override blocks, breaking
+// changes and footers keep the author's form where a commit reads that the same way. They, code,
+// tables and URLs are not wrapped.
 //
-// [ParseCommit] reads the same title, entries, breaking changes, notes, docs links, footers, and
-// reverted and picked commits back. The message fires no command, and closes exactly those of
-// [PR.Fixes] that the forge can close, less any that are only the words of a bot or of text from
-// [Defuse]. A line that git or a release tool would come to act on is wrapped elsewhere or
-// indented; if it opens with the words "breaking change", they get a no-break space. A stray
+// [ParseCommit] reads the same title, entries, breaking changes, notes, docs links, and reverted
+// and picked commits back, and the same footers less empty ones and "skip-checks". The message
+// fires no command. It closes exactly those of [PR.Fixes] that the forge can close, but for a
+// claim like "Solves #1" in a bot's text or in text from [Defuse].
+//
+// A line that git or a release tool would come to act on is wrapped elsewhere or indented. If it
+// opens with the words "breaking change", which act even so, they get a no-break space. A stray
 // closing keyword, and a marker like "[skip ci]" in the body, get a zero-width space. If all that
 // is not enough, or git could not take title for one, the error wraps [ErrUnsafeEdit].
 func SquashMessage(title, body string) (string, error) { return Parser{}.SquashMessage(title, body) }
