@@ -30,7 +30,8 @@ type PR struct {
 	// "" if the text opens with a heading, template label, comment, fence,
 	// quote, task or command.
 	Title string `json:"title,omitempty"`
-	// Draft reports a title that opens with "WIP", "[WIP]", "Draft:" or the like.
+	// Draft reports a mark like "[WIP]", "Draft:" or "(do not merge)" at the start or the end of
+	// the title, or in brackets after its type. The same words in a sentence do not count.
 	Draft bool `json:"draft,omitempty"`
 	// Fixup reports a title that opens with "fixup!", "squash!" or "amend!".
 	Fixup bool `json:"fixup,omitempty"`
@@ -116,7 +117,7 @@ type PR struct {
 	// Trailers holds the git trailers that end the message.
 	Trailers []Trailer `json:"trailers,omitempty"`
 	// Footers holds Trailers and the footers that git's rule leaves out: those above
-	// the last paragraph, and those like "Reviewed By: ann" and "KEY=value".
+	// the last paragraph, and those like "Reviewed By: ann" and "NO_DOC=test fix".
 	Footers []Trailer `json:"footers,omitempty"`
 
 	// The commit and its history.

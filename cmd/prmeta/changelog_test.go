@@ -57,7 +57,7 @@ func TestAuthorsTextStaysText(t *testing.T) {
 		"1. ", "> ", "---", "===", "-", "[a]", "[", "]", "](", ")", "(", ": ", `"`, `\`, "|", "|-|", "a", "http://a.io/", "*",
 		"\x1b", "\r", "\u202e", "`<b>`", " `<b>`",
 	}
-	random, markdown := rand.New(rand.NewPCG(1, 2)), parser.New(parser.WithExtensions(extension.GFMParser))
+	random, markdown := rand.New(rand.NewPCG(1, 2)), parser.New(parser.WithExtensions(extension.NewGFMParser()))
 	text := func() (s string) {
 		for range 1 + random.IntN(12) {
 			s += tokens[random.IntN(len(tokens))]
