@@ -41,8 +41,9 @@ type boilerplateFinder struct {
 	// depth. Either may be nil.
 	section, nearest *label
 
-	usesTemplate bool // the message has a line of Parser.Template
-	hasBoxes     bool // some line is omitBoxes
+	usesTemplate     bool // the message has a line of Parser.Template
+	hasBoxes         bool // some line is omitBoxes
+	followsChecklist bool // a list above is plainly a template's
 }
 
 // findBoilerplate returns the omission of each line. It reuses the memory of spare.
@@ -197,7 +198,7 @@ func (t *listTally) add(item string) {
 	t.items++
 	t.subjects |= subjects
 	count(&t.boxes, hasBox)
-	count(&t.ticked, strings.ContainsAny(item[:len(item)-len(text)], "xX"))
+	count(&t.ticked, strings.ContainsAny(item[:len(item)-len(text)], tickMarks))
 	count(&t.pledges, pledge)
 	count(&t.options, option)
 	count(&t.routine, routine)
@@ -267,6 +268,7 @@ func (f *boilerplateFinder) checkList(first int) (end int) {
 		return end
 	}
 	f.hasBoxes = f.hasBoxes || why == omitBoxes
+	f.followsChecklist = f.followsChecklist || why == omitChecklist
 	if top >= 0 {
 		f.omit(why, top, first)
 	} else if f.leadIn(first) != "" {
@@ -319,11 +321,13 @@ func (f *boilerplateFinder) opensUpload(i int) bool {
 		opensWebURL(text) && strings.Contains(text, "/assets/")
 }
 
-// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[]".
+// tickMarks are what authors type into a box. A forge takes only the first two for a tick.
+const tickMarks = "xX✅✔✓☑√\ufe0f"
+
+// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[✅]".
 func cutAnyBox(text string) (rest string, found bool) {
 	rest, opens := strings.CutPrefix(text, "[")
-	rest, _ = cutPrefixFold(blank.trimLeft(rest), "x")
-	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")
+	rest, closes := strings.CutPrefix(strings.TrimLeft(rest, " \t"+tickMarks), "]")
 	if !opens || !closes || !endsMarker(rest, 0) {
 		return text, false
 	}
@@ -419,6 +423,9 @@ func (f *boilerplateFinder) judgeList(list *listTally, first int, hasHeading boo
 	case f.isUnder(SectionChecklist):
 		isAccountOfWork := list.items > 2 && list.isAllTicked() && list.aboutProcess == 0
 		return omitIf(!isAccountOfWork, omitBoxes)
+	case f.isUnder(SectionTesting) && hasHeading && f.followsChecklist && !list.isAllTicked() &&
+		!hasSuffixFold(f.nearestTitle(), "plan"): // one more of the template's lists
+		return omitBoxes
 	case f.isUnder(SectionTesting):
 		return list.judgeTests(hasHeading && endsInQuestion(f.nearestTitle()))
 	case list.isRoutine(), list.isAboutProcess() && asksForProcess(f.leadIn(first)):
@@ -439,7 +446,7 @@ func asksForProcess(lead string) bool {
 }
 
 // boxWords are in a template's hint on how to fill in a checklist.
-var boxWords = words("an x, an `x`, the boxes, that apply, tick, check off, checklist")
+var boxWords = words("an x, an `x`, the boxes, any boxes, all boxes, that apply, tick, check off, checklist")
 
 // hasHintAboutBoxes reports whether a comment like "<!-- Put an x in the boxes that apply -->"
 // stands directly above line i.
@@ -468,6 +475,8 @@ func (f *boilerplateFinder) mayHeadChecklist() bool {
 	case h == nil, h.describes(), h.kind == SectionWhy, h.kind == SectionReviewerNotes:
 		return false
 	case h.known(), endsInQuestion(title), hasPleaseOrYou(title), ifNeeded.occursIn(title):
+		return true
+	case strings.Contains(title, "(s)"): // an author would know how many
 		return true
 	}
 	title = trimPunctuation(withoutRemark(title))
@@ -509,7 +518,8 @@ func (f *boilerplateFinder) introducesBoxes(first, end int) bool {
 		return false
 	}
 	isLabel := endsInColon(text) || !isSentence(text) && !endsSentence(text, len(text))
-	return isLabel || opensPrompt(text) || hasPleaseOrYou(text) || f.isSetOff(first, end)
+	return isLabel || opensPrompt(text) || hasPleaseOrYou(text) || boxWords.occursIn(text) ||
+		f.isSetOff(first, end)
 }
 
 var (
@@ -666,7 +676,11 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 	case isUnfilledReference(text) && (isCapitalised(text) || !f.isWrapped(i)),
 		forAnswer && (isStub(text) || isEllipsis(text)) && f.endsSection(i):
 		f.found[i] = omitPlaceholder
+	case isStubField(text):
+		f.found[i] = omitPlaceholder
 	case f.isWrapped(i):
+	case forAnswer && isQuestionAboutChange(text):
+		f.found[i] = omitPrompt
 	case opensPrompt(text), isAnyAt("_*([{", text, 0):
 		end = f.wrapEnd(i)
 		if f.isPrompt(i, end, forAnswer) {
@@ -675,6 +689,25 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 		return end
 	}
 	return i + 1
+}
+
+var questionWords = words("what, why, how, which, does, is")
+
+// isQuestionAboutChange reports whether line is one short question like "What does this PR do?".
+func isQuestionAboutChange(line string) bool {
+	const longest = 100
+	line = blank.trimRight(line)
+	return strings.HasSuffix(line, "?") && len(line) <= longest && questionWords.opens(line) &&
+		thisChange.occursIn(line) && !firstPerson.occursIn(line) && !strings.Contains(line, ". ")
+}
+
+// isStubField reports whether line is like "Build number: xxxx".
+func isStubField(line string) bool {
+	if line = blank.trimRight(line); !hasSuffixFold(line, "xxx") {
+		return false
+	}
+	key, value, _ := cutKey(line)
+	return key != "" && strings.Trim(value, "xX# ") == ""
 }
 
 // endsSection reports whether no prose follows line i before the next heading. If some does, a
@@ -780,7 +813,7 @@ func isUnfilledReference(line string) bool {
 		return false
 	}
 	lead, rest, _ := strings.Cut(line, "#")
-	if lead == "" && letter.at(rest, 0) { // "#Issue" was meant as a heading
+	if lead == "" && letter.at(rest, 0) && !hasPrefixFold(rest, "xxx") { // "#Issue" was meant as a heading
 		return false
 	}
 	// A word in brackets, like "#<numero_da_issue>", stands for the number in any language.

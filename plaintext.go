@@ -142,7 +142,6 @@ func (w *plainWriter) writeAsWritten(i int, e extent) (end int) {
 	return end
 }
 
-
 func (w *plainWriter) writeFence(f *fence) {
 	if info := strings.TrimSpace(f.info.of(w.text)); strings.Contains(info, " ") {
 		w.writeCode(info) // it is text, and not the name of a language

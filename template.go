@@ -147,8 +147,8 @@ func appendKey(key []byte, text string) []byte {
 				key = append(key, c)
 			}
 		case ']':
-			if bytes.HasSuffix(key[start:], []byte("[x")) {
-				key = key[:len(key)-len("x")]
+			if box := bytes.TrimRight(key[start:], tickMarks); bytes.HasSuffix(box, []byte("[")) {
+				key = key[:start+len(box)]
 			}
 			key = append(key, c)
 		default:
