@@ -327,7 +327,11 @@ const tickMarks = "xX✅✔✓☑√\ufe0f"
 // cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[✅]".
 func cutAnyBox(text string) (rest string, found bool) {
 	rest, opens := strings.CutPrefix(text, "[")
-	rest, closes := strings.CutPrefix(strings.TrimLeft(rest, " \t"+tickMarks), "]")
+	rest = blank.trimLeft(rest)
+	if mark, size := utf8.DecodeRuneInString(rest); strings.ContainsRune(tickMarks, mark) {
+		rest = strings.TrimPrefix(rest[size:], "\ufe0f") // which asks for the emoji's colour form
+	}
+	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")
 	if !opens || !closes || !endsMarker(rest, 0) {
 		return text, false
 	}

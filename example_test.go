@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -174,45 +173,34 @@ func Example_labelBot() {
 	// request reviews: [bo-r]
 }
 
-// A changelog grouped by SIG, with the notes that require action first.
+// Release notes, with a mark on those that require action.
 func Example_changelog() {
 	// As from "git log -z --format=%B".
 	history := strings.NewReader("" +
-		"Grow shares (#4)\n\n/sig storage\n```release-note\nShares can grow.\n```\n\x00" +
-		"Fix a typo (#3)\n\n```release-note\nNONE\n```\n\x00" +
-		"Drop a flag (#2)\n\n/sig node\n```release-note\nAction required: remove --old.\n```\n\x00" +
-		"Retry pulls (#1)\n\n/sig node storage\n```release-note\nPulls are retried.\n```\n\x00")
+		"Grow shares (#3)\n\n/sig storage\n```release-note\nShares can grow.\n```\n\x00" +
+		"Fix a typo (#2)\n\n```release-note\nNONE\n```\n\x00" +
+		"Drop a flag (#1)\n\n/sig node\n```release-note\nAction required: remove --old.\n```\n\x00")
 
-	groups := map[string][]*prmeta.PR{}
+	var commits []*prmeta.PR
 	for pr, err := range prmeta.ParseLog(history) {
-		switch {
-		case err != nil:
+		if err != nil {
 			log.Fatal(err)
-		case pr.ReleaseNote.Status != prmeta.NotePresent:
-		case pr.ReleaseNote.ActionRequired:
-			groups["Action required"] = append(groups["Action required"], pr)
-		case len(pr.SIGs) == 0:
-			groups["Other"] = append(groups["Other"], pr)
-		default:
-			for _, sig := range pr.SIGs {
-				groups["SIG "+sig] = append(groups["SIG "+sig], pr)
-			}
 		}
+		commits = append(commits, pr)
 	}
-	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		fmt.Println("##", name)
-		for _, pr := range groups[name] {
-			fmt.Printf("- %s (#%d)\n", pr.ReleaseNote.Text, pr.Number)
+	changelog, err := prmeta.NewChangelog(commits)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, note := range changelog.Notes {
+		if note.Breaking {
+			fmt.Print("⚠ ")
 		}
+		fmt.Printf("%s (#%d) %v\n", note.Text, note.Number, note.PR.SIGs)
 	}
 	// Output:
-	// ## Action required
-	// - Action required: remove --old. (#2)
-	// ## SIG node
-	// - Pulls are retried. (#1)
-	// ## SIG storage
-	// - Shares can grow. (#4)
-	// - Pulls are retried. (#1)
+	// Shares can grow. (#3) [storage]
+	// ⚠ Action required: remove --old. (#1) [node]
 }
 
 // A linter that adds a rule of its own to the built-in ones.
@@ -474,15 +462,14 @@ func Example_ticketLinker() {
 	// <!-- tickets:end -->
 }
 
-// A changelog, and the part of the version to raise, from the Conventional Commits since the
-// last release.
+// The changes since the last release, and the part of the version to raise.
 func Example_versionBump() {
-	// As from "git log -z --format=%H%n%B v1.2.0..".
+	// As from "git log -z --format='%h %p%n%B' v1.2.0..".
 	history := strings.NewReader("" +
-		"5d41402\nRevert \"feat!: drop the old cart\" (#11)\n\nThis reverts commit 7d79303.\n\x00" +
-		"7d79303\nfeat!: drop the old cart (#10)\n\x00" +
-		"1a2b3c4\nfeat(cart): keep coupons (#9)\n\n* feat: try a cache\n\n* fix: a typo\n\x00" +
-		"9e107d9\n🐛 fix: close the socket (#8)\n\x00")
+		"5d41402 7d79303\nRevert \"feat!: drop the cart\"\n\nThis reverts commit 7d79303.\n\x00" +
+		"7d79303 1a2b3c4\nfeat!: drop the cart (#10)\n\x00" +
+		"1a2b3c4 0f1e2d3 9e107d9\nMerge pull request #9 from ada-q/coupons\n\nfeat: keep coupons\n\x00" +
+		"9e107d9 0f1e2d3\nfeat: keep coupons, closes #4\n\x00")
 
 	var commits []*prmeta.PR
 	for pr, err := range prmeta.ParseLog(history) {
@@ -491,22 +478,19 @@ func Example_versionBump() {
 		}
 		commits = append(commits, pr)
 	}
-	const patch, minor, major = 1, 2, 3
-	levels, bump := map[string]int{"feat": minor, "fix": patch, "perf": patch, "revert": patch}, 0
-	for _, pr := range prmeta.DropReverted(commits) {
-		for _, c := range pr.Changes {
-			level := levels[c.Type]
-			if c.Breaking {
-				level = major
-			}
-			if bump = max(bump, level); level > 0 {
-				fmt.Printf("- %s (#%d)\n", c.Description, pr.Number)
-			}
+	changelog, err := prmeta.NewChangelog(commits)
+	if err != nil {
+		log.Fatal(err)
+	}
+	levels, bump := map[string]int{"fix": 1, "perf": 1, "revert": 1, "feat": 2}, 0
+	for _, e := range changelog.Changes {
+		fmt.Printf("%s: %s (#%d)\n", e.Type, e.Text, e.Number)
+		if bump = max(bump, levels[e.Type]); e.Breaking {
+			bump = 3
 		}
 	}
 	fmt.Println("bump:", []string{"none", "patch", "minor", "major"}[bump])
 	// Output:
-	// - keep coupons (#9)
-	// - close the socket (#8)
+	// feat: keep coupons (#9)
 	// bump: minor
 }

@@ -475,7 +475,7 @@ func (r *markupRemover) readLink(pos int) int {
 			url += " "
 		}
 		r.replace(extent{open.pos, end}, url)
-	case space.all(text): // it shows nothing, and stays as written
+	case space.all(text), strings.HasPrefix(text, "@"): // it shows nothing, or would become a mention
 		r.edits = r.edits[:open.edits]
 	default:
 		r.replace(extent{open.pos, open.pos + 1}, "")
@@ -485,9 +485,9 @@ func (r *markupRemover) readLink(pos int) int {
 }
 
 // urlSaysAll reports whether a link's text adds nothing to its URL, as "#12" adds nothing to that
-// of issue 12.
+// of issue 12, nor "@ann" to that of her page.
 func urlSaysAll(url, text string) bool {
-	return space.all(text) || text == url || strings.Contains(text, "#") && hasAllWords(url, text)
+	return space.all(text) || text == url || strings.ContainsAny(text, "#@") && hasAllWords(url, text)
 }
 
 // urlAfterText returns what follows a link's text. A link to a place in the pull request's own
@@ -607,7 +607,7 @@ func wrapParagraph(markers, text string) string {
 				markers = indent
 			}
 		}
-		inTable = inTable || i+1 < len(lines) && isTableRule(lines[i+1])
+		inTable = inTable || i+1 < len(lines) && isTableDivider(lines[i+1])
 		if end = i + 1; inTable || strings.HasPrefix(blank.trimLeft(lines[i]), "|") {
 			wrapped = append(wrapped, markers+strings.TrimSpace(lines[i]))
 			continue
@@ -621,12 +621,6 @@ func wrapParagraph(markers, text string) string {
 		wrapped = append(wrapped, wrap(markers, unfold(strings.Join(lines[i:end], "\n"))))
 	}
 	return strings.Join(wrapped, "\n")
-}
-
-// isTableRule reports whether line is like "|---|---|".
-func isTableRule(line string) bool {
-	return strings.Contains(line, "|") && strings.Contains(line, "-") &&
-		strings.Trim(line, "|-: \t") == ""
 }
 
 // isWrappedByHand reports whether line carries on from above only because that line was full.

@@ -57,6 +57,8 @@ func TestSquashRemovesOnlyMarkup(t *testing.T) {
 			"https://a.io/b https://a.io/c https://a.io/d"},
 		{"link to an issue", "See [#1](https://a.io/b/c/pull/1), #[2](https://a.io/b/c/pull/2)",
 			"See https://a.io/b/c/pull/1, https://a.io/b/c/pull/2"},
+		{"links to people", "Thanks [@ann](https://a.io/ann), [@bo](https://a.io/1)",
+			"Thanks https://a.io/ann, [@bo](https://a.io/1)"},
 		{"link within the page", "See [below](#why).", "See below."},
 		{"link definition", "See [it][Ref].\n\n[ref]: https://a.io\n[unused]: https://b.io",
 			"See [it][Ref].\n\n[ref]: https://a.io"},
