@@ -229,8 +229,10 @@ func (c *commit) entries(number int) (list []Entry) {
 			continue
 		}
 		// `Reapply "feat: keep coupons"` brings a feature, if an earlier release reverted it.
-		if t := parseRevertTitle(c.Title); i == 0 && change.Type == "revert" && t.reverts > 0 && t.reverts%2 == 0 {
-			change, _ = parseConventional(t.inner)
+		if i == 0 && change.Type == "revert" {
+			if t := parseRevertTitle(c.Title); t.reverts > 0 && t.reverts%2 == 0 {
+				change, _ = parseConventional(t.inner)
+			}
 		}
 		if isPublished(change) && change.Description != "" {
 			squashed, _ := squashNumber(change.Description, "#!")

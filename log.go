@@ -690,7 +690,8 @@ func parseHashLine(line string) (hash string, parents []string) {
 		parents = hashes[1:]
 	}
 	// Git abbreviates all alike, so a title like "deadbeef added" is no such line.
-	if slices.ContainsFunc(parents, func(p string) bool { return len(p) < min(len(hashes[0]), usualHashLength) }) {
+	shortest := min(len(hashes[0]), usualHashLength)
+	if slices.ContainsFunc(parents, func(p string) bool { return len(p) < shortest }) {
 		return "", nil
 	}
 	return hashes[0], parents

@@ -485,9 +485,9 @@ func (r *markupRemover) readLink(pos int) int {
 }
 
 // urlSaysAll reports whether a link's text adds nothing to its URL, as "#12" adds nothing to that
-// of issue 12, nor "@ann" to that of her page.
+// of issue 12.
 func urlSaysAll(url, text string) bool {
-	return space.all(text) || text == url || strings.ContainsAny(text, "#@") && hasAllWords(url, text)
+	return space.all(text) || text == url || strings.Contains(text, "#") && hasAllWords(url, text)
 }
 
 // urlAfterText returns what follows a link's text. A link to a place in the pull request's own

@@ -94,6 +94,9 @@ func groupNotes(notes []prmeta.Entry) []group {
 
 func isEmptyGroup(g group) bool { return len(g.entries) == 0 }
 
+// acronyms are those in the kinds that Kubernetes and CockroachDB use, like "api-change".
+var acronyms = []string{"api", "cli", "sql"}
+
 // kindHeading returns the words of a note's type, or else of its first "kind/" label.
 func kindHeading(note prmeta.Entry) string {
 	kind := note.Type
@@ -102,9 +105,10 @@ func kindHeading(note prmeta.Entry) string {
 			kind = cmp.Or(kind, name)
 		}
 	}
-	words := strings.FieldsFunc(kind, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(kind, isGap)
 	for i, word := range words {
-		if first, size := utf8.DecodeRuneInString(word); word == "api" || word == "cli" || word == "sql" {
+		if first, size := utf8.DecodeRuneInString(word); slices.Contains(acronyms, word) {
 			words[i] = strings.ToUpper(word)
 		} else if i == 0 {
 			words[i] = string(unicode.ToUpper(first)) + word[size:]
@@ -192,8 +196,8 @@ func fenceEnd(lines []string, i int) int {
 	mark := lines[i][:1]
 	opener := strings.TrimSuffix(lines[i], strings.TrimLeft(lines[i], mark))
 	for end := i + 1; end < len(lines); end++ {
-		closer := strings.TrimSpace(lines[end])
-		if strings.HasPrefix(closer, opener) && strings.Trim(closer, mark) == "" && !strings.HasPrefix(lines[end], "    ") {
+		closer, isCode := strings.TrimSpace(lines[end]), strings.HasPrefix(lines[end], "    ")
+		if !isCode && strings.HasPrefix(closer, opener) && strings.Trim(closer, mark) == "" {
 			return end
 		}
 	}
