@@ -2,6 +2,7 @@ package prmeta
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -132,7 +133,8 @@ func (o outline) end(d *document, i int) int {
 
 // appendHeadings appends the lines that start a section to o, which is empty.
 func appendHeadings(o outline, r *parseState, t *title) outline {
-	isNoteOpen := false // the last heading is like "Release notes", and its note may go on
+	o = slices.Grow(o, len(r.labels)) // at once, since growing by steps costs five times the memory
+	isNoteOpen := false               // the last heading is like "Release notes", and its note may go on
 	for i := range r.lines {
 		l := &r.lines[i]
 		if r.roles[i] != roleNone || l.isForeign() || l.item {

@@ -86,6 +86,7 @@ type sectionReader struct {
 // in none of them.
 func appendSections(list sections, sr sectionReader) (sections, string) {
 	r, o, omitted := sr.parseState, sr.outline, sr.omitted
+	list = slices.Grow(list, len(o))
 	for i := range o {
 		list = append(list, sr.read(&o[i], sectionEnd(r, o, i)))
 	}

@@ -90,7 +90,7 @@ type piece struct {
 
 // read cuts d into pieces. It reuses the memory that f holds.
 func (f *foldedText) read(d *document) {
-	f.d, f.pieces, f.keys = d, f.pieces[:0], append(f.keys[:0], '\n')
+	f.d, f.pieces, f.keys = d, slices.Grow(f.pieces[:0], len(d.lines)), append(f.keys[:0], '\n')
 	for i := range d.lines {
 		if d.isTitle(i) {
 			continue
