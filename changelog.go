@@ -91,7 +91,10 @@ func (h *history) firstUnplaced() *PR {
 	for i := len(h.commits) - 1; i >= 0; i-- {
 		c := &h.commits[i]
 		if c.branch < i {
-			onMainLine[h.hashes.find(c.CommitParents[0])], belowBranch = true, true
+			if !belowBranch || onMainLine[i] { // or else it may be a pull request into a branch
+				onMainLine[h.hashes.find(c.CommitParents[0])] = true
+			}
+			belowBranch = true
 		}
 		isPlaced := !belowBranch || c.merge != noCommit || onMainLine[i] || c.Number != 0
 		matters := c.isRevert || c.PickedCommits != nil || c.ReleaseNote.Status == NotePresent ||

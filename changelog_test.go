@@ -82,6 +82,9 @@ func TestDropReverted(t *testing.T) {
 		"only a mention":            {" fix: b\n\nThis reverts #8 in part.+", " A (#8)+"},
 		"partially, by number":      {" Revert the flag\n\nThis partially reverts #8.+", " A (#8)+"},
 		"partially, by hash":        {"111 Revert \"A\"\n\nThis reverts commit aaa, except\nfor its test.+", "aaa A+"},
+		"only on one system":        {"111 Revert \"A\" on Windows only" + undoes("aaa") + "+", "aaa A+"},
+		"only one part":             {"111 Revert \"A\"" + undoes("aaa") + "\n\nOnly the menu is reverted.+", "aaa A+"},
+		"such words in the reason":  {"111 Revert it since it only works here" + undoes("aaa"), "aaa A"},
 		"a title with such words":   {`111 Revert "Read part of it"` + undoes("aaa") + " Most of us hit it.", "aaa Read part of it"},
 		"an entry of its own":       {"111 feat!: b" + undoes("aaa") + "+", "aaa feat: a"},
 		"a note of its own":         {"111 Swap it" + undoes("aaa") + "\n\nRELNOTES: Uses B.+", "aaa A"},
@@ -191,6 +194,9 @@ func TestNewChangelog(t *testing.T) {
 		{"a plain log that shows enough", []string{"ddd fix: d", "ccc<aaa<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a"},
 			"fix: d|fix: b #7|fix: a", ""},
 		{"a plain log that does not", []string{"ccc<000<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a"}, needsParents, ""},
+		{"a plain log with a pull request into a branch", []string{
+			"ddd<000<ccc" + merges(8, "T"), "ccc<aaa<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a",
+		}, needsParents, ""},
 		{"a plain log of git's merges", []string{"ccc<000<bbb Merge branch 'a'", "bbb fix: b", "aaa fix: a"}, "fix: b|fix: a", ""},
 	} {
 		log, err := prmeta.NewChangelog(append(historyOf(t, tt.log...), nil))

@@ -37,8 +37,9 @@ var (
 	revertWords = words("revert, reverts, reverted, reverting, reapply")
 	// partialWords, in a sentence about reverting, say that some of the change stays.
 	partialWords = words(`partial, partially, partly, in part, part of, parts of, portion, portions,
-		some of, most of, half of, mostly, except, but keep, but keeps, but keeping, while keeping,
-		only revert, only reverts, revert only, reverts only`)
+		some of, most of, half of, mostly, except, but keep, but keeps, but keeping, while keeping, only`)
+	// reasonWords open the part of such a sentence that is about the fault, not about the revert.
+	reasonWords = words("because, since, as it, reason for revert")
 	// hashJoiners stand between the hashes of "This reverts commits 1a2b3c4 and 5d6e7f8".
 	hashJoiners = words("and, commit, commits")
 	// pickLines open the line that names a commit's origin. The first is git's own.
@@ -178,8 +179,13 @@ func isPartialRevert(pr *PR) bool {
 	}
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		for sentence := range strings.SplitSeq(unfold(paragraph), ". ") {
-			isReason := hasPrefixFold(sentence, "Reason for revert") // Gerrit's, about the fault
-			if !isReason && revertWords.occursIn(sentence) && partialWords.occursIn(sentence) {
+			for pos := letter.find(sentence, 0); pos < len(sentence); {
+				if reasonWords.opens(sentence[pos:]) {
+					sentence = sentence[:pos]
+				}
+				pos = letter.find(sentence, letter.skip(sentence, pos))
+			}
+			if revertWords.occursIn(sentence) && partialWords.occursIn(sentence) {
 				return true
 			}
 		}
