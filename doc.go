@@ -54,8 +54,8 @@
 // body, and write its kind of line end. Each parses its result, and returns an error
 // that wraps [ErrUnsafeEdit] and names the line rather than change what any other text
 // says, as an unclosed fence could make it do. None adds text to another's region. An
-// edit made twice changes nothing the second time. Text from [Defuse] stays inert through
-// every edit, and through [SquashMessage].
+// edit made twice changes nothing the second time. What [Defuse] has disarmed stays so
+// through every edit, and through [SquashMessage].
 //
 // # Trust
 //

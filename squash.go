@@ -20,8 +20,8 @@ import (
 // release notes and docs links, and its footers, each once. Git's trailers are the last paragraph.
 // Put any " (#N)" into title.
 //
-// A filled [SectionCommitMessage] takes the place of the description. An opening heading like
-// "Summary" is left out, and so is the title where the body repeats it.
+// A [SectionCommitMessage] that says more than "N/A" takes the place of the description. An
+// opening heading like "Summary" is left out, and so is the title where the body repeats it.
 //
 // The message is plain text with LF line ends, wrapped at 72 columns. Markup goes only where
 // Markdown reads it as markup, and what cannot become plain text stays as written. An image
@@ -98,23 +98,32 @@ func (s *squasher) omit(e extent) {
 	}
 }
 
-// chooseProse omits all but a filled commit-message section, if there is one, and the entries and
-// breaking changes, which are written in another way.
+// chooseProse omits the entries and breaking changes, which are written in another way, and all
+// but a commit-message section if one holds a message.
 func (s *squasher) chooseProse() {
-	for i, own := range s.sections {
-		if own.kind == SectionCommitMessage && own.filled && own.text != "" {
-			s.omit(extent{0, lineStart(s.text, own.start)})
-			s.omit(extent{lineEnd(s.text, own.end), len(s.text)})
-			below := s.outline[i].below
-			s.isFenced = below+1 == own.endLine && !s.lines[below].isLive()
-			break
-		}
-	}
 	s.findBlocks()
 	for _, e := range slices.Concat(s.changes.entries, s.changes.breaking) {
 		s.omit(e)
 	}
+	for i, own := range s.sections {
+		switch {
+		case own.kind != SectionCommitMessage || !own.filled || own.text == "" || opensTask(own.text):
+		case isNone(own.text) || isWhole(sameAsTitle, own.text):
+			s.omit(own.extent)
+		default:
+			s.omit(extent{0, lineStart(s.text, own.start)})
+			s.omit(extent{lineEnd(s.text, own.end), len(s.text)})
+			below := s.outline[i].below
+			s.isFenced = below+1 == own.endLine && !s.lines[below].isLive()
+			return
+		}
+	}
 }
+
+// sameAsTitle are the answers under "Commit message" that ask for the usual one.
+var sameAsTitle = words(`same as title, same as the title, same as pr title, same as the pr title,
+	same as above, as above, see above, see title, see the title, use the title, use pr title,
+	use the pr title, default`)
 
 // findBlocks finds the blocks that release-please reads as a commit message of their own. Each is
 // written whole, with the footers and all else in it.
@@ -516,6 +525,8 @@ func (s *squasher) firstFault(back *editor, changed []fact, repairs []edit) stri
 	switch {
 	case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
 		return factNames[factTitle]
+	case len(back.regions) > 0: // taking comments out has put the markers of one together
+		return "a region"
 	case len(changed) > 0:
 		return factNames[changed[0].kind]
 	case len(repairs) > 0:

@@ -213,7 +213,22 @@ func TestSquashMessageFollowsTheForge(t *testing.T) {
 	}
 }
 
+func TestCommitMessageSectionWithNoMessage(t *testing.T) {
+	for _, tt := range []struct{ name, answer, want string }{
+		{"none", "N/A", ""},
+		{"a pointer to the title", "Same as the title.", ""},
+		{"a box", "- [ ] Say why\n- [ ] Wrap it", "\n- [ ] Say why\n- [ ] Wrap it\n"},
+	} {
+		got, err := prmeta.SquashMessage("T", "Adds a cache.\n\n## Commit message\n"+tt.answer)
+		check(t, tt.name, []any{got, err}, []any{"T\n\nAdds a cache.\n" + tt.want, nil})
+	}
+}
+
 func TestSquashMessageRefuses(t *testing.T) {
+	const forged = "<!<!-- a -->-- ci:start -->\nok\n<!<!-- a -->-- ci:end -->"
+	if got, err := prmeta.SquashMessage("T", forged); err == nil {
+		t.Errorf("markers with comments inside give %q", got)
+	}
 	for _, title := range []string{"", " ", "# a", "/hold", "Merge pull request #1 from a/b"} {
 		if got, err := prmeta.SquashMessage(title, "a"); err == nil {
 			t.Errorf("the title %q gives %q", title, got)
