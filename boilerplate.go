@@ -132,7 +132,8 @@ var (
 	// workHeadings head the author's own list of work.
 	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next,
 		follow up, follow ups, implementation, implementations, pending, unresolved, roadmap, wip,
-		work, future, analysis, features, limitations, human`)
+		work, future, analysis, features, limitations, human, aufgaben, tareas, pendientes, tarefas,
+		tâches, à faire, задачи, 待办, 待辦, 任务, 任務, タスク, やること, 残作業, 할 일`)
 
 	// englishPledges open a task like "I have read the guide", if it is about process.
 	englishPledges = words("i, my, i've, i'm, you, your")

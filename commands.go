@@ -270,10 +270,20 @@ func (cr *commandReader) mayBeProse(i int, name string) bool {
 	case hasCommandRule(name):
 		return describesName(rest)
 	case otherCommands.has(name):
-		return describesName(rest) || rest != "" && cr.continuesWrappedLine(i)
+		return describesName(rest) || isStatement(rest) || rest != "" && cr.continuesWrappedLine(i)
 	}
 	isUsage := isAnyAt("<[", rest, 0) // "/play [song]"
 	return isUsage || hasPlainWords(rest) || cr.continuesWrappedLine(i) || cr.continuesListOfPaths(i)
+}
+
+var afterVerb = words("with, when, if, after, on")
+
+// isStatement reports whether the arguments in rest make a sentence of the command, as "button is
+// too small" and "fails with an error" do, and "windows linux arm" does not.
+func isStatement(rest string) bool {
+	first, more := cutField(rest)
+	second, _ := cutField(more)
+	return hasPlainWords(rest) && (afterSubject.has(second) || isInflected(first) && afterVerb.has(second))
 }
 
 // hasPlainWords reports whether the arguments in rest read as words rather than as settings:

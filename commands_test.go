@@ -149,3 +149,13 @@ func TestProwsOwnRules(t *testing.T) {
 	check(t, text, fmt.Sprint(commandNames(pr), pr.Labels, pr.Assignees, codes(pr)),
 		"-approve hold lifecycle assign[lifecycle/stale] [ada] [malformed-command]")
 }
+
+func TestSentenceWithAKnownNameStays(t *testing.T) {
+	for _, tt := range []struct{ name, line, want string }{
+		{"a noun and a verb", "/close button is too small", "/close button is too small"},
+		{"a verb", "/reopen fails with an error", "/reopen fails with an error"},
+		{"arguments", "/test unit and lint", ""},
+	} {
+		check(t, tt.name, strings.TrimSpace(parseBody(t, tt.line).Description), tt.want)
+	}
+}

@@ -345,7 +345,7 @@ var (
 	breakingKeys = words("breaking, breaking change, breaking changes")
 	// breakingDenials open an answer that says there is none, as "None" does.
 	breakingDenials = words(`no breaking, not breaking, not a breaking, non breaking,
-		there are no breaking, there is no breaking, there are none, nope`)
+		there are no breaking, there is no breaking, there are none, nope, nothing breaks`)
 	// reassurances make it doubtful that an answer declares anything, wherever they stand in it.
 	reassurances = words(`no breaking, not breaking, not a breaking, non breaking, any breaking,
 		without breaking, additive, unlikely, is backward, is backwards, are backward,
@@ -379,7 +379,7 @@ func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
 	if l.item {
 		b.bullet = d.text[blank.skip(d.text, l.start)]
 	}
-	return b, !strings.ContainsAny(b.marks, "`\"'“<") // the key is only quoted
+	return b, !strings.ContainsAny(b.marks, "`\"'“<|") // the key is only quoted, or in a table
 }
 
 // text returns what follows the key and its marks on the line.

@@ -144,3 +144,13 @@ func TestChanges(t *testing.T) {
 		})), tt.want)
 	}
 }
+
+func TestNothingBreaks(t *testing.T) {
+	for name, body := range map[string]string{
+		"a table's cell": "| BREAKING CHANGE: no | b |\n|-|-|\n| 1 | 2 |",
+		"a denial":       "## Breaking changes\nNothing breaks; the API is the same.",
+	} {
+		pr := parseWith(t, prmeta.Parser{}, "ParsePR", "feat: a", body)
+		check(t, name, []any{pr.Conventional.Breaking, len(pr.Problems)}, []any{false, 0})
+	}
+}

@@ -376,9 +376,15 @@ func (rl *relater) isExample(i int, before, keyword string) bool {
 	case i > 0 && rl.links[i-1].example && onSameLine && len(lead) <= len(", and"):
 		return isListGap(strings.TrimSuffix(lead, "or")) // "e.g. Fixes #1 or Closes #2"
 	case introducesExample(lead, gap):
-		return isToCopy || isMadeUp(l.ref.Number)
+		return isToCopy || isMadeUp(l.ref.Number) || asksForIssue(lead)
 	}
 	return isToCopy && isMadeUp(l.ref.Number) && exampleVerbs.ends(lead)
+}
+
+// asksForIssue reports whether the last sentence of lead is like "Please link an issue, e.g.".
+func asksForIssue(lead string) bool {
+	sentence := lastSentence(lead[lineStart(lead, len(lead)):])
+	return opensPrompt(sentence) && issueNouns.occursIn(sentence)
 }
 
 // isMadeUp reports whether number is of the kind that examples have, like 123 and 9999.

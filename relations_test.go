@@ -86,6 +86,7 @@ func TestNoClaim(t *testing.T) {
 func TestExampleIsNoClaim(t *testing.T) {
 	checkLinks(t, prmeta.Parser{}, "ParsePR", []textCase{
 		{"after e.g.", "Name the issue, e.g. Closes #58", "#58!"},
+		{"in a request", "Please link an issue, e.g. closes #42", "#42!"},
 		{"in parentheses", "Linked issue (e.g., fixes #1234):", "#1234!"},
 		{"after a label", "**Example:** Resolves #58", "#58!"},
 		{"in emphasis", "Link it like **Fixes #58**", "#58!"},

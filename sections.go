@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // This file cuts the prose into sections, at the headings that headings.go has found, checks
@@ -190,7 +192,7 @@ type requirement struct {
 // newRequirements checks Parser.Require, and drops the repeats.
 func newRequirements(names []string) (list []requirement, err error) {
 	for _, name := range names {
-		key := headingKey(name)
+		key := headingKey(norm.NFC.String(name))
 		if key == "" {
 			return nil, fieldError("Require", name, `a heading, or a kind of section like "testing"`)
 		}
@@ -207,7 +209,7 @@ func (sr *sectionReader) checkRequired(note NoteStatus) {
 		return
 	}
 	for _, want := range sr.required {
-		isNote, advice := want.key == headingKey(string(SectionReleaseNote)), "fill it in"
+		isNote, advice := sr.headings.of(want.name, 0).kind == SectionReleaseNote, "fill it in"
 		if isNote {
 			advice = `write a release note there, or "NONE"`
 		}
@@ -241,7 +243,7 @@ func (r requirement) sample() string {
 func (sr *sectionReader) findRequired(want requirement) (first section, found bool) {
 	for i := 0; i < len(sr.lines); i++ {
 		h := sr.anyHeadingAt(i)
-		if h == nil || headingKey(h.text(&sr.document)) != want.key &&
+		if h == nil || headingKey(norm.NFC.String(h.text(&sr.document))) != want.key &&
 			headingKey(string(h.kind)) != want.key {
 			continue
 		}

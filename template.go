@@ -49,7 +49,7 @@ func readTemplate(text string) *template {
 	first := 0 // the piece that opens the sentence
 	for i, p := range f.pieces {
 		add(p.key)
-		if isCommonplace(d, p.extent) {
+		if f.isCommonplace(i) {
 			before, after := f.withNeighbours(i)
 			add(before)
 			add(after)
@@ -177,11 +177,14 @@ func (f *foldedText) continuesSentence(i int) bool {
 	return i > 0 && !f.pieces[i-1].isLast && (!f.opensLine(i) || f.d.adjacent(f.pieces[i].line))
 }
 
-// isCommonplace reports whether the text at e is something that any author may write as well:
-// "N/A", "---", "1." or "</details>". It is the template's only in the template's place.
-func isCommonplace(d *document, e extent) bool {
-	text := e.of(d.text)
-	return !showsWords(d, e) || isNone(text) || listMarker(text) == text
+// isCommonplace reports whether piece i is something that any author may write as well: "N/A",
+// "---", "1.", "</details>" or a one-word answer like "Low". It is the template's only in the
+// template's place.
+func (f *foldedText) isCommonplace(i int) bool {
+	p := &f.pieces[i]
+	text, l := blank.trimRight(p.of(f.d.text)), &f.d.lines[p.line]
+	isOneWord := l.isOwnProse() && l.label == 0 && p.start == l.start && letter.all(text)
+	return isOneWord || !showsWords(f.d, p.extent) || isNone(text) || listMarker(text) == text
 }
 
 // withNeighbours returns the key of piece i with the end of the piece before it, and with the start
@@ -247,7 +250,7 @@ func (t *template) matchEnd(f *foldedText, first int) (end int) {
 	if end == first || f.endsAuthorsSentence(first) {
 		return first
 	}
-	if end == first+1 && isCommonplace(f.d, f.pieces[first].extent) {
+	if end == first+1 && f.isCommonplace(first) {
 		if before, after := f.withNeighbours(first); !t.has(f, before) && !t.has(f, after) {
 			return first
 		}
@@ -309,8 +312,8 @@ func unshare(pieces []piece) {
 }
 
 // keepWrittenOn decides what stays of line i, which has these pieces and some of the author's
-// words. A paragraph loses a sentence like "Say what changed.", and a note loses its hint. All
-// else stays, since an answer needs its question, as in "Does it break? No".
+// words. A paragraph loses a sentence like "Say what changed." at either end, and a note loses
+// its hint. All else stays, since an answer needs its question: "Does it break? No".
 func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 	l := &r.lines[i]
 	if f := r.fenceOf(l); f != nil && f.isNote {
@@ -319,6 +322,15 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 	if l.kind != lineProse || l.item || l.label != 0 || r.answerOn(i).isRow {
 		unshare(pieces)
 		return
+	}
+	lastOwn := -1
+	for j := range pieces {
+		if !pieces[j].shared {
+			if lastOwn >= 0 {
+				unshare(pieces[lastOwn:j])
+			}
+			lastOwn = j
+		}
 	}
 	for end, j := len(pieces), len(pieces)-1; j >= 0; j-- {
 		if pieces[j].tied {

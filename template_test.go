@@ -131,3 +131,24 @@ func TestTemplatesTakeTurns(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestAuthorMayUseTheTemplatesWords(t *testing.T) {
+	p := prmeta.Parser{Template: "## Risk\nLow\n\n## Impact\n\nAdd tests.\n"}
+	for _, tt := range []struct{ name, body, want string }{
+		{"one word in its place", "## Risk\nLow\n\n## Impact\nSmall", "## Impact\nSmall"},
+		{"one word elsewhere", "## Risk\nHigh\n\n## Impact\nLow", "## Risk\nHigh\n\n## Impact\nLow"},
+		{"a sentence between the author's", "Fix it. Add tests. Bump Go.", "Fix it. Add tests. Bump Go."},
+	} {
+		check(t, tt.name, parseWith(t, p, "ParsePR", "T", tt.body).Description, tt.want)
+	}
+}
+
+func TestRequireTakesOtherSpellings(t *testing.T) {
+	for _, tt := range []struct{ name, require, body string }{
+		{"a note for its heading", "Release notes", "It leaked.\n\nChangelog: None"},
+		{"a decomposed heading", "Pr\u00fcfung", "## Pru\u0308fung\nVon Hand."},
+	} {
+		pr := parseWith(t, prmeta.Parser{Require: []string{tt.require}}, "ParsePR", "T", tt.body)
+		check(t, tt.name, codes(pr), nil)
+	}
+}
