@@ -21,6 +21,7 @@ func TestAddFixes(t *testing.T) {
 		{"above a sign-off", "a\n\nSigned-off-by: A", "a\n\n" + both + "\n\nSigned-off-by: A"},
 		{"placeholder", "Closes # (issue)\n\na", "Closes #1 (issue)\nFixes a/b#2\n\na"},
 		{"placeholder that is a trailer", "a\n\nCloses: #\nAcked-by: A", "a\n\nCloses: #1\nCloses: a/b#2\nAcked-by: A"},
+		{"trailer with a word", "a\n\nCloses: #XXX", "a\n\nCloses: #1\nCloses: a/b#2"},
 		{"placeholder with words", "Fixes #{issue number}.\n\na", "Fixes #1.\nFixes a/b#2\n\na"},
 		{"placeholder like a tag", "- Resolves #<issue_number>\n", "- Resolves #1\nFixes a/b#2\n"},
 		{"no placeholder", "Fixes #cart\n", "Fixes #cart\n\n" + both + "\n"},
@@ -307,6 +308,11 @@ func checkAddFixes(t *testing.T, body string) bool {
 	}
 	isAdded := func(l prmeta.Link) bool { return slices.Contains(someFixes, l.Ref) }
 	before.Links, after.Links = slices.DeleteFunc(before.Links, isAdded), slices.DeleteFunc(after.Links, isAdded)
+	isFix := func(t prmeta.Trailer) bool { // as "Closes: #XXX" is, before and after it is filled
+		return unfilledFix.MatchString(t.Value) ||
+			slices.ContainsFunc(someFixes, func(r prmeta.Ref) bool { return strings.HasPrefix(t.Value, r.String()) })
+	}
+	before.Trailers, after.Trailers = slices.DeleteFunc(before.Trailers, isFix), slices.DeleteFunc(after.Trailers, isFix)
 	check(t, body+" -> "+edited, allFacts(after), allFacts(before))
 	if !holds(edited, unfilledFix.ReplaceAllString(body, "")) {
 		t.Errorf("%q gives %q, which lacks some of it", body, edited)
