@@ -103,8 +103,8 @@ var (
 		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
 	}
 
-	// Only a merge header selects these two. Their projects mostly keep issues on GitHub, so
-	// that stays the home host.
+	// Only a merge header selects these two, and Gitee's selects the first. Their projects mostly
+	// keep issues on GitHub, so that stays the home host.
 	bitbucket   = forge{host: gitHub.host, closing: gitHubClosing}
 	azureDevOps = forge{host: gitHub.host, closing: gitHubClosing, workItems: true}
 )

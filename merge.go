@@ -83,10 +83,9 @@ var mergeFormats = []mergeFormat{
 	},
 	{
 		tool: ToolGitee, forge: &bitbucket,
-		header: newPatterns("!{n} merge {src} into {dst}", "!{n} {title...}"),
-		lines:  newPatterns("Merge pull request !{n} from {src...}", "From: @{_login}", "See merge request: {_ref}"),
-		// With none of those lines, "!12 follow-up: drop a flag" is a title on GitLab.
-		likeProse: true, finish: func(m *mergeText) bool { return m.source != "" || m.lines != nil },
+		header:    newPatterns("!{n} merge {src} into {dst}", "!{n} {title...}"),
+		lines:     newPatterns("Merge pull request !{n} from {src...}", "See merge request: {_ref}"),
+		likeProse: true, finish: (*mergeText).isGitees,
 	},
 	{
 		tool: ToolBitbucketCloud, forge: &bitbucket,
@@ -307,6 +306,12 @@ func footerURL(src *source, prefix string) string {
 	}
 	url, _ := cutField(src.text[start+len("\n")+len(prefix):])
 	return strings.TrimSuffix(url, ">")
+}
+
+// isGitees reports whether more than the "!12" says that Gitee merged this: on GitLab,
+// "!12 follow-up: drop a flag" is a title. "From: @ann" stays a footer, since it names the author.
+func (m *mergeText) isGitees() bool {
+	return m.source != "" || m.lines != nil || strings.Contains(m.text, "\nFrom: @")
 }
 
 var (
