@@ -483,6 +483,8 @@ func (f *boilerplateFinder) mayHeadChecklist() bool {
 		return true
 	case strings.Contains(title, "(s)"): // an author would know how many
 		return true
+	case strings.Contains(title, "`"): // as in "Before `v2`": a template would not know the name
+		return false
 	}
 	title = trimPunctuation(withoutRemark(title))
 	return !isSentence(title) && !hasSuffixFold(title, "changes")

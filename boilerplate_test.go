@@ -116,6 +116,7 @@ func TestTheAuthorsTextStays(t *testing.T) {
 		{"the author's own test plan", "## Test plan\n- [x] Stack two crates\n- [ ] Check that the lid still fits"},
 		{"a list of tests with no heading", "- [x] Tests for crates\n- [ ] Tests for shelves"},
 		{"tasks in another language", "## Aufgaben\n- [x] Lexer portieren\n- [ ] Parser"},
+		{"boxes under a heading that names code", "Crates stack.\n\n## Left before `v2`\n- [ ] Seal the crates\n- [ ] Bolt the shelf"},
 		{"a pledge among things to do", "## TODO\n- [x] I moved the docs\n- [ ] Seal it\n- [ ] Bolt it"},
 		{"a change to the product's AI", "## AI\nMonsters now flee."},
 		{"a change to how LLMs are used", "## LLM usage\nCounts the tokens of each call."},
