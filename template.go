@@ -147,7 +147,8 @@ func appendKey(key []byte, text string) []byte {
 				key = append(key, c)
 			}
 		case ']':
-			if box := bytes.TrimRight(key[start:], tickMarks); bytes.HasSuffix(box, []byte("[")) {
+			const marks = tickMarks + "-~/" // authors strike out a box that does not apply
+			if box := bytes.TrimRight(key[start:], marks); bytes.HasSuffix(box, []byte("[")) {
 				key = key[:start+len(box)]
 			}
 			key = append(key, c)

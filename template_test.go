@@ -53,6 +53,7 @@ func TestTemplateIsSubtractedExactly(t *testing.T) {
 	const table = "| Part | Done |\n| --- | --- |\n"
 	for _, tt := range []struct{ name, template, body, want string }{
 		{"boxes and their parts", "- [ ] Told\n  - by post\n- [ ] Paid", "a\n\n- [x] Told\n  - by post\n* [x ] Paid", "a"},
+		{"boxes that are struck out", "- [ ] Told\n- [ ] Paid", "a\n\n- [-] Told\n- [~] Paid", "a"},
 		{"an added box", "## Depot\n- [ ] Told", "a\n## Depot\n- [x] Told\n- [ ] Paid", "a\n## Depot\n- [ ] Paid"},
 		{"an added box like a pledge", "- [ ] Told", "- [x] Told\n- [x] I ran the tests", "- [x] I ran the tests"},
 		{"a box that is written on", "- [ ] Told them.", "- [x] Told them. Twice.", "- [x] Told them. Twice."},
