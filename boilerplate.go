@@ -130,10 +130,10 @@ func (f *boilerplateFinder) textOf(first, end int) string {
 
 var (
 	// workHeadings head the author's own list of work.
-	workHeadings = words(`task, tasks, todo, todos, to do, progress, plan, remaining, next,
+	workHeadings = words(`task, tasks, todo, todos, to do, to dos, progress, plan, remaining, next,
 		follow up, follow ups, implementation, implementations, pending, unresolved, roadmap, wip,
-		work, future, analysis, features, limitations, human, aufgaben, tareas, pendientes, tarefas,
-		tâches, à faire, задачи, 待办, 待辦, 任务, 任務, タスク, やること, 残作業, 할 일`)
+		work, future, analysis, features, limitations, known issues, human, aufgaben, tareas,
+		pendientes, tarefas, tâches, à faire, задачи, 待办, 待辦, 任务, 任務, タスク, やること, 残作業, 할 일`)
 
 	// englishPledges open a task like "I have read the guide", if it is about process.
 	englishPledges = words("i, my, i've, i'm, you, your")
@@ -175,11 +175,12 @@ type listTally struct {
 	items, boxes, ticked int
 	pledges              int // like "I have read the guide"
 	options              int // like "Bug fix"
+	conditional          int // like "Docs updated, if needed"
 	routine              int // those that could be asked of any change, pledges included
 	terse                int // the others that are like "Tests added"
 	aboutProcess         int // those that are routine, or have a word of process at all
 	notEnglish           int
-	specific             int // those that open with code, or name an issue
+	specific             int // those that name an issue, or code that is no matter of process
 	informal             int // those that open in lower case
 
 	subjects uint // of all the items, as from subjectsOf
@@ -195,19 +196,22 @@ func (t *listTally) add(item string) {
 	text, hasBox := cutAnyBox(item)
 	subjects, pledge, option := subjectsOf(text), isPledge(text), isOption(text)
 	asks := secondPerson.occursIn(text) || endsInQuestion(strings.TrimSpace(text))
-	routine := pledge || asks || option || ifNeeded.occursIn(text)
+	conditional := ifNeeded.occursIn(text)
+	routine := pledge || asks || option || conditional
 	t.items++
 	t.subjects |= subjects
 	count(&t.boxes, hasBox)
 	count(&t.ticked, strings.ContainsAny(item[:len(item)-len(text)], tickMarks))
 	count(&t.pledges, pledge)
 	count(&t.options, option)
+	count(&t.conditional, conditional)
 	count(&t.routine, routine)
 	count(&t.terse, !routine && subjects != 0 && hasAtMostWords(withoutRemark(text), 4))
 	count(&t.aboutProcess, routine || subjects != 0)
 	count(&t.notEnglish, strings.ContainsFunc(text, isForeignLetter))
 	count(&t.informal, letter.at(text, 0) && !isCapitalised(text))
-	count(&t.specific, strings.HasPrefix(text, "`") || namesIssue(text))
+	code := strings.IndexByte(text, '`')
+	count(&t.specific, code == 0 || code > 0 && subjects == 0 && !routine || namesIssue(text))
 }
 
 // isRoutine reports whether the list could be asked of any change. Two thirds of its items must be
@@ -215,6 +219,12 @@ func (t *listTally) add(item string) {
 func (t *listTally) isRoutine() bool {
 	isMost := func(n int) bool { return t.items > 1 && n*3 >= t.items*2 }
 	subjects := bits.OnesCount(t.subjects)
+	switch {
+	case t.conditional >= max(2, t.items/3): // an author would know whether they apply
+		return true
+	case t.isAllTicked() && t.aboutProcess < t.items && t.routine == t.options && subjects < 3:
+		return false // a report like "New parser", "Tests", "Docs"
+	}
 	return isMost(t.routine) || subjects >= 2 && isMost(t.routine+t.terse) ||
 		subjects >= 4 && isMost(t.aboutProcess)
 }
@@ -260,7 +270,7 @@ func (f *boilerplateFinder) checkList(first int) (end int) {
 		}
 	}
 	top := f.promptsAbove(first)
-	why := f.judgeList(&tally, first, top >= 0)
+	why := f.judgeList(&tally, first, top)
 	if why == kept && (f.namesWork(first) || tally.pledges == 0) {
 		return end
 	}
@@ -375,7 +385,7 @@ func (f *boilerplateFinder) continuesList(i int) bool {
 }
 
 // leadIn returns the line above line i if that introduces it, or else "". It is a paragraph of
-// one sentence that ends in a colon, like "Pick one:", or a request in bold.
+// one sentence that ends in a colon, like "Pick one:", or a request in bold or about the boxes.
 func (f *boilerplateFinder) leadIn(i int) string {
 	if i == 0 || f.roles[i-1] != roleNone {
 		return ""
@@ -383,21 +393,24 @@ func (f *boilerplateFinder) leadIn(i int) string {
 	above := &f.lines[i-1]
 	text := (blank | emphasis).trimRight(f.liveText(above))
 	isAlone := !above.continues && !strings.Contains(text, ". ")
+	isRequest := opensPrompt(text) && hasPleaseOrYou(text)
 	if above.isOwnProse() && isAlone && endsInColon(text) ||
-		strings.HasPrefix(text, "**") && opensPrompt(text) && hasPleaseOrYou(text) {
+		isRequest && (strings.HasPrefix(text, "**") || boxWords.occursIn(text)) {
 		return text
 	}
 	return ""
 }
 
-// nearestTitle returns the words of the nearest heading, or "". It cuts a long one short, since
-// every list below it asks.
-func (f *boilerplateFinder) nearestTitle() string {
+func (f *boilerplateFinder) nearestTitle() string { return f.shortTitle(f.nearest) }
+
+// shortTitle returns the words of h, or "" for nil. It cuts a long title short, since every list
+// below it asks.
+func (f *boilerplateFinder) shortTitle(h *label) string {
 	const longest = 200
-	if f.nearest == nil {
+	if h == nil {
 		return ""
 	}
-	title := f.nearest.title.of(f.live)
+	title := h.title.of(f.live)
 	return (blank | emphasis).trimRight(title[:min(len(title), longest)])
 }
 
@@ -411,23 +424,24 @@ func (f *boilerplateFinder) namesWork(first int) bool {
 		f.nearest.kind != SectionTesting && f.nearest.kind != SectionType
 }
 
-// judgeList tells a template's list, which starts on line first, from the author's own. If
-// hasHeading is set, nothing of the author's stands between the list and the nearest heading.
-func (f *boilerplateFinder) judgeList(list *listTally, first int, hasHeading bool) omission {
+// judgeList tells a template's list, which starts on line first, from the author's own. Top is
+// the first line that introduces it, as promptsAbove returns it.
+func (f *boilerplateFinder) judgeList(list *listTally, first, top int) omission {
+	hasHeading := top >= 0 // nothing of the author's stands between the list and its heading
 	// The words of process are known only in English, so another language is given the benefit.
 	fitsChecklist := list.isAboutProcess() || list.notEnglish*2 > list.items
 	switch {
 	case f.namesWork(first):
 		return omitIf(list.boxes > 0 && list.pledges*2 > list.items, omitChecklist)
 	case list.boxes == 0: // plain reminders, which count only as the first list under "Checklist"
-		return omitIf(hasHeading && !f.found[first-1].isChecklist() && fitsChecklist, omitChecklist)
+		return omitIf(hasHeading && !f.found[top-1].isChecklist() && fitsChecklist, omitChecklist)
 	case f.isUnder(SectionType), f.isUnder(SectionChecklist) && fitsChecklist:
 		return omitChecklist
 	case list.pledges >= max(2, list.items/4), f.hasHintAboutBoxes(first):
 		return omitChecklist
 	case f.isUnder(SectionChecklist):
-		isAccountOfWork := list.items > 2 && list.isAllTicked() && list.aboutProcess == 0
-		return omitIf(!isAccountOfWork, omitBoxes)
+		isOwnWork := list.aboutProcess == 0 || list.isAllTicked() && list.specific*2 > list.items
+		return omitIf(list.items <= 2 || !isOwnWork, omitBoxes)
 	case f.isUnder(SectionTesting) && hasHeading && f.followsChecklist && !list.isAllTicked() &&
 		!hasSuffixFold(f.nearestTitle(), "plan"): // one more of the template's lists
 		return omitBoxes
@@ -451,7 +465,8 @@ func asksForProcess(lead string) bool {
 }
 
 // boxWords are in a template's hint on how to fill in a checklist.
-var boxWords = words("an x, an `x`, the boxes, any boxes, all boxes, that apply, tick, check off, checklist")
+var boxWords = words("an x, an `x`, the boxes, these boxes, any boxes, all boxes, that apply",
+	"tick, check off, checklist")
 
 // hasHintAboutBoxes reports whether a comment like "<!-- Put an x in the boxes that apply -->"
 // stands directly above line i.
@@ -484,6 +499,8 @@ func (f *boilerplateFinder) mayHeadChecklist() bool {
 	case strings.Contains(title, "(s)"): // an author would know how many
 		return true
 	case strings.Contains(title, "`"): // as in "Before `v2`": a template would not know the name
+		return false
+	case workHeadings.occursIn(f.shortTitle(f.section)): // like "### Parser" under "## TODO"
 		return false
 	}
 	title = trimPunctuation(withoutRemark(title))
@@ -690,6 +707,9 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 		f.found[i] = omitPrompt
 	case opensPrompt(text), isAnyAt("_*([{", text, 0):
 		end = f.wrapEnd(i)
+		if !f.lines[i].quoted && f.isSetOff(i, i+1) { // what follows "*A hint*" is its answer
+			end = i + 1
+		}
 		if f.isPrompt(i, end, forAnswer) {
 			f.omit(omitPrompt, i, end)
 		}

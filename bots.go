@@ -589,7 +589,7 @@ func badgesEnd(d *document, i int) int {
 
 // toolDetails start the <summary> of each <details> that tools add.
 var toolDetails = words(`Firewall rules blocked me, Dependabot commands and options,
-	Mergify commands and options, Original prompt</summary>`)
+	Mergify commands and options, Original prompt</summary>, Developer Certificate of Origin`)
 
 // toolDetailsEnd finds a <details> that a tool adds, like Copilot's warning about firewall rules,
 // with any "> [!WARNING]" above it.

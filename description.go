@@ -449,16 +449,33 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 		return !hasText || !h.asks && hasLost
 	case hasText:
 		return (h.kind == SectionChecklist || h.kind == SectionType) && f.isAboveChecklist(i)
-	case digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"):
+	case digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"),
+		h.level.isLabel() && holdsAnswer(title):
 		return false
 	case f.headsChecklist(i, title):
 		return true
+	case isWholeSentence(title):
+		return false
 	case !isSection && h.level.isLabel(): // as often a remark in bold
 		return hasLost && (h.known() || h.level != levelBold || endsInQuestion(title))
 	case f.isFirstLine(i) && i+1 == len(f.lines) && !h.known(): // the author's whole text
 		return false
 	}
 	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
+}
+
+// holdsAnswer reports whether a label's answer is inside its emphasis, as in "**Why: it leaks**".
+func holdsAnswer(title string) bool {
+	_, answer, _ := strings.Cut(withoutRemark(title), ": ")
+	return holdsProse(answer) && !endsInQuestion(answer) && !hasPleaseOrYou(answer)
+}
+
+// isWholeSentence reports whether a title is a sentence with a full stop, which asks nothing of the
+// author, like "The same goes for images.".
+func isWholeSentence(title string) bool {
+	hasStop := strings.HasSuffix(title, ".") || strings.Contains(title, ". ")
+	return hasStop && !hasAtMostWords(title, 5) && !strings.Contains(title, "?") &&
+		!opensPrompt(title) && !hasPleaseOrYou(title)
 }
 
 // headsChecklist reports whether the heading on line i, with that title, was there for a checklist
