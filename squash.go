@@ -201,7 +201,9 @@ func (s *squasher) chooseFooters() {
 		if isProse && (t.value == "" || s.omitted[i] != kept || s.lines[i].generated) {
 			return true
 		}
-		s.omit(t.extent)
+		if !s.roleAt(t.start).has(roleNote) { // a note may end sooner, and the rest is prose
+			s.omit(t.extent)
+		}
 		identity := strings.ToLower(t.key + " " + t.value)
 		isRepeat := seen[identity]
 		seen[identity] = true

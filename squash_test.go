@@ -131,6 +131,7 @@ func TestSquashKeepsFacts(t *testing.T) {
 		unchanged("note among trailers", "b\n\nChangelog-Fixed: c d\nAcked-by: E"),
 		{"command for none", "/release-note-none", "Release note: none"},
 		{"answer that says none", "b\n\n## Any user-facing change?\nNo", "b\n\nRelease note: No"},
+		{"prose in a note's trailer", "Changelog: b\n See merge request a/b!2", "See merge request a/b!2\n\nChangelog: b"},
 		{"command for action", "Changelog: b\n\n/release-note-action-required",
 			"```release-note:action-required\nb\n```"},
 		unchanged("docs", "b\n\n```docs\n- [Guide]: https://a.io\n```"),
