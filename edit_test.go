@@ -202,9 +202,9 @@ func checkTwice(t *testing.T, body string, edit func(string) (string, error)) (e
 // parseAsEdited parses a merge message or a body, as the edits do.
 func parseAsEdited(t *testing.T, text string) *prmeta.PR {
 	t.Helper()
-	fromFooters := []prmeta.Tool{prmeta.ToolApache, prmeta.ToolNode, prmeta.ToolShipIt, prmeta.ToolCopybara}
+	headerless := []prmeta.Tool{prmeta.ToolGit, prmeta.ToolApache, prmeta.ToolNode, prmeta.ToolShipIt, prmeta.ToolCopybara}
 	switch pr := parse(t, text); {
-	case pr.Merge == nil || slices.Contains(fromFooters, pr.Merge.Tool),
+	case pr.Merge == nil || slices.Contains(headerless, pr.Merge.Tool),
 		pr.Merge.Tool == prmeta.ToolGitLab && pr.Merge.Source == "":
 		return parseBody(t, text)
 	case pr.Merge.Tool == prmeta.ToolAzureDevOps:

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/org/prmeta"
@@ -315,8 +316,8 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 	if found := misread.FindString(message); found != "" {
 		t.Errorf("SquashMessage(%q) = %q, in which %q would be misread", body, message, found)
 	}
-	if strings.ContainsRune(message, utf8.RuneError) { // which changes what the body says too
-		return true
+	if strings.ContainsFunc(title+body, isReplaced) || strings.ContainsRune(message, utf8.RuneError) {
+		return true // since U+FFFD in a character's place changes what the body says too
 	}
 	pr, back := parseWith(t, p, "ParsePR", title, body), parseWith(t, p, "ParseCommit", "", message)
 	check(t, body+" -> "+message, releaseFacts(back), releaseFacts(pr))
@@ -343,6 +344,11 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 		}
 	}
 	return true
+}
+
+// isReplaced reports whether a squash message has U+FFFD for r.
+func isReplaced(r rune) bool {
+	return r == utf8.RuneError || unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r)
 }
 
 // releaseFacts returns what a release tool takes from pr, each thing once and however it is wrapped.
