@@ -240,6 +240,13 @@ func (t *listTally) readsAsAuthors() bool {
 	return t.isAllTicked() && !t.isAboutProcess() || (t.specific+t.informal)*2 > t.items
 }
 
+// isOwnWork reports whether a list is the author's even under "Checklist": it has nothing of
+// process, or is all ticked and has little, like a last "Update the tests".
+func (t *listTally) isOwnWork() bool {
+	hasLittle := t.aboutProcess*4 <= t.items && t.notEnglish == 0 || t.specific*2 > t.items
+	return t.items > 2 && (t.aboutProcess == 0 || t.isAllTicked() && hasLittle)
+}
+
 // judgeTests is judgeList under a heading about testing, where authors often list their own tests.
 // A template's are kinds of test, like "Unit tests", or choices under a question like "How was it
 // tested?", which isAnswer reports.
@@ -335,12 +342,18 @@ func (f *boilerplateFinder) opensUpload(i int) bool {
 // tickMarks are what authors type into a box. A forge takes only the first two for a tick.
 const tickMarks = "xX✅✔✓☑√\ufe0f"
 
-// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[✅]".
+// notApplicable is what authors type into a box that is not for them.
+const notApplicable = "n/a"
+
+// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[✅]",
+// or be answered with "[N/A]".
 func cutAnyBox(text string) (rest string, found bool) {
 	rest, opens := strings.CutPrefix(text, "[")
 	rest = blank.trimLeft(rest)
 	if mark, size := utf8.DecodeRuneInString(rest); strings.ContainsRune(tickMarks, mark) {
 		rest = strings.TrimPrefix(rest[size:], "\ufe0f") // which asks for the emoji's colour form
+	} else {
+		rest, _ = cutPrefixFold(rest, notApplicable)
 	}
 	rest, closes := strings.CutPrefix(blank.trimLeft(rest), "]")
 	if !opens || !closes || !endsMarker(rest, 0) {
@@ -440,8 +453,7 @@ func (f *boilerplateFinder) judgeList(list *listTally, first, top int) omission 
 	case list.pledges >= max(2, list.items/4), f.hasHintAboutBoxes(first):
 		return omitChecklist
 	case f.isUnder(SectionChecklist):
-		isOwnWork := list.aboutProcess == 0 || list.isAllTicked() && list.specific*2 > list.items
-		return omitIf(list.items <= 2 || !isOwnWork, omitBoxes)
+		return omitIf(!list.isOwnWork(), omitBoxes)
 	case f.isUnder(SectionTesting) && hasHeading && f.followsChecklist && !list.isAllTicked() &&
 		!hasSuffixFold(f.nearestTitle(), "plan"): // one more of the template's lists
 		return omitBoxes
@@ -590,7 +602,7 @@ func (f *boilerplateFinder) keepOnlyDescription() {
 
 // isPledge reports whether the text of a task is like "I have read the guide".
 func isPledge(text string) bool {
-	text = skipPunctuation(text)
+	text, _ = cutPrefixFold(skipPunctuation(text), "yes, ")
 	return pledges.opens(text) || englishPledges.opens(text) && subjectsOf(text) != 0
 }
 
@@ -675,7 +687,7 @@ var (
 		any dependencies, any additional context, relevant motivation, summary of the change,
 		summary of the changes, description of what, description of the change,
 		description of the changes, description here, this section, this line, this text, the boxes,
-		check box, an x, help explain, your code, describe`)
+		check box, an x, help explain, your code, describe, if any`)
 	// answerNouns name what a prompt asks for. An author may "Add a description of the flag" too.
 	answerNouns = words("summary, description, overview, screenshots, context")
 	thisChange  = words("this pr, this pull request, this mr, the pr, the pull request")
@@ -843,9 +855,9 @@ func isUnfilledReference(line string) bool {
 	if lead == "" && letter.at(rest, 0) && !hasPrefixFold(rest, "xxx") { // "#Issue" was meant as a heading
 		return false
 	}
-	// A word in brackets, like "#<numero_da_issue>", stands for the number in any language.
-	if word, after := cutField(rest); isAnyAt("<[{(", word, 0) && isAnyAt(">]})", word, len(word)-1) {
-		line = lead + "#" + after
+	// Words in brackets, like "#<numero da issue>", stand for the number in any language.
+	if end := strings.IndexAny(rest, ">]})"); isAnyAt("<[{(", rest, 0) && end > 0 {
+		line = lead + "#" + rest[end+1:]
 	}
 	for word := range strings.FieldsFuncSeq(line, isPunctuation) {
 		if !leadWords.has(word) && !stubWords.has(word) && !digit.all(word) {

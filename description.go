@@ -437,11 +437,14 @@ func (f *boilerplateFinder) isUnderline(i int) bool {
 	return h != nil && h.line != i
 }
 
+// templateTitles name the form itself, and say nothing even above the author's text.
+var templateTitles = words("pull request template, pr template, merge request template")
+
 // isEmptyHeading reports whether h, on line i, heads nothing and says nothing by itself.
 func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost bool) bool {
 	title := h.title.of(f.live)
 	switch isSection := f.roles[i].has(roleHeading); {
-	case f.found[i] != kept, !hasText && f.originOf(i) == templateHeading:
+	case f.found[i] != kept, !hasText && f.originOf(i) == templateHeading, isWhole(templateTitles, title):
 		return true
 	case f.originOf(i) == templateHeading && f.isPageTitle(i, h):
 		return true
@@ -450,7 +453,7 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 	case hasText:
 		return (h.kind == SectionChecklist || h.kind == SectionType) && f.isAboveChecklist(i)
 	case digit.find(title, 0) < len(title) && strings.ContainsAny(title, "#@"),
-		h.level.isLabel() && holdsAnswer(title):
+		holdsAnswer(title):
 		return false
 	case f.headsChecklist(i, title):
 		return true
@@ -464,9 +467,9 @@ func (f *boilerplateFinder) isEmptyHeading(i int, h *label, hasText, hasLost boo
 	return h.strength > strengthUnknown || !isSentence(title) || strings.HasSuffix(title, "?")
 }
 
-// holdsAnswer reports whether a label's answer is inside its emphasis, as in "**Why: it leaks**".
+// holdsAnswer reports whether a title has its own answer, as "**Why: it leaks**" does.
 func holdsAnswer(title string) bool {
-	_, answer, _ := strings.Cut(withoutRemark(title), ": ")
+	_, answer, _ := strings.Cut(withoutRemark(title[shortcodeEnd(title, 0):]), ": ")
 	return holdsProse(answer) && !endsInQuestion(answer) && !hasPleaseOrYou(answer)
 }
 
@@ -494,7 +497,7 @@ func (f *boilerplateFinder) isAboveChecklist(i int) bool {
 	for i++; i < len(f.lines) && f.found[i] == omitPrompt; {
 		i++
 	}
-	return i < len(f.lines) && f.found[i].isChecklist()
+	return i < len(f.lines) && (f.found[i].isChecklist() || f.found[i] == omitTemplate && f.hasAnyBox(i))
 }
 
 // isFirstLine reports whether line i is the first below the title.

@@ -148,7 +148,8 @@ func appendKey(key []byte, text string) []byte {
 			}
 		case ']':
 			const marks = tickMarks + "-~/" // authors strike out a box that does not apply
-			if box := bytes.TrimRight(key[start:], marks); bytes.HasSuffix(box, []byte("[")) {
+			box := bytes.TrimRight(bytes.TrimSuffix(key[start:], []byte(notApplicable)), marks)
+			if bytes.HasSuffix(box, []byte("[")) {
 				key = key[:start+len(box)]
 			}
 			key = append(key, c)

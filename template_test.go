@@ -54,6 +54,8 @@ func TestTemplateIsSubtractedExactly(t *testing.T) {
 	for _, tt := range []struct{ name, template, body, want string }{
 		{"boxes and their parts", "- [ ] Told\n  - by post\n- [ ] Paid", "a\n\n- [x] Told\n  - by post\n* [x ] Paid", "a"},
 		{"boxes that are struck out", "- [ ] Told\n- [ ] Paid", "a\n\n- [-] Told\n- [~] Paid", "a"},
+		{"a box that does not apply", "- [ ] Told\n- [ ] Paid", "a\n\n- [x] Told\n- [N/A] Paid", "a"},
+		{"text below a checklist", "## Checklist\n- [ ] Told", "## Checklist\n- [x] Told\n\na", "a"},
 		{"an added box", "## Depot\n- [ ] Told", "a\n## Depot\n- [x] Told\n- [ ] Paid", "a\n## Depot\n- [ ] Paid"},
 		{"an added box like a pledge", "- [ ] Told", "- [x] Told\n- [x] I ran the tests", "- [x] I ran the tests"},
 		{"a box that is written on", "- [ ] Told them.", "- [x] Told them. Twice.", "- [x] Told them. Twice."},
