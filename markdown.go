@@ -514,7 +514,8 @@ func readSquashedLog(b *lineBuilder, pos int) (end int) {
 		switch {
 		case strings.HasPrefix(b.text[start:], gitIndent):
 			b.addSquashed(e)
-		case start == e.start && squashedLogLines.matches(e.of(b.text)):
+		case start == pos, // which opened the log, even if it is indented
+			start == e.start && squashedLogLines.matches(e.of(b.text)):
 			b.add(extent{e.end, e.end}, lineProse).byMergeTool = true
 		default:
 			return start

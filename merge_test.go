@@ -42,6 +42,8 @@ func TestMergeHeaders(t *testing.T) {
 			`gitea 7 [] "<!-- T" "W -->"`},
 		{"Scylla's header with no footer", "Merge 'main' from upstream\n\nW", ` 0 [] "Merge 'main' from upstream" "W"`},
 		{"Scylla with a long name", "Merge 'T' from A B C\n\nW\n\nReviewed-by: A\n\nCloses #7", `scylla 7 [] "T" "W"`},
+		{"an indented log of a squash", "Squashed commit of the following:\n\n commit 1a2b3c4\n\n    W",
+			` 0 [] "Squashed commit of the following:" "W"`},
 		{"a bors batch", "Merge #7 #8\n\n7: T\n8: U\n\n9: W", `bors 0 [7 8] "T" ""`},
 		{"an old rollup",
 			"Auto merge of #7 - a, r=b\n\nRollup of 2 pull requests\n\n- Successful merges: #1, #2\n- Failed merges: #3\n\nW",
