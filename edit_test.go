@@ -292,7 +292,7 @@ func checkWriting(t *testing.T, body string) (refused []string) {
 	return refused
 }
 
-var unfilledFix = regexp.MustCompile(`#[^\s\d].*`)
+var unfilledFix = regexp.MustCompile(`#[ \t]*[^\s\d].*`)
 
 func checkAddFixes(t *testing.T, body string) bool {
 	t.Helper()

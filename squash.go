@@ -684,8 +684,8 @@ func needsIndent(line string) bool {
 	switch {
 	case byteAt(line, 0) == '#', strings.HasPrefix(line, "diff -"), strings.HasPrefix(line, "Index: "):
 		return true
-	case strings.HasPrefix(line, "---"):
-		return len(line) == len("---") || space.at(line, len("---"))
+	case line == "---", strings.HasPrefix(line, "---") && space.at(line, len("---")):
+		return true
 	case opensCall(line):
 		_, arguments, _ := strings.Cut(line, "(")
 		return byteAt(arguments, strings.IndexAny(arguments, "()")) != ')'

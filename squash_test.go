@@ -156,6 +156,7 @@ func TestSquashGainsNothing(t *testing.T) {
 		{"command and git's comment", "#58 broke it\n\n/kind bug\n<!-- b -->/hold", " #58 broke it\n\n /hold"},
 		{"trailer that skips checks", "b\n\nskip-checks: true", "b"},
 		{"start of a patch", "b | c\n--- | ---\n\nIndex: d\nmore", "b | c\n --- | ---\n\n Index: d\nmore"},
+		{"dashes like a scope", "---b(c, d())", " ---b(c, d())"},
 		{"line like a scope", "save(b, now())\nload(c) is fine", " save(b, now())\nload(c) is fine"},
 		{"wrapped call", mostOfLine + "we `save(b, now())`", mostOfLine[:64] + "\nwe `save(b, now())`"},
 		{"wrapped words of a breaking change", mostOfLine + "no breaking change here", mostOfLine[:64] + "\nno breaking change here"},
@@ -293,7 +294,7 @@ func proseOfSquash(pr *prmeta.PR) string {
 }
 
 var (
-	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
