@@ -166,10 +166,10 @@ func indentCommands(prose string) string {
 	return r.splice(prose, edits)
 }
 
-// hasSlashLine reports whether a line of text looks like a command.
+// hasSlashLine reports whether a line of text opens as a command does.
 func hasSlashLine(text string) bool {
 	for run := nextRun(text, 0, '/'); !run.empty(); run = nextRun(text, lineEnd(text, run.end), '/') {
-		if inColumn0(text, run.start) && commandName(text[run.start:]) != "" {
+		if inColumn0(text, run.start) && letter.at(text, run.end) {
 			return true
 		}
 	}

@@ -27,6 +27,7 @@ func TestProseMakesNoCommand(t *testing.T) {
 		{"split by a comment", "a\n/app<!-- x -->rove", "a\n /approve"},
 		{"after a label", "**What**: /approve", " /approve"},
 		{"in indented code", "    /approve\n\na", " /approve\n\na"},
+		{"in indented code, before a comment", "    /approve<!-- x -->", " /approve<!-- x -->"},
 		{"indented code with none", "    a\n\n    b", "a\n\nb"},
 		{"a path", "a <!-- x -->\n/etc/hosts too", "a \n/etc/hosts too"},
 	} {

@@ -74,6 +74,7 @@ func TestSetReleaseNote(t *testing.T) {
 		{"word that stands for the title", "a\n\nChangelog: Title", "N", "a\n\nChangelog: N"},
 		{"brackets", "a\n\n[ChangeLog][Core] b", "N", "a\n\n[ChangeLog][Core] N"},
 		{"quote", "## Release notes\n> a\n> b", "N", "## Release notes\n> N"},
+		{"text below a mark", "[skip changelog]\n  a", "N", block + "\n  a"},
 		{"mark for none", "a\n\n[skip changelog]\n", "N", "a\n\n" + block + "\n"},
 		{"label for none", "a\n\nChangelog-None", "NONE", "a\n\nChangelog-None"},
 		{"label for none, and a note", "a\n\nChangelog-None", "N", "a\n\n" + block},

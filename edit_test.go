@@ -358,6 +358,9 @@ func checkStrip(t *testing.T, body string) bool {
 func allFacts(pr *prmeta.PR) []string {
 	note, bare := pr.ReleaseNote, *pr
 	bare.ReleaseNote.Blocks = nil
+	bare.Trailers = slices.DeleteFunc(slices.Clone(pr.Trailers), func(t prmeta.Trailer) bool {
+		return strings.Contains(t.Value, "-->") // git sees one in a comment, and it goes with that
+	})
 	headings := each(pr.Sections, func(s prmeta.Section) string { return s.Heading })
 	return append(factsBesideNotes(&bare), toJSON([]any{note.Status, note.Text, headings}))
 }

@@ -101,10 +101,11 @@ func (n *noteLine) saysNone() bool { return n.none || meansNone(n.text, n.isLog)
 
 // part returns the part of the message that n names, as "Changelog: Title" does, or 0.
 func (n *noteLine) part() messagePart {
-	if part, ok := messageParts.lookUp(trimPunctuation(n.text)); ok && n.isLog {
-		return part
+	part, ok := messageParts.lookUp(trimPunctuation(n.text))
+	if !ok || !n.isLog || strings.Contains(n.text, "`") { // "Title `x`" is a note of its own
+		return 0
 	}
-	return 0
+	return part
 }
 
 // parseNoteLine reports whether line has the form of a note, whatever stands around it.
@@ -227,6 +228,8 @@ func (nr *noteReader) titleSkipsChangelog() bool {
 // noteLineEnd returns the line after the note n, which opens line i.
 func (nr *noteReader) noteLineEnd(n noteLine, i int) int {
 	switch {
+	case n.none && strings.HasPrefix(n.label, "["): // a mark, which takes no reason
+		return i + 1
 	case n.saysNone():
 		return nr.hangingEnd(i) // the reason may go on in indented lines
 	case n.part() != 0:

@@ -114,6 +114,7 @@ func TestNoteForms(t *testing.T) {
 		"a quoted none":           {body: "## Changelog\n> N/A", status: "none"},
 		"a mark on a line":        {body: "a\n\n[Skip-Changelog]", status: "none", types: "none"},
 		"a mark in a sentence":    {body: "[skip changelog] now works in titles."},
+		"code after a keyword":    {body: "Changelog: Title `Crate`", status: "present", text: "Title `Crate`"},
 		"none among fields":       {body: "owner: web\nrelease note: none", status: "none"},
 		"a stub":                  {body: "```release-note\nTODO\n```", status: "empty"},
 		"none in Chinese":         {body: "## 更新日志\n无，仅测试。", status: "none"},

@@ -294,7 +294,7 @@ func proseOfSquash(pr *prmeta.PR) string {
 }
 
 var (
-	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	opening = regexp.MustCompile(`^(?:\s*(?:[-*+>\d.) \t]*#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
