@@ -372,8 +372,9 @@ func claimBreaks(text string) (edits []edit) {
 		return nil
 	}
 	a := new(analysis)
+	ticked := strings.ReplaceAll(text, "[ ]", "[x]") // a task's claim counts once someone ticks it
 	for _, f := range [...]*forge{&gitHub, &gitLab} {
-		a.analyse(input{mode: modePR, body: text}, settings{forge: f})
+		a.analyse(input{mode: modePR, body: ticked}, settings{forge: f})
 		for _, l := range a.links.list {
 			if l.relation != RelFixes || isAfterBreak(text, l.start) {
 				continue

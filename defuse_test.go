@@ -54,7 +54,7 @@ var defusedTexts = map[string][]string{
 	},
 	"claims": {
 		"Solves ·#1, ·#2 and is a fix for ·␣https://github.com/a/b/issues/3", "Fixes:\n- ·#1",
-		"Solves #·https://github.com/a/b/issues/1",
+		"Solves #·https://github.com/a/b/issues/1", "- [ ] Solves ·#1",
 		"## Which issue this PR fixes\n<!-- a -->\n- ·<https://github.com/a/b/issues/1>",
 	},
 	"region markers": {

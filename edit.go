@@ -123,7 +123,7 @@ func (ed *editor) unfilledFix() (lead, mark extent) {
 		lead = extent{e.start, e.start + len(words)}
 		mark = extent{lead.end, lead.end + len("#")}
 		switch rest = strings.TrimRight(rest, " \t."); {
-		case rest == "", strings.HasPrefix(rest, " ("):
+		case rest == "", strings.HasPrefix(rest, " (") && !namesIssue(rest):
 			return lead, mark
 		case isUnfilledReference(ed.text[lead.start : mark.end+len(rest)]):
 			return lead, extent{mark.start, mark.end + len(rest)}

@@ -19,6 +19,7 @@ func TestAddFixes(t *testing.T) {
 		{"closed already", "Closes #1, fixes a/b#2", "Closes #1, fixes a/b#2"},
 		{"one is only listed", "a\r\n\r\nFixes #1, a/b#2", "a\r\n\r\nFixes #1, a/b#2\r\n\r\nFixes a/b#2\r\n"},
 		{"above a sign-off", "a\n\nSigned-off-by: A", "a\n\n" + both + "\n\nSigned-off-by: A"},
+		{"placeholder with an answer", "Closes # (#95)", "Closes # (#95)\n\nFixes #1\nFixes a/b#2\n"},
 		{"placeholder", "Closes # (issue)\n\na", "Closes #1 (issue)\nFixes a/b#2\n\na"},
 		{"placeholder that is a trailer", "a\n\nCloses: #\nAcked-by: A", "a\n\nCloses: #1\nCloses: a/b#2\nAcked-by: A"},
 		{"trailer with a word", "a\n\nCloses: #XXX", "a\n\nCloses: #1\nCloses: a/b#2"},
