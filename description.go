@@ -166,10 +166,13 @@ func indentCommands(prose string) string {
 	return r.splice(prose, edits)
 }
 
-// hasSlashLine reports whether a line of text opens as a command does.
+// hasSlashLine reports whether a line of text looks like a command, or may without a comment.
 func hasSlashLine(text string) bool {
 	for run := nextRun(text, 0, '/'); !run.empty(); run = nextRun(text, lineEnd(text, run.end), '/') {
-		if inColumn0(text, run.start) && letter.at(text, run.end) {
+		if !inColumn0(text, run.start) {
+			continue
+		}
+		if line := firstLine(text[run.start:]); commandName(line) != "" || strings.Contains(line, commentOpen) {
 			return true
 		}
 	}

@@ -234,13 +234,16 @@ func isEnclosed(text string) bool {
 // and has no word but "or" outside its lists.
 func offersChoices(text string) bool {
 	choices, _, trailsOff := strings.Cut(strings.Replace(text, "…", "...", 1), "...")
+	if !trailsOff {
+		return false
+	}
 	for word := range strings.FieldsSeq(choices) {
 		word = trimPunctuation(word)
 		if word != "" && word != "or" && !strings.ContainsAny(word, "/|") {
 			return false
 		}
 	}
-	return trailsOff && strings.ContainsAny(choices, "/|")
+	return strings.ContainsAny(choices, "/|")
 }
 
 // sumUp works out the status, the text and the need for action from the notes and commands.
