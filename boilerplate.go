@@ -718,9 +718,9 @@ func (f *boilerplateFinder) checkProse(i int) (end int) {
 	case forAnswer && isQuestionAboutChange(text):
 		f.found[i] = omitPrompt
 	case opensPrompt(text), isAnyAt("_*([{", text, 0):
-		end = f.wrapEnd(i)
-		if !f.lines[i].quoted && f.isSetOff(i, i+1) { // what follows "*A hint*" is its answer
-			end = i + 1
+		end = i + 1 // what follows "*A hint*" is its answer
+		if f.lines[i].quoted || !f.isSetOff(i, end) {
+			end = f.wrapEnd(i)
 		}
 		if f.isPrompt(i, end, forAnswer) {
 			f.omit(omitPrompt, i, end)
