@@ -121,6 +121,7 @@ func TestChanges(t *testing.T) {
 
 		{"breaking in a squashed commit", "fix: a\n\n* BREAKING CHANGE: b\nc\n  - d\n\n* e", "fix!b\nc\n  - d:a"},
 		{"breaking in an item above prose", "fix: a\n\nb\n\n* BREAKING CHANGE: c\n* d\n\ne", "fix!c:a"},
+		{"breaking above a footer", "fix: a\n\nBREAKING CHANGE: b\n  Old-Key: c\nNew-Key: d\ne", "fix!b\n  Old-Key: c:a"},
 		{"breaking in bold", "fix: a\n\n**BREAKING CHANGE:** b\n\n__BREAKING CHANGE__: *c*", "fix!b\n\n*c*:a"},
 		{"breaking all in bold", "fix: a\n\n**BREAKING CHANGE: b** c", "fix!b c:a"},
 		{"breaking in bold in a list", "fix: a\n\n- ⚠️ **BREAKING CHANGE:** b\n- c", "fix!b:a"},

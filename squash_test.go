@@ -94,6 +94,7 @@ func TestSquashLayout(t *testing.T) {
 		{"new sentence on a new line", mostOfLine + "abcdefgh ij.\nKlm", mostOfLine[:64] + "\nabcdefgh ij.\nKlm"},
 		{"name on a wrapped line", mostOfLine + "abcdefgh ij\nKlm", mostOfLine[:64] + "\nabcdefgh ij Klm"},
 		{"full-width marks", strings.Repeat("修，", 18) + "修修", strings.Repeat("修，", 18) + "\n修修"},
+		{"Korean", strings.Repeat("수정 ", 15) + "끝", strings.Repeat("수정 ", 13) + "수정\n수정 끝"},
 		{"Chinese", strings.Repeat("修", 37), strings.Repeat("修", 36) + "\n修"},
 	})
 }
