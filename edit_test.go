@@ -310,7 +310,7 @@ func checkAddFixes(t *testing.T, body string) bool {
 	isAdded := func(l prmeta.Link) bool { return slices.Contains(someFixes, l.Ref) }
 	before.Links, after.Links = slices.DeleteFunc(before.Links, isAdded), slices.DeleteFunc(after.Links, isAdded)
 	isFix := func(t prmeta.Trailer) bool { // as "Closes: #XXX" is, before and after it is filled
-		return unfilledFix.MatchString(t.Value) ||
+		return t.Value == "#" || unfilledFix.MatchString(t.Value) ||
 			slices.ContainsFunc(someFixes, func(r prmeta.Ref) bool { return strings.HasPrefix(t.Value, r.String()) })
 	}
 	before.Trailers, after.Trailers = slices.DeleteFunc(before.Trailers, isFix), slices.DeleteFunc(after.Trailers, isFix)

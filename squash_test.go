@@ -291,18 +291,20 @@ func proseOfSquash(pr *prmeta.PR) string {
 			prose = strings.Replace(prose, s.Heading, "", 1)
 		}
 	}
-	return opening.ReplaceAllString(prose, "")
+	return opening.ReplaceAllString(headingInItem.ReplaceAllString(prose, ""), "")
 }
 
 var (
-	opening = regexp.MustCompile(`^(?:\s*(?:[-*+>\d.) \t]*#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
+	// headingInItem is no section, but is left out like one if it would open the message.
+	headingInItem = regexp.MustCompile(`(?m)^[ \t]*[-*+>\d][-*+>\d.) \t]*#+\s.*`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
 	breakingWords = regexp.MustCompile(`(?im)^[ \t*|]*breaking[ -]change[:\s]`)
 	// These match all that plain text may do without.
 	fenceLine = regexp.MustCompile("(?:``|~~~).*")
-	markup    = regexp.MustCompile(`(?s)<.*>|\[.*\)|&#?\w+;`)
+	markup    = regexp.MustCompile(`(?s)<.*>|<!\[CDATA\[.*|\[.*\)|&#?\w+;`)
 )
 
 // checkSquash checks SquashMessage, and reports whether it wrote one.
