@@ -54,7 +54,7 @@ func TestBoilerplateLeavesTheDescription(t *testing.T) {
 		{"tasks that may not apply", "- [x] Crates are sealed\n- [ ] Lids, if needed\n- [ ] Straps (if relevant)\n- [x] Paid"},
 		{"a request about the boxes", "Make sure you tick these boxes. Thanks!\n\n- [x] The title is short\n- [x] Paid"},
 		{"a certificate of origin", "<details>\n<summary>Developer Certificate of Origin</summary>\n\nIts text\n</details>"},
-		{"a pledge that opens with yes", "- [ ] Yes, I signed my commits."},
+		{"a pledge that opens with yes", "- [ ] Yes, I ran the linter."},
 		{"a box that does not apply", "## Checklist\n- [x] Tests pass\n- [N/A] Docs"},
 		{"a placeholder of several words", "Closes: #[the case that this settles]"},
 		{"an empty heading with a shortcode", "### :mag: Crate results"},
