@@ -333,7 +333,7 @@ func (cr *commandReader) checkIndented(i int) {
 		return
 	}
 	if hasCommandRule(name) || otherCommands.has(name) && !hasPlainWords(rest) {
-		cr.report(ProblemMalformedCommand, l.content().trim(cr.live), "/"+name+
+		cr.report(ProblemMalformedCommand, l.content().trim(cr.live), asCode("/"+name)+
 			" is indented, so bots will ignore it; start its line with the slash")
 	}
 }
@@ -513,8 +513,8 @@ func (cr *commandReader) apply(c *command, to subject, value string) {
 
 // reportCommand reports what is wrong with c, and suggests example as its arguments.
 func (cr *commandReader) reportCommand(c *command, fault, example string) {
-	cr.report(ProblemMalformedCommand, c.extent, "/"+c.name+" "+fault+
-		", so bots will ignore or misread it; write "+quote("/"+c.name+" "+example)+
+	cr.report(ProblemMalformedCommand, c.extent, asCode("/"+c.name)+" "+fault+
+		", so bots will ignore or misread it; write "+asCode("/"+c.name+" "+example)+
 		" on a line of its own")
 }
 

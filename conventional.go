@@ -137,9 +137,9 @@ func checkNearConventional(r *parseState, t *title) {
 		return
 	}
 	typ = strings.ToLower(typ)
-	r.report(ProblemMalformedTitle, t.extent, "release tools will not read "+quote(t.entry)+
-		` as a Conventional Commit; write "`+typ+`: text", "`+typ+`(scope): text" or "`+
-		typ+`(scope)!: text"`)
+	r.report(ProblemMalformedTitle, t.extent, "release tools will not read "+asCode(t.entry)+
+		" as a Conventional Commit; write "+asCode(typ+": text")+", "+asCode(typ+"(scope): text")+
+		" or "+asCode(typ+"(scope)!: text"))
 }
 
 // isNearConventional reports whether rest, which follows a type, has the marks of an entry in the
@@ -527,8 +527,8 @@ func checkBreaking(r *parseState, s *section) {
 				"remove the line")
 	} else if !missed.empty() {
 		r.report(ProblemMalformedBreaking, missed.trim(r.text),
-			`release tools may miss this breaking change; put "!" before the title's colon, or `+
-				`open a paragraph with "BREAKING CHANGE: text"`)
+			"release tools may miss this breaking change; put `!` before the title's colon, or "+
+				"open a paragraph with `BREAKING CHANGE: text`")
 	}
 }
 

@@ -62,7 +62,7 @@
 // Every field is the author's claim, not proof. Anyone who can open a pull
 // request can write "/approve", a Signed-off-by trailer or, in a commit, a merge
 // header. Check the author's rights before acting, and escape text from a [PR]
-// before showing it; only [Problem.Message] is already safe to print.
+// before showing it; only [Problem.Message] is already safe to print or to post.
 //
 // # Limits
 //

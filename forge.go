@@ -336,36 +336,46 @@ func (l *link) disagrees() bool {
 // reportDisagreement reports how the author and the forge differ about l, and what to write
 // instead. Head is the first link of the list that l is in.
 func reportDisagreement(r *parseState, l, head *link) {
-	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
-	name, code, message := r.shortName(l.ref), ProblemFixesNotClosed, ""
-	switch {
-	case l.closes && covers(r.comments, l.start):
-		code = ProblemClosesUnintended
-		message = " will close " + name + `, which is an example left in a comment; ` +
-			`a commit has no comments, so delete it`
-	case l.closes && l.example:
-		code = ProblemClosesUnintended
-		message = " will close " + name + `, which reads as an example; delete it, ` +
-			`or write "Fixes ` + name + `" on a line of its own if that is meant`
-	case l.closes:
-		code = ProblemClosesUnintended
-		message = " will close " + name + `, although the text does not claim to fix it; ` +
-			`put no closing keyword before it, as in "See ` + name + `"`
-	case l.ref.Host != "":
-		message = " cannot close " + name + `, which is on another host; ` +
-			`write "See" for "Fixes" and close it there`
-	case followsEscapedLineEnd(r.text[:l.start]):
-		message = " will not close " + name + `, since a backslash and an "n" stand before ` +
-			`the keyword; write a real line break`
-	case l.listed && head.closes && len(head.ref.Repo) > maxRepeated:
-		message = ` closes only the first of this list; write "fixes ` + name + `"`
-	case l.listed && head.closes:
-		first := r.shortName(head.ref)
-		message = " closes only " + first + `; write "Fixes ` + first + ", fixes " + name + `"`
-	default:
-		message = " will not close " + name + `; write "Fixes ` + name + `"`
+	if l.closes {
+		r.report(ProblemClosesUnintended, l.extent, r.forge.name+" "+r.whyItCloses(l))
+	} else {
+		r.report(ProblemFixesNotClosed, l.extent, r.forge.name+" "+r.whyItStaysOpen(l, head))
 	}
-	r.report(code, l.extent, r.forge.name+message)
+}
+
+// whyItCloses explains a link that closes although it is no claim.
+func (r *parseState) whyItCloses(l *link) string {
+	name := r.shortName(l.ref)
+	fault := "will close " + asCode(name)
+	switch {
+	case covers(r.comments, l.start):
+		return fault + ", which is an example left in a comment; a commit has no comments, so delete it"
+	case l.example:
+		return fault + ", which reads as an example; delete it, or write " + asCode("Fixes "+name) +
+			" on a line of its own if that is meant"
+	}
+	return fault + ", although the text does not claim to fix it; " +
+		"put no closing keyword before it, as in " + asCode("See "+name)
+}
+
+// whyItStaysOpen explains a claim that does not close. Head is the first link of its list.
+func (r *parseState) whyItStaysOpen(l, head *link) string {
+	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
+	name := r.shortName(l.ref)
+	switch {
+	case l.ref.Host != "":
+		return "cannot close " + asCode(name) +
+			", which is on another host; write `See` for `Fixes` and close it there"
+	case followsEscapedLineEnd(r.text[:l.start]):
+		return "will not close " + asCode(name) +
+			", since `\\n` stands before the keyword; write a real line break"
+	case !l.listed || !head.closes:
+		return "will not close " + asCode(name) + "; write " + asCode("Fixes "+name)
+	case len(head.ref.Repo) > maxRepeated:
+		return "closes only the first of this list; write " + asCode("fixes "+name)
+	}
+	first := r.shortName(head.ref)
+	return "closes only " + asCode(first) + "; write " + asCode("Fixes "+first+", fixes "+name)
 }
 
 // followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.

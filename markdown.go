@@ -255,7 +255,7 @@ func (b *lineBuilder) finish() {
 	if f := b.fenceOf(b.last()); f != nil && !f.closed() {
 		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
 			"this fence is never closed, so the rest of the text is code; "+
-				"close it with a line of "+quote(f.opener.of(b.text)))
+				"close it with a line of "+asCode(f.opener.of(b.text)))
 	}
 }
 
@@ -403,13 +403,13 @@ func (b *lineBuilder) reportUnclosed(c construct) {
 	b.lacks = c.lacks
 	if c.kind == hiddenCode {
 		b.problems.report(ProblemUnclosedFence, extent{c.start, c.start + len(c.lacks) - len("/")},
-			"this tag is never closed, so the rest of the text is code; close it with "+quote(c.lacks))
+			"this tag is never closed, so the rest of the text is code; close it with "+asCode(c.lacks))
 		return
 	}
 	opener := rawHTMLKinds[rawHTMLKind(c.of(b.text))].opener
 	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(opener)},
 		"this comment is never closed, so the rest of the text is hidden; "+
-			"close it with "+quote(c.lacks))
+			"close it with "+asCode(c.lacks))
 }
 
 // A fence is a fenced code block.

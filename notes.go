@@ -370,12 +370,12 @@ func (nr *noteReader) addFencedNote(i int, tag noteTag) {
 	if tag.rest == "" && !f.stray {
 		n.fence = f
 	}
-	advice := "write \"```release-note\", the note and \"```\" on lines of their own"
+	advice := "write ```` ```release-note ````, the note and ```` ``` ```` on lines of their own"
 	switch {
 	case tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`':
 	case tag.spaced:
 		info := strings.TrimSpace(f.info.of(nr.text))
-		advice = "remove the space between the backticks and " + quote(info)
+		advice = "remove the space between the backticks and " + asCode(info)
 	default:
 		return
 	}

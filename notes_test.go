@@ -228,7 +228,7 @@ func TestPlaceholderNotes(t *testing.T) {
 
 func TestSpaceBeforeTag(t *testing.T) {
 	problems := parseBody(t, "``` release-note:bug\na\n```").Problems
-	const want = `remove the space between the backticks and "release-note:bug"`
+	const want = "remove the space between the backticks and `release-note:bug`"
 	if len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
 		t.Errorf("got %+v; want one problem that names the space", problems)
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -163,9 +164,9 @@ type Span struct {
 // filled in.
 type Problem struct {
 	Code ProblemCode `json:"code"`
-	// Message says what will happen and what to write instead. It is one
-	// line of printable text, in which the author's words are quoted and
-	// escaped. Its wording may change.
+	// Message says what will happen and what to write instead. It is one line of printable
+	// Markdown. The author's words and the text to write are in code spans, so it does
+	// nothing when it is posted as a comment. Its wording may change.
 	Message string `json:"message"`
 	// Span covers the text at fault.
 	Span Span `json:"span"`
@@ -229,19 +230,43 @@ func (list *problems) report(code ProblemCode, at extent, message string) {
 	*list = append(*list, problem{at, code, message})
 }
 
-// quote makes a stranger's text fit for a message: short, and free of
-// control characters.
-func quote(s string) string {
-	const limit = 80
-	for i := range s {
-		if i >= limit {
-			return strconv.Quote(s[:i] + "...")
+// quote makes a stranger's text fit for an error: short, and free of control characters.
+func quote(s string) string { return strconv.Quote(abbreviate(s, 80)) }
+
+// asCode makes a stranger's text fit for a Problem's message: one short line of printable text, in
+// a code span, where it links and notifies nothing.
+func asCode(s string) string {
+	const longest = 240 // in bytes, and enough for advice with two references
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsPrint(r):
+			return r
 		}
+		return unicode.ReplacementChar
+	}, abbreviate(s, longest))
+	ticks := "`"
+	for strings.Contains(s, ticks) {
+		ticks += "`"
 	}
-	return strconv.Quote(s)
+	if len(ticks) > 1 || s == "" {
+		s = " " + s + " " // which Markdown takes off again
+	}
+	return ticks + s + ticks
 }
 
-// clip shortens a stranger's text that a result repeats many times, such as the heading of each
+// abbreviate cuts s after about limit bytes, and marks the cut.
+func abbreviate(s string, limit int) string {
+	for i := range s {
+		if i >= limit {
+			return s[:i] + "..."
+		}
+	}
+	return s
+}
+
+// clip abbreviates a stranger's text that a result repeats many times, such as the heading of each
 // task, so that the result stays in proportion to the input. It keeps 200 bytes, or fewer if
 // many are characters that JSON writes as "\u003c".
 func clip(s string) string {

@@ -51,18 +51,32 @@ func TestProblems(t *testing.T) {
 
 func TestProblemMessages(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
-		{"a list", "Fixes #11, #12", `GitHub closes only #11; write "Fixes #11, fixes #12"`},
-		{"a word between", "Fixes issue a/b#1", `GitHub will not close a/b#1; write "Fixes a/b#1"`},
+		{"a list", "Fixes #11, #12", "GitHub closes only `#11`; write `Fixes #11, fixes #12`"},
+		{"a word between", "Fixes issue a/b#1", "GitHub will not close `a/b#1`; write `Fixes a/b#1`"},
 		{"another host", "Fixes https://gitlab.com/a/b/-/issues/1",
-			`GitHub cannot close gitlab.com:a/b#1, which is on another host; write "See" for "Fixes" and close it there`},
+			"GitHub cannot close `gitlab.com:a/b#1`, which is on another host; write `See` for `Fixes` and close it there"},
 		{"commas in a command", "/cc @a, @b",
-			`/cc has more than names after it, so bots will ignore or misread it; write "/cc @a @b" on a line of its own`},
-		{"a stranger's text is escaped and cut", "fix:\x1b[2J\u202e" + strings.Repeat("a", 99),
-			`release tools will not read "fix:\x1b[2J\u202e` + strings.Repeat("a", 69) +
-				`..." as a Conventional Commit; write "fix: text", "fix(scope): text" or "fix(scope)!: text"`},
+			"`/cc` has more than names after it, so bots will ignore or misread it; write `/cc @a @b` on a line of its own"},
+		{"backticks", "```\na", "this fence is never closed, so the rest of the text is code; close it with a line of ```` ``` ````"},
+		{"a stranger's text is escaped and cut", "fix:\x1b[2J\u202e" + strings.Repeat("a", 300),
+			"release tools will not read `fix:\ufffd[2J\ufffd" + strings.Repeat("a", 229) +
+				"...` as a Conventional Commit; write `fix: text`, `fix(scope): text` or `fix(scope)!: text`"},
 	} {
 		pr := parseWith(t, prmeta.Parser{Repo: "acme/web"}, "Parse", "", tt.text)
 		check(t, tt.name, pr.Problems[0].Message, tt.want)
+	}
+}
+
+func TestAProblemsMessageDoesNothingInAComment(t *testing.T) {
+	texts := []string{"fix:@acme/depot ` fixes #1 `` @ann", "/assign @ann, @bo", "``` release-note:@ann\na\n```"}
+	for _, name := range goldenInputs(t) {
+		texts = append(texts, readFile(t, name))
+	}
+	for _, text := range texts {
+		for _, problem := range parse(t, text).Problems {
+			posted := parseBody(t, problem.Message)
+			check(t, problem.Message, len(posted.Mentions)+len(posted.Links)+len(posted.Commands)+len(posted.Problems), 0)
+		}
 	}
 }
 

@@ -211,16 +211,16 @@ func (sr *sectionReader) checkRequired(note NoteStatus) {
 	for _, want := range sr.required {
 		isNote, advice := sr.headings.of(want.name, 0).kind == SectionReleaseNote, "fill it in"
 		if isNote {
-			advice = `write a release note there, or "NONE"`
+			advice = "write a release note there, or `NONE`"
 		}
 		switch s, found := sr.findRequired(want); {
 		case s.filled, isNote && (note == NotePresent || note == NoteNone):
 		case found:
 			sr.report(ProblemUnfilledSection, s.extent,
-				"the required section "+quote(s.heading)+" is not filled in; "+advice)
+				"the required section "+asCode(s.heading)+" is not filled in; "+advice)
 		default:
 			sr.report(ProblemUnfilledSection, sr.wholeBody(), "the required section "+
-				quote(want.name)+" is missing; add a heading like "+want.sample()+" and "+advice)
+				asCode(want.name)+" is missing; add a heading like "+want.sample()+" and "+advice)
 		}
 	}
 }
@@ -228,14 +228,14 @@ func (sr *sectionReader) checkRequired(note NoteStatus) {
 // sampleHeadings has a heading for each kind whose own name is not one.
 var sampleHeadings = map[SectionKind]string{SectionWhat: "Summary", SectionType: "Type of change"}
 
-// sample returns a heading that meets the requirement, quoted for a message.
+// sample returns a heading that meets the requirement, as code for a message.
 func (r requirement) sample() string {
 	heading := cmp.Or(sampleHeadings[SectionKind(r.name)], r.name)
 	if heading == strings.ToLower(heading) { // a kind, like "release-note"
 		first, size := utf8.DecodeRuneInString(heading)
 		heading = string(unicode.ToUpper(first)) + strings.ReplaceAll(heading[size:], "-", " ")
 	}
-	return quote("## " + heading)
+	return asCode("## " + heading)
 }
 
 // findRequired returns a section that want names: a filled one, or else the first. A subheading
@@ -356,7 +356,7 @@ func lastHeading(d *document, o outline, first, end int) string {
 func checkBox(r *parseState, l *line) {
 	if rest, found := cutAnyBox(r.liveText(l)); found && rest != "" {
 		r.report(ProblemMalformedTask, extent{l.inner, l.end - len(rest)}.trim(r.live),
-			`this box is shown as text and is no task; write "[ ]" or "[x]"`)
+			"this box is shown as text and is no task; write `[ ]` or `[x]`")
 	}
 }
 

@@ -54,8 +54,8 @@ func TestFilled(t *testing.T) {
 }
 
 func TestRequire(t *testing.T) {
-	const missing = `the required section "testing" is missing; add a heading like "## Testing" and fill it in`
-	const empty = `the required section "Rollout" is not filled in; fill it in`
+	const missing = "the required section `testing` is missing; add a heading like `## Testing` and fill it in"
+	const empty = "the required section `Rollout` is not filled in; fill it in"
 	for _, tt := range []struct{ name, require, body, want string }{
 		{"a kind", "testing", "## How was it tested?\nBy hand.", ""},
 		{"a plain label", "testing", "Test plan: by hand", ""},
@@ -64,7 +64,7 @@ func TestRequire(t *testing.T) {
 		{"a quoted section", "testing", "> ## Testing\n> a", missing},
 		{
 			"an empty section", "testing", "## QA\n<!-- a -->\n## Notes\nb",
-			`the required section "QA" is not filled in; fill it in`,
+			"the required section `QA` is not filled in; fill it in",
 		},
 		{"a stub", "Rollout", "## Rollout\nTBD", empty},
 		{"the template's prompt", "Rollout", "**Rollout**: \nSay when.", empty},
@@ -78,8 +78,8 @@ func TestRequire(t *testing.T) {
 		{"a none", "release-note", "/release-note-none", ""},
 		{
 			"an empty note", "release-note", "```release-note\n```",
-			`the required section "release-note" is missing; add a heading like "## Release note" ` +
-				`and write a release note there, or "NONE"`,
+			"the required section `release-note` is missing; add a heading like `## Release note` " +
+				"and write a release note there, or `NONE`",
 		},
 	} {
 		p := prmeta.Parser{Require: strings.Split(tt.require, ","), Template: "Say when."}
@@ -102,8 +102,8 @@ func TestTheSuggestedHeadingMeetsTheRequirement(t *testing.T) {
 	for _, name := range strings.Fields(`what why reviewer-notes issues type testing release-note docs checklist
 		screenshots breaking commit-message Rollout 缘由`) {
 		p := prmeta.Parser{Require: []string{name}}
-		_, heading, _ := strings.Cut(parseWith(t, p, "ParsePR", "T", "").Problems[0].Message, `like "`)
-		heading, _, _ = strings.Cut(heading, `"`)
+		_, heading, _ := strings.Cut(parseWith(t, p, "ParsePR", "T", "").Problems[0].Message, "like `")
+		heading, _, _ = strings.Cut(heading, "`")
 		check(t, heading, codes(parseWith(t, p, "ParsePR", "T", heading+"\nCrates stack.")), nil)
 	}
 }

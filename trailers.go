@@ -641,7 +641,7 @@ func checkStranded(r *parseState, trailers, footers []trailer) {
 	for _, t := range footers {
 		if credit := t.credit(); credit != "" && !seen[credit] {
 			seen[credit] = true
-			r.report(ProblemStrandedTrailer, t.extent, "git will not see this "+quote(t.key)+
+			r.report(ProblemStrandedTrailer, t.extent, "git will not see this "+asCode(t.key)+
 				"; put it in the last paragraph, with nothing but trailers")
 		}
 	}
