@@ -368,6 +368,8 @@ func (cr *commandReader) add(l *line, name string) {
 		cr.applyLabels(&c, rule.prefix)
 	case rule.subject != subjectNone:
 		cr.applyNames(&c, rule.subject)
+	case !c.undo && rule.undoArg != "" && equalFold(letter.prefix(c.text), rule.undoArg):
+		cr.reportCommand(&c, "has a mark after "+asCode(rule.undoArg), rule.undoArg) // "/hold cancel, ..."
 	}
 }
 
@@ -449,7 +451,11 @@ func readsAsProse(c *command, n int, clean bool) bool {
 // punctuation are forgiven; the first word that parse refuses ends the list.
 func leadingValues(c *command, parse func(word string) (string, bool)) (values []string, clean bool) {
 	values, clean = make([]string, 0, len(c.args)), true
-	for _, arg := range c.args {
+	for i, arg := range c.args {
+		if arg == "and" && i > 0 && strings.HasPrefix(c.text, "@") { // "/cc @ann and @bo"
+			clean = false
+			continue
+		}
 		for field := range strings.SplitSeq(arg, ",") {
 			word := field
 			if !alnum.at(word, len(word)-1) {

@@ -159,3 +159,10 @@ func TestSentenceWithAKnownNameStays(t *testing.T) {
 		check(t, tt.name, strings.TrimSpace(parseBody(t, tt.line).Description), tt.want)
 	}
 }
+
+func TestCommandsThatBotsMisread(t *testing.T) {
+	pr := parseBody(t, "/cc @ann and @bo\n/hold cancel, it is ready")
+	check(t, "names", pr.CC, []string{"ann", "bo"})
+	check(t, "problems", codes(pr), []string{"malformed-command", "malformed-command"})
+	check(t, "a reason that starts alike", codes(parseBody(t, "/hold cancelled orders are not tested")), nil)
+}
