@@ -36,6 +36,10 @@ var signatures = [...]patterns{
 		"Microsoft Reviewers: [Open in CodeFlow]",
 		"Documentation preview 📚: {_url}",
 
+		// Release bots
+		"I have created a release beep boop",
+		"This PR was opened by the [Changesets release] GitHub action. {_...} this PR will be updated",
+
 		// Copilot
 		"You can make Copilot smarter by {_...} in the docs",
 		"Share your feedback on Copilot coding agent {_...} the survey",
@@ -573,9 +577,9 @@ var (
 func badgesEnd(d *document, i int) int {
 	l := &d.lines[i]
 	text := l.content().of(d.text)
-	opensImage := strings.HasPrefix(text, "[![") || strings.HasPrefix(text, "[<img") ||
+	opensLinkedImage := strings.HasPrefix(text, "[![") || strings.HasPrefix(text, "[<img") ||
 		strings.HasPrefix(text, "<a ")
-	if !opensImage || l.continues || !l.isOwnProse() {
+	if !opensLinkedImage || l.continues || !l.isOwnProse() {
 		return i
 	}
 	end := toolParagraphEnd(d, i)

@@ -26,8 +26,8 @@ type Conventional struct {
 	Scope string `json:"scope,omitempty"`
 	// Description is the rest of the entry, or the title if there is no Type. It is never empty.
 	Description string `json:"description,omitempty"`
-	// Breaking reports a "!", or a "BREAKING CHANGE:" in capitals. That may be in bold or open
-	// a "*" item. A denial like "BREAKING CHANGE: none" does not count.
+	// Breaking reports a "!", the type "breaking", or a "BREAKING CHANGE:" in capitals. That may be
+	// in bold or open a "*" item. A denial like "BREAKING CHANGE: none" does not count.
 	Breaking bool `json:"breaking,omitempty"`
 	// BreakingText is the text of those footers, joined by a blank line. For a title with a "!"
 	// and no footer it is that of the [SectionBreaking], if any.
@@ -96,7 +96,9 @@ func parseConventional(text string) (c Conventional, ok bool) {
 	if !ok || typ == "" || !blank.at(rest, 0) {
 		return c, false
 	}
-	c.Type, c.Description = strings.ToLower(typ), strings.TrimSpace(rest)
+	c.Type = strings.ToLower(typ)
+	c.Description = strings.TrimSpace(rest)
+	c.Breaking = c.Breaking || c.Type == "breaking"
 	return c, c.Description != ""
 }
 
@@ -422,6 +424,11 @@ func (cr *changeReader) readFooter(i int) {
 	if !cr.roles[i].has(roleNote) { // a note is moved or rewritten only as a whole
 		cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[last].end})
 		cr.breakingTexts = append(cr.breakingTexts, text)
+	}
+	// A footer of one paragraph leaves the prose however it is wrapped. Nothing marks where a
+	// longer one ends, so that stays.
+	if first.isFlush(syntaxBreaking) && cr.paragraphEnd(i) == last+1 {
+		cr.giveFooter(extent{first.start, content.end})
 	}
 }
 

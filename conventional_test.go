@@ -155,3 +155,7 @@ func TestNothingBreaks(t *testing.T) {
 		check(t, name, []any{pr.Conventional.Breaking, len(pr.Problems)}, []any{false, 0})
 	}
 }
+
+func TestTheTypeBreakingBreaks(t *testing.T) {
+	check(t, "", parseCommit(t, "BREAKING: drop the lids").Conventional.Breaking, true)
+}

@@ -161,6 +161,9 @@ func classifyLines(d *document, own topics) {
 		if !l.isLive() || l.inner == l.end {
 			continue
 		}
+		if l.kind == lineHeading && l.item { // "- ### Added retries" heads nothing
+			l.kind = lineProse
+		}
 		if l.kind == lineHeading {
 			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
 			continue

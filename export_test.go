@@ -1,6 +1,10 @@
 package prmeta
 
-import "os"
+import (
+	"os"
+	"slices"
+	"strings"
+)
 
 // Rounds returns how many of a generated test's cases to run: all of them if PRMETA_FULL is
 // set, as it is by .ci/run, and otherwise a twentieth. It is here so that the tests inside the
@@ -55,6 +59,28 @@ func Omissions(call, title, text string) (list []Omission) {
 			add("a separator", l.whole())
 		case a.omitted[i] != kept:
 			add("boilerplate", l.whole())
+		}
+	}
+	for _, e := range a.onlyInDescription() {
+		add("no short answer", e)
+	}
+	return list
+}
+
+// onlyInDescription returns the lines outside sections that the description has, and that the
+// short answers have a reason to leave out.
+func (a *analysis) onlyInDescription() (list []extent) {
+	c := answerChooser{sectionReader: sectionReader{&a.parseState, a.outline, a.omitted, nil}}
+	c.tickets = mergeExtents(convert(a.links.tickets, (*link).bounds))
+	c.omitNames(a.blocks)
+	hasProse := proseOrNothing(c.outside(a.sections)) != ""
+	for i := range a.lines {
+		l := &a.lines[i]
+		isLeftOut := c.omitted[i] != kept || !hasProse && !overlaps(a.sections, l.content())
+		isMissing := func(word string) bool { return !strings.Contains(a.description, word) }
+		own := l.whole().cut(a.text, mergeExtents(slices.Concat(a.comments, a.generated)))
+		if isLeftOut && !slices.ContainsFunc(strings.FieldsFunc(own, isPunctuation), isMissing) {
+			list = append(list, l.whole())
 		}
 	}
 	return list

@@ -83,12 +83,27 @@ var (
 	topicRemark    = weak(SectionOther)   // "Notes"
 )
 
+// topicUserFacing is that of Kubernetes' "Does this PR introduce a user-facing change?".
+var topicUserFacing = topic{kind: SectionReleaseNote, strength: strengthAlways, asks: true}
+
 // known reports whether t has a kind or is a formality, unlike a heading that an author made
 // up.
 func (t topic) known() bool { return t.kind != SectionOther || t == topicFormality }
 
 // describes reports whether the text under t says what the change does.
 func (t topic) describes() bool { return t.kind == SectionWhat || t.kind == SectionCommitMessage }
+
+// answerRole returns the role of the lines, if any, that answer t and are no prose: the note under
+// "Release notes", or the "/kind bug" under "What type of PR is this?".
+func (t topic) answerRole() role {
+	switch t.kind {
+	case SectionReleaseNote:
+		return roleNote
+	case SectionType:
+		return roleCommand
+	}
+	return roleNone
+}
 
 // A heading is a line that starts a section.
 type heading struct {
@@ -410,8 +425,6 @@ func cutColon(s string) (rest string, ok bool) {
 	}
 	return strings.CutPrefix(s, "：")
 }
-
-func endsInColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }
 
 // withoutHint skips the white space and the template's "*(optional, ...)*" that
 // may follow a label.

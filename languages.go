@@ -38,7 +38,7 @@ var exactHeadings = map[topic][]string{
 	common(SectionReleaseNote): {"Notes de version"},
 	common(SectionTesting):     {"How do we know it works"},
 	always(SectionReleaseNote): {"Release note(s)", "Release notes"},
-	{SectionReleaseNote, strengthAlways, true}: {
+	topicUserFacing: {
 		"Does this PR introduce a user-facing change", "Does this PR introduce any user-facing change",
 		"Does this introduce a user-facing change", "Any user-facing change",
 	},
@@ -289,7 +289,7 @@ var languages = []language{
 	{
 		name: "English", headings: englishHeadings, plain: plainWords, conjunctions: "and or",
 		nones: `none, no, n/a, na, release-note-none, no release note, no release notes,
-			no changelog, not applicable, not needed, not required`,
+			no changelog, no changelog entry, not applicable, not needed, not required`,
 		pledges: "have you, did you", // the rest are in englishPledges
 	},
 	{

@@ -37,6 +37,9 @@ func stockLines(text string, n ast.Node) (lines []string) {
 			lines = append(lines, describeLine(text, segment.Start, lineProse, i > 0))
 		}
 	case *ast.Heading:
+		if opensItem(text, n) { // a departure: such a heading is read as text
+			return []string{describeLine(text, n.Pos(), lineProse, false)}
+		}
 		return []string{describeLine(text, n.Pos(), lineHeading, false)}
 	case *ast.ThematicBreak:
 		return []string{describeLine(text, n.Pos(), lineRule, false)}
@@ -50,6 +53,12 @@ func stockLines(text string, n ast.Node) (lines []string) {
 		lines = append(lines, stockLines(text, child)...)
 	}
 	return lines
+}
+
+// opensItem reports whether a list item opens on the line of n.
+func opensItem(text string, n ast.Node) bool {
+	_, isInItem := n.Parent().(*ast.ListItem)
+	return isInItem && strings.Trim(text[lineStart(text, n.Pos()):n.Pos()], " \t>") != ""
 }
 
 // withoutFenceTrailers returns the lines less those that git's trailers took from a fence

@@ -50,7 +50,8 @@ type NoteBlock struct {
 	Type string `json:"type,omitempty"`
 	// Text is as written, dedented and trimmed, with LF line ends and without comments or
 	// the marks of a quote. It is "" for an empty block, and for a template's placeholder.
-	// "Changelog: Title", "Body" and "Commit" give the message's title, its body and both.
+	// "Changelog: Title", "Body" and "Commit" give the message's title, its body and both, and a
+	// category alone, as in "Changelog: added", gives the title.
 	Text string `json:"text,omitempty"`
 	// Span covers the content, which for "Changelog: Title" is the word "Title". For a
 	// blank block it is empty, and marks where the content would start.
@@ -179,21 +180,12 @@ func cleanNote(content string) string {
 	return ""
 }
 
-// These are the words of a template's request, like "Write your release note here". A real note
-// may open with the same verbs, as in "Add a flag", so a request must also speak of the form.
-var (
-	requestVerbs = words(`please, add, describe, enter, explain, fill, insert, provide, put, replace,
-		summarise, summarize, type, write, your`)
-	formWords = words(`your release note, your release notes, your changelog, your change,
-		this pr, this pull request, your pr, your pull request`)
-	// plainRequests open a request whatever follows them.
-	plainRequests = words(`describe the change, describe the changes, summarise the change,
-		summarise the changes, summarize the change, summarize the changes, replace me, replaceme,
-		fill me in, todo:, tbd:`)
-	// formNouns are what a template asks to have "here", or names in brackets.
-	formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
-		changes, sentence`)
-)
+// formNouns are what a template names in brackets in the place of a note.
+var formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
+	changes, sentence`)
+
+// noteStubs open a placeholder, whatever follows them. The last is Meta's.
+var noteStubs = words("replace me, replaceme, fill me in, todo:, tbd:, category] [type]")
 
 // isPlaceholderNote reports whether text is only what a template has in the place of a note.
 func isPlaceholderNote(text string) bool {
@@ -206,26 +198,17 @@ func isPlaceholderNote(text string) bool {
 	switch {
 	case core == "": // "...", but not an emoji
 		return isASCII(strings.ReplaceAll(text, "…", ""))
-	case isStub(text), equalFold(text, "[CATEGORY] [TYPE] - Message"): // the second is Meta's
+	case isStub(text), noteStubs.opens(core), offersChoices(text), hasSuffixFold(core, " goes here"):
 		return true
-	case isEnclosed(text) && !strings.ContainsAny(text, "=@:"): // "<short description>"
+	case isInBrackets(text) && !strings.ContainsAny(text, "=@:"): // "<short description>"
 		return formNouns.occursIn(core) && !saysNone(core)
-	case offersChoices(text), plainRequests.opens(core), hasSuffixFold(core, " goes here"):
-		return true
 	}
-	return requestVerbs.opens(core) && speaksOfForm(core)
+	opening, _, _ := strings.Cut(text, ". ") // a template may go on with examples
+	return isPrompt(opening, placing{asAnswer: true})
 }
 
-// speaksOfForm reports whether the first clause of text speaks of the pull request, or of a note
-// that goes "here".
-func speaksOfForm(text string) bool {
-	clause := text[:strings.IndexAny(text+".", ".,;(")]
-	before, saysHere := strings.CutSuffix(strings.ToLower(trimPunctuation(clause)), " here")
-	return formWords.occursIn(clause) || saysHere && formNouns.occursIn(before)
-}
-
-// isEnclosed reports whether all of text is in one pair of "<>", "[]" or "{}".
-func isEnclosed(text string) bool {
+// isInBrackets reports whether all of text is in one pair of "<>", "[]" or "{}".
+func isInBrackets(text string) bool {
 	i := strings.IndexByte("<[{", text[0])
 	return i >= 0 && strings.IndexByte(text, ">]}"[i]) == len(text)-1
 }
@@ -278,16 +261,6 @@ func (nr *noteReader) sumUp(cs *commands) {
 	case hasNone:
 		sum.Status = NoteNone
 	}
-}
-
-// isNone reports whether the whole of text says that there is none, as "N/A." does.
-func isNone(text string) bool { return isWhole(nones, text) }
-
-// isWhole reports whether text is one of the phrases, with any punctuation around it.
-func isWhole(phrases *wordSet, text string) bool {
-	text = skipPunctuation(text)
-	_, end := phrases.prefix(text)
-	return end > 0 && skipPunctuation(text[end:]) == ""
 }
 
 var (
@@ -468,6 +441,8 @@ func (nr *noteReader) findUntaggedNotes() {
 		}
 		if line, found := nr.fenceUnder(i); found {
 			if tag, ok := nr.impliedTag(nr.fenceOf(&nr.lines[line])); ok {
+				// Under Kubernetes' question, Prow finds only a fence with the tag.
+				tag.nearMiss = tag.nearMiss || nr.outline[i].topic == topicUserFacing
 				nr.addFencedNote(line, tag)
 			}
 		}

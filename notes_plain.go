@@ -62,20 +62,19 @@ const (
 
 var (
 	// looseNones mean "none" only outside a fence. In one, other tools would publish them.
-	looseNones = words("nothing, blank, empty, null, skip, no notes")
+	looseNones = words("nothing, nope, blank, empty, null, skip, no notes")
 	// noneTags are Meta's tags for no note, as in "Changelog: [Internal] text".
 	noneTags = words("internal, none")
 	// changeKinds are the categories of Keep a Changelog and GitLab, as in "[Fixed] text".
 	changeKinds = words(`added, changed, deprecated, removed, fixed, security, performance, other,
-		breaking`)
+		breaking, feature, bug, fix, bugfix, enhancement`)
 	// messageParts are the words with which CFEngine's "Changelog: Title" makes a note of the
 	// message's own text.
 	messageParts = newLexicon(map[messagePart]string{
 		partTitle: "title", partBody: "body", partTitle | partBody: "commit, all",
 	})
-	// hintOpeners open a quote that tells the author what to write, and seldom a note.
-	hintOpeners = words(`please, describe, enter, explain, write, summarise, summarize, leave,
-		if you, if applicable, if none, if not, e.g., example, for example, note, tip, hint`)
+	// asideOpeners open a quote that explains the form, and is no note.
+	asideOpeners = words("if you, if none, if not, leave, e.g., example, for example, note, tip, hint")
 	// remarkOpeners open a "Notes:" that is for reviewers, like "Notes: this is slow".
 	remarkOpeners = words("i, we, this, these, that, it, there, see, please, also")
 	// updateVerbs open a title like "Bump x to 1.2", below which a changelog is x's.
@@ -99,12 +98,17 @@ type noteLine struct {
 // saysNone reports whether n's label or its first line says that there is no note.
 func (n *noteLine) saysNone() bool { return n.none || meansNone(n.text, n.isLog) }
 
-// part returns the part of the message that n names, as "Changelog: Title" does, or 0.
+// part returns the part of the message that is the note n, or 0. "Changelog: Body" names it, and
+// GitLab's "Changelog: added" takes the title.
 func (n *noteLine) part() messagePart {
-	part, ok := messageParts.lookUp(trimPunctuation(n.text))
-	if !ok || !n.isLog || strings.Contains(n.text, "`") { // "Title `x`" is a note of its own
+	if !n.isLog || strings.Contains(n.text, "`") { // "Title `x`" is a note of its own
 		return 0
 	}
+	word := trimPunctuation(n.text)
+	if changeKinds.has(word) {
+		return partTitle
+	}
+	part, _ := messageParts.lookUp(word)
 	return part
 }
 
@@ -276,6 +280,9 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		nr.add("none", "", extent{whole.end, whole.end}, whole)
 		return true
 	case n.part() != 0:
+		if category := trimPunctuation(n.text); changeKinds.has(category) {
+			n.typ = strings.ToLower(category)
+		}
 		nr.add(n.typ, nr.messageText(n.part()), content, whole)
 		return true
 	case n.takesTags && content.empty():
@@ -285,8 +292,6 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		added.none = added.none || noneTags.has(n.typ)
 		return true
 	case n.inProse && !saysNone(text) && !nr.isElectronNote(n, first, end):
-		return false
-	case n.isLog && changeKinds.has(text): // GitLab's "Changelog: fixed" is only a category
 		return false
 	case len(text) > 1 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2:
 		content = extent{content.start + 1, content.end - 1} // RELNOTES="text"
@@ -423,11 +428,10 @@ func (nr *noteReader) readQuotedNote(first, end int) bool {
 		lines.WriteString(strings.TrimPrefix(line, " "))
 	}
 	text := cleanNote(lines.String())
-	isAlert := strings.HasPrefix(text, "[!") // GitHub's "[!NOTE]"
 	switch {
-	case text == "", isAlert, hintOpeners.opens(skipPunctuation(text)), speaksOfForm(text):
+	case text == "", asideOpeners.opens(skipPunctuation(text)), isPrompt(text, placing{asHint: true, asAnswer: true}):
 		return false
-	case noteNames.occursIn(text) && !saysNone(text):
+	case thisChange.occursIn(text), noteNames.occursIn(text) && !saysNone(text):
 		return false
 	case nr.lines[first].kind != lineProse, pointsElsewhere(text), nr.updatesDependency():
 		return true // it is another project's

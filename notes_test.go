@@ -78,10 +78,11 @@ func TestNoteForms(t *testing.T) {
 		},
 		"a fence after a yes": {
 			body: "## Any user-facing change?\nYes:\n```\nAdds a flag\n```", status: "present", text: "Adds a flag",
+			problems: "malformed-note",
 		},
 		"a fence under a question": {
 			body:   "## Does this PR introduce any user-facing change?\n```\nAdds a flag\n```",
-			status: "present", text: "Adds a flag",
+			status: "present", text: "Adds a flag", problems: "malformed-note",
 		},
 		"a sample under a question": {
 			body: "## Does this PR introduce _any_ user-facing change?\n```\npip install acme-web\n```",
@@ -378,7 +379,6 @@ func TestPlainNotesInCommits(t *testing.T) {
 		{"none as a setting", "NO_CHANGELOG=true", "none", "none", ""},
 		{"none with a reason", "Release note: None (tests only)", "none", "", ""},
 
-		{name: "GitLab's category", text: "Changelog: fixed"},
 		{name: "remarks with other bullets", text: "Notes:\n- a"},
 		{name: "a remark above more prose", text: "Notes: a\n\nb"},
 		{name: "a link to notes elsewhere", text: "Release notes:\nhttps://example.com/v2\n\na"},
@@ -390,4 +390,21 @@ func TestPlainNotesInCommits(t *testing.T) {
 	}
 	const bump = "Bump left to 1.2\n\nChangelog:\n- pads faster"
 	check(t, "a dependency's changelog", parseCommit(t, bump).ReleaseNote.Status, prmeta.NoteMissing)
+}
+
+func TestACategoryMakesTheTitleTheNote(t *testing.T) {
+	for _, category := range []string{"added", "Fixed", "feature", "bug"} {
+		note := parseCommit(t, "Stack crates (#7)\n\nThey fell.\n\nChangelog: "+category).ReleaseNote
+		check(t, category, []string{note.Text, note.Blocks[0].Type}, []string{"Stack crates", strings.ToLower(category)})
+	}
+}
+
+func TestNoneAsASentence(t *testing.T) {
+	for text, want := range map[string]prmeta.NoteStatus{
+		"No changelog entry needed.":     prmeta.NoteNone,
+		"No release note is required":    prmeta.NoteNone,
+		"No password is needed any more": prmeta.NotePresent,
+	} {
+		check(t, text, parseBody(t, "## Changelog\n"+text).ReleaseNote.Status, want)
+	}
 }

@@ -169,6 +169,7 @@ type analysis struct {
 	tasks    []task
 	links    links
 	sections sections
+	blocks   []proseBlock
 	omitted  omissions
 	filling  []extent // the notes, commands and references that fill a section
 	answers  shortAnswers
@@ -207,15 +208,15 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.links = readLinks(r, linkContext{&a.title, a.merge.number, a.outline, a.tasks}, &a.links)
 	a.links.addBranchTickets(r, merged)
 
-	// What is left is prose. Drop the boilerplate from it (boilerplate.go), and write the rest
-	// as a whole (description.go) and in parts (sections.go).
-	var outside string
-	a.omitted = findBoilerplate(r, a.outline, a.omitted)
+	// What is left is prose. Drop the boilerplate from it (blocks.go, boilerplate.go), and write
+	// the rest as a whole (description.go) and in parts (sections.go, answers.go).
+	a.blocks = appendBlocks(a.blocks[:0], r, a.outline)
+	a.omitted = findBoilerplate(r, a.blocks, a.omitted)
 	a.description = readDescription(r, a.outline, a.omitted)
 	a.filling = a.appendFilling(a.filling[:0])
 	reader := sectionReader{r, a.outline, a.omitted, a.filling}
-	a.sections, outside = appendSections(a.sections[:0], reader)
-	a.answers = chooseAnswers(r, a.sections, outside)
+	a.sections = appendSections(a.sections[:0], reader)
+	a.answers = chooseAnswers(reader, a.blocks, a.sections, a.links.tickets)
 	a.changes.readSections(r, a.sections) // conventional.go
 
 	// Report what is wrong with the message as a whole.
@@ -303,8 +304,9 @@ type parseState struct {
 	// These say what the message shares with Parser.Template, and are empty without one.
 	// templated is the text to cut from prose and notes. It has no heading, and no default of
 	// "NONE", which is the author's note if it stays.
-	lineOrigins []lineOrigin
-	templated   []extent
+	lineOrigins  []lineOrigin
+	templated    []extent
+	usesTemplate bool // some line is the template's
 
 	// These are kept only so that the next parse can reuse their memory.
 	builder lineBuilder

@@ -54,19 +54,24 @@ type PR struct {
 	// notes and footers; what a forge, a tool or [Parser.Template] supplied; and process
 	// checklists, formalities and unfilled prompts. A line that is in doubt stays.
 	Description string `json:"description,omitempty"`
-	// What is the short answer to "what does this do?". It is the first of these that says more
-	// than "Fixes #1" or "N/A": a section like "Summary"; the prose outside sections, followed
-	// by sections like "Changes"; the first section of unknown kind; Why; a bot's summary; a
-	// section like "Notes"; whatever is left. A bot's summary is the one text of a prose field
-	// that Description lacks.
+
+	// The next four are short answers, for showing to people. Each holds prose or nothing. They
+	// leave out the lines that only name issues or people, like "Fixes #1" and "cc @ann", and an
+	// answer that is only "N/A", a link or an image is "".
+
+	// What answers "what does this do?". It is the first of these that has prose: a section like
+	// "Summary"; the prose outside sections, followed by sections like "Changes"; the first
+	// section of unknown kind; Why; a bot's summary, which Description lacks; a section like
+	// "Notes". If it is "", the author did not describe the change, so show the Title.
 	What string `json:"what,omitempty"`
-	// Why is the first [SectionWhy] that has text. A template that asks
+	// Why is the first [SectionWhy] that has prose. A template that asks
 	// "what and why" under one heading fills only What.
 	Why string `json:"why,omitempty"`
 	// Intro is the prose outside any section, where that is not part of What.
 	Intro string `json:"intro,omitempty"`
-	// ReviewerNotes is the first [SectionReviewerNotes] that has text.
+	// ReviewerNotes is the first [SectionReviewerNotes] that has prose.
 	ReviewerNotes string `json:"reviewer_notes,omitempty"`
+
 	// Sections holds every section, empty ones too. They do not overlap.
 	Sections []Section `json:"sections,omitempty"`
 	// Tasks holds the check-list items that are neither quoted nor struck out.

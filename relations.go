@@ -767,8 +767,13 @@ func (w backwardWords) endsInPick() bool {
 
 // leadWords may stand with references and mentions in a line that says nothing else, like "Also
 // see #1, cc @ann".
-var leadWords = words(fillerList, "and, also, for, cc, fyi, r, this, the",
+var leadWords = words(fillerList, pingLeadList, "and, also, for, r, this, the, jira",
 	strings.ReplaceAll(strings.Join(relationPhrases.phrases, ","), " ", ","))
+
+// pingLeads open a line that calls people in.
+var pingLeads = words(pingLeadList, "r?")
+
+const pingLeadList = "cc, fyi, ping, ptal"
 
 // hasOnlyNames reports whether l is a line of prose for which onlyNames holds. Few lines are
 // ever asked about, so it is worked out on demand, and not for every line in advance.

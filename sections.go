@@ -84,21 +84,25 @@ type sectionReader struct {
 	filling []extent // the notes, commands and references that fill a section
 }
 
-// appendSections appends the sections to list, which is empty. It also returns the prose that is
-// in none of them.
-func appendSections(list sections, sr sectionReader) (sections, string) {
-	r, o, omitted := sr.parseState, sr.outline, sr.omitted
-	list = slices.Grow(list, len(o))
-	for i := range o {
-		list = append(list, sr.read(&o[i], sectionEnd(r, o, i)))
+// appendSections appends the sections to list, which is empty.
+func appendSections(list sections, sr sectionReader) sections {
+	list = slices.Grow(list, len(sr.outline))
+	for i := range sr.outline {
+		list = append(list, sr.read(&sr.outline[i], sectionEnd(sr.parseState, sr.outline, i)))
 	}
-	outside, from := newProseWriter(r, omitted), 0
-	for i := range o {
-		outside.writeLines(from, o[i].line)
+	return list
+}
+
+// outside returns the prose that is in none of the sections.
+func (sr *sectionReader) outside(list sections) string {
+	w := newProseWriter(sr.parseState, sr.omitted)
+	from := 0
+	for i := range list {
+		w.writeLines(from, sr.outline[i].line)
 		from = list[i].endLine
 	}
-	outside.writeLines(from, len(r.lines))
-	return list, outside.finish()
+	w.writeLines(from, len(sr.lines))
+	return w.finish()
 }
 
 // read reads the section that starts at h and ends before line end.
@@ -110,19 +114,28 @@ func (sr *sectionReader) read(h *heading, end int) section {
 		w.write(extent{h.body, head.end})
 	}
 	s.filled = !w.isEmpty()
+	isForBoxes := h.kind == SectionChecklist || h.kind == SectionType
+	ticksFill := true // a checklist under a subheading answers only that
 	for i := h.line + 1; i < end; i++ {
-		l, before := &sr.lines[i], w.solid
+		l := &sr.lines[i]
 		if role := sr.roles[i]; role.has(roleNote) || !role.has(roleTrailer|roleMergeText) {
 			s.end = l.end
 		}
-		if w.writeLines(i, i+1); l.isTask() {
-			s.filled = s.filled || sr.isTicked(l) && !l.isForeign()
-		} else if w.solid > before && !sr.isMoreOfTask(i) {
+		before := w.solid
+		w.writeLines(i, i+1)
+		isWritten := w.solid > before
+		switch {
+		case l.isTask():
+			s.filled = s.filled || ticksFill && sr.isTicked(l) && !l.isForeign()
+		case isWritten && !sr.isMoreOfTask(i):
 			s.filled = true
+		case i >= h.below && sr.isHeading(i):
+			ticksFill = isForBoxes
 		}
 	}
 	s.filled = s.filled || overlaps(sr.filling, s.extent)
-	s.extent, s.text = s.trim(sr.text), w.finish()
+	s.extent = s.trim(sr.text)
+	s.text = w.finish()
 	return s
 }
 
@@ -133,25 +146,24 @@ func (sr *sectionReader) isMoreOfTask(i int) bool {
 	return sr.lines[i].continues && !sr.roles[i-1].has(roleHeading|roleCommand)
 }
 
-// sectionEnd returns the index of the line after the i'th section. A release-note
-// section ends with its block, and a line like "Tested: by hand" with its paragraph,
-// because authors write on below them.
+// sectionEnd returns the index of the line after the i'th section. One that a note or a command
+// answers ends with that, and a line like "Tested: by hand" with its paragraph, because authors
+// write on below them.
 func sectionEnd(r *parseState, o outline, i int) int {
-	h, end := &o[i], o.end(&r.document, i)
+	h := &o[i]
+	end := o.end(&r.document, i)
 	if h.isInline(&r.document) {
 		return min(end, r.paragraphEnd(h.line))
 	}
-	if h.kind != SectionReleaseNote {
-		return end
-	}
+	answer := h.answerRole()
 	j := h.line
-	for j < end && !r.roles[j].has(roleNote) {
+	for j < end && !r.roles[j].has(answer) {
 		j++
 	}
-	if j == end && !h.asks {
+	if j == end && answer == roleNote && !h.asks {
 		_, j = linesForNote(r, o, i)
 	}
-	for j < end && r.roles[j].has(roleNote) {
+	for j < end && r.roles[j].has(answer) {
 		j++
 	}
 	return j
@@ -361,6 +373,31 @@ func checkBox(r *parseState, l *line) {
 }
 
 const boxLen = len("[ ]")
+
+// tickMarks are what authors type into a box, to tick it or to strike it out. A forge takes only
+// the first two for a tick.
+const tickMarks = "xX✅✔✓☑√\ufe0f-~/"
+
+// notApplicable is what authors type into a box that is not for them.
+const notApplicable = "n/a"
+
+// cutAnyBox cuts off the box that text starts with, which may be as careless as "[X ]" or "[✅]",
+// or be answered with "[N/A]".
+func cutAnyBox(text string) (rest string, found bool) {
+	const longest = len("[ ✔\ufe0f ]")
+	inside, _, closes := strings.Cut(text[:min(len(text), longest)], "]")
+	mark, opens := strings.CutPrefix(inside, "[")
+	if !opens || !closes {
+		return text, false
+	}
+	mark = strings.TrimSuffix(strings.TrimSpace(mark), "\ufe0f") // which asks for an emoji's colour
+	isMark := utf8.RuneCountInString(mark) <= 1 && strings.Contains(tickMarks, mark)
+	rest = text[len(inside)+len("]"):]
+	if !isMark && !equalFold(mark, notApplicable) || !endsMarker(rest, 0) {
+		return text, false
+	}
+	return blank.trimLeft(rest), true
+}
 
 // hasBox reports whether s starts with a task's box.
 func hasBox(s string) bool {

@@ -147,8 +147,7 @@ func appendKey(key []byte, text string) []byte {
 				key = append(key, c)
 			}
 		case ']':
-			const marks = tickMarks + "-~/" // authors strike out a box that does not apply
-			box := bytes.TrimRight(bytes.TrimSuffix(key[start:], []byte(notApplicable)), marks)
+			box := bytes.TrimRight(bytes.TrimSuffix(key[start:], []byte(notApplicable)), tickMarks)
 			if bytes.HasSuffix(box, []byte("[")) {
 				key = key[:start+len(box)]
 			}
@@ -215,6 +214,7 @@ const (
 // subtractTemplate fills r.lineOrigins and r.templated.
 func (r *parseState) subtractTemplate() {
 	r.lineOrigins, r.templated = r.lineOrigins[:0], r.templated[:0]
+	r.usesTemplate = false
 	if r.template == nil {
 		return
 	}
@@ -231,6 +231,7 @@ func (r *parseState) subtractTemplate() {
 	}
 	r.findOrigins()
 	r.findTemplated()
+	r.usesTemplate = slices.ContainsFunc(r.lineOrigins, func(o lineOrigin) bool { return o != fromAuthor })
 }
 
 // has reports whether the template has the key that stands at e in f.keys.
@@ -344,10 +345,6 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 		}
 		end = j
 	}
-}
-
-func endsInQuestion(s string) bool {
-	return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？")
 }
 
 // isBareHeading reports whether line i is a heading with no text beside it, or an underline. A

@@ -33,7 +33,7 @@ func TestTemplate(t *testing.T) {
 		},
 		{"a box", "- [X] Docs", ""},
 	} {
-		check(t, tt.name, parseWith(t, p, "ParsePR", "", tt.body).What, tt.want)
+		check(t, tt.name, parseWith(t, p, "ParsePR", "", tt.body).Description, tt.want)
 	}
 	for _, tt := range []struct{ name, body, want string }{
 		{"a hint in a note", "```release-note\nOne line for users\n```", "empty "},

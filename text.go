@@ -563,22 +563,6 @@ func cutField(s string) (field, rest string) {
 	return s[:end], s[space.skip(s, end):]
 }
 
-// isSentence reports whether s has more than three words, which a name or a setting would not.
-func isSentence(s string) bool {
-	for range 3 {
-		_, s = cutField(space.trimLeft(s))
-	}
-	return s != ""
-}
-
-// endsSentence reports whether a full stop or the like ends at pos.
-func endsSentence(text string, pos int) bool {
-	if isAnyAt(".?!", text, pos-1) {
-		return pos == len(text) || space.at(text, pos)
-	}
-	return strings.HasSuffix(text[:pos], "。")
-}
-
 // scanNumber reads the issue number at i. It returns 0 for a number with a leading zero, as in
 // the colour "#007", and for one that would overflow an int32.
 func scanNumber(s string, i int) (n, end int) {

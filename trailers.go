@@ -498,14 +498,11 @@ func (d *document) isAssignment(i int) bool {
 // carry it on.
 func (d *document) hangingEnd(i int) int {
 	end := i + 1
-	for !d.isLineIndented(i) && end < len(d.lines) && d.lines[end].continues && d.isLineIndented(end) {
+	for !d.isIndented(i) && end < len(d.lines) && d.lines[end].continues && d.isIndented(end) {
 		end++
 	}
 	return end
 }
-
-// isLineIndented reports whether line i starts with a space or a tab.
-func (d *document) isLineIndented(i int) bool { return blank.at(d.text, d.lines[i].start) }
 
 // isFooter reports whether t, which starts on line i and is no trailer to git, is a footer. AtEnd
 // says that only footers follow it, and then one like "Bug: 123" counts. "See this page: URL"
@@ -551,7 +548,7 @@ func isShellSetting(value string) bool {
 
 // followsField reports whether line i is directly below a "Key: value" or its indented rest.
 func (d *document) followsField(i int) bool {
-	for i--; i > 0 && d.lines[i].continues && d.isLineIndented(i); {
+	for i--; i > 0 && d.lines[i].continues && d.isIndented(i); {
 		i--
 	}
 	return d.lines[i].isFlush(syntaxField)

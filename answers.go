@@ -1,0 +1,235 @@
+package prmeta
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// This file picks What, Why, Intro and ReviewerNotes from among the sections. They are for
+// showing to people, so each holds prose or nothing, and has no line that only names issues or
+// people.
+
+// shortAnswers are the fields of a PR that each hold one part of the prose.
+type shortAnswers struct{ what, why, intro, reviewerNotes string }
+
+// An answerChooser writes the sections of a message as short answers.
+type answerChooser struct {
+	sectionReader
+	sections sections
+	tickets  []extent
+	hasNames bool // it omits more than the sections' own texts do
+}
+
+// chooseAnswers picks the short answers from the sections that sr has read.
+func chooseAnswers(sr sectionReader, blocks []proseBlock, list sections, tickets []link) (a shortAnswers) {
+	c := answerChooser{sectionReader: sr, sections: list}
+	c.tickets = mergeExtents(convert(tickets, (*link).bounds))
+	c.omitNames(blocks)
+	a.why = c.first(ofKind(SectionWhy))
+	a.reviewerNotes = c.first(ofKind(SectionReviewerNotes))
+	a.what, a.intro = c.chooseWhat(proseOrNothing(c.outside(list)), a.why)
+	return a
+}
+
+// omitNames omits the paragraphs like "Fixes #1" and "cc @ann", and the subheadings that had
+// nothing else. They stay below a sentence that introduces them, like "The same went into:".
+func (c *answerChooser) omitNames(blocks []proseBlock) {
+	lead := -1 // the block that introduces this one, if any
+	for i := range blocks {
+		b := &blocks[i]
+		text, hasTicket := c.withoutTickets(b)
+		named, saysMore := scanNames(text)
+		if lead >= 0 && !c.isIntroduced(b, text, lead == i-1) {
+			lead = -1
+		}
+		switch {
+		case saysMore:
+			if endsInColon(text) || connectives.ends(text) {
+				lead = i
+			}
+		case (named || hasTicket) && lead < 0, endsInColon(text) && c.opensWithNames(blocks[i+1:]):
+			c.omit(b)
+		}
+	}
+	if c.hasNames {
+		dropEmpty(c.parseState, blocks, c.omitted)
+	}
+}
+
+// isIntroduced reports whether b, with that text, is a part of what a colon above introduces: the
+// block directly below the colon, and the rest of its list.
+func (c *answerChooser) isIntroduced(b *proseBlock, text string, isFirst bool) bool {
+	if b.kind != proseParagraph || pingLeads.opens(text) {
+		return false
+	}
+	return isFirst || c.lines[b.first].item || c.adjacent(b.first)
+}
+
+// opensWithNames reports whether the first of blocks only names issues or people, so that a bare
+// "Fixes:" above it is a part of it.
+func (c *answerChooser) opensWithNames(blocks []proseBlock) bool {
+	if len(blocks) == 0 {
+		return false
+	}
+	text, _ := c.withoutTickets(&blocks[0])
+	return onlyNames(text)
+}
+
+// withoutTickets returns the text of a paragraph that is kept, or of the answer on a heading's
+// line, less its comments and tickets, and reports whether it had a ticket.
+func (c *answerChooser) withoutTickets(b *proseBlock) (text string, hasTicket bool) {
+	e := extent{c.lines[b.first].inner, c.lines[b.end-1].end}
+	switch {
+	case c.omitted[b.first] != kept:
+		return "", false
+	case b.kind == proseHeading:
+		e = extent{b.label.body, c.lines[b.first].end}
+	case b.kind != proseParagraph:
+		return "", false
+	}
+	text = dropComments(e.cut(c.text, c.tickets))
+	if pingLeads.opens(text) { // merge bots put the names of "r? @ann" in code spans
+		text = strings.ReplaceAll(text, "`", "")
+	}
+	return (space | emphasis).trimRight(text), overlaps(c.tickets, e)
+}
+
+// omit leaves b out of the short answers. The other prose fields keep it.
+func (c *answerChooser) omit(b *proseBlock) {
+	if !c.hasNames {
+		c.hasNames = true
+		c.omitted = slices.Clone(c.omitted)
+	}
+	c.omitted.omit(omitRepeat, b.first, b.end)
+}
+
+// chooseWhat returns PR.What and PR.Intro, given the prose outside sections and PR.Why. It tries
+// the sources in the order that the comment on PR.What gives.
+func (c *answerChooser) chooseWhat(outside, why string) (what, intro string) {
+	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
+		return outside, ""
+	}
+	if what = c.first(isPlainlyWhat); what != "" {
+		return what, outside
+	}
+	parts := []string{outside}
+	for i := range c.sections {
+		if c.sections[i].topic == weak(SectionWhat) {
+			parts = append(parts, c.answer(i))
+		}
+	}
+	what = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+	if what != "" {
+		return what, ""
+	}
+	return cmp.Or(c.firstUnknown(), why, botSummary(c.parseState), c.first(mayDescribe)), ""
+}
+
+func ofKind(kind SectionKind) func(topic) bool {
+	return func(t topic) bool { return t.kind == kind }
+}
+
+func isPlainlyWhat(t topic) bool { return t.describes() && t.strength > strengthWeak }
+
+// mayDescribe reports whether a section may hold the description when no other does.
+func mayDescribe(t topic) bool {
+	switch t.kind {
+	case SectionIssues, SectionDocs, SectionBreaking:
+		return true
+	}
+	return !t.known()
+}
+
+// first returns the answer of the first wanted section that has one.
+func (c *answerChooser) first(wanted func(topic) bool) string {
+	for i := range c.sections {
+		if !wanted(c.sections[i].topic) {
+			continue
+		}
+		if text := c.answer(i); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// firstUnknown returns the first answer under a heading that no rule knows, like "The cure". It
+// passes over a list of tasks and stops at a testing section, since neither such a list nor
+// what follows the tests is often the description.
+func (c *answerChooser) firstUnknown() string {
+	for i := range c.sections {
+		s := &c.sections[i]
+		if s.kind == SectionTesting {
+			break
+		}
+		if s.strength != strengthUnknown || opensTask(s.text) {
+			continue
+		}
+		if text := c.answer(i); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// answer returns the i'th section as a short answer.
+func (c *answerChooser) answer(i int) string {
+	s := c.sections[i]
+	if c.hasNames {
+		s = c.read(&c.outline[i], s.endLine)
+	}
+	return proseOrNothing(s.text)
+}
+
+// proseOrNothing returns text, or "" if it has only images, links and the likes of "N/A".
+func proseOrNothing(text string) string {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		isImage := opensImage(line) && isAnyAt(")>", line, len(line)-1)
+		if !isImage && !pointsElsewhere(line) && holdsProse(line) {
+			return text
+		}
+	}
+	return ""
+}
+
+// holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
+func holdsProse(text string) bool {
+	for line := range strings.Lines(text) {
+		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !isWhole(looseNones, line) {
+			return true
+		}
+	}
+	return false
+}
+
+// botSummary returns the first summary that a bot has added, without its headings, small print
+// and badges.
+func botSummary(r *parseState) string {
+	for _, e := range r.summaries {
+		w := newProseWriter(r, nil)
+		for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].inner < e.end; i++ {
+			l := &r.lines[i]
+			if !w.isEmpty() && isSmallPrint(r.live[l.inner:min(l.end, e.end)]) {
+				break
+			}
+			if l.kind != lineHeading && l.kind != lineRule && !l.isFlush(syntaxToolFooter) {
+				w.writePart(extent{max(l.start, e.start), min(l.end, e.end)})
+			}
+		}
+		if text := w.finish(); holdsProse(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+// isSmallPrint reports whether line opens with a tag like <sup>.
+func isSmallPrint(line string) bool {
+	if !strings.HasPrefix(line, "<") {
+		return false
+	}
+	name, _ := scanTag(line, 0)
+	return smallPrintTags.has(name)
+}
