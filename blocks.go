@@ -91,7 +91,10 @@ func (c *blockCutter) paragraphBlockEnd(first int) int {
 
 // carriesOn reports whether there is a line i, and it may be more of the paragraph above.
 func (c *blockCutter) carriesOn(i int) bool {
-	if i == len(c.lines) || !c.joined(i) || c.startsAnew(i) || c.opensUpload(i) {
+	if i == len(c.lines) || !c.joined(i) || c.opensUpload(i) {
+		return false
+	}
+	if c.startsAnew(i) && !c.isTableRow(i) {
 		return false
 	}
 	return !c.lines[i].generated && c.originOf(i) == c.originOf(i-1)
@@ -100,11 +103,10 @@ func (c *blockCutter) carriesOn(i int) bool {
 // standsAlone reports whether line i is like "Fixes #1" or "cc @ann".
 func (c *blockCutter) standsAlone(i int) bool {
 	text := c.liveText(&c.lines[i])
-	if strings.Contains(text, "|") { // the row of a table
-		return false
-	}
-	return pingLeads.opens(text) || onlyNames(text)
+	return (pingLeads.opens(text) || onlyNames(text)) && !c.isTableRow(i)
 }
+
+func (d *document) isTableRow(i int) bool { return strings.Contains(d.liveText(&d.lines[i]), "|") }
 
 // opensList reports whether a proseList starts on line i. Given the project's template, any list
 // that is not in it is the author's, and there is nothing to guess.

@@ -152,7 +152,7 @@ func (j *judge) readParagraph(b *proseBlock) {
 	switch {
 	case isUnfilledReference(text):
 		j.omitted.omit(omitEmpty, b.first, b.end)
-	case isPrompt(text, at), j.offersTypes(b), j.isFormality(text):
+	case isPrompt(text, at), j.isFormsQuote(b, text), j.isFormality(text):
 		j.omitted.omit(omitPrompt, b.first, b.end)
 	case questionTables.has(trimPunctuation(firstLine(text))):
 		j.readQuestions(b)
@@ -175,20 +175,24 @@ var yesOrNo = words("yes, no, none, n/a")
 // one like "License" with a grant. An account of how AI was used is the author's prose.
 func (j *judge) isFormality(text string) bool {
 	const longestGrant, mostWords = 600, 6 // bytes, and words of an answer
-	if j.nearest != topicFormality || !j.awaitsAnswer {
+	if j.nearest != topicFormality || !j.awaitsAnswer || j.usesTemplate {
 		return false
 	}
 	isBareAnswer := yesOrNo.opens(skipPunctuation(text)) && hasAtMostWords(text, mostWords)
 	return isBareAnswer || grantWords.occursIn(text) && len(text) <= longestGrant
 }
 
-// offersTypes reports whether b is a quote under "What type of PR is this?", which is how
-// Kubernetes' template lists the choices, like "> /kind bug".
-func (j *judge) offersTypes(b *proseBlock) bool {
-	if !j.lines[b.first].quoted || j.nearest.kind != SectionType {
+// isFormsQuote reports whether b is a quote that belongs to the form: Kubernetes' choices like
+// "> /kind bug", or advice like "> If you are unsure, ask" below a checklist.
+func (j *judge) isFormsQuote(b *proseBlock, text string) bool {
+	l := &j.lines[b.first]
+	switch {
+	case !l.quoted:
 		return false
+	case j.nearest.kind == SectionType:
+		return j.isInForm || l.is(syntaxCommand)
 	}
-	return j.isInForm || j.lines[b.first].is(syntaxCommand)
+	return j.isInForm && !j.awaitsAnswer && hasPleaseOrYou(text) && !firstPerson.occursIn(text)
 }
 
 // isLead reports whether the paragraph b, with that text, would belong to a list below it: it is
@@ -337,7 +341,7 @@ func dropEmpty(r *parseState, blocks []proseBlock, omitted omissions) {
 			default: // it is text itself
 				textLevel = anyHeading
 			}
-			endsSection = isSection && !level.isLabel() && i > firstHeading
+			endsSection = isSection && r.lines[b.first].kind == lineHeading && i > firstHeading
 			hasLost = false
 		case b.kind == proseHeading && r.roles[b.first] == roleHeading && omitted[b.first] == kept:
 			// It starts a section, and has its answer on its line.
@@ -363,14 +367,17 @@ func (r *parseState) isUnanswered(blocks []proseBlock, i int) bool {
 	l := &r.lines[b.first]
 	text := (blank | emphasis).trimRight(r.textOf(b.first, b.end))
 	switch {
-	case b.kind != proseParagraph, l.quoted:
+	case b.kind != proseParagraph, b.end > b.first+1, l.quoted:
 		return false
 	case isStub(text):
 		return i > 0 && blocks[i-1].kind == proseHeading
 	case !endsInColon(text):
 		return closingKeywords.has(text) && isCapitalised(text) && hasSuffixFold(text, "s") // but "Fixed" is an answer
 	}
-	name := withoutRemark(strings.TrimSuffix(text, ":"))
+	name := strings.TrimSuffix(text, ":")
+	if strings.HasSuffix(name, ")") { // "Firmware version (exact):"
+		name = withoutRemark(name)
+	}
 	return !strings.ContainsAny(name, ":`#@[0123456789") && hasAtMostWords(name, 2+oneIf(l.item))
 }
 
@@ -408,9 +415,9 @@ func (r *parseState) isNeedlessHeading(b *proseBlock, hasText, hasLost bool) boo
 }
 
 // statesSomething reports whether the title of a heading is the author's own statement: it names
-// an issue, has its answer as "Why: it leaks" does, or is a sentence with a full stop.
+// an issue or a page, has its answer as "Why: it leaks" does, or is a sentence with a full stop.
 func statesSomething(title string) bool {
-	if namesIssue(title) {
+	if namesIssue(title) || strings.Contains(title, "://") {
 		return true
 	}
 	_, answer, _ := strings.Cut(withoutRemark(title[shortcodeEnd(title, 0):]), ": ")

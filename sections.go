@@ -170,7 +170,7 @@ func sectionEnd(r *parseState, o outline, i int) int {
 }
 
 // appendFilling appends the places of what fills a section although it is not prose: a note, a
-// command like "/kind bug", and a reference that the author wrote.
+// command like "/kind bug", a breaking change, and a reference that the author wrote.
 func (a *analysis) appendFilling(list []extent) []extent {
 	if len(a.outline) == 0 {
 		return list
@@ -192,7 +192,7 @@ func (a *analysis) appendFilling(list []extent) []extent {
 			}
 		}
 	}
-	return mergeExtents(append(list, a.notes.docs...))
+	return mergeExtents(append(append(list, a.notes.docs...), a.changes.breaking...))
 }
 
 // A requirement is one name of Parser.Require.

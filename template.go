@@ -369,7 +369,7 @@ type answer struct {
 }
 
 func (d *document) answerOn(i int) answer {
-	return answer{i, d.indentOf(i), strings.Contains(d.liveText(&d.lines[i]), "|")}
+	return answer{i, d.indentOf(i), d.isTableRow(i)}
 }
 
 // introduces reports whether an answer would make no sense without the lines from first up to end:
