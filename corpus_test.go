@@ -76,7 +76,9 @@ var corpusSets = []struct {
 	{"faults", nil, false},
 	{"misreads", nil, false},
 	{"reports", nil, false},
+	{"answers", nil, false},
 	{"writes", nil, false},
+	{"outputs", nil, false},
 }
 
 // knownMisses returns the records, each as "SET ID", that the package gets wrong.
@@ -152,6 +154,7 @@ var writingCalls = map[string]func(*record) (string, error){
 		}
 		return prmeta.StripComments(defused)
 	},
+	"Defuse, SetRegion": func(r *record) (string, error) { return r.quotedIn("Intro.") },
 	"Defuse, SetRegion, SquashMessage": func(r *record) (string, error) {
 		body, err := r.quotedIn("Intro.")
 		if err != nil {

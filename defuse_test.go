@@ -19,7 +19,7 @@ var defusedTexts = map[string][]string{
 		"F·ixes #1, c·loses: a/b#2; i·mplements issue GL-3, r·eopens !4, f·ixes SHOP-5",
 		"R·esolves\r\nhttps://example.com/a/b/issues/1 and hot-f·ix #2",
 		"F·ixes\n\n \n#1", "F·ixes ann#7", "F·ixes #[7](u)",
-		"F·ixes : #7", `F·ixes \#7`, "F·ixes issues, and #1",
+		"F·ixes<!---->#7", "f·ix<!---->https://a.io/b/c/issues/1", "F·ixes : #7", `F·ixes \#7`, "F·ixes issues, and #1",
 		"_F·ixes GH-1_", "F·ixes &num;1", `F·ixes\: #1`, `C·loses GH\-1`, "**F·ixes** ~~#1~~",
 		"&#70;·ixes&nbsp;#&#49;", "<div>&nbspf·ix &#35&#49", "C·loſes #1", "F·i<!-- -->x·es <b>#1</b>",
 		"F·ixes <!-- a --> #1 `f·ix #2`", "`<!--` F·ixes &num;1 `-->`",
@@ -43,29 +43,27 @@ var defusedTexts = map[string][]string{
 	},
 	"fences": {
 		"```sh\nnpm install @types/node\n```\n@·ann\n~~~\n@bo\n~~~", "1. Run\n   ```\n   @a/b\n\n   ```",
-		"> ```\n> @·ann\n\n```\n@bo\n```",
 		// None of these is a closed fence on every reading.
-		"```\n@·ann", "<div>\n```\n@·ann\n```", "- a\n  ```\n@·ann\n  ```", "- ```\n  ```\n  @·ann\n  ```",
+		"> ```\n> @·ann", "```\n@·ann", "<div>\n```\n@·ann\n```", "- a\n  ```\n@·ann\n  ```", "- ```\n  ```\n  @·ann\n  ```",
 		"<div><!--\n\n```\n-->\n@·ann\n```", "````\n```\n````\n@·ann\n```", "```release-note\n@·ann\n```",
 	},
 	"addresses": {
 		"Co-authored-by: aide[bot] <7+aide[bot]@users.noreply.github.com> josé@example.com",
 		"[bot]@·example.com aide[bot]@·ann é@·ann.lee",
 	},
-	"claims": {
-		"Solves ·#1, ·#2 and is a fix for ·␣https://github.com/a/b/issues/3", "Fixes:\n- ·#1",
-		"Solves #·https://github.com/a/b/issues/1", "- [ ] Solves ·#1",
-		"## Which issue this PR fixes\n<!-- a -->\n- ·<https://github.com/a/b/issues/1>",
+	"claims that a squash message would close": {
+		"F·ixes:\n- #1", "F·ixes:\n\n1. #1", "F·ixes the bug #1", "C·loses (#1)", "F·ixes#1", "F·ixes # 1",
+		"Solves #1, #2 and is a fix for https://github.com/a/b/issues/3", "https://a.io/fix#1",
 	},
 	"region markers": {
-		"<!-- ci:star·t -->a<!--CI-EN·D-->", "<!-- S·TART COPILOT TIPS -->", "[//]: # (ci:en·d)",
+		"<!-- c·i:star·t -->a<!--C·I-EN·D-->", "<!-- S·TART COPILOT TIP·S -->", "[//]: # (c·i:en·d)",
 		"<!-- at the start --> (cold start)",
 	},
 	"links": {
 		"https://example.com/@cy www.npmjs.com/@acme/pkg [p](/packages/@acme/pkg)",
-		"<https://a.io/@b> [@·c](https://a.io/?q=@c 'd')\n\n[e]: https://a.io/@e\n[f]: /@g/h",
-		`<li><a href="https://a.io/@b/c@1...@b/c@2">d</a> <img src="/@e/f.png">`,
-		"https://a.io/fix ·#1", "www.a.io/?b=fix\n·␣https://a.io/b/c/issues/1",
+		"<https://a.io/@b> [@·c](https://a.io/?q=@c 'd')\n\n[e]: https://a.io/@e",
+		`<li><a href="https://a.io/@b/c@1...@b/c@2">d</a>`,
+		"https://a.io/fix ␣·␣#1", "www.a.io/?b=fix\n␣·␣https://a.io/b/c/issues/1",
 		"[a]: https://a.io/fix\n[b]: https://a.io/b", "[a](\n␣/b)",
 		// None of these is a link on every reading.
 		"<div>https://a.io/@·ann", "[ https://a.io/@·ann", "[a](@·ann)", "[a](/@·ann)",
@@ -74,12 +72,14 @@ var defusedTexts = map[string][]string{
 	"commands": {
 		"·/hold\n/usr/bin/go\n<!-- a -->·/kind bug\n```\n␣/approve\n```\n·/lgtm",
 		"·/cloſe", "·/ſkip\r·/Kind", "·/kindly/x", "·/<!-- -->kind a", "\uFEFF·/hold", "a /hold\n/ b",
+		"\u00a0·/hold", "a\n\uFEFF·/hold", " \u2003 ·/hold", "a\n /hold",
 	},
 	"skip markers": {
 		"[s·kip ci] [C·I SKIP] [n·o ci] [s·kip actions] [a·ctions skip] [c·i-skip] [ſ·kip_ci]",
 		"***N·O_CI***N·O_CI*** [s·kip azp] [a·zpipelines skip] [s·kip\nazurepipelines]",
 		"a\n\n\ns·kip-checks: true", "S·kip-checks:true", "skip ci [skip it] skip-checks: false",
 		"[s·k<!-- -->ip ci] <!-- a -->[<!-- b -->s·kip release]", "b·ors r+\n <!-- -->B·ors: try\nbors is slow",
+		"\u00a0b·ors r+",
 	},
 }
 
@@ -106,6 +106,7 @@ var defuseTokens = slices.Concat(
 		/hold /kind /cloſe [skip ci] ***NO_CI*** skip-checks: true bors r+ [sk ip Solves
 		<!--ci:start--> <!--ci:end--> (ci:end) [//]: a[bot] @a.com &lt; <br>`),
 	[]string{"`", "`", "`", "``", "`@ann`", "\n```\n", "\n-|-\n", "\n- ", "\n> ", "\n    ", "\u200b"},
+	[]string{"\u00a0", "\uFEFF", "\n1. ", "bug", "\n- [x] "},
 	[]string{"\n", "\n", "\n", "\n\n", "\r\n", "\r", "\t", "Fixes ", "[skip ci]", `<a href="`, `">`},
 	slices.Repeat([]string{" "}, 16),
 )

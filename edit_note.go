@@ -13,13 +13,14 @@ import (
 //
 // It replaces the text of the first such note and removes any others. That note keeps its
 // type and its form, such as "Changelog-Fixed: text", unless only a fence can hold the new
-// text and keep it from closing an issue. Where there is no note it adds a fence: under the
-// release-note heading if there is one, or else at the end, above any trailers.
+// text and keep it from closing an issue. A fence that Prow would miss gets the tag
+// "release-note". Where there is no note it adds a fence: under the release-note heading if
+// there is one, or else at the end, above any footers.
 //
 // It deletes only what is surely the old note: a fence's content, or the first paragraph
 // or list of a note that has no fence, with any lists under "### Added" and the like.
-// The rest of such a note stays as prose, and so do its closing references, and a first line
-// like "CHANGELOG: add 1.2", which may be a title.
+// The rest of such a note stays as prose, and so do its closing references, GitLab's
+// "Changelog: added", and a first line like "CHANGELOG: add 1.2", which may be a title.
 //
 // A fence is longer than any in the note, so the note cannot break out of it. [Parse]
 // gives the note back, trimmed and without comments: "NONE" gives [NoteNone] and
@@ -40,26 +41,33 @@ func (p Parser) SetReleaseNote(body, note string) (string, error) {
 		return "", err
 	}
 	ed, err := newEditor(body, "set the release note", cfg)
-	if err = cmp.Or(err, checkSize(len(note))); err != nil {
+	if err := cmp.Or(err, checkSize(len(note))); err != nil {
 		return "", err
 	}
 	note = noteContent(note)
 	closed := ed.closedByProse()
+	commands := len(ed.commands.list)
+	// What stays of an old note is written anew, so apply does not see whether it acts as before.
 	done := func(after *editor) bool {
-		return after.hasOnlyNote(cleanNote(note)) && len(after.notClosed(closed)) == 0
+		actsAsBefore := len(after.notClosed(closed)) == 0 && len(after.commands.list) <= commands
+		return actsAsBefore && after.hasOnlyNote(cleanNote(note))
 	}
-	inFence, err := ed.planFence(note)
-	if edits := ed.planInOwnForm(note); edits != nil {
-		return ed.apply(done, plan{edits: edits}, plan{inFence, err})
+	notes := ed.userNotes()
+	for _, n := range notes {
+		if err := ed.checkOpenAt(n.whole.end); err != nil {
+			return "", err
+		}
 	}
-	return ed.apply(done, plan{inFence, err})
+	if len(notes) > 0 && ed.mayKeepForm(&notes[0], note) {
+		return ed.apply(done, ed.planInOwnForm(notes, note), ed.planFence(notes, note))
+	}
+	return ed.apply(done, ed.planFence(notes, note))
 }
 
 // closedByProse returns what the body closes outside its regions and the fences of its notes.
 func (ed *editor) closedByProse() (refs []Ref) {
 	for _, l := range ed.links.list {
-		i := ed.lineAt(l.start)
-		inNoteFence := i < len(ed.lines) && ed.lines[i].kind == lineFence && ed.roles[i].has(roleNote)
+		inNoteFence := ed.roleAt(l.start).has(roleNote) && ed.lineHolding(l.start).kind == lineFence
 		if l.closes && !inNoteFence && !covers(ed.regions, l.start) {
 			refs = append(refs, l.ref)
 		}
@@ -79,6 +87,7 @@ func noteContent(note string) string {
 	return note
 }
 
+// userNotes returns the notes that are not for developers.
 func (ed *editor) userNotes() []note {
 	return slices.DeleteFunc(slices.Clone(ed.notes.list),
 		func(n note) bool { return !n.isUserFacing() })
@@ -94,35 +103,36 @@ func (ed *editor) hasOnlyNote(text string) bool {
 	switch {
 	case n.fence != nil:
 		return n.text == text && n.fence.closed()
-	case n.none != isNone(text), ed.mayBeTitle(n), overlaps(ed.comments, n.extent):
+	case n.none != isNone(text), ed.staysBesideFence(n), overlaps(ed.comments, n.extent):
 		return false
-	case n.empty(): // a label like "Changelog-None"
+	case n.text == "": // a label like "Changelog-None"
 		return n.none
 	}
 	// The next edit must be able to tell where the note ends.
-	claims := func(l link) bool { return l.closes || l.relation == RelFixes }
-	return n.text == text && !slices.ContainsFunc(within(ed.links.list, n.extent), claims) &&
-		ed.remains(n) == "" && ed.checkOpenAt(n.whole.end) == nil && ed.lacks == ""
+	leavesNothingOpen := ed.checkOpenAt(n.whole.end) == nil && ed.lacks == ""
+	return n.text == text && ed.remains(n) == "" && leavesNothingOpen
 }
 
-// planInOwnForm returns the edits that make content the one user-facing note, in the form of the
-// first. It returns nil if that is a fence, or there is none.
-func (ed *editor) planInOwnForm(content string) []edit {
-	notes := ed.userNotes()
-	if len(notes) == 0 || ed.mayBeTitle(&notes[0]) || ed.checkNotesClosed(notes) != nil {
-		return nil
-	}
+// mayKeepForm reports whether n has no fence, and content may be tried in its place. Content would
+// be trimmed there, which must not make a command of it.
+func (ed *editor) mayKeepForm(n *note, content string) bool {
+	isFenced := ed.lines[ed.lineAt(n.whole.start)].kind == lineFence
+	return !isFenced && !ed.staysBesideFence(n) && !mayBeCommand(strings.TrimSpace(content))
+}
+
+// planInOwnForm plans to put content in the place of notes, in the form of the first.
+func (ed *editor) planInOwnForm(notes []note, content string) plan {
 	n := &notes[0]
-	if first := ed.lineAt(n.whole.start); n.fence != nil || ed.lines[first].kind == lineFence {
-		return nil
-	}
-	if content = strings.TrimSpace(content); n.none && n.empty() && isNone(content) {
-		content = "" // the label says it
+	content = strings.TrimSpace(content)
+	if n.none && n.text == "" && isNone(content) {
+		content = n.of(ed.text) // the label says it, and any reason stays
 	}
 	// The edit takes the label in, since a trailer that starts there changes too.
-	label, after := ed.text[n.whole.start:n.start], ed.text[n.end:n.whole.end]
+	label := ed.text[n.whole.start:n.start]
+	after := ed.text[n.end:n.whole.end]
 	if strings.HasSuffix(label, ":") && content != "" { // the old note was empty
-		label, after = label+" ", blank.trimLeft(after)
+		label += " "
+		after = blank.trimLeft(after)
 	}
 	text := label + content + after
 	switch rest := ed.remains(n); {
@@ -132,72 +142,58 @@ func (ed *editor) planInOwnForm(content string) []edit {
 	default:
 		text += "\n\n" + rest
 	}
-	return append([]edit{{n.whole, text}}, ed.planRemoveAll(notes[1:])...)
+	return planOf(append(convert(notes[1:], ed.removalOf), edit{n.whole, text})...)
 }
 
-// planFence returns the edits that make content the one user-facing note, in a fence.
-func (ed *editor) planFence(content string) (edits []edit, err error) {
-	notes := ed.userNotes()
-	if len(notes) > 0 && ed.mayBeTitle(&notes[0]) {
-		// Beside the new fence this line is no longer a note. An edit that keeps its text
-		// tells apply to expect that change.
-		edits, notes = []edit{{notes[0].whole, notes[0].whole.of(ed.text)}}, notes[1:]
+// planFence plans to put content in the place of notes, in a fence.
+func (ed *editor) planFence(notes []note, content string) (p plan) {
+	switch {
+	case len(notes) == 0:
+		return ed.planInsert(ed.placeForNote(), renderFence(noteTagFor(""), content))
+	case ed.staysBesideFence(&notes[0]):
+		// Beside the new fence this line is no longer a note. An edit that keeps its text tells
+		// apply to expect that change.
+		p = ed.planFence(notes[1:], content)
+		p.edits = append(p.edits, edit{notes[0].whole, notes[0].whole.of(ed.text)})
+		return p
+	case notes[0].fence != nil:
+		p = ed.planRefill(&notes[0], content)
+	default:
+		p = ed.planNewFence(&notes[0], content)
 	}
-	if len(notes) == 0 {
-		e, err := ed.insertParagraph(ed.placeForNote(), renderFence(noteTagFor(""), content))
-		return append(edits, e), err
-	}
-	if err := ed.checkNotesClosed(notes); err != nil {
-		return nil, err
-	}
-	first, err := ed.planFirstNote(&notes[0], content)
-	return slices.Concat(edits, first, ed.planRemoveAll(notes[1:])), err
+	p.edits = append(p.edits, convert(notes[1:], ed.removalOf)...)
+	return p
 }
 
-// checkNotesClosed returns an error if one of notes ends in a fence that is never closed.
-func (ed *editor) checkNotesClosed(notes []note) error {
-	for _, n := range notes {
-		if last := ed.lineAt(n.whole.end - 1); last < len(ed.lines) {
-			if err := ed.checkClosed(last); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (ed *editor) planRemoveAll(notes []note) []edit {
-	return convert(notes, func(n *note) edit { return ed.planRemove(n.whole, ed.remains(n)) })
-}
-
-// mayBeTitle reports whether n is a first line like "CHANGELOG: update for 1.2", which in a
+// staysBesideFence reports whether n is a line that may be more than a note, and so is not replaced.
+// That is GitLab's "Changelog: added", and a first line like "CHANGELOG: update for 1.2", which in a
 // commit message is the title. A title has no type and no full stop.
-func (ed *editor) mayBeTitle(n *note) bool {
-	if n.none || n.typ != "" || strings.HasSuffix(n.text, ".") || n.whole.start != ed.lines[0].start {
+func (ed *editor) staysBesideFence(n *note) bool {
+	l, isLine := parseNoteLine(firstLine(n.whole.of(ed.live)))
+	if !isLine || !l.isLog || n.none {
 		return false
 	}
-	l, isLine := parseNoteLine(ed.liveText(&ed.lines[0]))
-	return isLine && l.isLog
+	mayBeTitle := n.whole.start == ed.lines[0].start && n.typ == "" && !strings.HasSuffix(n.text, ".")
+	return mayBeTitle || changeKinds.has(trimPunctuation(l.text))
 }
 
-// planFirstNote puts content in the place of n, or as near as it can be.
-func (ed *editor) planFirstNote(n *note, content string) ([]edit, error) {
-	if n.fence != nil {
-		return ed.planRefill(n.fence, content)
+// planNewFence plans to put a fence with content in the place of n, or as near as it can be.
+func (ed *editor) planNewFence(n *note, content string) plan {
+	typ := n.typ
+	if typ == "none" { // that of "Changelog-None"
+		typ = ""
 	}
-	block := renderFence(noteTagFor(n.typ), content)
-	if n.typ == "none" { // that of "Changelog-None"
-		block = renderFence(noteTagFor(""), content)
-	}
+	block := renderFence(noteTagFor(typ), content)
 	if rest := ed.remains(n); rest != "" {
 		block += "\n\n" + rest
 	}
 	if len(ed.trailers) == 0 || ed.trailers[0].start >= n.whole.start {
-		return []edit{ed.planReplace(n.whole, block)}, nil
+		return planOf(ed.replacement(n.whole, block))
 	}
 	// A fence among the trailers would cut off those above it.
-	above, err := ed.insertParagraph(ed.startOfTrailers(), block)
-	return []edit{above, ed.planRemove(n.whole, "")}, err
+	p := ed.planInsert(ed.startOfTrailers(), block)
+	p.edits = append(p.edits, ed.deletion(n.whole))
+	return p
 }
 
 // remains returns the part of the note n that must stay as prose. That is all below its first
@@ -215,22 +211,16 @@ func (ed *editor) remains(n *note) string {
 		last++
 	}
 	sure := extent{n.start, min(ed.lines[last].end, n.whole.end)}
-	var kept []string
-	for _, l := range endingAfter(ed.links.list, sure.start) {
+	var closers strings.Builder
+	for _, l := range within(ed.links.list, sure) {
 		switch fixes := l.relation == RelFixes; {
-		case l.start >= sure.end:
-			return joinRemains(kept, ed.text[sure.end:n.whole.end])
 		case l.closes && fixes:
-			kept = append(kept, "Fixes "+l.of(ed.text))
+			closers.WriteString("Fixes " + l.of(ed.text) + "\n")
 		case l.closes || fixes: // as in "fixes #4, #5", which no shorter text would match
 			return ed.text[n.start:n.whole.end]
 		}
 	}
-	return joinRemains(kept, ed.text[sure.end:n.whole.end])
-}
-
-func joinRemains(closers []string, below string) string {
-	return strings.Trim(strings.Join(closers, "\n")+"\n\n"+asLines(below), "\n")
+	return strings.Trim(closers.String()+"\n"+asLines(ed.text[sure.end:n.whole.end]), "\n")
 }
 
 // inSameBlock reports whether line i carries on the paragraph or list that line first opens. The
@@ -252,24 +242,21 @@ func (ed *editor) headsChanges(i int) bool {
 // placeForNote returns where a first note goes.
 func (ed *editor) placeForNote() int {
 	for i := range ed.outline {
-		if ed.outline[i].kind != SectionReleaseNote {
-			continue
+		switch h := &ed.outline[i]; {
+		case h.kind != SectionReleaseNote:
+		case h.asks: // below all of the answer
+			return ed.aboveLine(ed.outline.end(&ed.document, i))
+		default:
+			_, below := linesForNote(&ed.parseState, ed.outline, i)
+			return ed.aboveLine(below)
 		}
-		_, below := linesForNote(&ed.parseState, ed.outline, i)
-		for j := below; ed.outline[i].asks && j < ed.outline.end(&ed.document, i); j++ {
-			if ed.roles[j] == roleNone && !ed.lines[j].generated { // more of the answer
-				below = j + 1
-			}
-		}
-		return ed.aboveLine(below)
 	}
 	return ed.endOfProse()
 }
 
-// fenceLength returns the length of a fence of c, at least shortest, that
-// nothing in content can close.
-func fenceLength(content string, c byte, shortest int) int {
-	for run := nextRun(content, 0, c); !run.empty(); run = nextRun(content, run.end, c) {
+// fenceLength returns the length of a fence, at least shortest, that nothing in content can close.
+func fenceLength(content string, shortest int) int {
+	for run := nextRun(content, 0, '`'); !run.empty(); run = nextRun(content, run.end, '`') {
 		shortest = max(shortest, run.end-run.start+1)
 	}
 	return shortest
@@ -285,36 +272,32 @@ func fenceType(typ string) string {
 
 // renderFence returns a whole block, without a final LF.
 func renderFence(tag, content string) string {
-	fence := strings.Repeat("`", fenceLength(content, '`', len("```")))
+	fence := strings.Repeat("`", fenceLength(content, len("```")))
 	return fence + tag + "\n" + content + fence
 }
 
-// planRefill replaces the content of f, and lengthens its fences as needed.
-func (ed *editor) planRefill(f *fence, content string) ([]edit, error) {
-	l, opener, closer := ed.lineHolding(f.opener.start), f.opener.of(ed.text), f.closer.of(ed.text)
-	length := fenceLength(content, opener[0], len(opener))
+// infoOfNote returns the info string for the fence of n: the author's own if Prow knows it.
+func (a *analysis) infoOfNote(n *note) string {
+	f := n.fence
+	if f == nil || !f.isNote || f.tag.nearMiss {
+		return noteTagFor(n.typ)
+	}
+	return blank.trimLeft(f.info.of(a.text))
+}
+
+// planRefill plans to replace the content of n's fence. It leaves a fence that Prow reads: tagged,
+// of backticks, and with the closer on a line of its own.
+func (ed *editor) planRefill(n *note, content string) plan {
+	f := n.fence
+	start := ed.lineHolding(f.opener.start).start
 	// In a list, the content lines up with the fence.
-	indent := continuation(ed.text[l.start:f.opener.start])
-	indented := strings.Count(content, "\n") - strings.Count(content, "\n\n")
-	indented = min(indented, MaxSize/max(len(indent), 1)+1) // so that the product cannot overflow
-	if err := checkSize(len(content) + indented*len(indent)); err != nil {
-		return nil, err
+	indent := continuation(ed.text[start:f.opener.start])
+	if lines := strings.Count(content, "\n"); len(indent) > MaxSize/(lines+1) {
+		return plan{err: ErrTooLarge}
 	}
-	fill := edit{extent{f.content.start, lineStart(ed.text, f.closer.start)},
-		indentLines(content, indent)}
-	if f.glued {
-		fill.end, fill.text = f.closer.start, fill.text+indent
-	}
-	info := edit{extent{f.opener.end, f.opener.end}, strings.Repeat(opener[:1], length-len(opener))}
-	if !f.isNote && isSample(content) { // without a tag it would be read as code
-		info.end, info.text = f.info.end, info.text+"release-note"
-	}
-	return []edit{
-		{extent{l.start, l.start}, ed.outOfHTML(l.start)},
-		info,
-		fill,
-		{extent{f.closer.end, f.closer.end}, strings.Repeat(opener[:1], max(0, length-len(closer)))},
-	}, nil
+	marks := strings.Repeat("`", fenceLength(content, f.opener.end-f.opener.start))
+	fill := marks + ed.infoOfNote(n) + "\n" + indentLines(content+marks, indent)
+	return planOf(insertAt(start, ed.outOfHTML(start)), edit{extent{f.opener.start, f.closer.end}, fill})
 }
 
 // outOfHTML returns the blank line that a fence at pos needs if it is in an HTML
@@ -326,28 +309,32 @@ func (ed *editor) outOfHTML(pos int) string {
 	return ""
 }
 
-// planReplace puts block, on lines of its own, in the place of e.
-func (ed *editor) planReplace(e extent, block string) edit {
+// replacement returns the edit that puts block, on lines of its own, in the place of e.
+func (ed *editor) replacement(e extent, block string) edit {
 	block = ed.outOfHTML(e.start) + block
-	if e.start > lineStart(ed.text, e.start) {
-		e.start, block = blank.skipBack(ed.text, e.start), "\n"+block
+	if !inColumn0(ed.text, e.start) {
+		e.start = blank.skipBack(ed.text, e.start)
+		block = "\n" + block
 	}
-	if !endsLine(ed.text, e.end) {
-		block += "\n" // a comment follows on the same line
-	} else if below := endingAfter(ed.trailers, e.end); len(below) > 0 &&
-		below[0].start == lineEnd(ed.text, e.end)+1 {
-		block += "\n" // trailers need a paragraph of their own
+	// A comment may follow on the same line, and trailers need a paragraph of their own.
+	below := lineEnd(ed.text, e.end) + 1
+	if !endsLine(ed.text, e.end) || overlaps(ed.trailers, extent{below, below + 1}) {
+		block += "\n"
 	}
 	return edit{e, block}
 }
 
-// planRemove removes the note at e, but for its remains.
-func (ed *editor) planRemove(e extent, remains string) edit {
-	if remains != "" {
-		return ed.planReplace(e, "\n"+remains)
+// removalOf returns the edit that removes n, but for its remains.
+func (ed *editor) removalOf(n *note) edit {
+	if rest := ed.remains(n); rest != "" {
+		return ed.replacement(n.whole, "\n"+rest)
 	}
-	if end := blank.skip(ed.text, e.end); e.start == lineStart(ed.text, e.start) &&
-		byteAt(ed.text, end) == '\n' {
+	return ed.deletion(n.whole)
+}
+
+// deletion returns the edit that deletes e, and its line if it has one to itself.
+func (ed *editor) deletion(e extent) edit {
+	if end := blank.skip(ed.text, e.end); inColumn0(ed.text, e.start) && byteAt(ed.text, end) == '\n' {
 		e.end = end + 1
 	}
 	return edit{extent: e}

@@ -23,6 +23,9 @@ func TestSetReleaseNote(t *testing.T) {
 		{"after stray spaces", "a\n\n  ", "N", "a\n\n  \n" + block + "\n"},
 		{"after a closed quote", "<blockquote>a</blockquote>", "N", "<blockquote>a</blockquote>\n\n" + block + "\n"},
 		{"above trailers", "a\n\nK: v\n", "N", "a\n\n" + block + "\n\nK: v\n"},
+		{"above two paragraphs of footers", "a\n\nFixes #5\nRelated: #6\n\nAcked-by: A", "N",
+			"a\n\n" + block + "\n\nFixes #5\nRelated: #6\n\nAcked-by: A"},
+		{"below a fix below a sign-off", "Acked-by: A\n\nFixes #5", "N", "Acked-by: A\n\nFixes #5\n\n" + block + "\n"},
 		{"above a lone sign-off", "Acked-by: A", "N", block + "\n\nAcked-by: A"},
 		{"below a title like a trailer", "Merge pull request #1 from a/b\n\nc: d", "N",
 			"Merge pull request #1 from a/b\n\nc: d\n\n" + block + "\n"},
@@ -31,7 +34,9 @@ func TestSetReleaseNote(t *testing.T) {
 		{"under the heading", "## Release notes\n<!-- a -->\n\n## B\nb", "N",
 			"## Release notes\n<!-- a -->\n\n" + block + "\n\n## B\nb"},
 		{"under the answer", "## Any user-facing change?\nYes\n/sig a", "N",
-			"## Any user-facing change?\nYes\n\n" + block + "\n\n/sig a"},
+			"## Any user-facing change?\nYes\n/sig a\n\n" + block + "\n"},
+		{"under an answer with a rule", "## Any user-facing change?\nYes\n\n---\n\nb", "N",
+			"## Any user-facing change?\nYes\n\n---\n\nb\n\n" + block + "\n"},
 		{"under all of the answer", "## Any user-facing change?\nYes\n/sig a\nb\n\n## Testing\nc", "N",
 			"## Any user-facing change?\nYes\n/sig a\nb\n\n" + block + "\n\n## Testing\nc"},
 		{"above a later open fence", "## Release notes\n## B\n```", "N",
@@ -40,12 +45,14 @@ func TestSetReleaseNote(t *testing.T) {
 			"```dev-release-note\na\n```\n\n" + block + "\n"},
 
 		{"content only", "a\r\n```release-note:bug \r\n<!-- b -->\r\n\r\n```` \r\nc\n", "N",
-			"a\r\n```release-note:bug \r\nN\r\n```` \r\nc\n"},
-		{"untagged", "**Release note**:\n```\n```", "N", "**Release note**:\n```\nN\n```"},
+			"a\r\n```release-note:bug \r\nN\r\n``` \r\nc\n"},
+		{"untagged", "**Release note**:\n```\n```", "N", "**Release note**:\n" + block},
+		{"tagged as text", "## Release notes\n```text\nA b.\n```", "N", "## Release notes\n" + block},
+		{"tag that Prow misses", "``` releasenote\na\n```", "N", block},
 		{"in a list", "1. ```release-note\n   a\n   ```", "N\n\nO", "1. ```release-note\n   N\n\n   O\n   ```"},
 		{"further blocks", block + "\na\n" + block + "\nb\nRELNOTES: c\n", "O", "```release-note\nO\n```\na\nb\n"},
 		{"fence in the note", block, "```\n/lgtm\nFixes #1", "````release-note\n```\n/lgtm\nFixes #1\n````"},
-		{"tildes", "~~~release-note\n~~~", "~~~ ```", "~~~~release-note\n~~~ ```\n~~~~"},
+		{"tildes", "~~~release-note\n~~~", "~~~ ```", "````release-note\n~~~ ```\n````"},
 		{"sign-off in the note", "a", "b\n\nSigned-off-by: A", "a\n\n```release-note\n b\n\n Signed-off-by: A\n```\n"},
 
 		{"scissors in the note", "a\n\nAcked-by: A", "Acked-by: B\n" + scissors,
@@ -83,6 +90,7 @@ func TestSetReleaseNote(t *testing.T) {
 		{"paragraphs that a line cannot hold", "Changelog-Fixed: a", "N\n\nO", "```release-note:fixed\nN\n\nO\n```"},
 		{"a fix that a line would close", "Release note (bug fix): a", "Fixes #1", "```release-note:bug-fix\nFixes #1\n```"},
 		{"words that a line would take for none", "RELNOTES: a", "None, really", "```release-note\nNone, really\n```"},
+		{"a command that trimming would revive", "## Changelog\na", " /hold", "## Changelog\n```release-note\n /hold\n```"},
 		{"a fence among trailers", "a\n\nK: v\nChangelog: b", "N\n\nO", "a\n\n```release-note\nN\n\nO\n```\n\nK: v\n"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -108,6 +116,7 @@ func TestSetReleaseNoteDeletesOnlyTheNote(t *testing.T) {
 		{"a request for review", "T\n\nchangelog: Remove bar\nr? @bo-r", "T\n\nchangelog: N\nr? @bo-r"},
 		{"a first line that may be a title", "CHANGELOG: update for 1.2 (#54)\n",
 			"CHANGELOG: update for 1.2 (#54)\n\n" + block + "\n"},
+		{"a category", "a\n\nChangelog: added\nAcked-by: B", "a\n\n" + block + "\n\nChangelog: added\nAcked-by: B"},
 		{"a first line that says none", "changelog: none\n", block + "\n"},
 		{"among trailers", "Fix it\n\nfixes: #78\nchangelog: Fix x", "Fix it\n\nfixes: #78\nchangelog: N"},
 		{"prose below a second note", block + "\n\nRelease note (ui): a\n\nb c\n", block + "\n\n\nb c\n"},
@@ -184,9 +193,12 @@ func checkEdit(t *testing.T, body, note string) bool {
 	if len(before.ReleaseNote.Blocks) == 0 && !isInsertion(body, edited) {
 		t.Errorf("SetReleaseNote(%q, %q) = %q, which changes other bytes", body, note, edited)
 	}
-	for _, ref := range before.Closes {
-		if !slices.Contains(after.Closes, ref) && !strings.Contains(body, "Merge ") { // GitLab closes in a fence
-			t.Errorf("SetReleaseNote(%q, %q) = %q, which no longer closes %s", body, note, edited, ref)
+	for _, l := range before.Links {
+		// A GitLab merge closes from inside the old note's fence too.
+		inFence := before.Merge != nil && l.Relation == prmeta.RelMention &&
+			slices.ContainsFunc(before.ReleaseNote.Blocks, func(b prmeta.NoteBlock) bool { return isWithin(l.Span, b.Span) })
+		if l.Closes && !inFence && !slices.Contains(after.Closes, l.Ref) {
+			t.Errorf("SetReleaseNote(%q, %q) = %q, which no longer closes %s", body, note, edited, l.Ref)
 		}
 	}
 	// What stays of a plain note is prose, so the edited text may have more.

@@ -26,6 +26,10 @@ func TestAddFixes(t *testing.T) {
 		{"placeholder with words", "Fixes #{issue number}.\n\na", "Fixes #1.\nFixes a/b#2\n\na"},
 		{"placeholder like a tag", "- Resolves #<issue_number>\n", "- Resolves #1\nFixes a/b#2\n"},
 		{"no placeholder", "Fixes #cart\n", "Fixes #cart\n\n" + both + "\n"},
+		{"above a fence with a glued closer", "a\n\n```release-note\nNONE```\n\nFixes #",
+			"a\n\n" + both + "\n\n```release-note\nNONE```\n\nFixes #"},
+		{"below one that a later fence closes", "```release-note\nNONE```\n```docs\n```",
+			"```release-note\nNONE```\n```docs\n```\n\n" + both + "\n"},
 		{"issues section", "`Fixes #`\n## Issues\na\n\n## Test", "`Fixes #`\n## Issues\na\n\n" + both + "\n\n## Test"},
 	} {
 		got, err := prmeta.AddFixes(tt.body, refs...)
@@ -53,6 +57,8 @@ func TestSetRegion(t *testing.T) {
 		{"CRLF", "a\r\n{\r\nold\r\n}\r\nb", "a\r\n{\r\nN\r\n}\r\nb"},
 		{"within a line", "Build: {old} today", "Build: {N} today"},
 		{"markers in code", "```\n{\n}\n```\n", "```\n{\n}\n```\n\n{\nN\n}\n"},
+		{"above a closer that opens a fence", "Release note: ```release-note\na\n```",
+			"{\nN\n}\n\nRelease note: ```release-note\na\n```"},
 		{"markers in another case", "<!--CI:start--><!--CI:end-->", "<!--CI:start-->\nN\n<!--CI:end-->"},
 	} {
 		got, err := prmeta.SetRegion(marks(tt.body), "ci", "N")
@@ -60,6 +66,7 @@ func TestSetRegion(t *testing.T) {
 	}
 	for _, tt := range []struct{ name, body, region, text string }{
 		{"a region with no end", "a\n{\nb", "ci", "N"},
+		{"a region in a fence that shows as open", "```release-note\nNONE```\n{\n}", "ci", "N"},
 		{"text that ends the region", "{\n}\na", "ci", "}\nb"},
 		{"text that opens a fence", "a", "ci", "```"},
 		{"text that starts the region again", "a", "ci", "b {"},
@@ -76,6 +83,14 @@ func TestSetRegion(t *testing.T) {
 	}
 	if text, found := prmeta.Region(marks("`{` a }"), "ci"); found {
 		t.Errorf("a marker in code gives %q", text)
+	}
+}
+
+func TestRegionKeepsPadding(t *testing.T) {
+	for _, text := range []string{"\u00a0/hold", " \u2003/hold"} {
+		body, err := prmeta.SetRegion("a", "ci", "\n"+text)
+		got, _ := prmeta.Region(body, "ci")
+		check(t, text, []any{got, err, len(parseBody(t, body).Commands)}, []any{text, nil, 0})
 	}
 }
 
@@ -347,12 +362,29 @@ func checkStrip(t *testing.T, body string) bool {
 	t.Helper()
 	edited, ok := checkTwice(t, body, prmeta.StripComments)
 	if ok {
-		check(t, body+" -> "+edited, allFacts(parseAsEdited(t, edited)), allFacts(parseAsEdited(t, body)))
+		check(t, body+" -> "+edited, factsOutsideComments(t, edited), factsOutsideComments(t, body))
 	}
 	if ok && !holds(body, edited) {
 		t.Errorf("%q gives %q, which adds to it", body, edited)
 	}
 	return ok
+}
+
+// factsOutsideComments is allFacts less the links in comments. A GitLab merge closes from there, and
+// rightly no longer does once the comment is gone.
+func factsOutsideComments(t *testing.T, text string) []string {
+	t.Helper()
+	pr := parseAsEdited(t, text)
+	for _, o := range prmeta.Omissions("Parse", "", text) {
+		if pr.Merge != nil && o.Reason == "a comment" {
+			pr.Links = slices.DeleteFunc(pr.Links, func(l prmeta.Link) bool { return isWithin(l.Span, o.Span) })
+		}
+	}
+	return allFacts(pr)
+}
+
+func isWithin(inner, outer prmeta.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // allFacts returns what pr says, but for its prose and the places.

@@ -6,13 +6,16 @@ import (
 	"testing"
 )
 
+// The tests outside the package use these to tell what a squash message may leave out.
+var IsNone, OnlyNames = isNone, onlyNames
+
 // Each edit puts text in the place of "|", and so changes one kind of fact outside itself.
 func TestEveryKindOfFactIsGuarded(t *testing.T) {
 	const merge = "Merge pull request #1"
 	for _, tt := range []struct{ kind, body, text string }{
 		{"the title", merge + " from a/b\n\nT|", "x"},
 		{"the merge", merge + "| from a/b\n\nT", "2"},
-		{"a reverted or picked commit", "This reverts commit 1a2b3c4|", "d"},
+		{"a reverted commit", "This reverts commit 1a2b3c4|", "d"},
 		{"a trailer", "a\n\nAcked-by: A\n|", "b\n"},
 		{"a footer", "Acked-by: A|\n\na", "B"},
 		{"a command", "/sig a|", "b"},
@@ -24,7 +27,7 @@ func TestEveryKindOfFactIsGuarded(t *testing.T) {
 		{"a section", "# a|", "b"},
 		{"a task", "- [ ] a|", "b"},
 		{"a reference", "a |#1", "fixes "},
-		{"a ticket", "see AB#1|", "2"},
+		{"a reference", "see AB#1|", "2"},
 		{"a mention", "a |@ann", "b"},
 		{"a mention", "a b|@ann", " "},
 		{"code or a comment", "`a|`", "b"},
@@ -35,7 +38,7 @@ func TestEveryKindOfFactIsGuarded(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = ed.apply(func(*editor) bool { return true }, plan{edits: []edit{insertAt(pos, tt.text)}})
+		_, err = ed.apply(func(*editor) bool { return true }, planOf(insertAt(pos, tt.text)))
 		if !errors.Is(err, ErrUnsafeEdit) || !strings.Contains(err.Error(), "change "+tt.kind+" in") {
 			t.Errorf("%q with %q gives %v; want a refusal about %s", tt.body, tt.text, err, tt.kind)
 		}

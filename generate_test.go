@@ -2,6 +2,7 @@ package prmeta_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -221,17 +222,43 @@ func checkText(t *testing.T, text string) {
 	checkWriting(t, text)
 }
 
-// The seed is fixed, but the texts change with the package's literals and the golden
-// files. Keep a text that fails as an input of FuzzParse or FuzzEdits.
+var (
+	generatedTexts = flag.Int("texts", prmeta.Rounds(3000), "how many texts TestGeneratedTexts checks")
+	generatorSeed  = flag.Uint64("seed", 1, "the seed of those texts")
+)
+
+// The seed is fixed unless -seed is given, but the texts change with the package's literals and the
+// golden files. Keep a text that fails in onceFailed.
 func TestGeneratedTexts(t *testing.T) {
 	const mostFailures = 10
-	texts := prmeta.Rounds(3000)
-	g, random := newGenerator(t), rand.New(rand.NewPCG(1, 2))
-	for i, failures := 0, 0; i < texts && failures < mostFailures; i++ {
+	g, random := newGenerator(t), rand.New(rand.NewPCG(*generatorSeed, 2))
+	for i, failures := 0, 0; i < *generatedTexts && failures < mostFailures; i++ {
 		text := g.text(random.IntN)
 		if !t.Run(strconv.Itoa(i), func(t *testing.T) { checkText(t, text) }) {
 			failures++
 		}
+	}
+}
+
+// onceFailed are generated texts that broke a property, cut down.
+var onceFailed = []string{
+	"\n\uFEFF/a",
+	"a\n\nChangelog-None\n  see #1\n  and @ann",
+	"Merge branch 'a' into 'b'\n\nT\n\n<!-- fixes #1 -->\n\nSee merge request a/b!2",
+	"fixes<!---->https://github.com/a/b/issues/6",
+	"a\n\n1. ### Commit message\n   b",
+	"a\n\n**Commit message**\n<code>b\n",
+	"@ann`make test`",
+	"~~~a\tb",
+	"a\n\t```releasenote\n\nchangelog:b",
+	"## Changelog\na<blockquote\n\n/kind b\n",
+	"## Changelog\n<blockquote>a\n\n/kind b\n\n</blockquote>",
+	"*\t># Which issue",
+}
+
+func TestTextsThatOnceFailed(t *testing.T) {
+	for _, text := range onceFailed {
+		checkText(t, text)
 	}
 }
 
@@ -580,7 +607,10 @@ var shapes = []shape{
 	{"open anchors", "", "<a href=b>"},
 	{"headings with text", "", "#\na\n"},
 	{"notes among prose", "", "a\n\nNotes: b\n\n"},
-	{"claims to break", "", "Solves #%d "},
+	{"claims", "", "Solves #%d "},
+	{"claims after fillers", "Fixes …#1 solves #2", "issue "},
+	{"pings", "", "# a\ncc @a\n"},
+	{"struck elements", "", "<s>a</s> <s"},
 	{"open markers", "", "<!--a:start-->"},
 	{"fenced mentions", "", "```\n@a\n```\n"},
 	{"entries below breaking changes", "", "BREAKING CHANGE: a\n\nfix: b\n\n"},
@@ -652,7 +682,7 @@ func crossedShapes() (crossed []shape) {
 var defuseShapes = each([]string{
 	"fix ", "fix <!--", "f<b>", "fix <b c='", "fix [", "fix a/", "@<", "@*", "&", "&#1", "<!--",
 	"`", "`a` ", "a`", "](", "][", "]: ", "[^", "<a b=\"c\" ", "(https://a.io/", "(www.a", "-->/a",
-	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ", "]: (", "[sk<!---->",
+	"[skip ", "\n", "<?\n", "/a\n", "issue ", "> ", "]: (", "[sk<!---->", "- ", "\u00a0",
 }, func(unit string) shape { return shape{fmt.Sprintf("%q", unit), "fix …--> @a", unit} })
 
 // BenchmarkGrowth measures the shapes. This checks that their results are right.

@@ -53,8 +53,9 @@ type NoteBlock struct {
 	// "Changelog: Title", "Body" and "Commit" give the message's title, its body and both, and a
 	// category alone, as in "Changelog: added", gives the title.
 	Text string `json:"text,omitempty"`
-	// Span covers the content, which for "Changelog: Title" is the word "Title". For a
-	// blank block it is empty, and marks where the content would start.
+	// Span covers the content, which for "Changelog: Title" is the word "Title", and for
+	// "Changelog-None" is the reason. For a blank block it is empty, and marks where the content
+	// would start.
 	Span Span `json:"span"`
 }
 

@@ -191,7 +191,9 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 			continue
 		}
 		n, _ := parseNoteLine(nr.liveText(&nr.lines[i]))
-		if i == 0 && fenced && n.isLog { // "CHANGELOG: update for 1.2" is then a commit's title
+		// Beside a fence, "CHANGELOG: update for 1.2" is a commit's title, and "Changelog: added" is
+		// only a category.
+		if fenced && n.isLog && (i == 0 || changeKinds.has(trimPunctuation(n.text))) {
 			continue
 		}
 		end := nr.noteLineEnd(n, i)
@@ -277,7 +279,7 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		nr.denial = l.content()
 		return false
 	case n.none:
-		nr.add("none", "", extent{whole.end, whole.end}, whole)
+		nr.add("none", "", content, whole) // which is the reason, if any
 		return true
 	case n.part() != 0:
 		if category := trimPunctuation(n.text); changeKinds.has(category) {

@@ -96,9 +96,10 @@ type claim struct {
 	covers func(text string) bool
 }
 
-// messagePart matches the span of a note like "Changelog: Title", which is the word that stands
-// for the message's own text.
-var messagePart = regexp.MustCompile(`(?i)^(title|body|commit|all)$`)
+// messagePart matches the span of a note like "Changelog: Title" or "Changelog: added", which is the
+// word that stands for the message's own text.
+var messagePart = regexp.MustCompile(`(?i)^[^\pL\pN]*(title|body|commit|all|added|changed|deprecated|removed|fixed|` +
+	`security|performance|other|breaking|feature|bug|fix|bugfix|enhancement)[^\pL\pN]*$`)
 
 // claims returns a claim for each span of pr, by the name of its list.
 func claims(pr *prmeta.PR) map[string][]claim {

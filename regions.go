@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -13,7 +12,7 @@ import (
 // text between them. bots.go says which comments are markers.
 
 // SetRegion returns body with text between the comments "<!-- name:start -->" and
-// "<!-- name:end -->", which it adds at the end, above any trailers, if they are not
+// "<!-- name:end -->", which it adds at the end, above any footers, if they are not
 // there. A bot can so keep a part of a body up to date. Markers in code are not markers.
 //
 // A name is up to 100 letters, digits and single "-", "_", "." or "/" between them, and
@@ -26,7 +25,7 @@ func SetRegion(body, name, text string) (string, error) {
 		return "", fmt.Errorf(`prmeta: %s is not a region's name like "my-bot"`, quote(name))
 	}
 	ed, err := newEditor(body, "set the region "+name, settings{})
-	if err = cmp.Or(err, checkSize(len(text))); err != nil {
+	if err := cmp.Or(err, checkSize(len(text))); err != nil {
 		return "", err
 	}
 	text = asLines(text)
@@ -40,22 +39,24 @@ func SetRegion(body, name, text string) (string, error) {
 		return ed.apply(done, ed.planInsert(ed.endOfProse(), region))
 	case closer.empty():
 		return "", ed.refuse(opener.start, "the region that starts here never ends")
+	case ed.aboveMisreadFence(opener.start) < opener.start:
+		return "", ed.refuse(opener.start, "a forge shows this region as code, in a note's fence above it")
 	case done(ed):
 		return body, nil
 	default:
-		return ed.apply(done, plan{edits: []edit{ed.planRegion(extent{opener.end, closer.start}, text)}})
+		return ed.apply(done, ed.planRegion(extent{opener.end, closer.start}, text))
 	}
 }
 
 // planRegion puts text, which is whole lines, in the place of e. A region inside one line, like
 // "Build: <!-- ci:start -->ok<!-- ci:end -->", stays on that line if text is one line too.
-func (ed *editor) planRegion(e extent, text string) edit {
-	i := ed.lineAt(e.start)
-	inLine := i < len(ed.lines) && ed.lines[i].inner < e.start && !strings.Contains(e.of(ed.text), "\n")
+func (ed *editor) planRegion(e extent, text string) plan {
+	l := ed.lineHolding(e.start)
+	inLine := l != nil && l.inner < e.start && !strings.Contains(e.of(ed.text), "\n")
 	if inLine && strings.Count(text, "\n") <= 1 {
-		return edit{e, strings.TrimSuffix(text, "\n")}
+		return planOf(edit{e, strings.TrimSuffix(text, "\n")})
 	}
-	return edit{e, "\n" + text}
+	return planOf(edit{e, "\n" + text})
 }
 
 // Region returns the text that [SetRegion] would replace, with LF line ends and without
@@ -72,15 +73,13 @@ func Region(body, name string) (text string, found bool) {
 	return strings.TrimSuffix(asLines(d.text[opener.end:closer.start]), "\n"), true
 }
 
+var regionName = lazyRegexp(`^[a-zA-Z\d]+(?:[_./-][a-zA-Z\d]+)*$`)
+
+// isRegionName reports whether name has the form of one, and is not that of a bot's own marker.
 func isRegionName(name string) bool {
-	const longest, marks = 100, underscore | hyphen | dot | slash
-	for pos := 0; len(name) <= longest && alnum.at(name, pos); pos++ {
-		if pos = alnum.skip(name, pos); !marks.at(name, pos) {
-			m, _ := parseMarker(commentOpen + name + ":start")
-			return pos == len(name) && equalFold(m.name, name) // and not a bot's own marker
-		}
-	}
-	return false
+	const longest = 100
+	m, _ := parseMarker(commentOpen + name + ":start")
+	return len(name) <= longest && regionName().MatchString(name) && equalFold(m.name, name)
 }
 
 // findRegion returns the markers of the first region with that name. If there is none, closer
@@ -108,8 +107,7 @@ func findRegions(d *document) (marked []extent) {
 	}
 	add := func(opener marker, end int) extent {
 		e := extent{opener.start, end}
-		isInName := func(part string) bool { return strings.Contains(opener.name, part) }
-		if slices.ContainsFunc(summaryNames, isInName) {
+		if containsAny(opener.name, summaryNames) {
 			d.summaries = append(d.summaries, e)
 		}
 		marked = append(marked, e)
@@ -138,7 +136,8 @@ func (d *document) markerPairs() iter.Seq2[marker, marker] {
 		for _, m := range d.markers {
 			switch opener, isOpen := opened[m.name]; {
 			case isOpen && (m.closes || m.toggles):
-				if delete(opened, m.name); !yield(opener, m) {
+				delete(opened, m.name)
+				if !yield(opener, m) {
 					return
 				}
 			case !m.closes && !opener.open:

@@ -46,7 +46,7 @@ func TestSquashRemovesOnlyMarkup(t *testing.T) {
 		unchanged("stars that pair with nothing", "2**10, **kwargs and a ** b"),
 		unchanged("bold by accident", "2**3 + 4**5 in __init__, a/**/b or c/**/d"),
 		unchanged("stars in code", "`**a**` and ``b ` **c**``"),
-		{"stars across a link's end", "**a [b** c](https://a.io)", "**a b** c (https://a.io)"},
+		{"bold link", "**b [c](https://a.io)**", "b c (https://a.io)"},
 		{"stars in an HTML block", "<div>**b**</div>", "**b**"},
 		{"escapes", `a\_b \*\*c\*\* C:\.cache`, `a_b **c** C:\.cache`},
 		unchanged("exponent", "10<sup>3</sup> and H<sub>2</sub>O"),
@@ -78,9 +78,11 @@ func TestSquashLayout(t *testing.T) {
 		{"underlined heading", "b\n\nWhy\n===\nc", "b\n\nWhy:\nc"},
 		{"title as a heading", "# Feat: a\n## Summary\nb", "b"},
 		{"title as a line", "A.\n\nb", "b"},
+		{"title below other prose", "b\n\n## Why\nfeat - a", "b"},
 		{"title as an entry", "feat: a\n\nb", "b"},
 		{"details and code", "<details><summary>Log</summary>\n\n```sh\n# a\n/hold\n```\n</details>",
 			"Log\n\n    # a\n    /hold"},
+		{"text after a fence's marks", "```b\tc\n```", "    b\tc"},
 		{"code below a list", "- b\n\n```\nfix: c\n```", "- b\n\n      fix: c"},
 		{"paragraphs of a quote", "> b\n>\n> c", "> b\n\n> c"},
 		unchanged("table", "| a | "+mostOfLine+mostOfLine+"|\n|---|---|"),
@@ -99,17 +101,50 @@ func TestSquashLayout(t *testing.T) {
 	})
 }
 
+func TestSquashKeepsOnlyTheAccount(t *testing.T) {
+	checkSquashCases(t, []squashCase{
+		{"notes for reviewers", "b\n\n## Notes for reviewers\nc, and it fixes #1\n\n## Why\nd", "b\n\nWhy:\nd\n\nFixes #1"},
+		{"type and screenshots", "## Type of change\nA leak\n## Summary\nb\n## Screenshots\nc", "b"},
+		{"account under a checklist", "# Checklist\nc\n### Description\nb", "b"},
+		{"account below an answered label", "**Type**: bug\n\nb", "b"},
+		{"section that says none", "b\n\n## Testing\nN/A\n\n**Why**: none", "b"},
+		{"heading that has lost its text", "b\n\n## More\n### Screenshots\nc\n## Thanks\n~~d~~", "b"},
+		{"label that comes to stand last", "b\n\nFixes:\n\n**Screenshots:**\nc", "b"},
+		{"headings of what and issues", "b\n\n## Changes\nc\n\n## Related issues\nSee #1", "b\n\nc\n\nSee #1"},
+		unchanged("label that opens a sentence", "Problem: b c d\n\nSolution: e f g"),
+		{"quoted heading", "> ## Summary\n> b", "> Summary:\n> b"},
+		{"heading that names an issue", "b\n\n## Related issue #1\nc", "b\n\nRelated issue #1\nc"},
+		{"template's questions", "b\n## Why are the changes needed?\nc\n## How was it tested?\nd",
+			"b\n\nMotivation:\nc\n\nTesting:\nd"},
+		{"hint and emoji in a heading", "b\n\n## :memo: Risks (if any) -\nc", "b\n\nRisks:\nc"},
+		{"pings", "b\ncc @ann\n\n@bo @cy\n\ncc: @di", "b"},
+		unchanged("names that are led into", "Thanks to:\n@ann\n\nIdea by\n@bo"),
+		{"struck-out text", "b ~~c~~ d <del>e</del>\n\n- ~f~\n- [ ] ~~g~~ h\n- i ~1 or ~2", "b d\n\n- i ~1 or ~2"},
+		{"indented list", "b\n\n - c\n   - d\n - e", "b\n\n- c\n  - d\n- e"},
+		{"line that opens with a reference", "b, as in\n#1 and #2", "b, as in #1 and #2"},
+	})
+}
+
+func TestAddFixesMakesASquashCloseEveryClaim(t *testing.T) {
+	const body = "Solves #1.\n\n## Which issue this PR fixes\na/b#2"
+	edited, err := prmeta.AddFixes(body, parseBody(t, body).Fixes...)
+	message, squashErr := prmeta.SquashMessage("T", edited)
+	check(t, message, []any{words(parseCommit(t, message).Closes), err, squashErr}, []any{"#1 a/b#2", nil, nil})
+}
+
 func TestSquashKeepsFacts(t *testing.T) {
 	const hash = "1a2b3c4"
 	checkSquashCases(t, []squashCase{
 		{"list of fixes", "Fixes #1, #2", "Fixes #1, #2\n\nFixes #2"},
-		{"fix below a heading", "b\n\n## Which issue this PR fixes\n\n<!-- c -->\n#1",
-			"b\n\nWhich issue this PR fixes:\nFixes #1"},
+		{"items below a keyword", "Fixes:\n- #1\n- #2", "Fixes:\n- Fixes #1\n- Fixes #2"},
+		{"keyword with a filler", "Fixes the bug #1", "Fixes the bug #1\n\nFixes #1"},
+		{"keyword in bold", "b\n\n**Fixes**: #1", "b\n\nFixes: #1"},
+		{"heading that closes", "b\n\n## Which issue this PR fixes: #1", "b\n\nFixes #1"},
 		{"fix in a checklist", "## Checklist\n- [x] Closes #1\n- [x] Tests", "Fixes #1"},
 		unchanged("fix on another host", "Fixes https://a.io/b/c/issues/1"),
 		{"fixes in a region", "b\n\n<!-- c:start -->\nSolves #1. Fixes #2\n<!-- c:end -->", "b\n\nFixes #2"},
 
-		unchanged("long entry", "b\n\nfix(c): **d** "+mostOfLine+"end\nperf: e\n\nf"),
+		unchanged("long entry", "b\n\nfix(c): **d** "+mostOfLine+"end\n\nperf: e\n\nf"),
 		unchanged("override", "b\n\nBEGIN_COMMIT_OVERRIDE\nfix: c\nEND_COMMIT_OVERRIDE"),
 		unchanged("footers in an override",
 			"BEGIN_COMMIT_OVERRIDE\nfix!: b\nBREAKING CHANGE: c\nRelease-As: 2.0.0\nEND_COMMIT_OVERRIDE\n\nd"),
@@ -117,25 +152,27 @@ func TestSquashKeepsFacts(t *testing.T) {
 		{"breaking change", "BREAKING CHANGE: b\n\n## Why\nc", "Why:\nc\n\nBREAKING CHANGE: b"},
 		{"breaking change in bold", "- **BREAKING CHANGE:** b\n- c", "- c\n\nBREAKING CHANGE: b"},
 		unchanged("breaking change in a note", "Release notes:\n* b\n* BREAKING CHANGE: c"),
-		unchanged("breaking change of each entry", "BREAKING CHANGE: b\n\nfix: c\n\nBREAKING-CHANGE: d"),
+		{"breaking change of each entry", "BREAKING CHANGE: b\n\nfix: c\n\nBREAKING-CHANGE: d",
+			"BREAKING CHANGE: b\n\nfix: c\n\nBREAKING CHANGE: d"},
 
 		unchanged("fenced note", "b\n\n```release-note:bug\nc\n```"),
 		{"untagged note", "**Release note**:\n```\nNONE\n```", "```release-note\nNONE\n```"},
 		{"note under a heading", "## Release notes\n\n- b", "Release notes:\n- b"},
 		{"note with subheadings", "## Release notes\n### Added\n- b\n\n## Why\nc",
-			"Why:\nc\n\n ## Release notes:\n ### Added\n- b"},
-		{"note under a long heading", "## Release notes - what users need\nb", " ## Release notes - what users need:\nb"},
+			"Why:\nc\n\n```release-note\n ### Added\n - b\n```"},
+		{"note under a long heading", "## Release notes - what users need\nb", "```release-note\nb\n```"},
 		unchanged("note that is the title", "b\n\nChangelog: Title"),
 		unchanged("note in brackets", "b\n\n[ChangeLog][Core] Carts stay."),
 		unchanged("mark for none", "b\n\n[skip changelog]"),
 		{"quoted note", "## Release notes\n> b\n> c", "Release notes:\n> b\n> c"},
 		{"note that runs on", "Release note (ui): b\n\n## Why\nc", "Why:\nc\n\nRelease note (ui): b"},
 		unchanged("note among trailers", "b\n\nChangelog-Fixed: c d\nAcked-by: E"),
-		{"command for none", "/release-note-none", "Release note: none"},
+		{"command for none", "/release-note-none", "```release-note\nNONE\n```"},
 		{"answer that says none", "b\n\n## Any user-facing change?\nNo", "b\n\nRelease note: No"},
 		{"prose in a note's trailer", "Changelog: b\n See merge request a/b!2", "See merge request a/b!2\n\nChangelog: b"},
 		{"command for action", "Changelog: b\n\n/release-note-action-required",
 			"```release-note:action-required\nb\n```"},
+		{"docs that say none", "b\n\n```docs\nN/A\n```", "b"},
 		unchanged("docs", "b\n\n```docs\n- [Guide]: https://a.io\n```"),
 
 		{"pick", "(cherry picked from commit " + hash + ")\n\nb\n\nAcked-by: C",
@@ -145,8 +182,8 @@ func TestSquashKeepsFacts(t *testing.T) {
 			"c\n\nReviewed By: d\n\nAcked-by: B\nBug: 1"},
 		{"footer with no colon", "b\n\nAcked-by: C\nRefs #88", "b\n\nAcked-by: C\nRefs: #88"},
 		unchanged("two names at one address", "b\n\nCo-authored-by: C <e@a.io>\nCo-authored-by: D <e@a.io>"),
-		{"remark that is a trailer", "Fixes #1, #2\n\nEdit: " + mostOfLine + "end",
-			"Fixes #1, #2\n\nFixes #2\n\nEdit: " + mostOfLine[:64] + "\n end"},
+		{"remark that is a trailer", "b\n\nEdit: " + mostOfLine + "end", "b\n\nEdit: " + mostOfLine[:64] + "\nend"},
+		unchanged("backport", "b\n\n(backported from commit "+hash+")\n\nBug: 1"),
 	})
 }
 
@@ -156,7 +193,7 @@ func TestSquashGainsNothing(t *testing.T) {
 			"It does not fix ·#1. `fixes ·#2` [s·kip ci] [r·elease skip]"},
 		{"command and git's comment", "#58 broke it\n\n/kind bug\n<!-- b -->/hold", " #58 broke it\n\n /hold"},
 		{"trailer that skips checks", "b\n\nskip-checks: true", "b"},
-		{"start of a patch", "b | c\n--- | ---\n\nIndex: d\nmore", "b | c\n --- | ---\n\n Index: d\nmore"},
+		{"start of a patch", "b | c\n--- | ---\n\nIndex: d\nmore", "b | c\n---- | ---\n\n Index: d\nmore"},
 		{"dashes like a scope", "---b(c, d())", " ---b(c, d())"},
 		{"line like a scope", "save(b, now())\nload(c) is fine", " save(b, now())\nload(c) is fine"},
 		{"wrapped call", mostOfLine + "we `save(b, now())`", mostOfLine[:64] + "\nwe `save(b, now())`"},
@@ -175,8 +212,12 @@ func TestSquashGainsNothing(t *testing.T) {
 			"BREAKING CHANGE: b\n```\n Release-As: 9.0.0\n```"},
 		{"footer in an image's text", "b\n\n![Release-As: 9.0.0](https://a.io/c)", "b\n\nhttps://a.io/c"},
 		unchanged("revert behind an opening label", "Summary: This reverts commit 1a2b3c4\n\nb"),
-		{"line that comes to stand last", "b\n\nUser: c\n\n/hold", "b\n\n User: c"},
-		{"label that comes to stand last", "b\n\n## Demo\nhttps://a.io", "b\n\nDemo:\n\nhttps://a.io"},
+		{"line that comes to stand last", "b\n\nUser: c\n\n/hold", "b\n\nUser: c"},
+		{"tool's footer that comes to stand alone", "b\n\n<a>Release-As: 9.0.0</a>", "b\n\n<a>Release-As: 9.0.0</a>"},
+		{"reference below a heading", "b\n\n## Which issue this PR fixes\n\n<!-- c -->\n#1", "b\n\nSee #1"},
+		{"reference beside a heading", "b\n\n**Which issue this PR fixes**: #1", "b\n\nSee #1"},
+		{"reference below a keyword as a heading", "b\n\n## Fixes\n- #1", "b\n\n- #1"},
+		unchanged("claims in other words", "Solves #1, #2, and is a fix for #3"),
 		{"prose that is a note in a commit", "b\n\nNotes: c d", "b\n\n    Notes: c d"},
 		{"mention in a link's target", "[b](@ann)", "    b (@ann)"},
 	})
@@ -270,41 +311,95 @@ func checkShownWords(t *testing.T, title, body string) {
 	// Chinese is wrapped within a word, and some escapes and entities stay as written.
 	plain := strings.NewReplacer("\u200b", "", "\n", "", " ", "", "\\", "").Replace
 	written := plain(message + html.UnescapeString(message))
-	page := render(t, proseOfSquash(parseWith(t, prmeta.Parser{}, "ParsePR", title, body)))
+	account, spared := accountOf(parseWith(t, prmeta.Parser{}, "ParsePR", title, body), body)
+	page := render(t, account)
+	written += plain(spared + html.UnescapeString(oracle.markup.ReplaceAllString(render(t, spared), "")))
 	for word := range strings.FieldsSeq(html.UnescapeString(oracle.markup.ReplaceAllString(page, " "))) {
 		isInURL := strings.Contains(word, "#") && holds(written, strings.ReplaceAll(word, "#", ""))
-		isKept := strings.Contains(written, plain(strings.TrimRight(word, ":"))) || isInURL
+		isKept := strings.Contains(written, plain(strings.TrimRight(word, ":-"))) || isInURL
 		if !isKept && plainWord.MatchString(word) && !strings.ContainsAny(word, "\x1b\uFFFD") {
 			t.Errorf("SquashMessage(%q) = %q, which loses or changes %q", body, message, word)
 		}
 	}
 }
 
-// proseOfSquash returns the description less the headings that open it, and any repeat of the title.
-func proseOfSquash(pr *prmeta.PR) string {
-	prose := pr.Description
+// accountOf returns the prose that a squash message is made from, and the parts of it that the
+// message may do without.
+func accountOf(pr *prmeta.PR, body string) (account, spared string) {
+	account = pr.Description
+	parts := []string{pr.Title, "A."} // the title, and how the tests repeat it
 	for _, s := range pr.Sections {
 		switch {
-		case s.Kind == prmeta.SectionCommitMessage && s.Filled && s.Text != "":
-			return s.Text
-		case s.Kind == prmeta.SectionWhat, s.Kind == prmeta.SectionCommitMessage:
-			prose = strings.Replace(prose, s.Heading, "", 1)
+		case slices.Contains(forReviewers, s.Kind), prmeta.IsNone(s.Text):
+			parts = append(parts, s.Heading, s.Text, body[s.Span.Start:s.Span.End])
+		case s.Kind == prmeta.SectionCommitMessage && s.Filled && s.Text != "" && account == pr.Description:
+			account = s.Text
+		case slices.Contains(needNoHeading, s.Kind), s.Kind != prmeta.SectionOther && strings.Contains(s.Heading, " "):
+			parts = append(parts, s.Heading+"?") // a template's question gives way to one word
 		}
 	}
-	return opening.ReplaceAllString(headingInItem.ReplaceAllString(prose, ""), "")
+	parts = slices.Concat(parts, sparedMarkup.FindAllString(account, -1), struckTask.FindAllString(account, -1))
+	spared = strings.Join(parts, "\n\n")
+	return account, spared + sparedLines(pr, account, spared)
+}
+
+// sparedLines returns the lines of account that are pings, and the headings that open it, are a
+// template's, or stand above nothing but spared text.
+func sparedLines(pr *prmeta.PR, account, spared string) (found string) {
+	lines := slices.DeleteFunc(strings.Split(account, "\n"), func(l string) bool { return strings.TrimSpace(l) == "" })
+	isHeading := func(line string) bool {
+		return headingLine.MatchString(line) || slices.ContainsFunc(pr.Sections, func(s prmeta.Section) bool {
+			return slices.Equal(plainWord.FindAllString(line, -1), plainWord.FindAllString(s.Heading, -1))
+		})
+	}
+	firstProse := slices.IndexFunc(lines, func(l string) bool { return !isHeading(l) && !prmeta.OnlyNames(l) })
+	hasLost := true // what stands below the line
+	for i, line := range slices.Backward(lines) {
+		mayGo := hasLost || firstProse < 0 || i < firstProse || isTemplatesHeading(line)
+		if isHeading(line) && mayGo || mayBePing(line, lines[max(0, i-2):min(len(lines), i+3)]) {
+			found += "\n\n" + line
+		}
+		isKept := func(word string) bool { return !strings.Contains(spared, word) && !strings.Contains(found, word) }
+		hasLost = strings.Contains(line, "BREAKING") || sparedMarkup.MatchString(line) ||
+			!slices.ContainsFunc(plainWord.FindAllString(line, -1), isKept)
+	}
+	return found
+}
+
+// mayBePing reports whether line has only names and their lead words, and one of the lines near it
+// has a mention.
+func mayBePing(line string, near []string) bool {
+	words := strings.ReplaceAll(strings.TrimLeft(line, " \t>0123456789.)"), "`", "")
+	return prmeta.OnlyNames(words+" @a") && strings.Contains(strings.Join(near, ""), "@")
+}
+
+// isTemplatesHeading reports whether a subheading is one that is left out or gives way to a word.
+func isTemplatesHeading(line string) bool {
+	pr, _ := prmeta.ParsePR("", line)
+	return slices.ContainsFunc(pr.Sections, func(s prmeta.Section) bool {
+		return slices.Contains(needNoHeading, s.Kind) || s.Kind != prmeta.SectionOther && strings.Contains(s.Heading, " ")
+	})
 }
 
 var (
-	opening = regexp.MustCompile(`^(?:\s*(?:#.*|.*\n[ \t]*[=-]{3,}|[*_]{2}.*|(?i:(?:feat)?\W*a)\W*)(?:\n|$))*`)
-	// headingInItem is no section, but is left out like one if it would open the message.
-	headingInItem = regexp.MustCompile(`(?m)^[ \t]*[-*+>\d][-*+>\d.) \t]*#+\s.*`)
+	forReviewers = []prmeta.SectionKind{
+		prmeta.SectionReviewerNotes, prmeta.SectionType, prmeta.SectionChecklist, prmeta.SectionScreenshots,
+	}
+	needNoHeading = []prmeta.SectionKind{prmeta.SectionWhat, prmeta.SectionIssues, prmeta.SectionCommitMessage}
+
+	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*|Fixes|Closes|Resolves)\s*$`)
+	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
+	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
+	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
+		`^[ #*_]*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\))`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
 	breakingWords = regexp.MustCompile(`(?im)^[ \t*|]*breaking[ -]change[:\s]`)
-	// These match all that plain text may do without.
-	fenceLine = regexp.MustCompile("(?:``|~~~).*")
-	markup    = regexp.MustCompile(`(?s)<.*>|<!\[CDATA\[.*|\[.*\)|&#?\w+;`)
+	// markup matches all that plain text may do without: a fence's language, a tag, an image, a
+	// link's target, a link's text that names an issue, and an entity.
+	markup = regexp.MustCompile("(?:``+|~~~+)[ \t]*\\S+|" + `</?[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>|` +
+		`(?:!\[(?s:.*?)|\[[^\[\]]*#[^\[\]]*)?\]\((?:[^()]|\([^()]*\))*\)|&#?\w+;`)
 )
 
 // checkSquash checks SquashMessage, and reports whether it wrote one.
@@ -320,9 +415,7 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 	if found := misread.FindString(message); found != "" {
 		t.Errorf("SquashMessage(%q) = %q, in which %q would be misread", body, message, found)
 	}
-	if strings.ContainsFunc(title+body, isReplaced) || strings.ContainsRune(message, utf8.RuneError) {
-		return true // since U+FFFD in a character's place changes what the body says too
-	}
+	body = strings.Map(withoutControl, body)
 	pr, back := parseWith(t, p, "ParsePR", title, body), parseWith(t, p, "ParseCommit", "", message)
 	check(t, body+" -> "+message, releaseFacts(back), releaseFacts(pr))
 	isBreaking := slices.ContainsFunc(pr.Changes, func(c prmeta.Conventional) bool { return c.Breaking })
@@ -330,8 +423,7 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 		t.Errorf("SquashMessage(%q) = %q, which makes a major release or fires a command", body, message)
 	}
 	for _, l := range pr.Links {
-		mustClose := l.Relation == prmeta.RelFixes && l.Ref.Host == "" && !l.Ref.MergeRequest &&
-			(l.Closes || !l.Generated && !strings.Contains(body, "\u200b"))
+		mustClose := l.Relation == prmeta.RelFixes && l.Ref.Host == "" && !l.Ref.MergeRequest && l.Closes
 		if closes := slices.Contains(back.Closes, l.Ref); mustClose && !closes {
 			t.Errorf("SquashMessage(%q) = %q, which does not close %s", body, message, l.Ref)
 		}
@@ -341,18 +433,23 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 			t.Errorf("SquashMessage(%q) = %q, which closes %s", body, message, ref)
 		}
 	}
-	prose := markup.ReplaceAllString(fenceLine.ReplaceAllString(proseOfSquash(pr), ""), " ")
-	for _, word := range plainWord.FindAllString(prose, -1) {
-		if !holds(strings.ToLower(message), strings.ToLower(word)) {
+	account, spared := accountOf(pr, body)
+	letters := func(s string) string { return strings.ToLower(strings.Join(plainWord.FindAllString(s, -1), "")) }
+	written := letters(message) + " " + letters(spared)
+	for _, word := range plainWord.FindAllString(markup.ReplaceAllString(account, " "), -1) {
+		if !strings.Contains(written, letters(word)) {
 			t.Fatalf("SquashMessage(%q) = %q, which loses %q", body, message, word)
 		}
 	}
 	return true
 }
 
-// isReplaced reports whether a squash message has U+FFFD for r.
-func isReplaced(r rune) bool {
-	return r == utf8.RuneError || unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r)
+// withoutControl returns what a squash message has for r.
+func withoutControl(r rune) rune {
+	if unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r) || r >= '\u202a' && unicode.Is(unicode.Bidi_Control, r) {
+		return utf8.RuneError
+	}
+	return r
 }
 
 // releaseFacts returns what a release tool takes from pr, each thing once and however it is wrapped.

@@ -147,6 +147,21 @@ func unique[T comparable](list []T) []T {
 	return kept
 }
 
+// notIn returns those of items that list lacks.
+func notIn[T comparable](list, items []T) []T {
+	has := setOf(list)
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return has[item] })
+}
+
+// setOf returns the set of the items of list.
+func setOf[T comparable](list []T) map[T]bool {
+	set := map[T]bool{}
+	for _, item := range list {
+		set[item] = true
+	}
+	return set
+}
+
 // A class is a set of ASCII characters. Classes combine with "|", as in (letter | hyphen).skip(s,
 // i). Their methods accept an offset that is out of range, and find no character there.
 type class uint16
@@ -377,6 +392,10 @@ func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 
 // isInvisible reports whether r is a zero-width space or the like.
 func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
+
+// isPadding reports whether r is white space or a byte order mark. A line's text starts after
+// those: they are lost when it is trimmed or opens a message, so they never keep it from acting.
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
 // isGap reports whether r shows as nothing or as white space.
 func isGap(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) }

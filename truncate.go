@@ -3,6 +3,7 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,13 +22,14 @@ const cutMark = "[…]"
 // the start as fits, up to the end of a word, and a paragraph "[…]" that marks the cut.
 //
 // It closes any fence, comment, <details>, <blockquote> or region that the cut leaves open, so
-// that text added to the result is live. It cuts sooner rather than show a comment's text or make
-// a new fact, as cutting "#123" to "#12", "/hold cancel" to "/hold" or a code span in two would. A
-// release note may be shortened. The result has the line ends of body.
+// that text added to the result is live. It never cuts inside a tag, a link, an image, a code span,
+// struck-out text or text between stars. It cuts sooner rather than make a new fact, as cutting
+// "/hold cancel" to "/hold" would. A release note may be shortened. The result has the line ends
+// of body.
 //
 // It fails if limit is too small for the mark, or if the result would be over [MaxSize].
 func Truncate(body string, limit int) (string, error) {
-	if limit >= 0 && utf8.RuneCountInString(body) <= limit {
+	if utf8.RuneCountInString(body) <= limit {
 		return body, nil
 	}
 	if shortest := utf8.RuneCountInString(cutMark); limit < shortest {
@@ -58,23 +60,27 @@ func Truncate(body string, limit int) (string, error) {
 	return cutMark, nil
 }
 
+// firstRunes returns the first n code points of s.
 func firstRunes(s string, n int) string {
 	for i := range s {
-		if n--; n < 0 {
+		if n <= 0 {
 			return s[:i]
 		}
+		n--
 	}
 	return s
 }
 
+// normalisedLength returns the length of s with LF line ends.
 func normalisedLength(s string) int { return len(readSource(input{body: s}).text) }
 
 // A truncator cuts one body.
 type truncator struct {
-	document // of the whole body, as are the next three
+	document // of the whole body, as are the next four
 	written  string
 	notes    []note
-	facts    []fact // in the order of compareFacts
+	facts    []fact   // those of lastingFacts, in the order of compareFacts
+	markup   []extent // what a cut must not fall inside
 
 	limit int
 	after *editor // of the last try
@@ -82,36 +88,61 @@ type truncator struct {
 
 // newTruncator takes what it needs from whole, and leaves the rest of its memory to the tries.
 func newTruncator(whole *editor, limit int) *truncator {
-	t := &truncator{whole.document, whole.written, whole.notes.list, whole.lastingFacts(), limit, whole}
-	slices.SortFunc(t.facts, compareFacts)
-	whole.document, whole.notes.list = document{labels: t.labels}, nil
+	facts := whole.lastingFacts()
+	slices.SortFunc(facts, compareFacts)
+	t := &truncator{whole.document, whole.written, whole.notes.list, facts, whole.uncuttable(), limit, whole}
+	whole.document = document{labels: t.labels}
+	whole.notes.list = nil
 	t.labels = nil
 	return t
 }
 
-// lastingFacts returns the facts that a cut must not create. Any cut may shorten code, a note, an
-// entry or a breaking change, and change how the last line is read.
-func (a *analysis) lastingFacts() []fact {
-	facts := make([]fact, 0, len(a.sections)+len(a.links.list))
-	a.eachFact(func(kind factKind, pos int, says any) {
-		switch kind {
-		case factHidden, factLine, factNote, factEntry, factBreaking:
-		default:
-			facts = append(facts, newFact(kind, pos, says))
+// uncuttable returns the markup that would show, or show otherwise, if its end were cut off. That is
+// all but a comment in column 0 and an element like <pre>, for which closerOfBlock has a closer.
+func (d *document) uncuttable() []extent {
+	list := d.struckText()
+	for _, h := range d.hidden {
+		if d.closerOfHidden(h) == "" {
+			list = append(list, h.extent)
 		}
-	})
-	return facts
+	}
+	for _, markup := range markupAroundText {
+		for _, m := range markup().FindAllStringIndex(d.live, -1) {
+			list = append(list, extent{m[0], m[1]})
+		}
+	}
+	return mergeExtents(list)
 }
 
+// markupAroundText match a tag, a box or a link, and emphasis. They are for live text, where a link's
+// target is backticks. They are kept apart because one that opens with a literal is quick to find.
+var markupAroundText = [...]func() *regexp.Regexp{
+	lazyRegexp(`<[\w-]+\s[^<>\n]*\s*/?>`),
+	lazyRegexp("\\[(?: \\]|[^\\[\\]]*\\](?:\\(\\s*`*\\s*\\)|\\[`+\\]))"),
+	lazyRegexp(`\*\*?[^*\s](?:\n?[^*\n])*\*+`),
+}
+
+// lastingFacts returns the facts that a cut must not create. Any cut may shorten a note, an entry or
+// a breaking change.
+func (a *analysis) lastingFacts() []fact {
+	return slices.DeleteFunc(a.statedFacts(), func(f fact) bool {
+		mayBeShortened := f.kind == factNote || f.kind == factEntry || f.kind == factBreaking
+		return mayBeShortened || f.pos < 0
+	})
+}
+
+// compareFacts gives facts an order, so that a list of them can be searched. A map of them all
+// would take several times the memory.
 func compareFacts(a, b fact) int {
-	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.pos, b.pos), cmp.Compare(a.digest, b.digest))
+	return cmp.Or(cmp.Compare(a.pos, b.pos), cmp.Compare(a.kind, b.kind), cmp.Compare(a.digest, b.digest))
 }
 
 // fit returns the last place up to pos where a cut leaves room for the ending.
 func (t *truncator) fit(pos int) int {
 	const mostCarefulSteps = 4 // an earlier cut may need a longer ending
 	for steps := 0; ; steps++ {
-		if pos = t.outsideComment(t.wordEndBefore(pos)); pos == 0 {
+		pos = t.outsideMarkup(pos)
+		if pos == 0 {
 			return 0
 		}
 		cut := t.cutAt(pos)
@@ -127,16 +158,15 @@ func (t *truncator) fit(pos int) int {
 	}
 }
 
-// outsideComment returns pos, or else the end of the text before the comment that holds it. Only
-// a comment in column 0 can be cut and closed; any other would show as text.
-func (t *truncator) outsideComment(pos int) int {
+// outsideMarkup returns the last end of a word, up to pos, that is inside no markup.
+func (t *truncator) outsideMarkup(pos int) int {
 	for {
-		c := covering(t.comments, pos-1)
-		if c.end <= pos ||
-			inColumn0(t.text, c.start) && strings.HasPrefix(t.text[c.start:pos], commentOpen) {
+		pos = t.wordEndBefore(pos)
+		around := covering(t.markup, pos-1)
+		if around.end <= pos {
 			return pos
 		}
-		pos = space.skipBack(t.text, c.start)
+		pos = around.start
 	}
 }
 
@@ -157,7 +187,8 @@ func (t *truncator) wordEndBefore(pos int) int {
 		if space.at(t.text, end) || isGap(last) || isCaseless(last) {
 			return space.skipBack(t.text, end)
 		}
-		if end -= size; end == 0 {
+		end -= size
+		if end == 0 {
 			return 0
 		}
 	}
@@ -169,12 +200,13 @@ const probe = "\n\n/probe"
 
 // tryAt returns the body cut at pos, or else a place before pos to try.
 func (t *truncator) tryAt(pos int) (result string, sooner int) {
-	result, after := t.cutAt(pos), t.after
+	result = t.cutAt(pos)
+	after := t.after
 	if pos == 0 || after.load(result+probe, settings{}) != nil {
 		return "", 0
 	}
 	if at := t.firstNewFact(after, pos); at < pos {
-		return "", t.startOfWhatHid(at)
+		return "", at
 	}
 	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos {
 		return "", max(0, lineStart(t.text, pos)-1)
@@ -186,8 +218,8 @@ func (t *truncator) tryAt(pos int) (result string, sooner int) {
 // or else end.
 func (t *truncator) firstNewFact(after *editor, end int) int {
 	for _, f := range after.lastingFacts() {
-		if _, isOld := slices.BinarySearchFunc(t.facts, f, compareFacts); f.pos >= 0 && !isOld {
-			end = min(end, int(f.pos))
+		if _, isOld := slices.BinarySearchFunc(t.facts, f, compareFacts); !isOld {
+			end = min(end, f.pos)
 		}
 	}
 	for _, n := range after.notes.list {
@@ -198,52 +230,50 @@ func (t *truncator) firstNewFact(after *editor, end int) int {
 	return end
 }
 
-// startOfWhatHid returns the start of the code or other hidden text of the whole body that holds
-// pos, or else pos.
-func (t *truncator) startOfWhatHid(pos int) int {
-	if in := within(t.hidden, extent{pos, pos + 1}); len(in) > 0 {
-		return in[0].start
-	}
-	return pos
-}
-
-// ending returns the mark, and the closer of each thing that a cut at pos leaves open.
+// ending returns the mark, and the closer of each thing that a cut at pos leaves open. The mark
+// goes inside a region, which its next update then clears.
 func (t *truncator) ending(pos int) string {
 	var b strings.Builder
 	if closer := t.closerOfBlock(pos); closer != "" {
 		b.WriteString("\n" + closer)
 	}
-	// The mark goes inside a region, which its next update then clears.
-	isMarked := false
+	mark := "\n\n" + cutMark
 	for _, closer := range slices.Backward(t.openContainers(pos)) {
-		if closer.isMarker && !isMarked {
-			b.WriteString("\n\n" + cutMark)
-			isMarked = true
+		if closer.isMarker {
+			b.WriteString(mark)
+			mark = ""
 		}
 		b.WriteString("\n\n" + closer.text)
 	}
-	if !isMarked {
-		b.WriteString("\n\n" + cutMark)
-	}
-	return b.String()
+	return b.String() + mark
 }
 
 // closerOfBlock returns the line that closes the fence, comment or <pre> which a cut at pos leaves
 // open, or "".
 func (t *truncator) closerOfBlock(pos int) string {
 	if in := within(t.hidden, extent{pos - 1, pos}); len(in) > 0 && pos < in[0].end {
-		head := t.text[in[0].start:pos]
-		if kind := rawHTMLKind(head); kind >= 0 {
-			return rawHTMLKinds[kind].closer
-		}
-		if open, ok := parseTag(head, 0); ok && head[0] == '<' && in[0].kind == hiddenCode {
-			return "</" + strings.ToLower(open.name) + ">"
-		}
+		return t.closerOfHidden(in[0])
 	}
-	if l := t.lineHolding(pos - 1); l != nil && l.kind == lineFence {
-		if f := t.fenceOf(l); f.opener.end <= pos && (!f.closed() || pos < f.closer.end) {
-			return continuation(t.text[l.start:f.opener.start]) + f.opener.of(t.text)
-		}
+	l := t.lineHolding(pos - 1)
+	if l == nil || l.kind != lineFence {
+		return ""
+	}
+	f := t.fenceOf(l)
+	if pos < f.opener.end || f.closed() && pos >= f.closer.end {
+		return ""
+	}
+	return continuation(t.text[l.start:f.opener.start]) + f.opener.of(t.text)
+}
+
+// closerOfHidden returns what closes h after a cut, if it is an element like <pre> or a comment in
+// column 0. Any other comment would show as text.
+func (d *document) closerOfHidden(h hidden) string {
+	text := h.of(d.text)
+	if kind := rawHTMLKind(text); kind >= 0 && text[0] == '<' && inColumn0(d.text, h.start) {
+		return rawHTMLKinds[kind].closer
+	}
+	if text[0] == '<' && h.kind == hiddenCode {
+		return "</" + strings.ToLower(tagStart(text, 0).name) + ">"
 	}
 	return ""
 }
@@ -258,21 +288,15 @@ type closer struct {
 // openContainers returns the closers of the elements and regions that a cut at pos leaves open,
 // the outermost first.
 func (t *truncator) openContainers(pos int) (open []closer) {
-	for _, name := range containerTags {
-		var stack []closer
-		for tag := range t.liveTags() {
-			if tag.start >= pos {
-				break
-			}
-			switch {
-			case !equalFold(tag.name, name):
-			case !tag.closing:
-				stack = append(stack, closer{extent: tag.extent, text: "</" + name + ">"})
-			case len(stack) > 0:
-				stack = stack[:len(stack)-1]
-			}
+	for tag := range t.liveTags() {
+		name := strings.ToLower(tag.name)
+		switch end := "</" + name + ">"; {
+		case tag.start >= pos, !slices.Contains(containerTags[:], name):
+		case !tag.closing:
+			open = append(open, closer{extent: tag.extent, text: end})
+		case len(open) > 0 && open[len(open)-1].text == end:
+			open = open[:len(open)-1]
 		}
-		open = append(open, stack...)
 	}
 	for first, last := range t.markerPairs() {
 		if first.end <= pos && last.end > pos {
