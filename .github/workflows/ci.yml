@@ -37,12 +37,13 @@ jobs:
   fuzz:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
           go-version: stable
+      - run: go test -run GeneratedTexts -timeout 0 . -texts 200000 -seed "$GITHUB_RUN_ID"
       - run: .ci/fuzz 10m
       - if: failure()
         uses: actions/upload-artifact@v6
