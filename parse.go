@@ -16,7 +16,7 @@ import (
 //
 // The rest is built on the same analysis. ParseLog (log.go) cuts a log into messages and parses
 // each, and changelog.go sums them up. The functions that write a body or a commit message
-// (edit.go, edit_note.go, regions.go, truncate.go, squash.go) analyse it before and after. Only
+// (edit.go, regions.go, truncate.go, squash.go) analyse it before and after (facts.go). Only
 // Defuse (defuse.go) does not use the parser.
 
 // A Parser parses the messages of one project. The zero value is ready to use,
