@@ -250,6 +250,7 @@ var onceFailed = []string{
 	"a\n\n**Commit message**\n<code>b\n",
 	"@ann`make test`",
 	"~~~a\tb",
+	"~~~\u00a0 b",
 	"a\n\t```releasenote\n\nchangelog:b",
 	"## Changelog\na<blockquote\n\n/kind b\n",
 	"## Changelog\n<blockquote>a\n\n/kind b\n\n</blockquote>",

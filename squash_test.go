@@ -398,7 +398,7 @@ var (
 	breakingWords = regexp.MustCompile(`(?im)^[ \t*|]*breaking[ -]change[:\s]`)
 	// markup matches all that plain text may do without: a fence's language, a tag, an image, a
 	// link's target, a link's text that names an issue, and an entity.
-	markup = regexp.MustCompile("(?:``+|~~~+)[ \t]*\\S+|" + `</?[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>|` +
+	markup = regexp.MustCompile("(?:``+|~~~+)[\t\\pZ]*\\S+|" + `</?[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>|` +
 		`(?:!\[(?s:.*?)|\[[^\[\]]*#[^\[\]]*)?\]\((?:[^()]|\([^()]*\))*\)|&#?\w+;`)
 )
 
