@@ -370,14 +370,15 @@ func checkStrip(t *testing.T, body string) bool {
 	return ok
 }
 
-// factsOutsideComments is allFacts less the links in comments. A GitLab merge closes from there, and
-// rightly no longer does once the comment is gone.
+// factsOutsideComments is allFacts less the links and trailers in comments. GitLab and git read a
+// merge's raw text, and rightly find them no longer once the comment is gone.
 func factsOutsideComments(t *testing.T, text string) []string {
 	t.Helper()
 	pr := parseAsEdited(t, text)
 	for _, o := range prmeta.Omissions("Parse", "", text) {
 		if pr.Merge != nil && o.Reason == "a comment" {
 			pr.Links = slices.DeleteFunc(pr.Links, func(l prmeta.Link) bool { return isWithin(l.Span, o.Span) })
+			pr.Trailers = slices.DeleteFunc(pr.Trailers, func(t prmeta.Trailer) bool { return isWithin(t.Span, o.Span) })
 		}
 	}
 	return allFacts(pr)

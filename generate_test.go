@@ -250,6 +250,8 @@ var onceFailed = []string{
 	"a\n\n**Commit message**\n<code>b\n",
 	"@ann`make test`",
 	"~~~a\tb",
+	"<a\"\n```\">b",
+	"Merge pull request #1 from a/b\n\nT\n<?\n\nK: ?>",
 	"~~~\u00a0 b",
 	"a\n\t```releasenote\n\nchangelog:b",
 	"## Changelog\na<blockquote\n\n/kind b\n",

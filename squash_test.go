@@ -396,9 +396,10 @@ var (
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
 	breakingWords = regexp.MustCompile(`(?im)^[ \t*|]*breaking[ -]change[:\s]`)
-	// markup matches all that plain text may do without: a fence's language, a tag, an image, a
-	// link's target, a link's text that names an issue, and an entity.
-	markup = regexp.MustCompile("(?:``+|~~~+)[\t\\pZ]*\\S+|" + `</?[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>|` +
+	fenceLanguage = regexp.MustCompile("(?:``+|~~~+)[\t\\pZ]*\\S+")
+	// markup matches all else that plain text may do without: a tag, an image, a link's target, a
+	// link's text that names an issue, and an entity.
+	markup = regexp.MustCompile(`</?[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>|` +
 		`(?:!\[(?s:.*?)|\[[^\[\]]*#[^\[\]]*)?\]\((?:[^()]|\([^()]*\))*\)|&#?\w+;`)
 )
 
@@ -435,7 +436,7 @@ func checkSquash(t *testing.T, p prmeta.Parser, title, body string) bool {
 	}
 	account, spared := accountOf(pr, body)
 	letters := func(s string) string { return strings.ToLower(strings.Join(plainWord.FindAllString(s, -1), "")) }
-	written := letters(message) + " " + letters(spared)
+	written := letters(message) + " " + letters(spared+strings.Join(fenceLanguage.FindAllString(account, -1), " "))
 	for _, word := range plainWord.FindAllString(markup.ReplaceAllString(account, " "), -1) {
 		if !strings.Contains(written, letters(word)) {
 			t.Fatalf("SquashMessage(%q) = %q, which loses %q", body, message, word)
