@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -114,7 +115,9 @@ func (o *options) readTemplate(name string) error {
 		return err
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	o.parser.Template, err = readLimited(decode(f))
+	text, err := readLimited(decode(f))
+	// To the parser "" is no template, and it would then pass an empty body.
+	o.parser.Template = cmp.Or(text, "\n")
 	return err
 }
 

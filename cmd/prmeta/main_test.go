@@ -211,6 +211,21 @@ func TestTemplateCheck(t *testing.T) {
 	}
 }
 
+func TestEmptyTemplateStillChecks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, template := range []string{"", "\uFEFF", " \r\n"} {
+		if err := os.WriteFile("template.md", []byte(template), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		args := []string{"-title", "T", "-check", "-template", "template.md"}
+		for body, want := range map[string]int{"": exitProblems, "It retries.": exitOK} {
+			if status := run(args, strings.NewReader(body), io.Discard, io.Discard); status != want {
+				t.Errorf("template %q and body %q give status %d, want %d", template, body, status, want)
+			}
+		}
+	}
+}
+
 func TestIgnore(t *testing.T) {
 	const text = "T\n\nFixes#1\n/kind"
 	checkRuns(t, []runCase{
