@@ -137,14 +137,16 @@ func ExampleSetReleaseNote() {
 // A bot that labels and assigns from a GitHub pull_request webhook.
 func Example_labelBot() {
 	payload := `{
+		"action": "opened",
 		"repository": {"full_name": "acme/web"},
 		"pull_request": {
 			"title": "Retry uploads",
 			"user": {"login": "ada-q"},
-			"body": "<!--\r\n/kind feature\r\n-->\r\n/kind bug\r\n/sig storage\r\n/remove-sig apps\r\n/assign\r\n/cc @bo-r"
+			"body": "<!--\r\n/kind feature\r\n-->\r\n/kind bug\r\n/sig storage\r\n/remove-sig apps\r\n/label lgtm\r\n/assign\r\n/cc @bo-r"
 		}
 	}`
 	var event struct {
+		Action     string
 		Repository struct {
 			FullName string `json:"full_name"`
 		}
@@ -156,14 +158,23 @@ func Example_labelBot() {
 	if err := json.Unmarshal([]byte(payload), &event); err != nil {
 		log.Fatal(err)
 	}
+	// The body's commands stay in it. To obey them again on each edit or push would undo what
+	// maintainers have changed since, and ask the same people for a review once more.
+	if event.Action != "opened" {
+		return
+	}
 
 	p := prmeta.Parser{Repo: event.Repository.FullName, Author: event.PullRequest.User.Login}
 	pr, err := p.ParsePR(event.PullRequest.Title, event.PullRequest.Body)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("add labels:", pr.Labels)
-	fmt.Println("remove labels:", pr.Removed.Labels)
+	// Anyone can write "/label lgtm", so touch only the kinds of label that authors may choose.
+	isReserved := func(label string) bool {
+		return !strings.HasPrefix(label, "kind/") && !strings.HasPrefix(label, "sig/")
+	}
+	fmt.Println("add labels:", slices.DeleteFunc(pr.Labels, isReserved))
+	fmt.Println("remove labels:", slices.DeleteFunc(pr.Removed.Labels, isReserved))
 	fmt.Println("assign:", pr.Assignees)
 	fmt.Println("request reviews:", pr.CC)
 	// Output:
