@@ -79,12 +79,15 @@ func (s settings) parseRecord(rec *record, place int) (*PR, error) {
 	}
 	in := input{mode: modeMessage, body: string(rec.text)}
 	if rec.fromGit {
-		in.mode, in.single = modeCommit, true
+		in.mode = modeCommit
+		in.single = true
 	}
 	pr, err := s.parse(in)
 	if err == nil {
-		pr.Commit, pr.CommitParents = rec.commit, rec.parents
-		pr.CommitAuthor, pr.CommitDate = rec.author, rec.date
+		pr.Commit = rec.commit
+		pr.CommitParents = rec.parents
+		pr.CommitAuthor = rec.author
+		pr.CommitDate = rec.date
 	}
 	return pr, err
 }
@@ -114,7 +117,8 @@ type record struct {
 
 // write appends p. Dropped is the number of bytes that the line reader has already cut from it.
 func (r *record) write(p []byte, dropped int) {
-	if r.size += len(p) + dropped; r.size <= MaxSize {
+	r.size += len(p) + dropped
+	if r.size <= MaxSize {
 		r.text = append(r.text, p...)
 	}
 }
@@ -141,18 +145,20 @@ type splitter struct {
 // because it is the one thing that a commit message cannot hold.
 func (s *splitter) split() bool {
 	first, hasNUL := strings.CutSuffix(s.in.peek(0, 0), "\x00")
-	if opensGitLog(strings.TrimLeft(first, "\r\n")) &&
-		(!hasNUL || continuesGitLog(first, s.in.peek(len(first)+1, '\n'))) {
-		return s.splitGit()
+	if opensGitLog(strings.TrimLeft(first, "\r\n")) {
+		if !hasNUL || continuesGitLog(first, s.in.peek(len(first)+1, '\n')) {
+			return s.splitGit()
+		}
 	}
-	hash := s.firstHash(first, hasNUL)
-	switch {
-	case hasNUL, hash != "" && (len(first) >= MaxSize || secondHashLine(first).empty()):
+	switch hash := s.firstHash(first, hasNUL); {
+	case hasNUL:
 		return s.splitAtNULs(hash)
-	case hash != "": // only NULs could tell which hashes start messages
-		return s.keepWhole()
+	case hash == "":
+		return s.splitDump()
+	case len(first) >= MaxSize || secondHashLine(first).empty(): // "git log -1", or a huge first message
+		return s.splitAtNULs(hash)
 	}
-	return s.splitDump()
+	return s.keepWhole() // only NULs could tell which hashes start messages
 }
 
 // flush emits the record and starts the next.
@@ -182,7 +188,8 @@ func opensGitLog(text string) bool {
 	}
 	for line := range strings.Lines(text) {
 		key, value := cutField(withoutGraph(withoutColour(line)))
-		if equalFold(key, "Author:") || key == "author" && strings.Contains(value, "> ") {
+		isRawAuthor := key == "author" && strings.Contains(value, "> ") // "author Ann <a@b.io> 1 +0000"
+		if isRawAuthor || equalFold(key, "Author:") {
 			return true
 		}
 		if line == "\n" || line == "\r\n" {
@@ -210,27 +217,36 @@ func (s *splitter) splitGit() bool {
 	s.rec.fromGit = true
 	var e logEntry
 	var diff patch
-	// Hashes after a commit's own are its children with --children, and then the first has none.
-	nulSeparated, listsParents := false, false
+	nulSeparated := false // the log is from -z, so only a line after a NUL opens an entry
+	listsParents := false
 	for s.in.next() {
 		line := trimLineEnd(s.in.line)
-		if e.part != inMessage || !bytes.HasPrefix(line, []byte(gitIndent)) {
-			if diff.holds(line, s.in.atNUL) {
-				continue
+		isMessage := e.part == inMessage && bytes.HasPrefix(line, []byte(gitIndent))
+		if !isMessage && diff.holds(line, s.in.atNUL) {
+			continue
+		}
+		var hash string
+		var others []string
+		if !isMessage && (s.in.afterNUL || !nulSeparated) {
+			hash, others = cutEntryLine(string(line))
+		}
+		if hash != "" {
+			// With --children the other hashes are no parents, and the first entry has none.
+			listsParents = listsParents || s.rec.commit == "" && others != nil
+			e = logEntry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
+			e.coloured = bytes.IndexByte(line, escape) >= 0
+			if listsParents {
+				e.parents = others
 			}
-			if hash, others := cutEntryLine(string(line)); hash != "" && (s.in.afterNUL || !nulSeparated) {
-				e = logEntry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
-				if listsParents = listsParents || s.rec.commit == "" && others != nil; listsParents {
-					e.parents = others
-				}
-				e.coloured, diff = bytes.IndexByte(line, escape) >= 0, patch{}
-				continue
-			}
+			diff = patch{}
+			continue
 		}
 		if !s.readEntryLine(&e, line) {
 			return false
 		}
-		nulSeparated = nulSeparated || e.afterNUL && e.pending == ""
+		if e.afterNUL && e.pending == "" {
+			nulSeparated = true
+		}
 	}
 	return s.flushLast()
 }
@@ -304,7 +320,9 @@ func (s *splitter) confirm(e *logEntry) bool {
 		return true
 	}
 	more := s.rec.commit == "" || s.flush()
-	s.rec.commit, s.rec.parents, e.pending = e.pending, e.parents, ""
+	s.rec.commit = e.pending
+	s.rec.parents = e.parents
+	e.pending = ""
 	return more
 }
 
@@ -313,7 +331,7 @@ const mostParents = 1000
 
 // readHeaderLine reads a line like "Author: Ann <ann@example.com>", or its form in --format=raw.
 func (s *splitter) readHeaderLine(e *logEntry, line string) bool {
-	if line == "" || !e.raw && blank.all(line) {
+	if line == "" || !e.raw && blank.all(line) { // an editor may have left blanks on it
 		e.part = inMessage
 	}
 	key, value := cutField(blank.trimRight(line))
@@ -332,7 +350,8 @@ func (s *splitter) readHeaderLine(e *logEntry, line string) bool {
 		}
 	case key == "author":
 		end := strings.LastIndexByte(value, '>') + 1
-		s.rec.author, s.rec.date = value[:end], parseGitDate(strings.TrimSpace(value[end:]))
+		s.rec.author = value[:end]
+		s.rec.date = parseGitDate(strings.TrimSpace(value[end:]))
 		e.raw = true
 	case equalFold(key, "Author:"):
 		s.rec.author = value
@@ -355,7 +374,7 @@ func (s *splitter) writeMessageLine(e *logEntry, text []byte) {
 }
 
 // gitDateLayouts are those of --date=default, iso, iso-strict and rfc.
-var gitDateLayouts = []string{
+var gitDateLayouts = [...]string{
 	"Mon Jan 2 15:04:05 2006 -0700",
 	"2006-01-02 15:04:05 -0700",
 	time.RFC3339,
@@ -468,9 +487,10 @@ func withoutSignature(text string) string {
 		if isHashLine(line) {
 			return rest
 		}
-		if rest = below; strings.TrimSpace(line) == "" {
+		if strings.TrimSpace(line) == "" {
 			break
 		}
+		rest = below
 	}
 	return text
 }
@@ -485,7 +505,9 @@ func (s *splitter) splitAtNULs(firstHash string) bool {
 			s.rec.write(line, s.in.dropped)
 		} else if hash, parents := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
 			s.rec.reset() // drop any report on the commit's signature
-			s.rec.commit, s.rec.parents, between = hash, parents, afterMessage{}
+			s.rec.commit = hash
+			s.rec.parents = parents
+			between = afterMessage{}
 		} else if !between.listing {
 			s.rec.write(line, s.in.dropped)
 		}
@@ -509,9 +531,13 @@ type afterMessage struct {
 func (g *afterMessage) read(in *lineReader, opens, full bool) (hash string, parents []string) {
 	line := trimLineEnd(in.line)
 	if opens {
-		g.listing, g.prose = g.listing || len(line) == 0 || string(line) == "---", false
-	} else {
-		g.prose = !g.listing && (g.prose || len(line) == 0)
+		g.prose = false
+	}
+	switch {
+	case opens && (len(line) == 0 || string(line) == "---"): // as git opens a list or a patch
+		g.listing = true
+	case len(line) == 0 && !g.listing:
+		g.prose = true
 	}
 	if g.prose || g.listing && g.isListed(line, in.atNUL) {
 		return "", nil
@@ -675,7 +701,8 @@ func cutHash(s string) (hash, rest string) {
 // cutHashes splits s after the hashes that it starts with.
 func cutHashes(s string) (hashes []string, rest string) {
 	for hash, after := cutHash(s); hash != ""; hash, after = cutHash(s) {
-		hashes, s = append(hashes, hash), after
+		hashes = append(hashes, hash)
+		s = after
 	}
 	return hashes, s
 }
@@ -737,107 +764,4 @@ func withoutColour(s string) string {
 		}
 		s = strings.TrimPrefix(strings.TrimLeft(code, "0123456789;:"), "m")
 	}
-}
-
-// lookahead is enough for the largest message and the hash before it.
-const lookahead = MaxSize + 128
-
-// A lineReader reads lines that end in an LF or a NUL, and keeps no more of one
-// than a message can hold.
-type lineReader struct {
-	r      io.Reader
-	err    error
-	buf    [4096]byte
-	unread []byte
-	run    []byte // the next part of unread, through its first NUL, so that each byte is searched once
-	joined []byte // a line that came in several reads
-
-	line     []byte // with its last byte; valid until the next call
-	dropped  int    // the bytes that were too many for line
-	atNUL    bool   // a NUL ends this line
-	afterNUL bool   // a NUL ended the line before
-}
-
-// read returns more input, which is valid until the next call.
-func (l *lineReader) read() []byte {
-	var n int
-	n, l.err = l.r.Read(l.buf[:])
-	return l.buf[:n]
-}
-
-// peek returns the input from an offset through the next delim, or as much as
-// lookahead allows. It may be called only before next.
-func (l *lineReader) peek(from int, delim byte) string {
-	for pos := from; ; {
-		end := min(len(l.unread), from+lookahead)
-		if i := bytes.IndexByte(l.unread[pos:end], delim); i >= 0 {
-			return string(l.unread[from : pos+i+1])
-		}
-		if pos = end; l.err != nil || end == from+lookahead {
-			return string(l.unread[from:end])
-		}
-		l.unread = append(l.unread, l.read()...)
-	}
-}
-
-// next reads a line, and reports whether there was one.
-func (l *lineReader) next() bool {
-	l.line, l.dropped, l.afterNUL = l.piece(), 0, l.atNUL
-	if len(l.line) > 0 && !endsInSeparator(l.line) {
-		l.join()
-	}
-	l.atNUL = len(l.line) > 0 && l.line[len(l.line)-1] == 0
-	return len(l.line) > 0
-}
-
-// piece returns the rest of the line, or as much of it as one read has brought.
-// It is empty only at the end of the input.
-func (l *lineReader) piece() (p []byte) {
-	if len(l.run) == 0 {
-		for len(l.unread) == 0 && l.err == nil {
-			l.unread = l.read()
-		}
-		l.run, l.unread = cutAfter(l.unread, 0)
-	}
-	p, l.run = cutAfter(l.run, '\n')
-	return p
-}
-
-// join adds the line's other pieces to the first.
-func (l *lineReader) join() {
-	l.joined = l.joined[:0]
-	for p := l.line; len(p) > 0; p = l.piece() {
-		kept := min(len(p), lookahead-len(l.joined))
-		l.joined, l.dropped = append(l.joined, p[:kept]...), l.dropped+len(p)-kept
-		if endsInSeparator(p) {
-			l.joined[len(l.joined)-1] = p[len(p)-1]
-			break
-		}
-	}
-	l.line = l.joined
-}
-
-func endsInSeparator(p []byte) bool { return p[len(p)-1] == '\n' || p[len(p)-1] == 0 }
-
-// cutAfter splits p after its first c, or else at its end.
-func cutAfter(p []byte, c byte) (before, after []byte) {
-	if i := bytes.IndexByte(p, c); i >= 0 {
-		return p[:i+1], p[i+1:]
-	}
-	return p, nil
-}
-
-// failure returns the error that ended the input, unless that was its end.
-func (l *lineReader) failure() error {
-	if l.err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, as io.Reader has it
-		return nil
-	}
-	return l.err
-}
-
-func trimLineEnd(line []byte) []byte {
-	for len(line) > 0 && (endsInSeparator(line) || line[len(line)-1] == '\r') {
-		line = line[:len(line)-1]
-	}
-	return line
 }
