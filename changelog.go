@@ -2,10 +2,14 @@ package prmeta
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 )
+
+// This file chooses which commits of a history give their entries to a Changelog, so that each
+// change is listed once. history.go has found the branches and the copies, reverts.go what is
+// gone, and entries.go reads each commit. changelog_markdown.go writes the result.
 
 // A Changelog is what a range of commits gives to a release, newest first.
 type Changelog struct {
@@ -14,17 +18,20 @@ type Changelog struct {
 	Changes []Entry `json:"changes,omitempty"`
 	// Notes holds the release notes for users, one for each block.
 	Notes []Entry `json:"notes,omitempty"`
+	// Others holds the changes that give nothing to Changes, such as those with plain titles:
+	// each pull request once, by its title, and each commit that was made without one.
+	Others []Entry `json:"others,omitempty"`
 }
 
 // An Entry is one item of a [Changelog].
 type Entry struct {
-	// Type is that of the [Conventional] or the [NoteBlock]. It is "" for a note that has none,
-	// and for a breaking change under a plain title.
+	// Type is that of the [Conventional] or the [NoteBlock], with "feat" for a change of the
+	// type "feature". It is "" for a note that has none, and for a plain title.
 	Type string `json:"type,omitempty"`
 	// Scope is as written. A note has none.
 	Scope string `json:"scope,omitempty"`
-	// Text is the note, or the change's description without a final "(#8)" or "closes #3".
-	// It is never empty.
+	// Text is the note, or the change's description without a mark like "[skip ci]" or a final
+	// "(#8)" or "closes #3". A reference to another repository stays. Text is never empty.
 	Text string `json:"text,omitempty"`
 	// Breaking reports a breaking change, or a note that requires action.
 	Breaking bool `json:"breaking,omitempty"`
@@ -32,6 +39,8 @@ type Entry struct {
 	BreakingText string `json:"breaking_text,omitempty"`
 	// Number is that of the pull request, also for a commit of a merged branch, or 0.
 	Number int `json:"number,omitempty"`
+	// MergeRequest reports that Number is written "!N", as on GitLab, where "#N" is an issue.
+	MergeRequest bool `json:"merge_request,omitempty"`
 	// PR is the message that the entry comes from.
 	PR *PR `json:"pr,omitempty"`
 }
@@ -39,285 +48,289 @@ type Entry struct {
 // NewChangelog lists what the commits really changed, each change once. It takes them newest
 // first, as [ParseLog] gives them from "git log --parents", and skips any that are nil.
 //
-// What [DropReverted] drops is not listed, and a cherry-pick and its origin are one change.
-// The commits of a merged branch give its entries, with the pull request's number. The merge
-// adds its own only if they give none, or if it alone is breaking or alone is a feat, fix or
-// perf. For notes it is the other way round: the merge's note, or its "none", speaks for the
-// branch. Merging the main line into a branch gives nothing.
+// What [DropReverted] drops is not listed, and a cherry-pick or backport and its origin are one
+// change. The commits of a merged branch give its entries, with the pull request's number. The
+// merge adds its own only if they give none, or if it alone is breaking or alone is a feat, fix
+// or perf. For notes it is the other way round: the merge's note, or its "none", speaks for the
+// branch. Merging the main line into a branch gives nothing, and nor does a [PR.Fixup].
 //
-// Without [PR.CommitParents], a merge and an older commit that say the same are one change, and
-// no other commit gets the merge's number. Where the answer depends on parents that the log
-// lacks, the error says so: for a reverted merge whose branch may be in the list, and for plain
-// "git log" if it shows a merged branch but not which entries are on it.
+// A Conventional title speaks for a squash: a paragraph like "fix: typo" below it is listed only
+// if it is breaking, or is in one of release-please's marked blocks. A note of "none", as from
+// "Changelog: skip" or "[skip changelog]", keeps out every entry that is not breaking.
+//
+// It is an error if the commits have a merge but lack the parents of the others, as with plain
+// "git log". They do not then show what the merge brought.
 //
 // Time and memory grow about in proportion to the commits. To keep them so, reverts may undo
 // each commit 64 times on average, and any further reverts are listed as such.
-func NewChangelog(commits []*PR) (*Changelog, error) {
-	h := newHistory(commits)
-	if pr := cmp.Or(h.doubt, h.firstUnplaced()); pr != nil {
-		return nil, fmt.Errorf("prmeta: the log does not show which commits each merge brought, "+
-			"which matters for %s; make it with git log --parents", quote(cmp.Or(pr.Title, pr.Commit)))
+func NewChangelog(commits []*PR) (*Changelog, error) { return Parser{}.NewChangelog(commits) }
+
+// NewChangelog is like the function [NewChangelog]. [Parser.Repo] tells it that "acme/web#8" is
+// one of these pull requests, and [Parser.Forge] how to write the numbers of those that come
+// from [Parser.ParsePR].
+func (p Parser) NewChangelog(commits []*PR) (*Changelog, error) {
+	cfg, err := newSettings(p)
+	if err != nil {
+		return nil, err
 	}
-	listings := h.list()
+	h := newHistory(commits, cfg)
+	if h.lacksParents {
+		return nil, errors.New("prmeta: the log does not show which commits each merge brought; " +
+			"make it with git log --parents")
+	}
+	l := newLister(h)
+	l.placeInPullRequests(commits)
+	l.chooseCopies()
+	for i := range h.commits {
+		l.list(i)
+	}
 	log := new(Changelog)
 	for _, i := range h.given {
 		if i != noCommit {
-			log.Changes = append(log.Changes, listings[i].changes...)
-			log.Notes = append(log.Notes, listings[i].notes...)
+			log.Changes = append(log.Changes, l.listings[i].Changes...)
+			log.Notes = append(log.Notes, l.listings[i].Notes...)
+			log.Others = append(log.Others, l.listings[i].Others...)
 		}
 	}
+	log.Changes = slices.DeleteFunc(log.Changes, func(e Entry) bool { return e.Text == "" })
 	return log, nil
-}
-
-// releaseTypes are the types that users read in a changelog, and that raise a version.
-var releaseTypes = words("feat, fix, perf, revert")
-
-// isPublished reports whether c belongs in a Changelog, as "lightningd: tidy" does not.
-func isPublished(c Conventional) bool { return c.Breaking || commonTypes.has(c.Type) }
-
-// entryKey is the same for two entries that say the same, whether or not they are breaking.
-func entryKey(c Conventional) string {
-	return strings.ToLower(c.Type + "(" + c.Scope + "): " + withoutFinalRefs(c.Description))
-}
-
-// firstUnplaced returns a commit of plain "git log" whose entry or note depends on whether it is
-// on a merged branch, or nil. That log names the two parents of each merge, and says nothing of
-// where the other commits stand.
-func (h *history) firstUnplaced() *PR {
-	if h.parents != parentsOfMerges {
-		return nil
-	}
-	onMainLine, belowBranch := map[int]bool{}, false
-	for i := len(h.commits) - 1; i >= 0; i-- {
-		c := &h.commits[i]
-		if c.branch < i {
-			if !belowBranch || onMainLine[i] { // or else it may be a pull request into a branch
-				onMainLine[h.hashes.find(c.CommitParents[0])] = true
-			}
-			belowBranch = true
-		}
-		isPlaced := !belowBranch || c.merge != noCommit || onMainLine[i] || c.Number != 0
-		matters := c.isRevert || c.PickedCommits != nil || c.ReleaseNote.Status == NotePresent ||
-			slices.ContainsFunc(c.Changes, isPublished)
-		if matters && !isPlaced {
-			return c.PR
-		}
-	}
-	return nil
 }
 
 // A listing is what one commit gives to a Changelog.
 type listing struct {
-	changes, notes []Entry
-	number         int  // of its pull request
-	spokenFor      bool // the merge of its pull request has a note, or says that it needs none
+	Changelog
+	base Entry // what all its entries have: the message, and the number of its pull request
+	// mergeNote is NotePresent or NoteNone if the merge of its pull request speaks for it.
+	mergeNote NoteStatus
+	// isCopy reports that another commit lists its change.
+	isCopy bool
 }
 
-// list returns the listing of each commit.
-func (h *history) list() []listing {
-	listings := make([]listing, len(h.commits))
-	for i := len(h.commits) - 1; i >= 0; i-- { // so that a merge comes before its branch
-		c, l := &h.commits[i], &listings[i]
-		if l.number = c.Number; c.merge == noCommit {
+// A lister fills in the listing of each commit, oldest first.
+type lister struct {
+	*history
+	listings []listing
+
+	// These tell a merge what its branch has given. Each holds the newest commit so far of a kind.
+	// A branch is the run of commits before its merge, so it has a commit of that kind exactly
+	// if the newest is not before the branch's start.
+	lastEntry, lastRelease, lastBreaking int
+	lastOriginal, lastCopy               int
+	withheld                             newestByKey // the entries that are reverted, or opt out
+	listed                               map[string]placedEntry
+
+	isNoted    map[int]bool // the changes that have a note listed
+	hasEntry   map[int]bool // the pull requests, by number, that are in Changes or Others
+	hasCommits map[int]bool // the pull requests that have a commit of their own, merges aside
+}
+
+// A placedEntry is an entry in the listing of a commit.
+type placedEntry struct {
+	*Entry
+	commit int
+}
+
+func newLister(h *history) *lister {
+	return &lister{
+		history:   h,
+		listings:  make([]listing, len(h.commits)),
+		lastEntry: noCommit, lastRelease: noCommit, lastBreaking: noCommit,
+		lastOriginal: noCommit, lastCopy: noCommit,
+		withheld: newestByKey{}, listed: map[string]placedEntry{},
+		isNoted: map[int]bool{}, hasEntry: map[int]bool{}, hasCommits: map[int]bool{},
+	}
+}
+
+// entryKey is the same for two entries that say the same, whether or not they are breaking.
+func entryKey(c Conventional) string {
+	text := withoutFinalRefs(withoutToolMarks(c.Description))
+	return strings.ToLower(c.Type + "(" + c.Scope + "): " + text)
+}
+
+// A newestByKey holds the newest commit with each entry, by its entryKey.
+type newestByKey map[string]int
+
+func (m newestByKey) add(changes []Conventional, commit int) {
+	for _, change := range changes {
+		m[entryKey(change)] = commit
+	}
+}
+
+// hasSince reports whether the given commit or a newer one has that entry.
+func (m newestByKey) hasSince(change Conventional, commit int) bool {
+	newest, ok := m[entryKey(change)]
+	return ok && newest >= commit
+}
+
+// mergeTool returns the tool that wrote pr, or "".
+func mergeTool(pr *PR) Tool {
+	if pr.Merge == nil {
+		return ""
+	}
+	return pr.Merge.Tool
+}
+
+// showsGitLab reports whether c is a merge or a revert by GitLab.
+func showsGitLab(c commit) bool {
+	isRevert := c.revert != nil && strings.Contains(c.Description, "This reverts merge request !")
+	return isRevert || mergeTool(c.PR) == ToolGitLab
+}
+
+// placeInPullRequests gives each listing the number of its pull request, and what the merge of
+// that says of notes. Given is the caller's list.
+func (l *lister) placeInPullRequests(given []*PR) {
+	for place, i := range l.given {
+		if i != noCommit {
+			l.listings[i].base.PR = given[place]
+		}
+	}
+	onGitLab := l.forge == &gitLab || l.forge == nil && slices.ContainsFunc(l.commits, showsGitLab)
+	for i := len(l.commits) - 1; i >= 0; i-- { // so that a merge comes before its branch
+		c, own := &l.commits[i], &l.listings[i]
+		tool := mergeTool(c.PR)
+		// GitLab adds no "(#7)" to a commit's title. An author who does so means an issue.
+		namesIssue := onGitLab && tool == "" && c.Commit != ""
+		writesBang := onGitLab && !namesIssue || tool == ToolAzureDevOps || tool == ToolGitee
+		own.base.Number = c.Number
+		own.base.MergeRequest = writesBang && c.Number != 0
+		if c.merge == noCommit {
 			continue
 		}
-		merge, above := &h.commits[c.merge], &listings[c.merge]
-		if c.Number == 0 || c.syncs {
-			l.number = above.number
+		merge, above := &l.commits[c.merge], &l.listings[c.merge]
+		if c.Number == 0 || c.syncs || namesIssue && above.base.Number != 0 {
+			own.base.Number = above.base.Number
+			own.base.MergeRequest = above.base.MergeRequest
 		}
-		status := merge.ReleaseNote.Status
-		speaks := !merge.isGone() && (status == NotePresent || status == NoteNone)
-		l.spokenFor = l.number == above.number && (speaks || above.spokenFor)
-	}
-
-	chosen, seen := h.chooseCopies(listings), newBranchTally()
-	for i := range h.commits {
-		c, l := &h.commits[i], &listings[i]
-		switch {
-		case c.isGone():
-			seen.addGone(i, c.PR)
-		case c.syncs:
-		case chosen[c.change] != i:
-			seen.lastCopy = i
-			seen.add(i, c.entries(l.number))
-		case seen.lastCopy >= c.branch && seen.lastOriginal < c.branch: // it merges only cherry-picks
-		default:
-			l.changes = seen.admit(c.entries(l.number), c.branch, listings)
-			if seen.add(i, l.changes); !c.isMerge {
-				seen.lastOriginal = i
-			}
-			if !l.spokenFor {
-				l.notes = noteEntries(c.PR, l.number)
-			}
+		if own.base.Number != above.base.Number {
+			continue
+		}
+		own.mergeNote = above.mergeNote
+		if status := merge.ReleaseNote.Status; status != NoteEmpty && !merge.isGone() {
+			own.mergeNote = cmp.Or(above.mergeNote, status)
 		}
 	}
-	return listings
 }
 
-// chooseCopies returns, for each change, the commit that lists it. Of those in force that is the
-// origin, or else the oldest. But an origin that no pull request merged yields to a pick that one
-// merged earlier.
-func (h *history) chooseCopies(listings []listing) []int {
-	chosen := slices.Repeat([]int{noCommit}, len(h.commits))
-	for i := range h.commits {
-		switch c := &h.commits[i]; {
-		case c.isGone():
-		case chosen[c.change] == noCommit, c.change == i && listings[i].number != 0:
+// chooseCopies marks all but one of the commits of each change as copies. The one is the origin,
+// or else the oldest in force. But an origin that no pull request merged yields to an older pick.
+func (l *lister) chooseCopies() {
+	chosen := slices.Repeat([]int{noCommit}, len(l.commits))
+	for i := range l.commits {
+		c := &l.commits[i]
+		isMergedOrigin := c.change == i && l.listings[i].base.Number != 0
+		if !c.isGone() && (chosen[c.change] == noCommit || isMergedOrigin) {
 			chosen[c.change] = i
 		}
 	}
-	return chosen
-}
-
-// A branchTally tells a merge what its branch has given. It holds the last commit so far with
-// each property, and the branch has one such if that is at or after the branch's start.
-type branchTally struct {
-	lastEntry, lastRelease, lastBreaking int
-	lastOriginal, lastCopy               int
-	listed, gone                         map[string]int // by entryKey
-}
-
-func newBranchTally() *branchTally {
-	return &branchTally{noCommit, noCommit, noCommit, noCommit, noCommit, map[string]int{}, map[string]int{}}
-}
-
-func (e *Entry) key() string {
-	return entryKey(Conventional{Type: e.Type, Scope: e.Scope, Description: e.Text})
-}
-
-func (t *branchTally) add(i int, entries []Entry) {
-	for _, e := range entries {
-		if t.lastEntry, t.listed[e.key()] = i, i; e.Breaking {
-			t.lastBreaking = i
-		}
-		if e.Breaking || releaseTypes.has(e.Type) {
-			t.lastRelease = i
+	for i := len(l.commits) - 1; i >= 0; i-- {
+		c := &l.commits[i]
+		isInBackport := c.merge != noCommit && l.listings[c.merge].isCopy
+		l.listings[i].isCopy = !c.isGone() && (chosen[c.change] != i || isInBackport)
+		if chosen[c.change] == i && c.ReleaseNote.Status == NotePresent {
+			l.isNoted[c.change] = true
 		}
 	}
 }
 
-func (t *branchTally) addGone(i int, pr *PR) {
-	for _, c := range pr.Changes {
-		t.gone[entryKey(c)] = i
+// list fills in the listing of commit i.
+func (l *lister) list(i int) {
+	c, own := &l.commits[i], &l.listings[i]
+	if c.isGone() {
+		l.withheld.add(c.Changes, i)
+		return
+	}
+	mergesOnlyCopies := l.lastCopy >= c.branch && l.lastOriginal < c.branch
+	if c.syncs || c.Fixup || mergesOnlyCopies && !own.isCopy {
+		return
+	}
+	// A backport may have the note that its origin lacks.
+	if own.mergeNote == NoteMissing && !(own.isCopy && l.isNoted[c.change]) {
+		own.Notes = noteEntries(own.base, &c.ReleaseNote)
+	}
+	if own.Notes != nil {
+		l.isNoted[c.change] = true
+	}
+	changes := publishedChanges(c)
+	if own.isCopy {
+		l.lastCopy = i
+		l.count(changes, i)
+		return
+	}
+	if !isMerge(c.PR) {
+		l.lastOriginal = i
+		l.hasCommits[own.base.Number] = true
+	}
+	optsOut := c.ReleaseNote.Status == NoteNone || own.mergeNote == NoteNone
+	if changes != nil {
+		l.listChanges(i, changes, optsOut)
+	} else if !optsOut && l.isOther(i) {
+		own.Others = []Entry{l.newEntry(own.base, Conventional{Description: c.Title})}
+		l.hasEntry[own.base.Number] = true
 	}
 }
 
-// admit returns those of a commit's entries that add to what its branch gives, which starts at
-// that index. Where a merge only adds a "!" to a commit's entry, it takes that entry's place.
-func (t *branchTally) admit(entries []Entry, branch int, listings []listing) (admitted []Entry) {
-	for _, e := range entries {
-		key := e.key()
-		if at, ok := t.gone[key]; ok && at >= branch {
-			continue
-		}
-		isNews := t.lastEntry < branch || e.Breaking && t.lastBreaking < branch ||
-			releaseTypes.has(e.Type) && t.lastRelease < branch
-		if !isNews {
-			continue
-		}
-		if at, ok := t.listed[key]; ok && at >= branch {
-			isSame := func(other Entry) bool { return other.key() == key }
-			listings[at].changes = slices.DeleteFunc(listings[at].changes, isSame)
-			delete(t.listed, key)
-		}
-		admitted = append(admitted, e)
+// listChanges lists those of the changes of commit i that add to what its branch has given.
+func (l *lister) listChanges(i int, changes []Conventional, optsOut bool) {
+	c, own := &l.commits[i], &l.listings[i]
+	changes = slices.DeleteFunc(changes, func(change Conventional) bool {
+		return optsOut && !change.Breaking || !l.addsToBranch(change, c.branch)
+	})
+	if optsOut {
+		l.withheld.add(c.Changes, i)
 	}
-	return admitted
+	own.Changes = convert(changes, func(change *Conventional) Entry { return l.newEntry(own.base, *change) })
+	l.count(changes, i)
+	for n, change := range changes {
+		l.hasEntry[own.base.Number] = true
+		// A merge that only adds a "!" to a commit's entry takes that entry's place.
+		key := entryKey(change)
+		if older, ok := l.listed[key]; ok && c.branch <= older.commit && older.commit < i {
+			older.Text = ""
+		}
+		l.listed[key] = placedEntry{&own.Changes[n], i}
+	}
 }
 
-// entries returns what c would give to Changelog.Changes by itself.
-func (c *commit) entries(number int) (list []Entry) {
-	for i, change := range c.Changes {
-		if change.Type == "revert" && c.undoes {
-			continue
+// count records that commit i gives those changes.
+func (l *lister) count(changes []Conventional, i int) {
+	for _, change := range changes {
+		l.lastEntry = i
+		if change.Breaking {
+			l.lastBreaking = i
 		}
-		// `Reapply "feat: keep coupons"` brings a feature, if an earlier release reverted it.
-		if i == 0 && change.Type == "revert" {
-			if t := parseRevertTitle(c.Title); t.reverts > 0 && t.reverts%2 == 0 {
-				change, _ = parseConventional(t.inner)
-			}
-		}
-		if isPublished(change) && change.Description != "" {
-			squashed, _ := squashNumber(change.Description, "#!")
-			list = append(list, Entry{
-				Type: change.Type, Scope: change.Scope, Text: withoutFinalRefs(change.Description),
-				Breaking: change.Breaking, BreakingText: change.BreakingText,
-				Number: cmp.Or(number, squashed), PR: c.PR,
-			})
+		if change.Breaking || releaseTypes.has(change.Type) {
+			l.lastRelease = i
 		}
 	}
-	return list
 }
 
-// noteEntries returns an entry for each block that is a part of the note's Text.
-func noteEntries(pr *PR, number int) (list []Entry) {
-	note, anyAction := &pr.ReleaseNote, false
-	rest := note.Text + "\n\n"
-	for _, b := range note.Blocks {
-		if after, ok := strings.CutPrefix(rest, b.Text+"\n\n"); ok && b.Text != "" && b.Type != devType {
-			action := note.ActionRequired && (actionTypes.has(b.Type) || requiresAction(b.Text))
-			list = append(list, Entry{Type: b.Type, Text: b.Text, Breaking: action, Number: number, PR: pr})
-			rest, anyAction = after, anyAction || action
-		}
+// addsToBranch reports whether a merge's entry tells users more than the commits from the start
+// of its branch have.
+func (l *lister) addsToBranch(change Conventional, start int) bool {
+	switch {
+	case l.withheld.hasSince(change, start):
+		return false
+	case change.Breaking:
+		return l.lastBreaking < start
+	case releaseTypes.has(change.Type):
+		return l.lastRelease < start
 	}
-	for i := 0; i < len(list) && note.ActionRequired && !anyAction; i++ { // a command said so
-		list[i].Breaking = true
-	}
-	return list
+	return l.lastEntry < start
 }
 
-// sentenceGoesOn are the words after which "fixes #3" is a part of the sentence, as in "try to
-// fix #3".
-var sentenceGoesOn = words(`to, that, which, this, it, a, the, will, would, should, may, might, could,
-	not, partially, partly, really, hopefully`)
-
-// withoutFinalRefs returns text without the likes of "(#8)", "(fixes #3)" and ", closes #3 and
-// #4" at its end, unless nothing else is left. A reference that ends a sentence stays.
-func withoutFinalRefs(text string) string {
-	const most = 8 // which keeps the search linear
-	for range most {
-		shorter := strings.TrimRight(text[:finalRefsStart(text)], " \t,;:.-–—")
-		if len(shorter) == len(strings.TrimRight(text, " \t,;:.-–—")) || shorter == "" {
-			break
-		}
-		text = shorter
+// isOther reports whether commit i, which has no entry, is listed by its title.
+func (l *lister) isOther(i int) bool {
+	c := &l.commits[i]
+	number := l.listings[i].base.Number
+	switch {
+	case c.Title == "":
+		return false
+	case number == 0: // git's own "Merge branch 'a'" says nothing, so its commits speak
+		return !isMerge(c.PR)
+	case l.hasEntry[number]:
+		return false
+	case c.merge != noCommit && l.listings[c.merge].base.Number == number:
+		return false // its merge has the pull request's title
 	}
-	return text
-}
-
-// finalRefsStart returns where one such ending starts, or len(text).
-func finalRefsStart(text string) int {
-	trimmed := (blank | dot).trimRight(text)
-	if !strings.ContainsAny(trimmed, "#!/-") {
-		return len(text)
-	}
-	if open := strings.LastIndexAny(trimmed, "(["); open > 0 && isAnyAt(")]", trimmed, len(trimmed)-1) {
-		inside := trimmed[open+1 : len(trimmed)-1]
-		if onlyNames(inside) && !strings.Contains(inside, "@") && digit.at(inside, len(inside)-1) {
-			return open
-		}
-		return len(text)
-	}
-	for end, hasRef := len(trimmed), false; end > 0; {
-		start := strings.LastIndexAny(trimmed[:end], " \t,") + 1
-		word := trimmed[start:end]
-		end = (blank | comma).skipBack(trimmed, start)
-		switch _, isRef := parseRef(word); {
-		case isRef:
-			hasRef = true
-		case !hasRef:
-			return len(text)
-		case closingKeywords.has(strings.TrimSuffix(word, ":")):
-			before := letter.skipBack(trimmed, end)
-			if lead := trimmed[before:end]; equalFold(lead, "and") {
-				return before
-			} else if sentenceGoesOn.has(lead) && !comma.at(trimmed, end) {
-				return len(text)
-			}
-			return start
-		case !equalFold(word, "and") && !equalFold(word, "issue"):
-			return len(text)
-		}
-	}
-	return len(text)
+	return c.branch == i || l.hasCommits[number] // a rollup only carries other pull requests
 }

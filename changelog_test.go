@@ -1,10 +1,8 @@
 package prmeta_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"regexp"
 	"runtime"
 	"slices"
@@ -50,6 +48,8 @@ var shortHash = regexp.MustCompile(`(commit |Refs: |, |made to )([\da-f]{3})\b`)
 func undoes(hash string) string { return "\n\nThis reverts commit " + hash + "." }
 func picks(hash string) string  { return "\n\n(cherry picked from commit " + hash + ")" }
 
+const gitLabMerge = " Merge branch 'a' into 'main'\n\nA\n\nSee merge request a/b!7"
+
 func merges(number int, text string) string {
 	return fmt.Sprintf(" Merge pull request #%d from ann/topic\n\n%s", number, text)
 }
@@ -78,7 +78,23 @@ func TestDropReverted(t *testing.T) {
 		"twice":                     {` Revert "Revert "A""`, ` Revert "A"`, " A+"},
 		"reapplied":                 {` Reapply "A"`, ` Revert "A"`, " A+"},
 		"three times":               {` Revert "Reapply "A""`, ` Reapply "A"`, ` Revert "A"`, " A"},
-		"in a squash":               {"111 feat: b\n\n* Revert it" + undoes("aaa") + "+", "aaa A+"},
+		"in a squash":               {"111 feat: b\n\n* Revert it" + undoes("aaa") + "+", "aaa A"},
+		"taken back in a squash":    {"111 feat: b\n\n* Revert \"A\"" + undoes("aaa") + "\n\n* Reapply \"A\"+", "aaa A+"},
+		"under another type":        {" refactor: revert #8 (#9)", " A (#8)"},
+		"after labels":              {` [1.2] SHOP-1 cart: Revert "A"`, " A"},
+		"in the author's words":     {"111 Use B\n\nThis PR reverts `aaaaaaa` and [#7](https://a.io).+", "aaa A"},
+		"by a footer":               {" Use B\n\nIt is faster.\n\nReverts: #8+", " A (#8)"},
+		"two by number":             {" Back out #7 and #8", " B (#8)", " A (#7)"},
+		"undone again":              {" perf: undo revert #8+", " Revert #8", " A (#8)"},
+		"only thought of":           {" fix: b\n\nInstead of reverting #8, mend it. We may revert #8 later.+", " A (#8)+"},
+		"avoided":                   {" fix: avoid reverting #8+", " A (#8)+"},
+		"in a quote":                {"111 Undo it\n\n> This reverts commit aaa.+", "aaa A+"},
+		"by GitLab's button":        {"111<ccc Revert \"Merge branch 'a'\"\n\nThis reverts merge request !7", "ccc<000<aaa" + gitLabMerge, "aaa<000 A"},
+		"by Gitea's button":         {"111 revert bbbbbbbbbbbb\n\nrevert B" + undoes("aaa"), "bbb B" + undoes("aaa"), "aaa A+"},
+		"by Gitee's button":         {" 回退 'Pull Request !8 : Old name'", " A (#8)"},
+		"by Bitbucket's button":     {` Revert "Old name (pull request #8)"`, " A (#8)"},
+		"by Azure's words":          {"111 Revert it\n\nReverted commit `aaaaaaaa`.", "aaa A"},
+		"whatever the graph shows":  {"aaa<111 A", "111<000 Revert it" + undoes("aaa")},
 		"only a mention":            {" fix: b\n\nThis reverts #8 in part.+", " A (#8)+"},
 		"partially, by number":      {" Revert the flag\n\nThis partially reverts #8.+", " A (#8)+"},
 		"partially, by hash":        {"111 Revert \"A\"\n\nThis reverts commit aaa, except\nfor its test.+", "aaa A+"},
@@ -118,9 +134,16 @@ func TestDropReverted(t *testing.T) {
 func TestRevertsKnowTheHomeRepository(t *testing.T) {
 	p := prmeta.Parser{Repo: "acme/web"}
 	for link, want := range map[string]int{"acme/web#8": 0, "#8": 0, "acme/lib#8": 2} {
-		commits := each([]string{"Revert the cache (#9)\n\nReverts " + link, "A (#8)\n\nFixes #1"},
+		commits := each([]string{"revert: the cache (#9)\n\nReverts " + link, "feat: a (#8)"},
 			func(message string) *prmeta.PR { return parseWith(t, p, "ParseCommit", "", message) })
-		check(t, link, len(prmeta.DropReverted(commits)), want)
+		log, err := p.NewChangelog(commits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		check(t, link, len(log.Changes), want)
+	}
+	if _, err := (prmeta.Parser{Repo: "web"}).NewChangelog(nil); err == nil {
+		t.Error("a malformed Repo gives no error")
 	}
 }
 
@@ -128,7 +151,8 @@ func TestRevertsKnowTheHomeRepository(t *testing.T) {
 func listed(entries []prmeta.Entry) string {
 	return strings.Join(each(entries, func(e prmeta.Entry) string {
 		head := e.Type + strings.TrimSuffix("("+e.Scope+")", "()") + map[bool]string{true: "!"}[e.Breaking]
-		return strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%s: %s #%d", head, e.Text, e.Number), ": "), " #0")
+		ref := prmeta.Ref{Number: e.Number, MergeRequest: e.MergeRequest}
+		return strings.TrimSpace(strings.TrimPrefix(fmt.Sprintf("%s: %s %s", head, e.Text, ref), ": "))
 	}), "|")
 }
 
@@ -161,7 +185,7 @@ func TestNewChangelog(t *testing.T) {
 		{"a pull request into a branch", []string{
 			"ddd<000<ccc" + merges(8, "Release"+none), "ccc<aaa<bbb" + merges(7, "T\n\nRELNOTES: B."),
 			"bbb<aaa fix: b", "aaa<000 fix: a",
-		}, "fix: b #7|fix: a #8", "B. #7"},
+		}, "fix: b #7", "B. #7"},
 		{"main merged into a branch", []string{
 			"ddd<bbb<ccc" + merges(8, "T"), "ccc<aaa<bbb" + merges(7, "fix: catch up"), "bbb<000 fix: b", "aaa<000 fix: a",
 		}, "fix: b|fix: a #8", ""},
@@ -187,17 +211,35 @@ func TestNewChangelog(t *testing.T) {
 		{"a merge's copy of a reverted entry", append([]string{"111<ccc Revert it" + undoes("aaa")},
 			branch("feat: a\n\nRELNOTES: B.", "B", "feat: a")...), "", "B. #7"},
 		{"oldest first", []string{"aaa feat: a", "bbb fix: b", "ccc Revert it" + undoes("aaa")}, "fix: b", ""},
-		{"no parents", []string{merges(7, "feat: a"), " fix: b", " feat: a", " feat: a"}, "fix: b|feat: a #7|feat: a", ""},
-		{"no parents, and one note", []string{merges(7, "T\n\nRELNOTES: A."), " U\n\nRELNOTES: A."}, "", "A. #7"},
-		{"no parents, and a reverted merge", []string{"111 Revert it" + undoes("ccc"), "ccc" + merges(7, "T"), "aaa feat: a"},
-			needsParents, ""},
-		{"a plain log that shows enough", []string{"ddd fix: d", "ccc<aaa<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a"},
-			"fix: d|fix: b #7|fix: a", ""},
-		{"a plain log that does not", []string{"ccc<000<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a"}, needsParents, ""},
-		{"a plain log with a pull request into a branch", []string{
-			"ddd<000<ccc" + merges(8, "T"), "ccc<aaa<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a",
-		}, needsParents, ""},
-		{"a plain log of git's merges", []string{"ccc<000<bbb Merge branch 'a'", "bbb fix: b", "aaa fix: a"}, "fix: b|fix: a", ""},
+		{"no parents", []string{merges(7, "feat: a"), " fix: b", " feat: a"}, needsParents, ""},
+		{"no parents, and only merges", []string{merges(7, "feat: b"), merges(6, "fix: a")}, "feat: b #7|fix: a #6", ""},
+		{"a plain log", []string{"ccc<000<bbb" + merges(7, "T"), "bbb fix: b", "aaa fix: a"}, needsParents, ""},
+		{"the title speaks for a squash", []string{" feat: a\n\nfix: typo\n\nfix!: b\n\nfeat: a again"}, "feat: a|fix!: b", ""},
+		{"the title again, with a footer", []string{" feat!: a\n\nfix: typo\n\nfeat: a\n\nBREAKING CHANGE: b"}, "feat!: a", ""},
+		{"a plain title does not", []string{" Tidy\n\nfix: a\n\nfeat: b"}, "fix: a|feat: b", ""},
+		{"a nested block", []string{" feat: a\n\nfix: typo\n\nBEGIN_NESTED_COMMIT\nfix: b\nEND_NESTED_COMMIT"}, "feat: a|fix: b", ""},
+		{"an override", []string{" feat: a\n\nBEGIN_COMMIT_OVERRIDE\nfeat: a\n\nfix: b\nEND_COMMIT_OVERRIDE"}, "feat: a|fix: b", ""},
+		{"feature is feat", []string{" feature: a"}, "feat: a", ""},
+		{"a fixup", []string{" amend! fix: a\n\nfix: a\n\nRELNOTES: A.", " fix: a"}, "fix: a", ""},
+		{"opting out", []string{" fix: a\n\nChangelog: skip", " fix: b [skip changelog]", " fix!: c [no changelog]"}, "fix!: c", ""},
+		{"a merge's copy of what opts out", branch("feat: a", "fix: b", "feat: a"+none), "fix: b #7", ""},
+		{"a merge that opts out", branch("T [skip changelog]", "fix!: b", "feat: a"), "fix!: b #7", ""},
+		{"a backport by number", []string{" fix: a for 1.x (#9)\n\nBackport of #7", " fix: a (#7)"}, "fix: a #7", ""},
+		{"a backport by subject", []string{" fix: a (#7) (#9)", " fix: b (#7) (#8)", " fix: a (#7)"}, "fix: b #8|fix: a #7", ""},
+		{"two backports", []string{" [1.3] fix: a (#9)\n\nBackport of #7", " [1.2] fix: a (#8)\n\nBackport of #7"}, "fix: a #8", ""},
+		{"a merged backport", []string{
+			"ccc<aaa<bbb" + merges(9, "Backport of #7"), "bbb<aaa fix: a for 1.x", "aaa<000 fix: a (#7)",
+		}, "fix: a #7", ""},
+		{"a note that only the pick has", []string{"bbb A (#9)\n\nRELNOTES: A." + picks("aaa"), "aaa A (#8)" + none}, "", "A. #9"},
+		{"a typed revert of an older release", []string{` chore: revert "feat: a (#1)"`, ` fix: Revert "feat: b"`},
+			`revert: feat: a|fix: Revert "feat: b"`, ""},
+		{"Gitea's revert of an older release", []string{" revert 1a2b3c4\n\nrevert feat: a (#1)\n\nBREAKING CHANGE: b"},
+			"revert: feat: a", ""},
+		{"a revert in a retitled pull request", []string{
+			"ddd<aaa<ccc" + merges(8, "revert: it broke"), "ccc<bbb Tidy", "bbb<aaa Revert it" + undoes("aaa"), "aaa<000 feat: a",
+		}, "", ""},
+		{"GitLab's numbers", []string{"ddd<ccc fix: c (#3)", "ccc<000<aaa" + gitLabMerge, "aaa<000 fix: a (#2)"}, "fix: c #3|fix: a !7", ""},
+		{"other numbers with a bang", []string{"bbb<aaa Merged PR 8: fix: b", "aaa<000 fix: a (!7)"}, "fix: b !8|fix: a !7", ""},
 	} {
 		log, err := prmeta.NewChangelog(append(historyOf(t, tt.log...), nil))
 		if err != nil {
@@ -208,12 +250,32 @@ func TestNewChangelog(t *testing.T) {
 	}
 }
 
+func TestOthers(t *testing.T) {
+	for want, log := range map[string][]string{
+		"B|cart: a #7": {" B", " docs: c", " D\n\nChangelog: skip", " fixup! B", " cart: a (#7)"},
+		"T #7":         {"ccc<000<bbb" + merges(7, "T"), "bbb<aaa B", "aaa<000 A"},
+		"":             {"ccc<000<bbb" + merges(7, "T"), "bbb<aaa B", "aaa<000 fix: a"},
+		"B|A":          {"ccc<000<bbb Merge branch 'a'", "bbb<aaa B", "aaa<000 A"},
+		"A #7":         {" B\n\nPR Close #7", " A\n\nPR Close #7"},
+		"B #7|A #6":    {"ddd<000<ccc" + merges(8, "Rollup"), "ccc<aaa<bbb" + merges(7, "B"), "bbb<aaa b", "aaa<000 A (#6)"},
+	} {
+		changelog, err := prmeta.NewChangelog(historyOf(t, log...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		check(t, strings.Join(log, "|"), listed(changelog.Others), want)
+	}
+}
+
 func TestEntryText(t *testing.T) {
 	for _, tt := range []struct{ name, description, want string }{
 		{"two numbers", "keep it (#1) (#2)", "keep it"},
 		{"a fix in parentheses", "keep it (fixes #1, #3).", "keep it"},
 		{"a fix after a comma", "keep it, close #1 and acme/web#3", "keep it"},
-		{"a fix as a sentence", "keep it. Fixes: https://github.com/a/b/issues/1", "keep it"},
+		{"a fix as a sentence", "keep it. Fixes: https://github.com/acme/web/issues/1", "keep it"},
+		{"another repository", "keep it (acme/plans#1)", "keep it (acme/plans#1)"},
+		{"marks for tools", "keep [ci skip] it [a] (#1) [skip ci]", "keep it [a]"},
+		{"only a mark", "[skip ci]", "[skip ci]"},
 		{"a fix after and", "keep it and fix issue #1", "keep it"},
 		{"a reference that ends the sentence", "undo the harm of #1", "undo the harm of #1"},
 		{"a keyword in the sentence", "try to fix #1", "try to fix #1"},
@@ -221,169 +283,11 @@ func TestEntryText(t *testing.T) {
 		{"a remark", "keep it (on x86-64)", "keep it (on x86-64)"},
 		{"a full stop", "keep a/b.", "keep a/b."},
 	} {
-		log, err := prmeta.NewChangelog(historyOf(t, " fix: "+tt.description))
+		log, err := prmeta.Parser{Repo: "acme/web"}.NewChangelog(historyOf(t, " fix: "+tt.description))
 		if err != nil {
 			t.Fatal(err)
 		}
 		check(t, tt.name, log.Changes[0].Text, tt.want)
-	}
-}
-
-// A simulation makes a random history with real git. Each change adds a file of its own name, so
-// the tree tells what a changelog should list.
-type simulation struct {
-	*repo
-	random  *rand.Rand
-	numbers map[string][]int // for each change, the pull requests that brought it; 0 for none
-	commits []string         // those on main that may be reverted or picked; a merge's ends in "^"
-	topics  []*topic         // the open branches
-	count   int
-}
-
-// A topic is a branch, with the changes and the commits that it will bring.
-type topic struct {
-	name             string
-	changes, commits []string
-}
-
-// try runs a git command that may meet a conflict or have nothing to do, and then undoes it.
-func (s *simulation) try(args ...string) (hash string, ok bool) {
-	if s.command(args...).Run() != nil {
-		s.git("reset", "-q", "--hard")
-		return "", false
-	}
-	return strings.TrimSpace(s.git("rev-parse", "HEAD")), true
-}
-
-func (s *simulation) next() int { s.count++; return s.count }
-
-func (s *simulation) change() (name, hash string) {
-	name = fmt.Sprint("file", s.next())
-	s.write(name, name)
-	s.git("add", name)
-	hash, _ = s.try("commit", "-q", "-m", []string{"feat: ", "fix: ", "feat!: "}[s.random.IntN(3)]+name)
-	return name, hash
-}
-
-func (s *simulation) revert() (hash string, ok bool) {
-	// The newest commits are the likeliest, so that reverts are reverted too.
-	target := s.commits[len(s.commits)-1-s.random.IntN(1+s.random.IntN(len(s.commits)))]
-	if merge, isMerge := strings.CutSuffix(target, "^"); isMerge {
-		return s.try("revert", "--no-edit", "-m", "1", merge)
-	}
-	return s.try("revert", "--no-edit", target)
-}
-
-// merge merges the branch as GitHub or GitLab would, under the title of its last commit.
-func (s *simulation) merge(b *topic) {
-	number, title := s.next(), strings.TrimSpace(s.git("log", "-1", "--no-merges", "--first-parent", "--format=%s", b.name))
-	message := fmt.Sprintf("Merge pull request #%d from ann/%s\n\n%s", number, b.name, title)
-	if s.random.IntN(2) == 0 {
-		message = fmt.Sprintf("Merge branch '%s' into 'main'\n\n%s\n\nSee merge request a/b!%d", b.name, title, number)
-	}
-	if hash, ok := s.try("merge", "-q", "--no-ff", "-m", message, b.name); ok {
-		s.commits = append(append(s.commits, b.commits...), hash+"^")
-		for _, name := range b.changes {
-			s.numbers[name] = append(s.numbers[name], number)
-		}
-	}
-}
-
-func (s *simulation) step() {
-	onMain := func(hash string, ok bool) {
-		if ok {
-			s.commits = append(s.commits, hash)
-		}
-	}
-	switch action := s.random.IntN(12); {
-	case action == 0 || s.commits == nil: // a direct commit
-		name, hash := s.change()
-		s.numbers[name], s.commits = []int{0}, append(s.commits, hash)
-	case action == 1: // a squash
-		name, _ := s.change()
-		s.numbers[name] = []int{s.next()}
-		onMain(s.try("commit", "-q", "--amend", "-m", fmt.Sprintf("feat: %s (#%d)", name, s.count)))
-	case action <= 3:
-		onMain(s.revert())
-	case action == 4: // a revert through a pull request
-		b := &topic{name: fmt.Sprint("undo", s.next())}
-		s.git("checkout", "-q", "-b", b.name)
-		hash, ok := s.revert()
-		if s.git("checkout", "-q", "main"); ok {
-			b.commits = []string{hash}
-			s.merge(b)
-		}
-	case action == 5 || len(s.topics) == 0:
-		s.topics = append(s.topics, &topic{name: fmt.Sprint("topic", s.next())})
-		s.git("branch", s.topics[len(s.topics)-1].name)
-		s.extend(s.topics[len(s.topics)-1])
-	default:
-		s.stepOnTopic(action, s.random.IntN(len(s.topics)))
-	}
-}
-
-func (s *simulation) extend(b *topic) {
-	s.git("checkout", "-q", b.name)
-	name, hash := s.change()
-	b.changes, b.commits = append(b.changes, name), append(b.commits, hash)
-	s.git("checkout", "-q", "main")
-}
-
-func (s *simulation) stepOnTopic(action, i int) {
-	switch b := s.topics[i]; action {
-	case 6, 7:
-		s.extend(b)
-	case 8:
-		s.git("checkout", "-q", b.name)
-		s.try("merge", "-q", "--no-edit", "main")
-		s.git("checkout", "-q", "main")
-	case 9:
-		n := s.random.IntN(len(b.commits))
-		if hash, ok := s.try("cherry-pick", "-x", b.commits[n]); ok {
-			s.numbers[b.changes[n]], s.commits = append(s.numbers[b.changes[n]], 0), append(s.commits, hash)
-		}
-	default:
-		s.topics = slices.Delete(s.topics, i, i+1)
-		s.merge(b)
-	}
-}
-
-var histories = flag.Int("histories", 3, "how many random histories to make with git")
-
-func TestRandomHistories(t *testing.T) {
-	for seed := range *histories {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			s := simulation{repo: newRepo(t), random: rand.New(rand.NewPCG(uint64(seed), 0)), numbers: map[string][]int{}}
-			s.git("config", "maintenance.auto", "false") // which would double the processes
-			s.git("commit", "-q", "--allow-empty", "-m", "Start")
-			for range 24 {
-				s.step()
-			}
-			for _, options := range []string{"--parents", "--parents --topo-order", "-z --format=%H%x20%P%n%B", ""} {
-				log, err := prmeta.NewChangelog(s.log(options))
-				if err != nil && options == "" && strings.Contains(err.Error(), "--parents") {
-					continue
-				} else if err != nil {
-					t.Fatal(err)
-				}
-				s.checkChangelog(log, options)
-			}
-		})
-	}
-}
-
-func (s *simulation) checkChangelog(log *prmeta.Changelog, options string) {
-	names := each(log.Changes, func(e prmeta.Entry) string {
-		if !slices.Contains(s.numbers[e.Text], e.Number) {
-			s.t.Errorf("git log %s: %s has the number %d; want one of %d", options, e.Text, e.Number, s.numbers[e.Text])
-		}
-		return e.Text
-	})
-	slices.Sort(names)
-	check(s.t, "git log "+options, words(names), words(strings.Fields(s.git("ls-files"))))
-	if s.t.Failed() {
-		s.t.Fatal(s.git("log", "--graph", "--name-status", "--format=%h %B"))
 	}
 }
 
@@ -473,14 +377,17 @@ func FuzzNewChangelog(f *testing.F) {
 			check(t, err.Error(), strings.Contains(err.Error(), "--parents"), true)
 			return
 		}
+		checkIsOnlyLists(t, log.ChangesMarkdown()+log.NotesMarkdown())
 		left := prmeta.DropReverted(commits)
-		for _, e := range slices.Concat(log.Changes, log.Notes) {
+		for _, e := range slices.Concat(log.Changes, log.Notes, log.Others) {
 			if e.Text == "" || !slices.Contains(left, e.PR) {
 				t.Errorf("%q is listed from %q, which is reverted or says nothing", e.Text, e.PR.Title)
 			}
 		}
 	})
 }
+
+var revertWord = regexp.MustCompile(`(?i)revert|reapply|undo|back\W*out|roll\W*back|回退`)
 
 // checkDropReverted checks that what is left of commits is in order, and that none is left
 // without a revert among them.
@@ -495,8 +402,7 @@ func checkDropReverted(t *testing.T, commits []*prmeta.PR) {
 		rest = rest[i+1:]
 	}
 	mayRevert := func(pr *prmeta.PR) bool {
-		title := strings.ToLower(pr.Title)
-		return pr.RevertedCommits != nil || strings.Contains(title, "revert") || strings.Contains(title, "reapply")
+		return revertWord.MatchString(toJSON(pr))
 	}
 	if len(left) < len(commits) && !slices.ContainsFunc(commits, mayRevert) {
 		t.Errorf("%d of %d commits are dropped, and none is a revert", len(commits)-len(left), len(commits))

@@ -74,6 +74,12 @@ func BenchmarkGrowth(b *testing.B) {
 			return func() { prmeta.DropReverted(commits) }
 		})
 	}
+	for _, name := range slices.Sorted(maps.Keys(changelogShapes)) {
+		grow("changelog/"+name, size, func(size int) func() {
+			commits, _ := collect(prmeta.ParseLog(strings.NewReader(changelogShapes[name](size))))
+			return func() { writeChangelog(commits) }
+		})
+	}
 	for _, s := range templateShapes {
 		grow("template/"+s.template.name, size, func(size int) func() {
 			p, body := prmeta.Parser{Template: s.template.text(size)}, s.body.text(size)
@@ -130,6 +136,54 @@ var revertShapes = []shape{
 	{"like hashes", "", "1a2b3c4%d\nRevert it\n\nThis reverts commit 1a2b3c4f.\x00"},
 }
 
+// changelogShapes make logs of about a given size, in which two things grow at once.
+var changelogShapes = map[string]func(size int) string{
+	"many SIGs and bullets": func(size int) string {
+		return "T\n\n" + repeated("/sig a%d\n", size/2) + "```release-note\n" + repeated("- a\n", size/2) + "```\x00"
+	},
+	"many kinds and notes": func(size int) string {
+		return "T\n\n" + repeated("/kind a%d\n", size/2) + repeated("```release-note\na\n```\n", size/2) + "\x00"
+	},
+	"a merge that makes each entry breaking": func(size int) string {
+		return logRecord(merges(1, "T\n\n"+repeated("fix!: a%d\n\n", size/2)), 2, 0, 1) +
+			logRecord("T\n\n"+repeated("fix: a%d\n\n", size/2), 1, 0)
+	},
+	"one revert of many merges": func(size int) string {
+		count := size / 256
+		var names, log strings.Builder
+		for i := count; i > 0; i-- {
+			names.WriteString(undoes(hashOf(i)))
+			log.WriteString(logRecord(merges(i, "T"), i, i-1, 0))
+		}
+		return logRecord("Revert them"+names.String(), count+1, count) + log.String()
+	},
+	"many reverts below a long merge": func(size int) string {
+		count := size / 256
+		var log strings.Builder
+		log.WriteString(logRecord(merges(1, "Revert it\n\n"+repeated("Reverts #%d. ", size/2)), count+1, 0, count))
+		for i := count; i > 0; i-- {
+			log.WriteString(logRecord("Revert it", i, i-1))
+		}
+		return log.String()
+	},
+	"many references against a long title": func(size int) string {
+		return "Revert it\n\n" + repeated("Reverts a/b%d#1\n", size/2) + "\x00" + repeated("A ", size/2) + "(#1)\x00"
+	},
+}
+
+func repeated(unit string, size int) string { return shape{unit: unit}.text(size) }
+
+// logRecord returns a commit as "git log -z --format='%H %P%n%B'" prints it.
+func logRecord(message string, commits ...int) string {
+	return strings.Join(each(commits, hashOf), " ") + "\n" + strings.TrimSpace(message) + "\n\x00"
+}
+
+func writeChangelog(commits []*prmeta.PR) {
+	if log, err := prmeta.NewChangelog(commits); err == nil {
+		_ = log.ChangesMarkdown() + log.NotesMarkdown()
+	}
+}
+
 // growthCalls returns the functions to measure, by name. Their errors are ignored, since a
 // refusal must be as quick as a result.
 func growthCalls() map[string]func(text string) {
@@ -140,7 +194,15 @@ func growthCalls() map[string]func(text string) {
 		"ParseCommit": func(text string) { _, _ = prmeta.ParseCommit(text) },
 		"ParseLog":    func(text string) { collect(prmeta.ParseLog(strings.NewReader(text))) },
 		"Parser":      func(text string) { _, _ = withTemplate.ParsePR("", text) },
-		"Region":      func(text string) { prmeta.Region(text, "a") },
+		"Markdown": func(text string) {
+			entries := []prmeta.Entry{{Type: "fix", Text: text}}
+			log := prmeta.Changelog{Changes: entries, Notes: entries}
+			_ = log.ChangesMarkdown() + log.NotesMarkdown()
+		},
+		"Reverts": func(text string) {
+			prmeta.DropReverted([]*prmeta.PR{{Title: "Revert it", Description: text}, {Title: text}})
+		},
+		"Region": func(text string) { prmeta.Region(text, "a") },
 	}
 	for name, call := range textCalls {
 		calls[name] = func(text string) { _, _ = call(text) }
