@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/org/prmeta"
@@ -39,7 +37,7 @@ func parseEdit(p prmeta.Parser, in io.Reader) (*prmeta.PR, error) {
 // commentPrefix returns what starts git's comment lines in file, or "" if it has none.
 func commentPrefix(file string) string {
 	// The two keys are one setting, in which the last value wins.
-	settings := askGit("", "config", "--get-regexp", `^core\.comment(char|string)$`)
+	settings := askGit("config", "--get-regexp", `^core\.comment(char|string)$`)
 	if settings == "" {
 		return "#"
 	}
@@ -47,7 +45,8 @@ func commentPrefix(file string) string {
 		return chosenPrefix(file)
 	}
 	// Git knows best which key it obeys: before 2.45 it ignores core.commentString.
-	if prefix, ok := strings.CutSuffix(askGit("x\n", "stripspace", "--comment-lines"), " x"); ok {
+	comment, _ := git("x\n", "stripspace", "--comment-lines")
+	if prefix, ok := strings.CutSuffix(comment, " x"); ok {
 		return prefix
 	}
 	return "#"
@@ -56,7 +55,7 @@ func commentPrefix(file string) string {
 // dropsComments reports whether git will drop the comment lines of file. By default it does so
 // only after an editor has run, so "git commit -m '#12 is next'" keeps its line.
 func dropsComments(file, prefix string) bool {
-	switch askGit("", "config", "commit.cleanup") {
+	switch askGit("config", "commit.cleanup") {
 	case "strip":
 		return true
 	case "whitespace", "verbatim", "scissors":
@@ -65,18 +64,6 @@ func dropsComments(file, prefix string) bool {
 	// Git sets the editor to ":" for a hook if it ran none. A script may choose that editor too,
 	// and then the file has git's hints, one of whose lines is the prefix alone.
 	return os.Getenv("GIT_EDITOR") != ":" || strings.Contains(file, "\n"+prefix+"\n")
-}
-
-// askGit returns what git prints, less the last line end. It is "" if git fails or is
-// not installed.
-func askGit(input string, args ...string) string {
-	cmd := exec.CommandContext(context.Background(), "git", args...)
-	cmd.Stdin = strings.NewReader(input)
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return strings.TrimRight(string(out), "\r\n")
 }
 
 // chosenPrefix returns the comment character that git chose for file under the setting "auto",
@@ -98,11 +85,13 @@ func chosenPrefix(file string) (prefix string) {
 // also returns the file's number for each line, and reports whether there were scissors.
 func cleanUp(file, prefix string, dropComments bool) (message string, lines []int, cut bool) {
 	var b strings.Builder
-	number, blankAbove := 0, false
+	number := 0
+	blankAbove := false
 	for line := range strings.Lines(file) {
 		number++
 		isComment := prefix != "" && strings.HasPrefix(line, prefix)
-		switch line = strings.TrimRight(line, " \t\r\n"); {
+		line = strings.TrimRight(line, " \t\r\n")
+		switch {
 		case isComment && line == prefix+scissors:
 			return b.String(), lines, true
 		case line == "":
@@ -110,10 +99,10 @@ func cleanUp(file, prefix string, dropComments bool) (message string, lines []in
 		case !isComment || !dropComments:
 			if blankAbove {
 				b.WriteByte('\n')
-				lines, blankAbove = append(lines, number-1), false
+				lines = append(lines, number-1)
+				blankAbove = false
 			}
-			b.WriteString(line)
-			b.WriteByte('\n')
+			b.WriteString(line + "\n")
 			lines = append(lines, number)
 		}
 	}

@@ -75,19 +75,19 @@ func TestEditAgreesWithGit(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			isolateGit(t)
-			git(t, "init", "-q")
-			git(t, "config", tt.key, tt.value)
+			mustGit(t, "init", "-q")
+			mustGit(t, "config", tt.key, tt.value)
 			if err := os.WriteFile("file", []byte("// This does not fix #3\n<!--\n%\n"), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			git(t, "add", "file")
+			mustGit(t, "add", "file")
 			commitAsHook(t, "-v", tt.flag, "-m", tt.message)
 			edited, err := os.ReadFile(filepath.Join(".git", "COMMIT_EDITMSG"))
 			hasDiff := strings.Contains(string(edited), "does not fix #3")
 			if err != nil || hasDiff != (tt.flag == "--edit") {
 				t.Fatalf("git's file is %q, %v", edited, err)
 			}
-			got, want := mustRun(t, "-edit", string(edited)), mustRun(t, "", git(t, "log", "-z", "--format=%B"))
+			got, want := mustRun(t, "-edit", string(edited)), mustRun(t, "", mustGit(t, "log", "-z", "--format=%B"))
 			if got != want {
 				t.Errorf("got %swant %s", got, want)
 			}
@@ -113,11 +113,11 @@ func TestHookReadsAMessageGivenOnTheCommandLine(t *testing.T) {
 func commitAsHook(t *testing.T, args ...string) {
 	t.Helper()
 	const hook = "#!/bin/sh\nprintf %s \"$GIT_EDITOR\" >editor\n"
-	git(t, "config", "core.hooksPath", ".git")
+	mustGit(t, "config", "core.hooksPath", ".git")
 	if err := os.WriteFile(filepath.Join(".git", "commit-msg"), []byte(hook), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	git(t, slices.Concat([]string{"commit", "-q"}, args)...)
+	mustGit(t, slices.Concat([]string{"commit", "-q"}, args)...)
 	editor, err := os.ReadFile("editor")
 	if err != nil {
 		t.Fatal(err)
@@ -125,7 +125,7 @@ func commitAsHook(t *testing.T, args ...string) {
 	t.Setenv("GIT_EDITOR", string(editor))
 }
 
-func git(t *testing.T, args ...string) string {
+func mustGit(t *testing.T, args ...string) string {
 	t.Helper()
 	args = slices.Concat([]string{"-c", "user.name=A", "-c", "user.email=a@example.com"}, args)
 	out, err := exec.CommandContext(t.Context(), "git", args...).Output()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,22 +22,9 @@ import (
 
 var (
 	errJSON     = errors.New("this is JSON; read it with -json")
+	errEmpty    = errors.New("the input is empty; did the command before this one fail?")
 	errTooLarge = fmt.Errorf("%w: over the limit of %d bytes", prmeta.ErrTooLarge, prmeta.MaxSize)
 )
-
-// messages parses in as the flags say, and leaves out the problems that -ignore names.
-func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	return func(yield func(*prmeta.PR, error) bool) {
-		for pr, err := range o.parseMessages(in) {
-			if err == nil {
-				dropProblems(pr, o.ignored...)
-			}
-			if !yield(pr, err) {
-				return
-			}
-		}
-	}
-}
 
 func dropProblems(pr *prmeta.PR, codes ...prmeta.ProblemCode) {
 	pr.Problems = slices.DeleteFunc(pr.Problems, func(p prmeta.Problem) bool {
@@ -44,12 +32,16 @@ func dropProblems(pr *prmeta.PR, codes ...prmeta.ProblemCode) {
 	})
 }
 
-func (o *options) parseMessages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
-	switch in = decode(in); {
+// messages parses in as the flags say.
+func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
+	switch {
 	case o.edit:
 		return only(parseEdit(o.parser, in))
 	case o.json || o.title != nil:
-		return requests(o, in, (*request).parse)
+		return requests(o, in, func(r *request) (*prmeta.PR, error) {
+			o.lastParser = r.parser
+			return r.parse()
+		})
 	}
 	isJSON, in := startsAsJSON(in)
 	if isJSON {
@@ -84,7 +76,8 @@ func requests[T any](o *options, in io.Reader, job func(*request) (T, error)) it
 
 func (r *request) parse() (*prmeta.PR, error) {
 	if r.notPull {
-		r.parser.Template, r.parser.Require = "", nil
+		r.parser.Template = ""
+		r.parser.Require = nil
 	}
 	if len(r.parser.Require) > 0 && r.title == "" { // the parser would pass it as a comment
 		return nil, errors.New("-require needs the pull request's title")
@@ -102,6 +95,20 @@ func (r *request) parse() (*prmeta.PR, error) {
 		dropProblems(pr, prmeta.ProblemClosesUnintended, prmeta.ProblemFixesNotClosed)
 	}
 	return pr, nil
+}
+
+// withHome returns p with that host and repository, and the forge that the host is known to run,
+// where no flag has given them.
+func withHome(p prmeta.Parser, host, repo string) prmeta.Parser {
+	p.Host = cmp.Or(p.Host, host)
+	p.Repo = cmp.Or(p.Repo, repo)
+	switch name, _, _ := strings.Cut(strings.ToLower(p.Host), "."); name {
+	case "gitlab":
+		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitLab)
+	case "gitea", "forgejo", "codeberg":
+		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
+	}
+	return p
 }
 
 // decode drops a byte order mark, and converts UTF-16 that has one to UTF-8.

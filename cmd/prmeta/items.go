@@ -18,20 +18,16 @@ import (
 // [prmeta.MaxSize] in which every byte is escaped, as in "\u003c".
 const maxItem = 8 * prmeta.MaxSize
 
-var errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON",
-	prmeta.ErrTooLarge, maxItem)
-
 var (
-	errCutShort = errors.New("the JSON is cut short")
-	errNoJSON   = errors.New("the input is empty; did the command before this one fail?")
+	errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON", prmeta.ErrTooLarge, maxItem)
+	errCutShort     = errors.New("the JSON is cut short")
+	// errStopped ends the reading when the caller of jsonItems has left its loop.
+	errStopped = errors.New("stopped")
 )
-
-// errStopped ends the reading when the caller of jsonItems has left its loop.
-var errStopped = errors.New("stopped")
 
 // listKeys are the keys under which an object may list items: "items" in the result of a search,
 // and "comments" in the output of gh.
-var listKeys = []string{"items", "comments"}
+var listKeys = [...]string{"items", "comments"}
 
 // jsonItems yields the items of a series of JSON values. A value is a page or an array of
 // pages, and a page is an item, an array of items or an object that lists them. An error
@@ -84,7 +80,7 @@ func (r *itemReader) series() error {
 		first, err := r.dec.Token()
 		switch {
 		case errors.Is(err, io.EOF) && isEmpty:
-			return errNoJSON
+			return errEmpty
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -203,7 +199,7 @@ func (r *itemReader) eachMember(read func(key string) error) error {
 
 // member reads the value of key into o.
 func (r *itemReader) member(o *openObject, key string) error {
-	if slices.Contains(listKeys, key) {
+	if slices.Contains(listKeys[:], key) {
 		return r.list(o, key)
 	}
 	var value json.RawMessage
@@ -214,7 +210,7 @@ func (r *itemReader) member(o *openObject, key string) error {
 		o.members = append(o.members, ',')
 	}
 	name, err := json.Marshal(key)
-	o.members = append(append(append(o.members, name...), ':'), value...)
+	o.members = fmt.Appendf(o.members, "%s:%s", name, value)
 	return err
 }
 
@@ -235,12 +231,13 @@ func (r *itemReader) list(o *openObject, key string) error {
 			item = slices.Concat([]byte(`{"comment":`), item, []byte("}"))
 		}
 		const overhead = 32 // bytes to hold an item, so that many tiny ones reach the limit too
-		o.held, o.heldSize = append(o.held, item), o.heldSize+len(item)+overhead
+		o.held = append(o.held, item)
+		o.heldSize += len(item) + overhead
 		if o.heldSize <= maxItem {
 			return nil
 		}
 		if !o.isList() {
-			o.held, o.heldSize = nil, 0
+			o.held = nil
 		}
 		return r.release(o)
 	})
@@ -248,13 +245,13 @@ func (r *itemReader) list(o *openObject, key string) error {
 
 // release emits the items that o holds.
 func (r *itemReader) release(o *openObject) error {
-	held := o.held
-	o.held, o.heldSize = nil, 0
-	for _, item := range held {
+	for _, item := range o.held {
 		if err := r.emit(item); err != nil {
 			return err
 		}
 	}
+	o.held = nil
+	o.heldSize = 0
 	return nil
 }
 
@@ -272,7 +269,8 @@ func (r *boundedReader) Read(p []byte) (int, error) {
 		return 0, errItemTooLarge
 	}
 	n, err := io.ReadFull(r.in, p[:min(int64(len(p)), r.bound-r.offset)])
-	if r.offset += int64(n); n > 0 {
+	r.offset += int64(n)
+	if n > 0 {
 		return n, nil // in returns its error again on the next read
 	}
 	return 0, err

@@ -25,15 +25,16 @@ func readJSON[T any](p prmeta.Parser, in io.Reader, job func(*request) (T, error
 	return func(yield func(T, error) bool) {
 		place := 0
 		for item, err := range jsonItems(in) {
+			place++
 			var r *request
 			var result T
-			if place++; err == nil {
+			if err == nil {
 				r, err = readItem(p, item)
 			}
 			if err == nil {
 				result, err = job(r)
 			}
-			if err != nil && !errors.Is(err, errNoJSON) {
+			if err != nil && !errors.Is(err, errEmpty) {
 				err = fmt.Errorf("JSON item %d: %s", place, strings.TrimPrefix(err.Error(), "prmeta: "))
 			}
 			if !yield(result, err) {
@@ -173,13 +174,18 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	p.Repo = cmp.Or(p.Repo, o.Repository.FullName, o.Project.Path, s.Base.Repo.FullName, ref.Repo)
 	p.Host = cmp.Or(p.Host, ref.Host)
 	p.Author = cmp.Or(p.Author, o.login(s))
-	if o.Attributes != nil || s.hasGitLabKeys() || ref.MergeRequest {
+	hasGitLabKeys := o.Attributes != nil || s.IID != 0 || s.NoteableType != ""
+	if hasGitLabKeys || ref.MergeRequest {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitLab)
 	}
 	return &request{
-		parser: p, title: s.Title.value, body: cmp.Or(s.Body.value, s.Note.value, s.Description.value),
-		number:  cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
-		notPull: o.isComment(s) || o.isIssue(s), authorName: s.Author.Name, commits: s.Commits,
+		parser:     p,
+		title:      s.Title.value,
+		body:       cmp.Or(s.Body.value, s.Note.value, s.Description.value),
+		number:     cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
+		notPull:    o.isComment(s) || o.isIssue(s),
+		authorName: s.Author.Name,
+		commits:    s.Commits,
 	}, nil
 }
 
@@ -198,11 +204,10 @@ func (o *object) isComment(s *object) bool {
 // but then gives it the key "pull_request".
 func (o *object) isIssue(s *object) bool {
 	folder := path.Base(path.Dir(s.url()))
-	return s.PullRequest == nil && (s == o.Issue || folder == "issues" || folder == "work_items" ||
-		o.Kind == "issue" || o.Kind == "work_item")
+	hasIssuesURL := folder == "issues" || folder == "work_items"
+	isIssuesEvent := s == o.Issue || o.Kind == "issue" || o.Kind == "work_item"
+	return s.PullRequest == nil && (hasIssuesURL || isIssuesEvent)
 }
-
-func (o *object) hasGitLabKeys() bool { return o.IID != 0 || o.NoteableType != "" }
 
 // adoptGiteaReview reports whether o is Gitea's event about a review, and if so gives the
 // review the keys that GitHub's has.

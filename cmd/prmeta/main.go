@@ -4,11 +4,12 @@
 //
 // Usage:
 //
+//	prmeta [flags] -range A..B
 //	prmeta [flags] [file ...]
 //
-// It reads the files, or standard input, with [prmeta.ParseLog], or as one body,
-// a forge's JSON or a commit-msg hook's file. Run "prmeta -h" for the flags and
-// examples.
+// It runs git for the commits of a range. Or it reads the files, or standard input,
+// with [prmeta.ParseLog], or as one body, a forge's JSON or a commit-msg hook's file.
+// Run "prmeta -h" for the flags and examples.
 //
 // The exit status is 0 on success, 1 if -check found a problem, and 2 if the
 // flags, a file or a message could not be read.
@@ -19,6 +20,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -37,21 +39,25 @@ const (
 // default the collector would run far too often.
 const gcPercent = 400
 
-const usage = `usage: prmeta [flags] [file ...]
+const usage = `usage: prmeta [flags] -range A..B
+       prmeta [flags] [file ...]
 
-Prmeta prints one JSON object for each pull-request body, merge message or
-commit in the files. With no file, or "-", it reads standard input.
+Prmeta prints a release's changelog or notes, or one JSON object for each
+pull-request body, merge message or commit. With -range it runs git in the
+current folder. Otherwise it reads the files, or standard input.
 
 Examples:
+  prmeta -changelog -range v1.2.0..v1.3.0           a changelog, in Markdown
+  prmeta -changelog -range v1.2.0.. -path web       the same, of one folder
+  prmeta -notes -range v1.2.0..v1.3.0               the release notes
   git log | prmeta                                  one object for each commit
   prmeta -pretty message.txt                        one message, indented
-  git log --parents v1.2.0.. | prmeta -changelog    a changelog, in Markdown
-  git log --parents v1.2.0.. | prmeta -notes        the release notes, likewise
   prmeta -title "Fix a leak" -check body.md         a pull request's mistakes
   prmeta -json -check "$GITHUB_EVENT_PATH"          the same, in GitHub Actions
   prmeta -edit -check "$1"                          the same, in a commit-msg hook
   prmeta -json -check -template template.md -require testing,release-note pr.json
-  gh pr list --state merged --json url,title,body,author | prmeta -json -notes
+  gh pr list --state merged --base main --search 'merged:>2026-01-31' \
+      --limit 1000 --json url,title,body | prmeta -json -notes
   gh pr view --json url,title,body,author,commits | prmeta -json -squash
   git log | prmeta -forge gitlab -host git.example.com -repo group/app
 
@@ -75,11 +81,20 @@ type options struct {
 
 	// What to read.
 	title      *string // nil without -title
+	revisions  *string // nil without -range
+	paths      []string
 	json, edit bool
 
 	// What to print.
 	check, squash, changelog, notes, pretty, version bool
+
+	// For a changelog, these are the messages of all files, and the settings that the JSON of the
+	// last has filled in.
+	collected  gitRange
+	lastParser prmeta.Parser
 }
+
+func (o *options) listsChanges() bool { return o.changelog || o.notes }
 
 // problemCodes are the codes that -ignore accepts.
 var problemCodes = []prmeta.ProblemCode{
@@ -94,10 +109,14 @@ var problemCodes = []prmeta.ProblemCode{
 func (o *options) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("prmeta", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
-	f.Func("title", "read one pull-request body, with this `title`", func(s string) error {
-		o.title = &s
-		return nil
-	})
+	f.Func("range", "run git for what `A..B` has that A lacks; without B up to HEAD, and without A "+
+		"from the start", setOptional(&o.revisions))
+	f.Func("path", "with -range, keep only the changes that touch this `folder` or file; may be repeated",
+		func(path string) error {
+			o.paths = append(o.paths, path)
+			return nil
+		})
+	f.Func("title", "read one pull-request body, with this `title`", setOptional(&o.title))
 	f.BoolVar(&o.json, "json", false, "read the JSON of a webhook, gh or a REST API")
 	f.BoolVar(&o.edit, "edit", false, "read the file that git gives a commit-msg hook")
 
@@ -120,10 +139,18 @@ func (o *options) flags() *flag.FlagSet {
 	f.BoolVar(&o.pretty, "pretty", false, "indent the JSON")
 	f.BoolVar(&o.check, "check", false, "print problems, not JSON, and exit 1 if there are any")
 	f.BoolVar(&o.squash, "squash", false, "print the squash message, not JSON; needs -json or -title")
-	f.BoolVar(&o.changelog, "changelog", false, "print the Conventional Commit entries as Markdown")
+	f.BoolVar(&o.changelog, "changelog", false, "print the changes as Markdown")
 	f.BoolVar(&o.notes, "notes", false, "print the release notes as Markdown")
 	f.BoolVar(&o.version, "version", false, "print the version")
 	return f
+}
+
+// setOptional returns the function for a flag whose empty value differs from its absence.
+func setOptional(option **string) func(string) error {
+	return func(value string) error {
+		*option = &value
+		return nil
+	}
 }
 
 // appendList returns the function for a flag whose value is a list with commas, and which may
@@ -131,8 +158,8 @@ func (o *options) flags() *flag.FlagSet {
 func appendList[S ~string](list *[]S) func(string) error {
 	return func(value string) error {
 		for item := range strings.SplitSeq(value, ",") {
-			if item = strings.TrimSpace(item); item != "" {
-				*list = append(*list, S(item))
+			if name := strings.TrimSpace(item); name != "" {
+				*list = append(*list, S(name))
 			}
 		}
 		return nil
@@ -163,13 +190,17 @@ func (o *options) parse(args []string) error {
 }
 
 func (o *options) checkConflicts() error {
-	listsChanges := o.changelog || o.notes
+	hasOtherInput := o.json || o.edit || o.title != nil || len(o.files) > 0
 	switch {
-	case o.json && o.edit, o.title != nil && (o.json || o.edit):
+	case o.revisions != nil && hasOtherInput:
+		return errors.New("-range goes with no file, and none of -title, -json and -edit")
+	case o.revisions == nil && o.paths != nil:
+		return errors.New("-path needs -range")
+	case o.json && o.edit, o.json && o.title != nil, o.edit && o.title != nil:
 		return errors.New("give only one of -title, -json and -edit")
 	case o.changelog && o.notes:
 		return errors.New("give only one of -changelog and -notes")
-	case listsChanges && (o.check || o.squash || o.pretty || o.edit):
+	case o.listsChanges() && (o.check || o.squash || o.pretty || o.edit):
 		return errors.New("-changelog and -notes go with none of -check, -squash, -pretty and -edit")
 	case o.squash && !o.json && o.title == nil:
 		return errors.New("-squash needs a pull request, from -json or -title")
@@ -203,11 +234,13 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		out.fail("", fmt.Errorf(`%w (see "prmeta -h")`, err))
 	case o.version:
 		out.printf("prmeta %s\n", version())
+	case o.revisions != nil:
+		o.processRange(out)
 	case len(o.files) == 0 && isTerminal(stdin):
 		printUsage(stderr)
 		return exitError
 	default:
-		o.process(stdin, out)
+		o.processFiles(stdin, out)
 	}
 	return out.finish()
 }
@@ -226,21 +259,34 @@ func version() string {
 	return "(devel)"
 }
 
-// process prints what the flags ask for.
-func (o *options) process(stdin io.Reader, out *output) {
+// processRange prints what the flags ask for, of the commits of -range.
+func (o *options) processRange(out *output) {
+	switch r, err := o.readRange(); {
+	case err != nil:
+		out.fail("", err)
+	case o.listsChanges():
+		o.writeChangelog(r, o.parser, out)
+	default:
+		o.print(*o.revisions, r.messages(), out)
+	}
+}
+
+// processFiles prints what the flags ask for, of the files or else of stdin.
+func (o *options) processFiles(stdin io.Reader, out *output) {
+	o.lastParser = o.parser
 	if len(o.files) == 0 {
-		o.processFile("-", stdin, out)
+		o.files = []string{"-"}
 	}
 	for _, name := range o.files {
 		o.processFile(name, stdin, out)
 	}
 	switch {
-	case !o.changelog && !o.notes:
+	case !o.listsChanges():
 	case out.status != exitOK: // a changelog that lacks some commits would look complete
-	case len(out.commits) == 0:
-		out.warn("the input has no commits or pull requests")
+	case o.collected.commits == nil && !o.json:
+		out.fail("", errEmpty)
 	default:
-		o.writeChangelog(out, out.commits)
+		o.writeChangelog(&o.collected, o.lastParser, out)
 	}
 }
 
@@ -257,14 +303,32 @@ func (o *options) processFile(name string, in io.Reader, out *output) {
 		defer func() { _ = f.Close() }() // it was only read
 		in = f
 	}
-	switch {
-	case o.changelog, o.notes:
-		out.collect(name, o.messages(in))
-	case o.squash:
+	if o.squash {
 		out.writeMessages(name, requests(o, decode(in), (*request).squash))
+	} else {
+		o.print(name, o.messages(decode(in)), out)
+	}
+}
+
+// print prints the messages or their problems, less those that -ignore names, or keeps them for
+// a changelog. The name is that of their file or range.
+func (o *options) print(name string, all iter.Seq2[*prmeta.PR, error], out *output) {
+	messages := func(yield func(*prmeta.PR, error) bool) {
+		for pr, err := range all {
+			if err == nil {
+				dropProblems(pr, o.ignored...)
+			}
+			if !yield(pr, err) {
+				return
+			}
+		}
+	}
+	switch {
+	case o.listsChanges():
+		o.collect(name, messages, out)
 	case o.check:
-		out.writeProblems(name, o.messages(in))
+		out.writeProblems(name, messages)
 	default:
-		out.writeJSON(name, o.messages(in))
+		out.writeJSON(name, messages)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -25,8 +24,7 @@ type output struct {
 
 	byNumber bool // name a message by its pull request's number, not by its place in the file
 
-	separator string       // what goes before the next commit message
-	commits   []*prmeta.PR // the messages of all files, for a changelog
+	separator string // what goes before the next commit message
 
 	encoder *json.Encoder
 	encoded bytes.Buffer
@@ -80,26 +78,12 @@ func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
 		}
 		if err != nil {
 			o.fail(file, err)
-		} else if o.writeEscaped(o.encoded.Bytes()); o.broken {
-			return
-		}
-	}
-}
-
-// collect keeps the messages of a file for a changelog. A log in a form that cannot be split, like
-// that of "git log --oneline", is an error here, since all but its first commit would be lost.
-func (o *output) collect(file string, messages iter.Seq2[*prmeta.PR, error]) {
-	for pr, err := range messages {
-		if err != nil {
-			o.fail(file, err)
 			continue
 		}
-		for _, p := range pr.Problems {
-			if p.Code == prmeta.ProblemMultipleMessages {
-				o.fail(file, errors.New(p.Message))
-			}
+		o.writeEscaped(o.encoded.Bytes())
+		if o.broken {
+			return
 		}
-		o.commits = append(o.commits, pr)
 	}
 }
 
@@ -111,7 +95,8 @@ func (o *output) writeMessages(file string, messages iter.Seq2[string, error]) {
 			continue
 		}
 		o.printf("%s%s", o.separator, message)
-		if o.separator = "\x00"; o.broken {
+		o.separator = "\x00"
+		if o.broken {
 			return
 		}
 	}
@@ -123,7 +108,7 @@ func (o *output) writeEscaped(text []byte) {
 	kept := 0
 	for i := plainLength(text); i < len(text); i += plainLength(text[i:]) {
 		r, size := utf8.DecodeRune(text[i:])
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if isControl(r) {
 			o.printf(`%s\u%04x`, text[kept:i], r)
 			kept = i + size
 		}
@@ -132,6 +117,9 @@ func (o *output) writeEscaped(text []byte) {
 	_, err := o.stdout.Write(text[kept:])
 	o.broken = err != nil
 }
+
+// isControl reports whether a terminal would obey r.
+func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // plainLength counts the bytes at the start of text that are below DEL.
 func plainLength(text []byte) (n int) {
@@ -148,7 +136,8 @@ func (o *output) writeProblems(file string, messages iter.Seq2[*prmeta.PR, error
 	var first *prmeta.PR
 	place := 0
 	for pr, err := range messages {
-		if place++; place == 2 {
+		place++
+		if place == 2 {
 			o.writeProblemsOf(file, first, 1)
 		}
 		switch {

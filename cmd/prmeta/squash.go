@@ -33,7 +33,9 @@ type credit struct {
 // squash returns the squash message.
 func (r *request) squash() (string, error) {
 	title := strings.TrimSpace(r.title)
-	if suffix := fmt.Sprintf(" (%s%d)", numberMark(r.parser), r.number); r.number > 0 && title != "" {
+	if r.number > 0 && title != "" {
+		onGitLab := strings.EqualFold(strings.TrimSpace(string(r.parser.Forge)), string(prmeta.ForgeGitLab))
+		suffix := " (" + prmeta.Ref{Number: r.number, MergeRequest: onGitLab}.String() + ")"
 		title = strings.TrimSuffix(title, suffix) + suffix
 	}
 	message, err := r.parser.SquashMessage(title, r.body)
@@ -57,14 +59,16 @@ func (r *request) addCredits(message string, commits []commit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	logins, seen := loginsByAddress(commits), map[string]bool{}
+	logins := loginsByAddress(commits)
+	seen := map[string]bool{}
 	for _, c := range creditsIn(written.Trailers) {
 		seen[c.withLogin(logins).identity()] = true
 	}
 	var lines strings.Builder
 	for _, c := range credits {
 		c = c.withLogin(logins)
-		if !seen[c.identity()] && (c.key == signOffKey || !r.isAuthor(c.Person)) {
+		isOwnCoAuthor := c.key == coAuthorKey && r.isAuthor(c.Person)
+		if !seen[c.identity()] && !isOwnCoAuthor {
 			seen[c.identity()] = true
 			fmt.Fprintf(&lines, "%s: %s <%s>\n", c.key, c.Name, c.Address)
 		}
@@ -114,8 +118,14 @@ func creditsIn(footers []prmeta.Trailer) (credits []credit) {
 // terminal would obey.
 func newCredit(key string, p prmeta.Person) credit {
 	isSeparator := func(r rune) bool { return r == '<' || r == '>' || unicode.IsSpace(r) }
+	disarm := func(r rune) rune {
+		if isControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}
 	join := func(text, between string) string {
-		return withoutControls(strings.Join(strings.FieldsFunc(text, isSeparator), between))
+		return strings.Map(disarm, strings.Join(strings.FieldsFunc(text, isSeparator), between))
 	}
 	p.Address = join(p.Address, "")
 	p.Name = cmp.Or(join(p.Name, " "), p.Address)
