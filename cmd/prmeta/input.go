@@ -56,6 +56,7 @@ type request struct {
 	title, body string
 	number      int  // 0 if it is not known
 	notPull     bool // it is known to be no pull request, so it closes nothing and has no template
+	offDefault  bool // it is aimed at a branch other than the default, and so closes nothing
 
 	authorName string          // as opposed to the login in parser
 	commits    json.RawMessage // gh's list, which only a squash needs
@@ -87,7 +88,7 @@ func (r *request) parse() (*prmeta.PR, error) {
 		return nil, err
 	}
 	pr.Number = r.number
-	if r.notPull {
+	if r.notPull || r.offDefault {
 		pr.Closes = nil
 		for i := range pr.Links {
 			pr.Links[i].Closes = false

@@ -87,7 +87,11 @@ type object struct {
 	WebURL  string `json:"web_url"`
 
 	Repository, Project repository
-	Base                struct{ Repo repository }
+	Base                struct {
+		Ref  string
+		Repo repository
+	}
+	TargetBranch string `json:"target_branch"` // GitLab's Base.Ref
 
 	Comment, Review, Issue *object
 	PullRequest            *object `json:"pull_request"`
@@ -101,8 +105,9 @@ type account struct {
 }
 
 type repository struct {
-	FullName string `json:"full_name"`
-	Path     string `json:"path_with_namespace"`
+	FullName      string `json:"full_name"`
+	Path          string `json:"path_with_namespace"`
+	DefaultBranch string `json:"default_branch"`
 }
 
 // A text is a string that may be null, which is not the same as absent.
@@ -184,12 +189,21 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 		body:       cmp.Or(s.Body.value, s.Note.value, s.Description.value),
 		number:     cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
 		notPull:    o.isComment(s) || o.isIssue(s),
+		offDefault: o.isOffDefault(s),
 		authorName: s.Author.Name,
 		commits:    s.Commits,
 	}, nil
 }
 
 func (o *object) url() string { return cmp.Or(o.HTMLURL, o.WebURL, o.URL) }
+
+// isOffDefault reports whether s, the subject of o, is known to be aimed at a branch other than
+// the default.
+func (o *object) isOffDefault(s *object) bool {
+	target := cmp.Or(s.Base.Ref, s.TargetBranch)
+	defaultBranch := cmp.Or(s.Base.Repo.DefaultBranch, o.Repository.DefaultBranch, o.Project.DefaultBranch)
+	return target != "" && defaultBranch != "" && target != defaultBranch
+}
 
 // isComment reports whether s, the subject of o, is a comment or a review. Having no title does
 // not tell, since "gh pr view --json body" has none either.
