@@ -161,9 +161,7 @@ func (o *object) subject() *object {
 // request returns the subject of o as a request. The JSON fills in the fields of p that no flag
 // has set.
 func (o *object) request(p prmeta.Parser) (*request, error) {
-	if o.adoptGiteaReview() {
-		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
-	}
+	isGiteaReview := o.adoptGiteaReview()
 	s := o.subject()
 	switch {
 	case s == nil && o.MergeGroup != nil: // a merge queue's event, which has no description
@@ -176,12 +174,15 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	}
 	thread := cmp.Or(o.PullRequest, o.MergeRequest, o.Issue, s)
 	ref, _ := prmeta.ParseRef(s.url()) // any other URL says nothing
-	p.Repo = cmp.Or(p.Repo, o.Repository.FullName, o.Project.Path, s.Base.Repo.FullName, ref.Repo)
-	p.Host = cmp.Or(p.Host, ref.Host)
+	repo := cmp.Or(o.Repository.FullName, o.Project.Path, s.Base.Repo.FullName, ref.Repo)
+	p = withHome(p, cmp.Or(siteOf(s.url(), repo), ref.Host), repo)
 	p.Author = cmp.Or(p.Author, o.login(s))
 	hasGitLabKeys := o.Attributes != nil || s.IID != 0 || s.NoteableType != ""
 	if hasGitLabKeys || ref.MergeRequest {
 		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitLab)
+	}
+	if isGiteaReview || folderOf(s.HTMLURL) == "pulls" { // GitHub's pages have "pull"
+		p.Forge = cmp.Or(p.Forge, prmeta.ForgeGitea)
 	}
 	return &request{
 		parser:     p,
@@ -196,6 +197,20 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 }
 
 func (o *object) url() string { return cmp.Or(o.HTMLURL, o.WebURL, o.URL) }
+
+// folderOf returns the "pull" of ".../pull/7".
+func folderOf(url string) string { return path.Base(path.Dir(url)) }
+
+// siteOf returns the "example.com/git" of "https://example.com/git/acme/web/pulls/7", given the
+// repository. It is "" unless the URL is that of a page of a forge that is installed under a path.
+func siteOf(url, repo string) string {
+	_, address, _ := strings.Cut(url, "://")
+	site, _, found := strings.Cut(address, "/"+repo+"/")
+	if !found || !strings.Contains(site, "/") || strings.HasSuffix(site, "/repos") { // that is an API's
+		return ""
+	}
+	return site
+}
 
 // isOffDefault reports whether s, the subject of o, is known to be aimed at a branch other than
 // the default.
@@ -217,7 +232,7 @@ func (o *object) isComment(s *object) bool {
 // isIssue reports whether s, the subject of o, is an issue. GitHub also calls a pull request one,
 // but then gives it the key "pull_request".
 func (o *object) isIssue(s *object) bool {
-	folder := path.Base(path.Dir(s.url()))
+	folder := folderOf(s.url())
 	hasIssuesURL := folder == "issues" || folder == "work_items"
 	isIssuesEvent := s == o.Issue || o.Kind == "issue" || o.Kind == "work_item"
 	return s.PullRequest == nil && (hasIssuesURL || isIssuesEvent)

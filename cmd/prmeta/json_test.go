@@ -91,6 +91,11 @@ func TestJSONForms(t *testing.T) {
 			`7 "" [acme/web#1 acme/web#3] [ada]`,
 		},
 		{"Gitea pull request event", "", `{"pull_request": ` + pull + `, "review": null, ` + gitHub + `}`, want},
+		{"a URL on gitea.com", "", `{"url": "https://gitea.com/acme/web/pulls/7", "title": "T", "body": "Fixes !1"}`,
+			`7 "T" [acme/web#1] []`},
+		{"Gitea on its own host, under a path", "", `{"pull_request": {"html_url": "https://h.io/git/acme/web/pulls/7",
+			"number": 7, "title": "T", "body": "Fixes !1, fixes https://h.io/git/acme/web/issues/2"}, ` + gitHub + `}`,
+			`7 "T" [acme/web#1 acme/web#2] []`},
 		{"content that is no review", "", `{"title": "T", "content": {}, "sender": 1}`, `0 "T" [] []`},
 		{"no pull requests", "", "[]\n", ""},
 	} {
