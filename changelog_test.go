@@ -414,6 +414,12 @@ func TestBackportedFrom(t *testing.T) {
 	check(t, "a backport", []string{words(pr.PickedCommits), pr.Description}, []string{"1a2b3c4", "It leaked."})
 }
 
+func TestMarkedBlocksAreFooters(t *testing.T) {
+	pr := parseCommit(t, "feat: a\n\nfix: b\n\nBEGIN_NESTED_COMMIT\nfix: c\nfeat: d\nEND_NESTED_COMMIT\n\nAcked-by: E")
+	got := each(pr.Footers, func(f prmeta.Trailer) string { return f.Key + "=" + f.Value })
+	check(t, "footers", got, []string{"BEGIN_NESTED_COMMIT=c\nd", "Acked-by=E"})
+}
+
 func TestOrigins(t *testing.T) {
 	const text = "T\n\nThis reverts commit\nABCDEF1, reversing\nchanges made to 1234567.\nThis reverts commit abcdef1.\n" +
 		"This reverts commit abc.\n> This reverts commit 7654321.\n\n(cherry picked from commit 1111111)\n(cherry picked from commit 2222222)"

@@ -55,6 +55,10 @@ type changes struct {
 	hasBang    bool // an entry has a "!"
 	overridden bool // a BEGIN_COMMIT_OVERRIDE block has replaced the list
 
+	// marked has each marked block with an entry, as PR.Footers shows it. Only so can a PR tell
+	// such an entry from a squash's scratch work.
+	marked []trailer
+
 	entries       []extent // the place of each entry in the body, even if an override replaces it
 	breaking      []extent // the place of each declaration of a breaking change, with its key
 	breakingTexts []string // the text of each of those, without its key
@@ -166,6 +170,8 @@ type changeReader struct {
 	footers    []string // the text of each BREAKING CHANGE footer
 	given      int      // how many of them have gone to the entries above the last
 	inOverride bool
+	block      trailer  // the marked block that is open, if it has a key
+	inBlock    []string // the descriptions of its entries
 
 	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
 	// whose own subjects are work in progress that nobody publishes.
@@ -188,7 +194,12 @@ func (cr *changeReader) readBody() {
 			belowEntry = cr.readEntry(i, belowEntry)
 			continue
 		}
-		switch cr.roles[i] |= roleMarker; {
+		cr.roles[i] |= roleMarker
+		cr.endBlock()
+		if marker == overrideBegin || marker == nestedBegin {
+			cr.block = trailer{extent: cr.lines[i].content().trim(cr.text), key: marker}
+		}
+		switch {
 		case marker == overrideBegin && !cr.overridden && !cr.isEmptyOverride(i):
 			cr.endEntry()
 			cr.list, cr.inOverride, cr.overridden = nil, true, true
@@ -197,9 +208,21 @@ func (cr *changeReader) readBody() {
 			override, cr.inOverride = slices.Clone(cr.list), false
 		}
 	}
-	if cr.endEntry(); cr.overridden && !cr.inOverride {
+	cr.endBlock()
+	cr.endEntry()
+	if cr.overridden && !cr.inOverride {
 		cr.list = override
 	}
+}
+
+// endBlock records the marked block that is open, if any.
+func (cr *changeReader) endBlock() {
+	if cr.block.key != "" && cr.inBlock != nil {
+		cr.block.value = strings.Join(cr.inBlock, "\n")
+		cr.marked = append(cr.marked, cr.block)
+	}
+	cr.block = trailer{}
+	cr.inBlock = nil
 }
 
 // isAuthorsLine reports whether line i is prose of the body that the author wrote.
@@ -230,6 +253,8 @@ func (cr *changeReader) readEntry(i, belowEntry int) int {
 	}
 	cr.add(c)
 	cr.entries = append(cr.entries, extent{l.inner, cr.lines[end-1].end})
+	cr.inBlock = append(cr.inBlock, c.Description)
+	cr.block.end = cr.lines[end-1].end
 	return end
 }
 

@@ -17,7 +17,9 @@ func publishedChanges(c *commit) (list []Conventional) {
 	inBlock := map[string]bool{}
 	for _, footer := range c.Footers {
 		if footer.Key == overrideBegin || footer.Key == nestedBegin {
-			inBlock[footer.Value] = true
+			for description := range strings.SplitSeq(footer.Value, "\n") {
+				inBlock[description] = true
+			}
 		}
 	}
 	for i, change := range c.Changes {

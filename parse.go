@@ -272,7 +272,10 @@ func (a *analysis) placeLists(pr *PR) {
 	toTrailer := func(t *trailer) Trailer {
 		return Trailer{Key: t.key, Value: t.value, Span: at.span(t.extent)}
 	}
-	pr.Trailers, pr.Footers = convert(a.trailers, toTrailer), convert(a.footers, toTrailer)
+	footers := slices.Concat(a.footers, a.changes.marked)
+	sortByStart(footers)
+	pr.Trailers = convert(a.trailers, toTrailer)
+	pr.Footers = convert(footers, toTrailer)
 	slices.SortStableFunc(a.problems, func(a, b problem) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.code, b.code))
 	})

@@ -123,7 +123,9 @@ type PR struct {
 	// Trailers holds the git trailers that end the message.
 	Trailers []Trailer `json:"trailers,omitempty"`
 	// Footers holds Trailers and the footers that git's rule leaves out: those above
-	// the last paragraph, and those like "Reviewed By: ann" and "NO_DOC=test fix".
+	// the last paragraph, and those like "Reviewed By: ann" and "NO_DOC=test fix". One of
+	// release-please's marked blocks is a footer too. Its key is "BEGIN_COMMIT_OVERRIDE" or
+	// "BEGIN_NESTED_COMMIT", and its value has the description of each of its entries on a line.
 	Footers []Trailer `json:"footers,omitempty"`
 
 	// The commit and its history.
