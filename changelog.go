@@ -244,7 +244,8 @@ func (l *lister) list(i int) {
 		return
 	}
 	// A backport may have the note that its origin lacks.
-	if own.mergeNote == NoteMissing && !(own.isCopy && l.isNoted[c.change]) {
+	repeatsNote := own.isCopy && l.isNoted[c.change]
+	if own.mergeNote == NoteMissing && !repeatsNote {
 		own.Notes = noteEntries(own.base, &c.ReleaseNote)
 	}
 	if own.Notes != nil {

@@ -227,7 +227,7 @@ func Example_linter() {
 		fmt.Println("add a release note, or write NONE in its block")
 	}
 	// Output:
-	// line 3: GitHub closes only #11; write "Fixes #11, fixes #12"
+	// line 3: GitHub closes only `#11`; write `Fixes #11, fixes #12`
 	// add a release note, or write NONE in its block
 }
 
@@ -441,8 +441,8 @@ func Example_templateChecker() {
 		fmt.Println(problem.Message)
 	}
 	// Output:
-	// the required section "Rollout" is missing; add a heading like "## Rollout" and fill it in
-	// the required section "Testing" is not filled in; fill it in
+	// the required section `Rollout` is missing; add a heading like `## Rollout` and fill it in
+	// the required section `Testing` is not filled in; fill it in
 }
 
 // A bot that keeps a list of links to the tickets that a pull request names.

@@ -134,8 +134,9 @@ func (m markedText) escape() string {
 		if l.kind == lineFence || l.kind == lineCode {
 			continue
 		}
-		isUnderline := l.continues && strings.Trim(l.content().of(m.written), "-= ") == ""
-		if l.kind != lineProse || isUnderline {
+		text := l.content().of(m.written)
+		isUnderline := l.continues && strings.Trim(text, "-= ") == ""
+		if l.kind == lineRule || isHashHeading(text) || isUnderline {
 			edits = append(edits, insertAt(l.inner, `\`))
 		}
 		edits = append(edits, m.inlineEscapes(l.content())...)

@@ -71,7 +71,10 @@ func (o *options) writeChangelog(r *gitRange, p prmeta.Parser, out *output) {
 func mostLackNotes(r *gitRange) bool {
 	pulls := map[int]bool{}
 	answers := 0
-	for pr := range r.messages() {
+	for _, pr := range r.commits {
+		if !r.has(pr) {
+			continue
+		}
 		if pr.Number != 0 {
 			pulls[pr.Number] = true
 		}

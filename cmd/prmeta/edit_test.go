@@ -103,8 +103,8 @@ func TestHookReadsAMessageGivenOnTheCommandLine(t *testing.T) {
 	t.Setenv("GIT_EDITOR", ":")
 	checkRuns(t, []runCase{
 		{name: "no editor ran", args: "-edit -check", stdin: "#12 does not fix #7\n", status: exitProblems,
-			stdout: "<stdin>:1: closes-unintended: GitHub will close #7, although the text does not claim to fix it; " +
-				`put no closing keyword before it, as in "See #7"` + "\n"},
+			stdout: "<stdin>:1: closes-unintended: GitHub will close `#7`, although the text does not claim to fix it; " +
+				"put no closing keyword before it, as in `See #7`\n"},
 		{name: "a script's editor ran", args: "-edit -check", stdin: "T\n\n# Hints\n#\n# On branch not fix #7\n"},
 	})
 }

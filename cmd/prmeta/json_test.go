@@ -221,7 +221,7 @@ func TestJSONCheckNamesThePullRequest(t *testing.T) {
 	checkRuns(t, []runCase{{
 		name: "by its number, or else its place",
 		args: "-json -check", stdin: `[{"number":7,"title":"Fixes#1"},{"body":"/kind"}]`, status: 1,
-		stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title of #7)` + "\n" +
+		stdout: "<stdin>:1: fixes-not-closed: GitHub will not close `#1`; write `Fixes #1` (in the title of #7)\n" +
 			"<stdin>:1" + noKind + " (in message 2)\n",
 	}})
 }

@@ -17,8 +17,8 @@ import (
 const (
 	banner   = "Automatic merge from submit-queue\n\n"
 	gitEntry = "commit abcdef1\nAuthor: A\n\n    T\n    \n    /kind\n"
-	noKind   = `: malformed-command: /kind has no argument, so bots will ignore or misread it; ` +
-		`write "/kind name" on a line of its own`
+	noKind   = ": malformed-command: `/kind` has no argument, so bots will ignore or misread it; " +
+		"write `/kind name` on a line of its own"
 )
 
 // A runCase is one run of the command, and what it should give.
@@ -75,7 +75,7 @@ func TestRun(t *testing.T) {
 		{name: "no template", args: "-template none.md", status: 2, stderr: "none.md"},
 		{
 			name: "trackers", args: "-title= -trackers OPS,A", stdin: "a-1",
-			stdout: `{"description":"a-1","what":"a-1",` +
+			stdout: `{"description":"a-1",` +
 				`"tickets":[{"key":"A-1","span":{"start":0,"end":3,"line":1}}]}` + "\n",
 		},
 		{name: "comment", args: "-title= -author ada", stdin: "/cc",
@@ -97,7 +97,7 @@ func TestRun(t *testing.T) {
 		},
 		{
 			name: "problem in the title", args: "-check -title Fixes#1", status: 1,
-			stdout: `<stdin>:1: fixes-not-closed: GitHub will not close #1; write "Fixes #1" (in the title)` + "\n",
+			stdout: "<stdin>:1: fixes-not-closed: GitHub will not close `#1`; write `Fixes #1` (in the title)\n",
 		},
 		{name: "an error outranks a problem", args: "-check", stdin: huge + "\n" + banner + "/kind",
 			status: 2, stdout: "<stdin>:3" + noKind + " (in message 2)\n", stderr: "too large"},
