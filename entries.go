@@ -72,11 +72,12 @@ func revertChange(own Conventional, title revertTitle) Conventional {
 	return Conventional{Type: "revert", Description: title.inner} // `chore: revert "feat: a"`
 }
 
-// newEntry returns the entry for a change. Base has the commit and its pull request.
-func (h *history) newEntry(base Entry, change Conventional) Entry {
-	e := base
-	e.Type, e.Scope = change.Type, change.Scope
-	e.Breaking, e.BreakingText = change.Breaking, change.BreakingText
+// newEntry returns the entry for a change. It is given one that has the commit and its pull request.
+func (h *history) newEntry(e Entry, change Conventional) Entry {
+	e.Type = change.Type
+	e.Scope = change.Scope
+	e.Breaking = change.Breaking
+	e.BreakingText = change.BreakingText
 
 	text := withoutToolMarks(change.Description)
 	// The number that ends a reverted title is the old pull request's.
@@ -122,7 +123,8 @@ func noteEntries(base Entry, note *ReleaseNote) (list []Entry) {
 		}
 		rest = after
 		e := base
-		e.Type, e.Text = b.Type, b.Text
+		e.Type = b.Type
+		e.Text = b.Text
 		e.Breaking = note.ActionRequired && (actionTypes.has(b.Type) || requiresAction(b.Text))
 		list = append(list, e)
 	}

@@ -755,13 +755,7 @@ func withoutColour(s string) string {
 	if strings.IndexByte(s, escape) < 0 {
 		return s
 	}
-	var b strings.Builder
-	for {
-		before, code, found := strings.Cut(s, "\x1b[")
-		b.WriteString(before)
-		if !found {
-			return b.String()
-		}
-		s = strings.TrimPrefix(strings.TrimLeft(code, "0123456789;:"), "m")
-	}
+	return colourCode().ReplaceAllString(s, "")
 }
+
+var colourCode = lazyRegexp("\x1b\\[[0-9;:]*m?")

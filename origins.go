@@ -3,6 +3,7 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -25,7 +26,9 @@ var (
 	// pickLines open the line that names a commit's origin: git's own, and a backport's.
 	pickLines = words(pickPrefix, "(backported from commit")
 	// quotedPulls are how the buttons of Gitee and Bitbucket quote a pull request.
-	quotedPulls = newPatterns("Pull Request !{n} : {title...}", "{title...} (pull request #{n})")
+	quotedPulls = sync.OnceValue(func() patterns {
+		return newPatterns("Pull Request !{n} : {title...}", "{title...} (pull request #{n})")
+	})
 )
 
 // origins are the commits that a message reverts or was picked from.
@@ -181,10 +184,13 @@ func asGitsRevert(pr *PR) *PR {
 	}
 	subject := firstLine(oldMessage)
 	return &PR{
-		Title:       `Revert "` + subject + `"`,
-		Description: "Reverts " + hash,
-		Changes:     []Conventional{{Type: "revert", Description: subject}},
-		Number:      pr.Number, Merge: pr.Merge, Commit: pr.Commit, CommitParents: pr.CommitParents,
+		Title:         `Revert "` + subject + `"`,
+		Description:   "Reverts " + hash,
+		Changes:       []Conventional{{Type: "revert", Description: subject}},
+		Number:        pr.Number,
+		Merge:         pr.Merge,
+		Commit:        pr.Commit,
+		CommitParents: pr.CommitParents,
 	}
 }
 
@@ -252,7 +258,7 @@ func quotedRefs(pr *PR) []Ref {
 	}
 	_, rest := cutRevertWord(pr.Title)
 	quoted := strings.Trim(rest, ` "'`)
-	f, _ := quotedPulls.match(quoted, extent{0, len(quoted)})
+	f, _ := quotedPulls().match(quoted, extent{0, len(quoted)})
 	if pr.Merge != nil && f.number == 0 {
 		_, name, _ := strings.Cut(pr.Merge.Source, "/revert-")
 		number, _, _ := strings.Cut(name, "-")

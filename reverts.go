@@ -326,16 +326,18 @@ func (r *reverter) flip(f flip, withCopies bool) {
 // cancelEmptiedMerges cancels each merge whose whole branch is gone, and each that only repeats
 // the entries of commits that are gone.
 func (h *history) cancelEmptiedMerges() {
-	// These hold the newest commit so far, merges aside, that is left, that is gone, and that is
-	// gone and had a given entry. The branch of a merge has one if that is not before its start.
-	lastLeft, lastGone := noCommit, noCommit
+	// A branch is the run of commits before its merge. So it has a commit that is left, for one,
+	// exactly if the newest such commit is not before the branch's start.
+	lastLeft := noCommit
+	lastGone := noCommit
 	goneEntries := newestByKey{}
 	for i := range h.commits {
 		switch c := &h.commits[i]; {
 		case isMerge(c.PR):
 			isOwn := func(e Conventional) bool { return !goneEntries.hasSince(e, c.branch) }
 			saysMore := c.ReleaseNote.Status == NotePresent || slices.ContainsFunc(c.Changes, isOwn)
-			if lastGone >= c.branch && (lastLeft < c.branch || c.Changes != nil && !saysMore) {
+			onlyRepeats := c.Changes != nil && !saysMore
+			if lastGone >= c.branch && (lastLeft < c.branch || onlyRepeats) {
 				c.cancelled = true
 			}
 		case c.isGone():

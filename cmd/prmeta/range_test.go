@@ -161,6 +161,37 @@ func TestRangeLeavesOutBackports(t *testing.T) {
 	checkRuns(t, []runCase{{name: "each kind", args: "-changelog -range release..main", stdout: want}})
 }
 
+func TestRangeAfterTheReleaseIsMergedBack(t *testing.T) {
+	c := newClone(t)
+	c.git("branch", "release")
+	picked := c.commit("a", "fix: picked (#1)")
+	copied := c.commit("b", "fix: copied (#2)")
+	c.git("checkout", "-q", "-b", "topic")
+	c.commit("c", "fix: in a picked merge")
+	c.git("checkout", "-q", "main")
+	c.git("merge", "-q", "--no-ff", "-m", "Merge pull request #3 from ann/topic\n\nfix: all\n\nRelease note: All.", "topic")
+	c.commit("d", "fix: new (#4)")
+	c.git("checkout", "-q", "release")
+	c.git("commit", "-q", "--allow-empty", "-m", "Prepare the release")
+	c.git("cherry-pick", "-x", picked)
+	c.git("cherry-pick", copied)
+	c.git("cherry-pick", "-x", "-m", "1", "main^")
+	c.git("checkout", "-q", "main")
+	c.git("merge", "-q", "--no-edit", "release")
+	checkRuns(t, []runCase{
+		{name: "changes", args: "-changelog -range release..main", stdout: fixes("new (#4)")},
+		{name: "notes", args: "-notes -range release..main", stderr: "no release notes"},
+	})
+}
+
+func TestPathIsFromTheCurrentFolder(t *testing.T) {
+	c := newClone(t)
+	c.commit("web/a", "fix: a (#1)")
+	c.commit("api/b", "fix: b (#2)")
+	t.Chdir("web")
+	checkRuns(t, []runCase{{name: "a dot", args: "-changelog -range HEAD -path .", stdout: fixes("a (#1)")}})
+}
+
 func TestRangeKnowsRebasedReverts(t *testing.T) {
 	c := newClone(t)
 	old := c.commit("a", "fix: a")
