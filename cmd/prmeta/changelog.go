@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"iter"
-	"os"
-	"runtime/debug"
 
 	"github.com/org/prmeta"
 )
@@ -28,18 +26,8 @@ func (o *options) collect(file string, messages iter.Seq2[*prmeta.PR, error], ou
 				out.fail(file, errors.New(p.Message))
 			}
 		}
-		o.collected.commits = appendCommit(o.collected.commits, pr)
+		o.collected.commits = append(o.collected.commits, pr)
 	}
-}
-
-// appendCommit is append for a list that holds a whole log. Once that is long, the collector gets
-// a lower setting, as with gcPercent the process would take five times the list's memory.
-func appendCommit(commits []*prmeta.PR, pr *prmeta.PR) []*prmeta.PR {
-	const longLog, tightPercent = 100_000, 50
-	if len(commits) == longLog && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(tightPercent)
-	}
-	return append(commits, pr)
 }
 
 // writeChangelog writes the changelog or the notes of r.

@@ -66,7 +66,7 @@ func gitLog(p prmeta.Parser, args ...string) (commits []*prmeta.PR, err error) {
 		return nil, err
 	}
 	for pr, parseErr := range p.ParseLog(log) {
-		commits = appendCommit(commits, pr)
+		commits = append(commits, pr)
 		err = errors.Join(err, parseErr)
 	}
 	return commits, errors.Join(err, gitError(cmd, cmd.Wait()))

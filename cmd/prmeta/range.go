@@ -25,8 +25,7 @@ type gitRange struct {
 	base, tip string // the hashes of A and B; base is "" for all of B's history
 	commits   []*prmeta.PR
 
-	// These are by hash.
-	marks    map[string]byte // what "git rev-list --cherry-mark A...B" prints, if the two have diverged
+	// These are sets of hashes.
 	released map[string]bool // the commits of which A has a copy
 	inPath   map[string]bool // the commits that touch -path; nil without that flag
 }

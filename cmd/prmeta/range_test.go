@@ -184,6 +184,22 @@ func TestRangeAfterTheReleaseIsMergedBack(t *testing.T) {
 	})
 }
 
+func TestRangeWithAPickThatIsRevertedBeforeItsOriginIsMerged(t *testing.T) {
+	c := newClone(t)
+	c.git("branch", "release")
+	c.git("checkout", "-q", "-b", "topic")
+	origin := c.commit("a", "fix: a")
+	c.git("checkout", "-q", "main")
+	c.commit("b", "fix: b (#2)")
+	c.git("cherry-pick", "-x", origin)
+	c.git("revert", "--no-edit", "HEAD")
+	c.git("merge", "-q", "--no-ff", "-m", "Merge pull request #1 from ann/topic\n\nfix: a", "topic")
+	c.git("checkout", "-q", "release")
+	c.git("commit", "-q", "--allow-empty", "-m", "Prepare the release")
+	c.git("cherry-pick", origin)
+	checkRuns(t, []runCase{{name: "both have it", args: "-changelog -range release..main", stdout: fixes("b (#2)")}})
+}
+
 func TestPathIsFromTheCurrentFolder(t *testing.T) {
 	c := newClone(t)
 	c.commit("web/a", "fix: a (#1)")

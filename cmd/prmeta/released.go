@@ -11,70 +11,96 @@ import (
 
 // This file finds the commits of A..B that A has released already, as cherry-picks or backports.
 
+// A matcher finds the commits of a range that a backport is a copy of.
+type matcher struct {
+	*gitRange
+	// marks has the commits that only A or only B has, if the two have diverged. Git marks one
+	// with "=" if the other side has its patch.
+	marks   map[string]byte
+	patches map[string]string // the ID of a commit's patch, by its hash
+	// byName has the commits of the range by hash, by origin, by patch, by number and by subject.
+	byName  map[string][]*prmeta.PR
+	inForce map[*prmeta.PR]bool // those that B has not reverted
+}
+
 // findReleased fills in r.released.
 func (r *gitRange) findReleased(p prmeta.Parser) error {
 	backports, err := r.possibleBackports(p)
 	if err != nil || backports == nil {
 		return err
 	}
-	// Git marks the commits that only one side has: "=" if the other has their patch, or else "+".
-	r.marks = map[string]byte{}
+	m := matcher{r, map[string]byte{}, map[string]string{}, map[string][]*prmeta.PR{}, map[*prmeta.PR]bool{}}
 	if !isAncestor(r.base, r.tip) {
 		for line := range strings.FieldsSeq(askGit("rev-list", "--cherry-mark", r.span("..."), "--")) {
-			r.marks[line[1:]] = line[0]
+			m.marks[line[1:]] = line[0]
 		}
 	}
-	patches, err := r.patchIDs(backports)
-	if err != nil {
+	if err := m.findPatches(backports); err != nil {
 		return err
 	}
-	byName := map[string][]*prmeta.PR{}
-	for _, pr := range slices.Backward(r.commits) {
-		names := commitNames(pr)
-		if strings.HasPrefix(pr.Description, "* ") { // a squash, of whose commits only one may be a pick
-			names = names[:1]
-		}
-		if pr.Number != 0 {
-			names = append(names, fmt.Sprint(pr.Number), subject(pr))
-		}
-		// Of two commits with one patch, the later has brought the change back after a revert.
-		if patch := patches[pr.Commit]; patch != "" {
-			if byName[patch] == nil || isAncestor(pr.Commit, byName[patch][0].Commit) {
-				byName[patch] = []*prmeta.PR{pr}
-			}
-		}
-		for _, name := range names {
-			byName[name] = append(byName[name], pr)
-		}
+	for _, pr := range r.commits {
+		m.index(pr)
+	}
+	for _, pr := range prmeta.DropReverted(r.commits) {
+		m.inForce[pr] = true
 	}
 	for _, backport := range backports {
-		// The surest evidence comes first, and the first that finds anything decides.
-		evidence := [][]string{commitNames(backport), {patches[backport.Commit]}, pullNames(backport, p)}
-		for _, names := range evidence {
-			if r.release(backport, names, byName) {
-				break
-			}
-		}
+		m.release(backport, p)
 	}
 	return nil
 }
 
-// release marks the commits with any of those names, and their cherry-picks, as released by
-// backport. It reports whether there were any.
-func (r *gitRange) release(backport *prmeta.PR, names []string, byName map[string][]*prmeta.PR) (found bool) {
+func (m *matcher) index(pr *prmeta.PR) {
+	names := commitNames(pr)
+	if strings.HasPrefix(pr.Description, "* ") { // a squash, of whose commits only one may be a pick
+		names = names[:1]
+	}
+	if pr.Number != 0 {
+		names = append(names, fmt.Sprint(pr.Number), subject(pr))
+	}
 	for _, name := range names {
-		for _, pr := range byName[name] {
-			found = true
-			// If pr comes after the backport, it makes the change anew, as after a revert.
-			if r.marks[backport.Commit] == 0 && isAncestor(backport.Commit, pr.Commit) {
-				continue
-			}
-			for _, same := range byName[pr.Commit] {
-				r.released[same.Commit] = true
+		m.byName[name] = append(m.byName[name], pr)
+	}
+	// Of two commits with one patch, the later has brought the change back after a revert.
+	if patch := m.patches[pr.Commit]; patch != "" {
+		if m.byName[patch] == nil || isAncestor(pr.Commit, m.byName[patch][0].Commit) {
+			m.byName[patch] = []*prmeta.PR{pr}
+		}
+	}
+}
+
+// find returns the commits that have any of those names.
+func (m *matcher) find(names ...string) (found []*prmeta.PR) {
+	for _, name := range names {
+		found = append(found, m.byName[name]...)
+	}
+	return found
+}
+
+// release marks the commits of which backport is a copy. The surest evidence comes first, and the
+// first that finds anything decides.
+func (m *matcher) release(backport *prmeta.PR, p prmeta.Parser) {
+	origins := m.find(commitNames(backport)...)
+	if origins == nil {
+		origins = m.find(m.patches[backport.Commit])
+	}
+	if origins == nil {
+		origins = m.find(pullNames(backport, p)...)
+	}
+	for _, origin := range origins {
+		// If it comes after the backport, it makes the change anew, as after a revert.
+		if m.marks[backport.Commit] == 0 && isAncestor(backport.Commit, origin.Commit) {
+			continue
+		}
+		// If B still has the change, a reverted pick of it is left to cancel with its revert.
+		copies := m.find(commitNames(origin)...)
+		isKept := slices.ContainsFunc(copies, func(pr *prmeta.PR) bool { return m.inForce[pr] })
+		for _, pr := range copies {
+			if m.inForce[pr] || !isKept {
+				m.released[pr.Commit] = true
 			}
 		}
 	}
-	return found
 }
 
 // possibleBackports returns the commits in force in A that some commit of the range lacks. They
@@ -101,13 +127,12 @@ func (r *gitRange) possibleBackports(p prmeta.Parser) ([]*prmeta.PR, error) {
 	return prmeta.DropReverted(commits), nil
 }
 
-// patchIDs returns the IDs of the patches, by hash, of the commits and backports that may have one
-// in common. To make every patch would take far longer than all the rest. So it takes the pairs
-// that git marks, which it does only on branches that have not been merged, and those that share
-// a title.
-func (r *gitRange) patchIDs(backports []*prmeta.PR) (map[string]string, error) {
+// findPatches fills in m.patches for the commits and backports that may have one in common: those
+// that git has marked, and those that share a title. To make every patch would take far longer
+// than all the rest.
+func (m *matcher) findPatches(backports []*prmeta.PR) error {
 	var hashes []string
-	for hash, mark := range r.marks {
+	for hash, mark := range m.marks {
 		if mark == '=' {
 			hashes = append(hashes, hash)
 		}
@@ -116,7 +141,7 @@ func (r *gitRange) patchIDs(backports []*prmeta.PR) (map[string]string, error) {
 	for _, pr := range backports {
 		byTitle[pr.Title] = append(byTitle[pr.Title], pr.Commit)
 	}
-	for _, pr := range r.commits {
+	for _, pr := range m.commits {
 		if alike, ok := byTitle[pr.Title]; ok {
 			hashes = append(hashes, pr.Commit)
 			hashes = append(hashes, alike...)
@@ -126,14 +151,13 @@ func (r *gitRange) patchIDs(backports []*prmeta.PR) (map[string]string, error) {
 	list := strings.Join(hashes, "\n") + "\n"
 	patches, err := git(list, "diff-tree", "--stdin", "--patch", "--full-index", "--unified=0")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	lines, err := git(patches+"\n", "patch-id", "--stable")
-	ids := map[string]string{}
 	for pair := range slices.Chunk(strings.Fields(lines), 2) { // "ID HASH"
-		ids[pair[1]] = pair[0]
+		m.patches[pair[1]] = pair[0]
 	}
-	return ids, err
+	return err
 }
 
 // commitNames returns the hash of pr, and those that "git cherry-pick -x" has recorded in it.
