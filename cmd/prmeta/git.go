@@ -47,12 +47,6 @@ func askGit(args ...string) string {
 	return answer
 }
 
-// isAncestor reports whether the commit newer has older in its history.
-func isAncestor(older, newer string) bool {
-	_, err := git("", "merge-base", "--is-ancestor", older, newer)
-	return err == nil
-}
-
 // gitLog parses a log while git writes it. It overrides the user's settings that would change
 // what the log has.
 func gitLog(p prmeta.Parser, args ...string) (commits []*prmeta.PR, err error) {

@@ -159,7 +159,16 @@ func (r *gitRange) forgetRebasedHashes() {
 	}
 	for _, pr := range r.commits {
 		pr.RevertedCommits = slices.DeleteFunc(pr.RevertedCommits, func(hash string) bool {
-			return !inRange[hash[:short]] && (r.base == "" || !isAncestor(hash, r.base))
+			return !inRange[hash[:short]] && !r.baseHas(hash)
 		})
 	}
+}
+
+// baseHas reports whether that commit is in A's history.
+func (r *gitRange) baseHas(hash string) bool {
+	if r.base == "" {
+		return false
+	}
+	_, err := git("", "merge-base", "--is-ancestor", hash, r.base)
+	return err == nil
 }

@@ -14,10 +14,8 @@ import (
 // A matcher finds the commits of a range that a backport is a copy of.
 type matcher struct {
 	*gitRange
-	// marks has the commits that only A or only B has, if the two have diverged. Git marks one
-	// with "=" if the other side has its patch.
-	marks   map[string]byte
-	patches map[string]string // the ID of a commit's patch, by its hash
+	parents map[string][]string // of the commits of the range, and of those that may be backports
+	patches map[string]string   // the ID of a commit's patch, by its hash
 	// byName has the commits of the range by hash, by origin, by patch, by number and by subject.
 	byName  map[string][]*prmeta.PR
 	inForce map[*prmeta.PR]bool // those that B has not reverted
@@ -25,16 +23,15 @@ type matcher struct {
 
 // findReleased fills in r.released.
 func (r *gitRange) findReleased(p prmeta.Parser) error {
-	backports, err := r.possibleBackports(p)
-	if err != nil || backports == nil {
+	inBase, err := r.possibleBackports(p)
+	if err != nil || inBase == nil {
 		return err
 	}
-	m := matcher{r, map[string]byte{}, map[string]string{}, map[string][]*prmeta.PR{}, map[*prmeta.PR]bool{}}
-	if !isAncestor(r.base, r.tip) {
-		for line := range strings.FieldsSeq(askGit("rev-list", "--cherry-mark", r.span("..."), "--")) {
-			m.marks[line[1:]] = line[0]
-		}
+	m := matcher{r, map[string][]string{}, map[string]string{}, map[string][]*prmeta.PR{}, map[*prmeta.PR]bool{}}
+	for _, pr := range slices.Concat(r.commits, inBase) {
+		m.parents[pr.Commit] = pr.CommitParents
 	}
+	backports := prmeta.DropReverted(inBase)
 	if err := m.findPatches(backports); err != nil {
 		return err
 	}
@@ -63,10 +60,22 @@ func (m *matcher) index(pr *prmeta.PR) {
 	}
 	// Of two commits with one patch, the later has brought the change back after a revert.
 	if patch := m.patches[pr.Commit]; patch != "" {
-		if m.byName[patch] == nil || isAncestor(pr.Commit, m.byName[patch][0].Commit) {
+		if m.byName[patch] == nil || m.descends(m.byName[patch][0].Commit, pr.Commit) {
 			m.byName[patch] = []*prmeta.PR{pr}
 		}
 	}
+}
+
+// descends reports whether the commit newer has older in its history. To ask git each time would be slow.
+func (m *matcher) descends(newer, older string) bool {
+	seen := map[string]bool{}
+	for queue := []string{newer}; len(queue) > 0; queue = queue[1:] {
+		if !seen[queue[0]] {
+			seen[queue[0]] = true
+			queue = append(queue, m.parents[queue[0]]...)
+		}
+	}
+	return seen[older]
 }
 
 // find returns the commits that have any of those names.
@@ -89,7 +98,7 @@ func (m *matcher) release(backport *prmeta.PR, p prmeta.Parser) {
 	}
 	for _, origin := range origins {
 		// If it comes after the backport, it makes the change anew, as after a revert.
-		if m.marks[backport.Commit] == 0 && isAncestor(backport.Commit, origin.Commit) {
+		if m.descends(origin.Commit, backport.Commit) {
 			continue
 		}
 		// If B still has the change, a reverted pick of it is left to cancel with its revert.
@@ -103,7 +112,7 @@ func (m *matcher) release(backport *prmeta.PR, p prmeta.Parser) {
 	}
 }
 
-// possibleBackports returns the commits in force in A that some commit of the range lacks. They
+// possibleBackports returns the commits of A that some commit of the range lacks. They
 // are not only those that B lacks, since a release branch may have been merged back.
 func (r *gitRange) possibleBackports(p prmeta.Parser) ([]*prmeta.PR, error) {
 	if r.base == "" {
@@ -120,26 +129,32 @@ func (r *gitRange) possibleBackports(p prmeta.Parser) ([]*prmeta.PR, error) {
 	}
 	// Every commit of the range has the fork in its history. There is none in unrelated histories.
 	fork := askGit(slices.AppendSeq([]string{"merge-base", "--octopus", r.base}, maps.Keys(isOutside))...)
-	commits, err := gitLog(p, append([]string{logFormat}, strings.Fields(r.base+" --not "+fork+" --")...)...)
-	if err != nil {
-		return nil, err
-	}
-	return prmeta.DropReverted(commits), nil
+	return gitLog(p, append([]string{logFormat}, strings.Fields(r.base+" --not "+fork+" --")...)...)
 }
 
-// findPatches fills in m.patches for the commits and backports that may have one in common: those
-// that git has marked, and those that share a title. To make every patch would take far longer
-// than all the rest.
+// findPatches fills in m.patches for the commits and backports that may have one in common. To
+// make every patch would take far longer than all the rest. Git compares the commits that only A
+// or only B has. Any other backport is compared with the commits that share its title.
 func (m *matcher) findPatches(backports []*prmeta.PR) error {
 	var hashes []string
-	for hash, mark := range m.marks {
-		if mark == '=' {
-			hashes = append(hashes, hash)
+	isCompared := map[string]bool{}
+	if !m.descends(m.tip, m.base) {
+		marked, err := git("", "rev-list", "--cherry-mark", m.span("..."), "--")
+		if err != nil {
+			return err
+		}
+		for line := range strings.FieldsSeq(marked) { // "=HASH" if the other side has its patch
+			isCompared[line[1:]] = true
+			if line[0] == '=' {
+				hashes = append(hashes, line[1:])
+			}
 		}
 	}
 	byTitle := map[string][]string{}
 	for _, pr := range backports {
-		byTitle[pr.Title] = append(byTitle[pr.Title], pr.Commit)
+		if !isCompared[pr.Commit] {
+			byTitle[pr.Title] = append(byTitle[pr.Title], pr.Commit)
+		}
 	}
 	for _, pr := range m.commits {
 		if alike, ok := byTitle[pr.Title]; ok {
