@@ -283,12 +283,15 @@ func (l *lister) listChanges(i int, changes []Conventional, optsOut bool) {
 	l.count(changes, i)
 	for n, change := range changes {
 		l.hasEntry[own.base.Number] = true
-		// A merge that only adds a "!" to a commit's entry takes that entry's place.
-		key := entryKey(change)
-		if older, ok := l.listed[key]; ok && c.branch <= older.commit && older.commit < i {
-			older.Text = ""
+		// Of two entries that say the same, the later takes the place of the earlier. A merge may
+		// add a "!" to a commit's entry, and a squash's body may repeat its title above a footer.
+		e, key := &own.Changes[n], entryKey(change)
+		if earlier, ok := l.listed[key]; ok && earlier.commit >= c.branch {
+			e.Breaking = e.Breaking || earlier.Breaking
+			e.BreakingText = cmp.Or(e.BreakingText, earlier.BreakingText)
+			earlier.Text = "" // NewChangelog drops it
 		}
-		l.listed[key] = placedEntry{&own.Changes[n], i}
+		l.listed[key] = placedEntry{e, i}
 	}
 }
 

@@ -37,25 +37,6 @@ func publishedChanges(c *commit) (list []Conventional) {
 			list = append(list, change)
 		}
 	}
-	return withoutRepeats(list)
-}
-
-// withoutRepeats returns each change once. A squash's body may say its title again, above the
-// BREAKING CHANGE footer.
-func withoutRepeats(changes []Conventional) (list []Conventional) {
-	if len(changes) < 2 {
-		return changes
-	}
-	places := map[string]int{}
-	for _, change := range changes {
-		key := entryKey(change)
-		if i, isRepeat := places[key]; !isRepeat {
-			places[key] = len(list)
-			list = append(list, change)
-		} else if change.Breaking && list[i].BreakingText == "" {
-			list[i] = change
-		}
-	}
 	return list
 }
 
