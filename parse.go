@@ -196,7 +196,7 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.merge = readMerge(r, merged)                               // merge.go
 	a.trailers = readTrailers(r, a.merge.number)                 // trailers.go
 	a.footers = readFooters(r, a.trailers)                       // trailers.go
-	a.origins = readOrigins(r, &a.title)                         // reverts.go
+	a.origins = readOrigins(r, &a.title)                         // origins.go
 	a.commands = readCommands(r, &a.commands)                    // commands.go
 	a.outline = appendHeadings(a.outline[:0], r, &a.title)       // headings.go, languages.go
 	a.notes = readNotes(r, a.outline, &a.commands, a.notes.list) // notes.go, notes_plain.go
