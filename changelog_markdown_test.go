@@ -63,6 +63,7 @@ func TestTitleIsPlainText(t *testing.T) {
 		"read `Option<T>`/`a_*` as <b> & &lt;": "read `Option<T>`/`a_*` as &lt;b> & \\&lt;",
 		"bump @babel/core for a@b.io":          "bump `@babel/core` for a@b.io",
 		"see <https://a.io/_b_>, [c](d) ~e~ `": "see <https://a.io/_b_>, [c]\\(d) \\~e\\~ \\`",
+		"see www.a.io/_b_c":                    "see www.a.io/_b_c",
 		"1. first":                             `1\. first`,
 		"# one":                                `\# one`,
 		"[x] done":                             `\[x] done`,

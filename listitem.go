@@ -64,7 +64,8 @@ func escapeTitle(title string) string {
 	var b strings.Builder
 	inURL := false // where a backslash would show
 	for i := range len(title) {
-		inURL = opensWebURL(title[i:]) || inURL && !isAnyAt(" <>`", title, i)
+		opensURL := opensWebURL(title[i:]) || strings.HasPrefix(title[i:], "www.")
+		inURL = opensURL || inURL && !isAnyAt(" <>`", title, i)
 		if !inURL && isInlineMark(title, i) && !overlaps(scanner.found, extent{i, i + 1}) {
 			b.WriteByte('\\')
 		}
