@@ -200,6 +200,17 @@ func TestRangeWithAPickThatIsRevertedBeforeItsOriginIsMerged(t *testing.T) {
 	checkRuns(t, []runCase{{name: "both have it", args: "-changelog -range release..main", stdout: fixes("b (#2)")}})
 }
 
+func TestRangeWithABackportThatIsRevertedByNumber(t *testing.T) {
+	c := newClone(t)
+	c.git("branch", "release")
+	c.commit("a", "fix: a (#1)")
+	c.git("checkout", "-q", "release")
+	c.commit("a", "fix: a (#1) (#2)")
+	c.commit("a", "revert: it broke (#3)\n\nReverts acme/web#2")
+	checkRuns(t, []runCase{{name: "the release lacks it", args: "-changelog -repo acme/web -range release..main",
+		stdout: fixes("a (#1)")}})
+}
+
 func TestPathIsFromTheCurrentFolder(t *testing.T) {
 	c := newClone(t)
 	c.commit("web/a", "fix: a (#1)")

@@ -18,7 +18,7 @@ type matcher struct {
 	patches map[string]string   // the ID of a commit's patch, by its hash
 	// byName has the commits of the range by hash, by origin, by patch, by number and by subject.
 	byName  map[string][]*prmeta.PR
-	inForce map[*prmeta.PR]bool // those that B has not reverted
+	inForce map[string]bool // the hashes of those that B has not reverted
 }
 
 // findReleased fills in r.released.
@@ -27,19 +27,19 @@ func (r *gitRange) findReleased(p prmeta.Parser) error {
 	if err != nil || inBase == nil {
 		return err
 	}
-	m := matcher{r, map[string][]string{}, map[string]string{}, map[string][]*prmeta.PR{}, map[*prmeta.PR]bool{}}
+	m := matcher{r, map[string][]string{}, map[string]string{}, map[string][]*prmeta.PR{}, map[string]bool{}}
 	for _, pr := range slices.Concat(r.commits, inBase) {
 		m.parents[pr.Commit] = pr.CommitParents
 	}
-	backports := prmeta.DropReverted(inBase)
+	backports := dropReverted(inBase, p.Repo)
 	if err := m.findPatches(backports); err != nil {
 		return err
 	}
 	for _, pr := range r.commits {
 		m.index(pr)
 	}
-	for _, pr := range prmeta.DropReverted(r.commits) {
-		m.inForce[pr] = true
+	for _, pr := range dropReverted(r.commits, p.Repo) {
+		m.inForce[pr.Commit] = true
 	}
 	for _, backport := range backports {
 		m.release(backport, p)
@@ -47,6 +47,19 @@ func (r *gitRange) findReleased(p prmeta.Parser) error {
 	return nil
 }
 
+// dropReverted returns copies of the commits that [prmeta.DropReverted] leaves. That does not know
+// the home repository, so the copies have "Reverts #8" for "Reverts acme/web#8".
+func dropReverted(commits []*prmeta.PR, repo string) []*prmeta.PR {
+	var copies []*prmeta.PR
+	for _, pr := range commits {
+		atHome := *pr
+		atHome.Description = strings.ReplaceAll(pr.Description, " "+repo+"#", " #")
+		copies = append(copies, &atHome)
+	}
+	return prmeta.DropReverted(copies)
+}
+
+// index adds a commit of the range to m.byName.
 func (m *matcher) index(pr *prmeta.PR) {
 	names := commitNames(pr)
 	if strings.HasPrefix(pr.Description, "* ") { // a squash, of whose commits only one may be a pick
@@ -103,9 +116,9 @@ func (m *matcher) release(backport *prmeta.PR, p prmeta.Parser) {
 		}
 		// If B still has the change, a reverted pick of it is left to cancel with its revert.
 		copies := m.find(commitNames(origin)...)
-		isKept := slices.ContainsFunc(copies, func(pr *prmeta.PR) bool { return m.inForce[pr] })
+		isKept := slices.ContainsFunc(copies, func(pr *prmeta.PR) bool { return m.inForce[pr.Commit] })
 		for _, pr := range copies {
-			if m.inForce[pr] || !isKept {
+			if m.inForce[pr.Commit] || !isKept {
 				m.released[pr.Commit] = true
 			}
 		}
