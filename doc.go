@@ -24,7 +24,8 @@
 //   - [Parse] for one text that may be either a merge message or a body.
 //   - [Mask] to search a body for a bot's own syntax.
 //
-// For a release, [NewChangelog] lists what a range of commits really changed.
+// For a release, [NewChangelog] lists what a range of commits really changed, and
+// [Changelog.ChangesMarkdown] and [Changelog.NotesMarkdown] write that for a release page.
 //
 // To write:
 //
@@ -36,8 +37,8 @@
 //   - [Defuse] to post a stranger's text so that it does nothing.
 //
 // A [Parser] knows the project: its repository, forge, template, required sections, headings
-// and trackers. It has seven of these functions as methods: Parse, ParsePR, ParseCommit,
-// ParseLog, SetReleaseNote, AddFixes and SquashMessage.
+// and trackers. It has eight of these functions as methods: Parse, ParsePR, ParseCommit,
+// ParseLog, NewChangelog, SetReleaseNote, AddFixes and SquashMessage.
 //
 // # Look-alikes
 //
