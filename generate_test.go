@@ -250,6 +250,8 @@ var onceFailed = []string{
 	"a\n\n**Commit message**\n<code>b\n",
 	"@ann`make test`",
 	"~~~a\tb",
+	"># Why ?",
+	"(optional ~)b~",
 	"<a\"\n```\">b",
 	"Merge pull request #1 from a/b\n\nT\n<?\n\nK: ?>",
 	"~~~\u00a0 b",

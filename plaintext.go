@@ -165,7 +165,9 @@ func (w *plainWriter) writeHeading(i int, h *label) {
 	if text == "" || !w.hasProse && hasAllWords(w.title.text, text) {
 		return
 	}
-	text = cmp.Or(labelForQuestion(h, text), text)
+	if !l.quoted {
+		text = cmp.Or(labelForQuestion(h, text), text)
+	}
 	endsInWord := strings.TrimRightFunc(text, isPunctuation) == strings.TrimRight(text, ")`")
 	if label := text + ":"; endsInWord && !mayAct(label) && !onlyNames(label) {
 		text = label

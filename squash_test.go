@@ -391,7 +391,7 @@ var (
 	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
 	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
 	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
-		`^[ #*_]*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\))`)
+		`^[ #*_]*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\).*)`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
