@@ -197,7 +197,7 @@ func proseOrNothing(text string) string {
 // holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
 func holdsProse(text string) bool {
 	for line := range strings.Lines(text) {
-		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !isWhole(looseNones, line) {
+		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !saysOnly(line, looseNones) {
 			return true
 		}
 	}

@@ -219,7 +219,7 @@ func (j *judge) introducesBoxes(b *proseBlock, text string, at placing) bool {
 	case at.asHint, asksSomething(text), boxWords.occursIn(text), endsInColon(text):
 		return true
 	}
-	return !isSentence(text) && !endsSentence(text, len(text)) // a label, like "For new flags"
+	return hasAtMostWords(text, wordsInName) && !endsSentence(text, len(text)) // a label, like "For new flags"
 }
 
 // questionTables head a table of questions like "Bug fix? | yes".
@@ -229,7 +229,7 @@ var questionTables = words("q | a, question | answer, questions | answers")
 func (j *judge) readQuestions(b *proseBlock) {
 	for i := b.first; i < b.end; i++ {
 		_, answer, isRow := strings.Cut(strings.Trim(j.liveText(&j.lines[i]), "| \t"), "|")
-		if isSentence(answer) && !onlyNames(answer) || !isRow && j.firstByte(&j.lines[i]) != '|' {
+		if !hasAtMostWords(answer, wordsInName) && !onlyNames(answer) || !isRow && j.firstByte(&j.lines[i]) != '|' {
 			j.leaveForm()
 			return
 		}
@@ -399,7 +399,7 @@ func (r *parseState) isNeedlessHeading(b *proseBlock, hasText, hasLost bool) boo
 	isSection := r.roles[b.first].has(roleHeading)
 	switch {
 	case hasText:
-		return isWhole(formTitles, title)
+		return saysOnly(title, formTitles)
 	case r.originOf(b.first) == templateHeading:
 		return true
 	case statesSomething(title):
@@ -411,7 +411,7 @@ func (r *parseState) isNeedlessHeading(b *proseBlock, hasText, hasLost bool) boo
 	case b.first == oneIf(r.titled) && b.end == len(r.lines): // the author's whole text
 		return h.known()
 	}
-	return h.strength > strengthUnknown || endsInQuestion(title) || !isSentence(withoutRemark(title))
+	return h.strength > strengthUnknown || endsInQuestion(title) || hasAtMostWords(withoutRemark(title), wordsInName)
 }
 
 // statesSomething reports whether the title of a heading is the author's own statement: it names

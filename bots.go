@@ -182,15 +182,16 @@ func signatureFinders(d *document, l *line) []signatureFinder {
 
 // signatureOpenings are the first plain words of each row of signatures, and of a pledge. They
 // rule out nearly every line at a glance.
-var signatureOpenings = func() *wordSet {
-	set := words(pledgeOpenings.phrases...)
+var signatureOpenings = lazyLexicon(func(set *wordSet) {
+	for _, opening := range pledgeOpenings.ready().phrases {
+		set.add(opening)
+	}
 	for _, rows := range signatures {
 		for i := range rows {
 			set.add(rows[i].opening())
 		}
 	}
-	return set
-}()
+})
 
 // signatureEnd finds one of signatures, with what the tool adds below it, or a pledge.
 func signatureEnd(d *document, i int) int {
@@ -306,7 +307,7 @@ func matchSignature(text string) (kind signatureKind, ok bool) {
 
 // isToolName reports whether name is one of toolNames, or is like "Quillbot" or "Quill AI".
 func isToolName(name string) bool {
-	return toolNames.has(name) || isCapitalised(name) && !isSentence(name) &&
+	return toolNames.has(name) || isCapitalised(name) && hasAtMostWords(name, wordsInName) &&
 		(hasSuffixFold(name, "bot") || strings.HasSuffix(name, "AI"))
 }
 
@@ -462,14 +463,14 @@ func onlyNamesItsTool(text string) bool {
 	case !noticeVerbs.ends(lead):
 		return false
 	case !strings.HasPrefix(rest, "["):
-		isName := isCapitalised(rest) && !isSentence(rest) && hasPrefixFold(lead, "automatically")
+		isName := isCapitalised(rest) && hasAtMostWords(rest, wordsInName) && hasPrefixFold(lead, "automatically")
 		return isName || isBareURL(rest)
 	}
 	// A tool puts only a few words after each link, as in "[Tool]. See [its manual]".
 	var after string
 	for link := range strings.SplitSeq(rest[len("["):], "[") {
 		after = link[strings.IndexByte(link, ']')+1:]
-		if isSentence(skipPunctuation(after)) || strings.Contains(after, ",") {
+		if !hasAtMostWords(skipPunctuation(after), wordsInName) || strings.Contains(after, ",") {
 			return false
 		}
 	}
@@ -525,7 +526,7 @@ func runLinkEnd(d *document, i int) int {
 // followsLabel reports whether rest is what stands after a label: a colon and anything, or only a
 // name or a link. It is not in "Requested by the storage team, who need it on Monday".
 func followsLabel(rest string) bool {
-	if rest = (emphasis | blank).trimLeft(rest); isSentence(rest) {
+	if rest = (emphasis | blank).trimLeft(rest); !hasAtMostWords(rest, wordsInName) {
 		return rest[0] == ':' || isCapitalised(rest) && lastWordIsAddress(rest)
 	}
 	return !letter.at(rest, 0) || isCapitalised(rest) || lastWordIsAddress(rest)
@@ -545,7 +546,7 @@ func isRunLink(line string, setOff bool) bool {
 	}
 	url := scanURL(line, colon)
 	label, page := line[:url.start], strings.TrimPrefix(line[colon+len("://"):url.end], "www.")
-	isLabel := label == "" || !isSentence(label) && !letter.at(label, len(blank.trimRight(label))-1)
+	isLabel := label == "" || hasAtMostWords(label, wordsInName) && !letter.at(label, len(blank.trimRight(label))-1)
 	if !isLabel || skipPunctuation(line[url.end:]) != "" {
 		return false
 	}

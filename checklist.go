@@ -232,7 +232,7 @@ func (j *judge) headsChecklist(list *listTally) bool {
 		return false
 	}
 	title := trimPunctuation(withoutRemark(j.title))
-	return !isSentence(title) && !hasSuffixFold(title, "changes")
+	return hasAtMostWords(title, wordsInName) && !hasSuffixFold(title, "changes")
 }
 
 func omitIf(condition bool, why omission) omission {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -213,7 +214,7 @@ func (r *parseState) opensField(i int) bool {
 		return false
 	}
 	_, value, _ := cutKey(r.liveText(above))
-	return !isSentence(value) && strings.Contains(r.liveText(l), ":")
+	return hasAtMostWords(value, wordsInName) && strings.Contains(r.liveText(l), ":")
 }
 
 // underline returns the level that a line of "=" or "-" below it gives line i, or 0.
@@ -244,7 +245,7 @@ func (r *parseState) underlinedLabel(i int, level headingLevel) (h label, ok boo
 	}
 	h = label{topic: r.headings.of(text, maxHeadingWords), level: level, title: l.content(), body: l.end}
 	isFitted := under.end-under.inner >= len(text)-1
-	return h, isFitted || !isSentence(text) || r.headings.of(text, 0).known()
+	return h, isFitted || hasAtMostWords(text, wordsInName) || r.headings.of(text, 0).known()
 }
 
 // restatesTitle reports whether h, which opens the body, only says the title again.
@@ -572,12 +573,12 @@ func (own topics) exact(heading string) (topic, bool) {
 	if kind, ok := own[string(key)]; ok {
 		return always(kind), true
 	}
-	t, ok := exactTopics[string(key)]
+	t, ok := exactTopics()[string(key)]
 	return t, ok
 }
 
 // exactTopics is exactHeadings by headingKey.
-var exactTopics = func() map[string]topic {
+var exactTopics = sync.OnceValue(func() map[string]topic {
 	table := map[string]topic{}
 	for t, headings := range exactHeadings {
 		for _, h := range headings {
@@ -585,7 +586,7 @@ var exactTopics = func() map[string]topic {
 		}
 	}
 	return table
-}()
+})
 
 // headingKey returns the letters and digits of heading, in lower case, less shortcodes and
 // anything in parentheses: "(s)" and "(optional)" change nothing.

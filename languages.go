@@ -569,11 +569,7 @@ var (
 
 // inAllLanguages returns the set of the phrases that list has in any language.
 func inAllLanguages(list func(*language) string) *wordSet {
-	set := new(wordSet)
-	for i := range languages {
-		set.addAll(list(&languages[i]), struct{}{})
-	}
-	return set
+	return words(convert(languages, list)...)
 }
 
 // topicOfWords returns the topic in the first language that knows the heading.
@@ -745,10 +741,9 @@ const (
 
 // headingWords gives the lists that each word is in, so that a word is looked up once and not
 // once for each rule.
-var headingWords = indexHeadingWords()
+var headingWords = lazyLexicon(indexHeadingWords)
 
-func indexHeadingWords() *lexicon[[]wordUse] {
-	table := new(lexicon[[]wordUse])
+func indexHeadingWords(table *lexicon[[]wordUse]) {
 	add := func(list string, language, rule int, in wordList) {
 		for word := range strings.FieldsSeq(list) {
 			uses := table.add(word)
@@ -764,5 +759,4 @@ func indexHeadingWords() *lexicon[[]wordUse] {
 			add(rule.also, i, j, inAlso)
 		}
 	}
-	return table
 }

@@ -83,8 +83,7 @@ type tagSpelling struct {
 }
 
 // noteTags are the words that open the info string of a release-note fence.
-var noteTags = func() *lexicon[tagSpelling] {
-	tags := new(lexicon[tagSpelling])
+var noteTags = lazyLexicon(func(tags *lexicon[tagSpelling]) {
 	for _, row := range []tagSpelling{
 		{word: "release-note"},
 		{word: "release-notes"},
@@ -97,8 +96,7 @@ var noteTags = func() *lexicon[tagSpelling] {
 	} {
 		*tags.add(row.word) = row
 	}
-	return tags
-}()
+})
 
 var (
 	// Gardener tags a note with a category and an audience, as in "```bugfix operator".
@@ -402,7 +400,7 @@ func parseNoteTag(info string) (noteTag, bool) {
 	}
 	category, rest := cutField(text)
 	audience, source := cutField(rest) // a component, a reference and an author may follow
-	if gardenerCategories.has(category) && gardenerAudiences.has(audience) && !isSentence(source) {
+	if gardenerCategories.has(category) && gardenerAudiences.has(audience) && hasAtMostWords(source, wordsInName) {
 		return noteTag{typ: strings.ToLower(category)}, true
 	}
 	return noteTag{}, false
@@ -512,7 +510,7 @@ func isSample(content string) bool {
 	if isMostlyWords := plain*3 >= len(fields)*2; !isMostlyWords || digit.at(line, 0) {
 		return true
 	}
-	return !isCapitalised(line) && !isSentence(line)
+	return !isCapitalised(line) && hasAtMostWords(line, wordsInName)
 }
 
 // impliedTag reads the info string of a fence under a release-note heading. For a note, it is

@@ -13,8 +13,7 @@ import (
 // A new form of line is a row in noteLabels.
 
 // noteLabels are the labels that make a note of the line that they open.
-var noteLabels = func() *lexicon[*noteLabel] {
-	labels := new(lexicon[*noteLabel])
+var noteLabels = lazyLexicon(func(labels *lexicon[*noteLabel]) {
 	for _, row := range []*noteLabel{
 		{label: "Release note", open: "(", shut: ")", runsTo: toNextFooter}, // CockroachDB
 		{label: "Release notes", open: "(", shut: ")"},
@@ -36,8 +35,7 @@ var noteLabels = func() *lexicon[*noteLabel] {
 	} {
 		*labels.add(row.label) = row
 	}
-	return labels
-}()
+})
 
 // A noteLabel is one form of note line. A colon follows the label and any type, or "=" if the
 // label is in capitals. One that says "none" may stand alone.
@@ -579,7 +577,7 @@ func meansNone(text string, isLog bool) bool {
 // saysNone is like isNone, but takes more spellings, and a reason as in "None (tests only)".
 // It is not for a fence, where other tools would publish those.
 func saysNone(text string) bool {
-	if isNone(text) || isWhole(looseNones, text) {
+	if isNone(text) || saysOnly(text, looseNones) {
 		return true
 	}
 	text = skipPunctuation(text)
@@ -596,7 +594,7 @@ func pointsElsewhere(text string) bool {
 	line := firstLine(strings.TrimSpace(text))
 	line = strings.TrimSpace(line[len(listMarker(line)):])
 	if strings.HasPrefix(line, "[") {
-		return strings.Contains(line, "](") && strings.HasSuffix(line, ")") && !isSentence(line)
+		return strings.Contains(line, "](") && strings.HasSuffix(line, ")") && hasAtMostWords(line, wordsInName)
 	}
 	return isBareURL(strings.TrimPrefix(line, "<"))
 }

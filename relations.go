@@ -767,8 +767,12 @@ func (w backwardWords) endsInPick() bool {
 
 // leadWords may stand with references and mentions in a line that says nothing else, like "Also
 // see #1, cc @ann".
-var leadWords = words(fillerList, pingLeadList, "and, also, for, r, this, the, jira",
-	strings.ReplaceAll(strings.Join(relationPhrases.phrases, ","), " ", ","))
+var leadWords = lazyLexicon(func(set *wordSet) {
+	set.addAll(fillerList+","+pingLeadList+", and, also, for, r, this, the, jira", struct{}{})
+	for _, phrase := range relationPhrases.ready().phrases {
+		set.addAll(strings.ReplaceAll(phrase, " ", ","), struct{}{})
+	}
+})
 
 // pingLeads open a line that calls people in.
 var pingLeads = words(pingLeadList, "r?")

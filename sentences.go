@@ -14,8 +14,8 @@ func hasAtMostWords(text string, n int) bool {
 	return text == ""
 }
 
-// isSentence reports whether s has more than three words, which a name or a setting would not.
-func isSentence(s string) bool { return !hasAtMostWords(s, 3) }
+// wordsInName is the most words that a name, a label or a setting has. More make a sentence.
+const wordsInName = 3
 
 // endsSentence reports whether a full stop or the like ends at pos.
 func endsSentence(text string, pos int) bool {
@@ -60,8 +60,8 @@ func isEnclosed(text string) bool {
 	return strings.HasSuffix((space | dot).trimRight(text), closers[mark:mark+1])
 }
 
-// isWhole reports whether text is one of the phrases, with any punctuation around it.
-func isWhole(phrases *wordSet, text string) bool {
+// saysOnly reports whether text is one of the phrases, with any punctuation around it.
+func saysOnly(text string, phrases *wordSet) bool {
 	text = skipPunctuation(text)
 	_, end := phrases.prefix(text)
 	return end > 0 && skipPunctuation(text[end:]) == ""
@@ -78,7 +78,7 @@ func isNone(text string) bool {
 		return false
 	}
 	rest := skipPunctuation(text[end:])
-	return rest == "" || isWhole(noneEndings, rest)
+	return rest == "" || saysOnly(rest, noneEndings)
 }
 
 // A prompt opens with an order, and shows that it is addressed to the author. "Please describe
@@ -221,7 +221,7 @@ var (
 // isStub reports whether the whole of text is the likes of "TBD" or "[...]".
 func isStub(text string) bool {
 	inside := strings.Trim(text, "[]() \t")
-	return inside == "..." || inside == "…" || isWhole(stubs, text)
+	return inside == "..." || inside == "…" || saysOnly(text, stubs)
 }
 
 // isUnfilledReference reports whether line is like "Fixes # (issue)" or "Closes #000".

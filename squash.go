@@ -307,7 +307,7 @@ func (s *squasher) chooseSections() {
 			s.omit(extent{own.start, s.lines[s.endOfSubject(h, own.endLine)-1].end})
 		}
 		switch {
-		case isNone(own.text), own.kind == SectionCommitMessage && isWhole(sameAsTitle, own.text):
+		case isNone(own.text), own.kind == SectionCommitMessage && saysOnly(own.text, sameAsTitle):
 			s.omit(own.extent)
 		case own.kind != SectionCommitMessage, !own.filled, own.text == "", opensTask(own.text):
 		default:

@@ -358,7 +358,7 @@ func (r *parseState) isBareHeading(i int) bool {
 		return false
 	}
 	title := h.title.of(r.live)
-	return h.level != levelBold || h.known() || !isSentence(title) || endsInQuestion(title)
+	return h.level != levelBold || h.known() || hasAtMostWords(title, wordsInName) || endsInQuestion(title)
 }
 
 // An answer is a line that stays in the prose, while it may still belong to a line above it. The
@@ -387,7 +387,7 @@ func (r *parseState) introduces(first, end int, below answer) bool {
 	case below.line != end || !r.adjacent(end):
 		return false
 	}
-	return isTableDivider(r.liveText(&r.lines[end])) || endsInColon(text) && !isSentence(text)
+	return isTableDivider(r.liveText(&r.lines[end])) || endsInColon(text) && hasAtMostWords(text, wordsInName)
 }
 
 // indentOf returns the number of blanks that line i starts with.

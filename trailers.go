@@ -332,7 +332,7 @@ func (t *trailer) isRemark() bool {
 		return true
 	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless):
 		return true
-	case isSentence(t.value) && strings.HasSuffix(t.value, "."):
+	case !hasAtMostWords(t.value, wordsInName) && strings.HasSuffix(t.value, "."):
 		return true
 	}
 	return commonTypes.has(t.key) && t.key == strings.ToLower(t.key) // "fix: typo", not "Test: yes"
@@ -377,7 +377,7 @@ func (r *parseState) isCutShort(i int, value string) bool {
 		return false
 	}
 	goesOn := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
-	return (readsAsSentence(value) || goesOn && isSentence(value)) && !endsInAddress(value) &&
+	return (readsAsSentence(value) || goesOn && !hasAtMostWords(value, wordsInName)) && !endsInAddress(value) &&
 		!r.hasOnlyNames(next)
 }
 
@@ -391,7 +391,7 @@ func readsAsSentence(value string) bool {
 				plain++
 			}
 		}
-		if plain >= 3 && isSentence(clause) {
+		if plain >= 3 && !hasAtMostWords(clause, wordsInName) {
 			return true
 		}
 	}

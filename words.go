@@ -1,103 +1,120 @@
 package prmeta
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// This file has the two matchers that the package's tables are written for. A lexicon finds words
-// and phrases in an author's text, however they are capitalised or wrapped. A pattern matches a
-// whole line that a tool writes, and picks out its parts. Neither backtracks, and both are much
-// faster than regular expressions.
+// This file finds words and phrases in an author's text, however they are capitalised or wrapped.
+// The package's tables of words are written for it.
 
-// A lexicon is a table of words and phrases, each with a value. The zero value is empty.
+// A lexicon is a table of words and phrases, each with a value. It needs at least one.
 //
 // It ignores case in any script, but no other letter passes for an ASCII one. A space in a phrase
 // stands for any white space, hyphens and emphasis, so "part of" matches "Part-of" and may be
 // wrapped. A match never ends inside a word, except in scripts that put no spaces between words.
 type lexicon[V any] struct {
-	trie
+	*trie
 	phrases []string // as they were added
 	values  []V      // the value of each phrase
 	longest int      // the length of the longest phrase, in bytes
+
+	fill   func() // if set, it adds the phrases when they are first needed
+	filled sync.Once
 }
 
 // A wordSet is a lexicon with no values.
 type wordSet = lexicon[struct{}]
 
+// lazyLexicon returns a lexicon to which fill adds the phrases on first use, so that a program
+// does not pay for the package's tables at its start.
+func lazyLexicon[V any](fill func(*lexicon[V])) *lexicon[V] {
+	l := new(lexicon[V])
+	l.fill = func() { fill(l) }
+	return l
+}
+
+// ready returns l once it has its phrases.
+func (l *lexicon[V]) ready() *lexicon[V] {
+	if l.fill != nil {
+		l.filled.Do(l.fill)
+	}
+	return l
+}
+
 // words returns the set of the phrases in lists. Each list has commas between its phrases.
 func words(lists ...string) *wordSet {
-	set := new(wordSet)
-	for _, list := range lists {
-		set.addAll(list, struct{}{})
-	}
-	return set
+	return lazyLexicon(func(set *wordSet) {
+		set.addAll(strings.Join(lists, ","), struct{}{})
+	})
 }
 
 // newLexicon returns a lexicon from rows, each of which is a value and the list of the phrases
 // that have it.
 func newLexicon[V comparable](rows map[V]string) *lexicon[V] {
-	l := new(lexicon[V])
-	for value, list := range rows {
-		l.addAll(list, value)
-	}
-	return l
-}
-
-// phrasesOf splits a list at its commas.
-func phrasesOf(list string) (phrases []string) {
-	for phrase := range strings.SplitSeq(list, ",") {
-		if phrase = strings.TrimSpace(phrase); phrase != "" {
-			phrases = append(phrases, phrase)
+	return lazyLexicon(func(l *lexicon[V]) {
+		for value, list := range rows {
+			l.addAll(list, value)
 		}
-	}
-	return phrases
+	})
 }
 
 // addAll gives value to each phrase of a list with commas.
 func (l *lexicon[V]) addAll(list string, value V) {
-	for _, phrase := range phrasesOf(list) {
-		*l.add(phrase) = value
+	for phrase := range strings.SplitSeq(list, ",") {
+		if !space.all(phrase) {
+			*l.add(phrase) = value
+		}
 	}
 }
 
 // add adds phrase if it is new, and returns a pointer to its value, which is valid until the next
 // add.
 func (l *lexicon[V]) add(phrase string) *V {
+	if l.trie == nil {
+		l.trie = &trie{nodes: make([]trieNode, 1)}
+	}
 	phrase = strings.Join(strings.Fields(phrase), " ")
-	first, _ := utf8.DecodeRuneInString(phrase)
-	for r := unicode.SimpleFold(first); ; r = unicode.SimpleFold(r) {
-		if l.starts[string(r)[0]] = true; r == first {
-			break
-		}
-	}
-	if l.nodes == nil {
-		l.nodes = make([]trieNode, 1)
-	}
-	n := int32(0)
-	for _, r := range phrase {
-		n = l.addChild(n, foldCase(r))
-	}
-	node := &l.nodes[n]
+	node := l.addPath(phrase)
 	if node.phrase == 0 {
-		l.phrases, l.values = append(l.phrases, phrase), append(l.values, *new(V))
-		node.phrase, l.longest = int32(len(l.phrases)), max(l.longest, len(phrase))
+		var none V
+		l.phrases = append(l.phrases, phrase)
+		l.values = append(l.values, none)
+		l.longest = max(l.longest, len(phrase))
+		node.phrase = int32(len(l.phrases))
 	}
 	return &l.values[node.phrase-1]
 }
 
+// prefix returns the value and the end of the longest phrase that s starts with. The end
+// is 0 if there is none.
+func (l *lexicon[V]) prefix(s string) (value V, end int) {
+	phrase, end := l.ready().longestPhrase(s)
+	if end > 0 {
+		value = l.values[phrase-1]
+	}
+	return value, end
+}
+
+// lookUp returns the value of the phrase that is the whole of s.
+func (l *lexicon[V]) lookUp(s string) (none V, ok bool) {
+	if value, end := l.prefix(s); end > 0 && end == len(s) {
+		return value, true
+	}
+	return none, false
+}
+
 // has reports whether the whole of s is a phrase.
 func (l *lexicon[V]) has(s string) bool {
-	_, end := l.longestPhrase(s)
+	_, end := l.ready().longestPhrase(s)
 	return end > 0 && end == len(s)
 }
 
 // opens reports whether s starts with a phrase.
 func (l *lexicon[V]) opens(s string) bool {
-	_, end := l.longestPhrase(s)
+	_, end := l.ready().longestPhrase(s)
 	return end > 0
 }
 
@@ -109,50 +126,38 @@ func (l *lexicon[V]) ends(s string) bool {
 
 // occursIn reports whether s has a phrase anywhere.
 func (l *lexicon[V]) occursIn(s string) bool {
+	starts := &l.ready().starts
 	for pos := range len(s) {
-		if l.starts[s[pos]] && mayStartPhrase(s, pos) && l.opens(s[pos:]) {
+		if starts[s[pos]] && mayStartPhrase(s, pos) && l.opens(s[pos:]) {
 			return true
 		}
 	}
 	return false
 }
 
-// lookUp returns the value of the phrase that is the whole of s.
-func (l *lexicon[V]) lookUp(s string) (value V, ok bool) {
-	if phrase, end := l.longestPhrase(s); end > 0 && end == len(s) {
-		return l.values[phrase-1], true
-	}
-	return value, false
-}
-
-// prefix returns the value and the end of the longest phrase that s starts with. The end
-// is 0 if there is none.
-func (l *lexicon[V]) prefix(s string) (value V, end int) {
-	if phrase, end := l.longestPhrase(s); end > 0 {
-		return l.values[phrase-1], end
-	}
-	return value, 0
-}
-
 // skipAll returns s without the phrases that it starts with, and the spaces and commas after each.
 func (l *lexicon[V]) skipAll(s string) string {
-	for _, end := l.longestPhrase(s); end > 0; _, end = l.longestPhrase(s) {
+	for {
+		_, end := l.prefix(s)
+		if end == 0 {
+			return s
+		}
 		s = (space | comma).trimLeft(s[end:])
 	}
-	return s
 }
 
 // suffix returns the value and the start of the longest phrase that s ends with.
-func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
+func (l *lexicon[V]) suffix(s string) (none V, start int, ok bool) {
 	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
-	for start = max(0, len(s)-l.longest-indentation); start < len(s); start++ {
-		if l.starts[s[start]] && mayStartPhrase(s, start) {
-			if value, ok = l.lookUp(s[start:]); ok {
-				return value, start, true
-			}
+	for start := max(0, len(s)-l.ready().longest-indentation); start < len(s); start++ {
+		if !l.starts[s[start]] || !mayStartPhrase(s, start) {
+			continue
+		}
+		if value, ok := l.lookUp(s[start:]); ok {
+			return value, start, true
 		}
 	}
-	return value, len(s), false
+	return none, len(s), false
 }
 
 // mayStartPhrase reports whether pos is at the start of a character and not inside a word.
@@ -188,11 +193,13 @@ func (t *trie) longestPhrase(s string) (phrase int32, end int) {
 	if s == "" || !t.starts[s[0]] {
 		return 0, 0
 	}
-	for n, pos := int32(0), 0; pos < len(s); {
+	var n int32 // the node for s up to pos
+	for pos := 0; pos < len(s); {
 		var last rune
 		if alnum.has(s[pos]) {
 			last = rune(s[pos] | lowerBit)
-			n, pos = t.child(n, last), pos+1
+			n = t.child(n, last)
+			pos++
 		} else {
 			n, last, pos = t.followMark(n, s, pos)
 		}
@@ -200,7 +207,8 @@ func (t *trie) longestPhrase(s string) (phrase int32, end int) {
 			break
 		}
 		if p := t.nodes[n].phrase; p != 0 && !splitsWord(last, s[pos:]) {
-			phrase, end = p, pos
+			phrase = p
+			end = pos
 		}
 	}
 	return phrase, end
@@ -212,10 +220,9 @@ func (t *trie) longestPhrase(s string) (phrase int32, end int) {
 func (t *trie) followMark(n int32, s string, pos int) (next int32, r rune, end int) {
 	const joiners = space | hyphen | emphasis
 	r, size := utf8.DecodeRuneInString(s[pos:])
-	if next = t.child(n, foldCase(r)); joiners.has(s[pos]) && (next == 0 || r == ' ') {
-		if next = t.child(n, ' '); next != 0 {
-			return next, r, joiners.skip(s, pos)
-		}
+	next = t.child(n, foldCase(r))
+	if joiners.has(s[pos]) && (next == 0 || r == ' ') {
+		return t.child(n, ' '), r, joiners.skip(s, pos)
 	}
 	return next, r, pos + size
 }
@@ -254,6 +261,20 @@ func (t *trie) child(parent int32, r rune) int32 {
 	return n
 }
 
+// addPath returns the node for phrase, and makes it and those above it if they are new.
+func (t *trie) addPath(phrase string) *trieNode {
+	first, _ := utf8.DecodeRuneInString(phrase)
+	t.starts[phrase[0]] = true
+	for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) { // its other cases
+		t.starts[string(r)[0]] = true
+	}
+	var n int32
+	for _, r := range phrase {
+		n = t.addChild(n, foldCase(r))
+	}
+	return &t.nodes[n]
+}
+
 // addChild is like child, but makes the node if there is none.
 func (t *trie) addChild(parent int32, r rune) int32 {
 	if n := t.child(parent, r); n != 0 {
@@ -266,172 +287,4 @@ func (t *trie) addChild(parent int32, r rune) int32 {
 		t.root[r] = n
 	}
 	return n
-}
-
-// A pattern matches one line that a forge or bot writes, word by word, ignoring case and the
-// amount of white space. It is written like the line:
-//
-//	Merge pull request #{n} from {src}
-//
-// A word has at most one placeholder. {n} matches a number. {src}, {dst}, {who}, {title} and
-// {refs} match any text and keep it, and a name that starts with "_" matches any text and drops
-// it. One placeholder may end in "...", as {title...} does. It takes all the words that the
-// others leave, so matching never backtracks.
-type pattern struct {
-	words []patternWord
-	long  int // the index of the word with "...", or len(words)
-}
-
-// A patternWord is a placeholder's name and the text around it, or only a prefix if the word has
-// no placeholder.
-type patternWord struct{ prefix, name, suffix string }
-
-// A fields holds what the placeholders of a pattern have matched.
-type fields struct {
-	number                     int
-	src, dst, who, title, refs extent
-}
-
-// named returns the field that keeps the text of a placeholder, or nil.
-func (f *fields) named(name string) *extent {
-	switch name {
-	case "src":
-		return &f.src
-	case "dst":
-		return &f.dst
-	case "who":
-		return &f.who
-	case "title":
-		return &f.title
-	case "refs":
-		return &f.refs
-	}
-	return nil
-}
-
-// newPattern compiles a pattern. It panics on an unknown placeholder, as [regexp.MustCompile]
-// would.
-func newPattern(text string) pattern {
-	words := strings.Fields(text)
-	p := pattern{long: len(words)}
-	for i, word := range words {
-		prefix, rest, hasPlaceholder := strings.Cut(word, "{")
-		name, suffix, _ := strings.Cut(rest, "}")
-		name, long := strings.CutSuffix(name, "...")
-		if long {
-			p.long = i
-		}
-		if hasPlaceholder && !isPlaceholder(name) {
-			panic("prmeta: unknown placeholder in the pattern " + text)
-		}
-		p.words = append(p.words, patternWord{prefix, name, suffix})
-	}
-	return p
-}
-
-func isPlaceholder(name string) bool {
-	return name == "n" || strings.HasPrefix(name, "_") || new(fields).named(name) != nil
-}
-
-// match reports whether p matches all of text from start on, and fills f. The text must have no
-// white space at either end. The words before a placeholder with "..." are matched from the left,
-// and those after it from the right.
-func (p *pattern) match(text string, start int, f *fields) bool {
-	for i := range p.long {
-		end := blank.find(text, min(start+len(p.words[i].prefix), len(text)))
-		if !p.words[i].match(text, extent{start, end}, f) {
-			return false
-		}
-		start = blank.skip(text, end)
-	}
-	if p.long == len(p.words) {
-		return start == len(text)
-	}
-	end := len(text)
-	for i := len(p.words) - 1; i > p.long; i-- {
-		word := extent{start + strings.LastIndexAny(text[start:end], " \t") + 1, end}
-		if !p.words[i].match(text, word, f) {
-			return false
-		}
-		end = max(start, blank.skipBack(text, word.start))
-	}
-	return p.words[p.long].match(text, extent{start, end}, f)
-}
-
-func (w *patternWord) match(text string, e extent, f *fields) bool {
-	word := e.of(text)
-	if w.name == "" {
-		return word == w.prefix || equalFold(word, w.prefix)
-	}
-	value := extent{e.start + len(w.prefix), e.end - len(w.suffix)}
-	if value.empty() || !hasPrefixFold(word, w.prefix) || !hasSuffixFold(word, w.suffix) {
-		return false
-	}
-	if w.name == "n" {
-		f.number = parseNumber(value.of(text))
-		return f.number > 0
-	}
-	if field := f.named(w.name); field != nil {
-		*field = value
-	}
-	return true
-}
-
-// opening returns the words that p starts with, up to its first placeholder or punctuation.
-func (p *pattern) opening() string {
-	var words []string
-	for _, w := range p.words {
-		word := (wordChar | hyphen).prefix(w.prefix)
-		if words = append(words, word); word != w.prefix || w.name != "" {
-			break
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// A patterns lists the ways to write one line, the most specific first.
-type patterns []pattern
-
-func newPatterns(texts ...string) (ps patterns) {
-	for _, text := range texts {
-		ps = append(ps, newPattern(text))
-	}
-	return ps
-}
-
-// match returns the fields of the first pattern that matches the line e of text. The line must
-// have no indentation.
-func (ps patterns) match(text string, e extent) (fields, bool) {
-	line := e.of(text)
-	for i := range ps {
-		if !hasPrefixFold(line, ps[i].words[0].prefix) {
-			continue
-		}
-		if f := (fields{}); ps[i].match(text[:e.start+len(blank.trimRight(line))], e.start, &f) {
-			return f, true
-		}
-	}
-	return fields{}, false
-}
-
-// matches reports whether one of the patterns matches line.
-func (ps patterns) matches(line string) bool {
-	_, ok := ps.match(line, extent{0, len(line)})
-	return ok
-}
-
-// firstWords returns the first word of each pattern, as a list for words. One look in that set
-// then rules out most lines for many patterns. No pattern may start with a placeholder.
-func (ps patterns) firstWords() string {
-	var list strings.Builder
-	for i := range ps {
-		list.WriteString(ps[i].words[0].prefix + ",")
-	}
-	return list.String()
-}
-
-// lazyRegexp compiles expr when it is first used, so that a program that only parses does not pay
-// for it at its start and in each garbage collection.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
