@@ -95,13 +95,19 @@ func TestUnfilledTemplateHasNoProblems(t *testing.T) {
 
 // The files were written by released versions, and are never regenerated.
 func TestStoredJSONOpensWhole(t *testing.T) {
-	names, err := filepath.Glob("testdata/format1/*.json")
+	checkOpensWhole[prmeta.PR](t, "testdata/format1/*.json")
+	checkOpensWhole[prmeta.Changelog](t, "testdata/format1/changelogs/*.json")
+}
+
+func checkOpensWhole[T any](t *testing.T, pattern string) {
+	t.Helper()
+	names, err := filepath.Glob(pattern)
 	if err != nil || len(names) == 0 {
 		t.Fatalf("no stored files: %v", err)
 	}
 	for _, name := range names {
 		stored := []byte(readFile(t, name))
-		again := []byte(toJSON(decode[*prmeta.PR](stored)))
+		again := []byte(toJSON(decode[*T](stored)))
 		check(t, name, decode[any](again), decode[any](stored))
 	}
 }
