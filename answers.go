@@ -110,7 +110,7 @@ func (c *answerChooser) chooseWhat(outside, why string) (what, intro string) {
 	if strings.HasPrefix(outside, renovateOpening) { // its headings are another project's
 		return outside, ""
 	}
-	if what = c.first(isPlainlyWhat); what != "" {
+	if what := c.first(isPlainlyWhat); what != "" {
 		return what, outside
 	}
 	parts := []string{outside}

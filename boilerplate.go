@@ -8,8 +8,8 @@ import (
 // This file finds the lines that are prose in form, but not the author's. Parser.Template names
 // them exactly (template.go). Without it they are guessed, and a line that is in doubt stays.
 //
-// One pass goes down the blocks and judges each, and one goes up and drops the headings that are
-// left empty. All that a pass knows of the blocks behind it is in a few variables, so the work is
+// One pass goes down the blocks and judges each, and one goes up and drops what is left empty
+// (empty.go). All that a pass knows of the blocks behind it is in a few variables, so the work is
 // linear whatever the blocks are.
 
 // An omission is why a line that is prose, or a heading, is left out of a prose field.
@@ -164,8 +164,8 @@ func (j *judge) readParagraph(b *proseBlock) {
 	if !j.isInForm {
 		j.intro = b.first
 	}
-	if text = emphasis.trimRight(text); j.isLead(b, text) {
-		j.lead = text
+	if lead := emphasis.trimRight(text); j.isLead(b, lead) {
+		j.lead = lead
 	}
 }
 
@@ -313,117 +313,4 @@ func (j *judge) keepBoxes() {
 			j.omitted[i] = kept
 		}
 	}
-}
-
-// dropEmpty omits the headings, labels and stubs that have no text left below them.
-func dropEmpty(r *parseState, blocks []proseBlock, omitted omissions) {
-	const anyHeading = levelBoldThenColon + 1
-	// A label above the first heading, like "Changes:", may introduce all the sections.
-	firstHeading := slices.IndexFunc(blocks, func(b proseBlock) bool { return b.kind == proseHeading })
-	var textLevel headingLevel // a heading more prominent than this has text under it
-	endsSection := true        // no text follows before the next section
-	hasLost := false           // the block below is omitted
-	for i := len(blocks) - 1; i >= 0; i-- {
-		b := &blocks[i]
-		switch {
-		case b.kind == proseHeading && !r.holdsAnswer(b):
-			level := min(b.label.level, levelBoldThenColon)
-			hasText := level < textLevel
-			isSection := r.roles[b.first].has(roleHeading)
-			// A template's "# Pull request" above all the sections heads nothing of its own.
-			isPageTitle := i == firstHeading && endsSection && r.originOf(b.first) == templateHeading
-			switch {
-			case omitted[b.first] != kept, isPageTitle && !b.label.known(), r.isNeedlessHeading(b, hasText, hasLost):
-				omitted.omit(omitEmpty, b.first, b.end)
-				textLevel = min(textLevel, b.label.level)
-			case hasText && (isSection || !level.isLabel()):
-				textLevel = level
-			default: // it is text itself
-				textLevel = anyHeading
-			}
-			endsSection = isSection && r.lines[b.first].kind == lineHeading && i > firstHeading
-			hasLost = false
-		case b.kind == proseHeading && r.roles[b.first] == roleHeading && omitted[b.first] == kept:
-			// It starts a section, and has its answer on its line.
-			textLevel = min(b.label.level, levelBoldThenColon)
-			endsSection = false
-			hasLost = false
-		case b.kind == proseOther:
-		case endsSection && r.isUnanswered(blocks, i), !slices.Contains(omitted[b.first:b.end], kept):
-			omitted.omit(omitEmpty, b.first, b.end)
-			hasLost = true
-		default:
-			textLevel = anyHeading
-			endsSection = false
-			hasLost = false
-		}
-	}
-}
-
-// isUnanswered reports whether the i'th block, which ends a section, is a short label like "Issue
-// number:", a lone "Closes", or a heading's whole answer like "TBD".
-func (r *parseState) isUnanswered(blocks []proseBlock, i int) bool {
-	b := &blocks[i]
-	l := &r.lines[b.first]
-	text := (blank | emphasis).trimRight(r.textOf(b.first, b.end))
-	switch {
-	case b.kind != proseParagraph, b.end > b.first+1, l.quoted:
-		return false
-	case isStub(text):
-		return i > 0 && blocks[i-1].kind == proseHeading
-	case !endsInColon(text):
-		return closingKeywords.has(text) && isCapitalised(text) && hasSuffixFold(text, "s") // but "Fixed" is an answer
-	}
-	name := strings.TrimSuffix(text, ":")
-	if strings.HasSuffix(name, ")") { // "Firmware version (exact):"
-		name = withoutRemark(name)
-	}
-	return !strings.ContainsAny(name, ":`#@[0123456789") && hasAtMostWords(name, 2+oneIf(l.item))
-}
-
-// holdsAnswer reports whether the heading b has text after it on its line, as "**Why**: it leaks"
-// has. A placeholder is none.
-func (r *parseState) holdsAnswer(b *proseBlock) bool {
-	answer := strings.TrimSpace(r.live[b.label.body:r.lines[b.first].end])
-	return answer != "" && !isUnfilledReference(answer) && !r.roles[b.first].has(roleNote)
-}
-
-// formTitles name the form itself, and say nothing even above the author's text.
-var formTitles = words("pull request, pull request template, pr template, merge request template")
-
-// isNeedlessHeading reports whether the heading b heads nothing and says nothing by itself. If
-// hasLost is set, what stood directly below it has left the prose.
-func (r *parseState) isNeedlessHeading(b *proseBlock, hasText, hasLost bool) bool {
-	h := b.label
-	title := (blank | emphasis).trimRight(h.title.of(r.live))
-	isSection := r.roles[b.first].has(roleHeading)
-	switch {
-	case hasText:
-		return saysOnly(title, formTitles)
-	case r.originOf(b.first) == templateHeading:
-		return true
-	case statesSomething(title):
-		return false
-	case hasLost && (h.level == levelBoldThenColon || asksSomething(title)):
-		return true
-	case !isSection && h.level == levelBold: // as often a remark, like "**Do not merge**"
-		return hasLost && (endsInQuestion(title) || hasAtMostWords(title, 1))
-	case b.first == oneIf(r.titled) && b.end == len(r.lines): // the author's whole text
-		return h.known()
-	}
-	return h.strength > strengthUnknown || endsInQuestion(title) || hasAtMostWords(withoutRemark(title), wordsInName)
-}
-
-// statesSomething reports whether the title of a heading is the author's own statement: it names
-// an issue or a page, has its answer as "Why: it leaks" does, or is a sentence with a full stop.
-func statesSomething(title string) bool {
-	if namesIssue(title) || strings.Contains(title, "://") {
-		return true
-	}
-	_, answer, _ := strings.Cut(withoutRemark(title[shortcodeEnd(title, 0):]), ": ")
-	if holdsProse(answer) {
-		return !endsInQuestion(answer) && !hasPleaseOrYou(answer)
-	}
-	hasStop := strings.HasSuffix(title, ".") || strings.Contains(title, ". ")
-	return hasStop && !hasAtMostWords(title, 5) && !strings.Contains(title, "?") && !asksSomething(title)
 }

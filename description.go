@@ -38,36 +38,47 @@ func (w *proseWriter) writeDescription(o outline) {
 	for i := range w.lines {
 		if w.roles[i] != roleHeading {
 			w.writeLines(i, i+1)
+		} else if w.omitted[i] == kept {
+			w.writeHeading(&w.lines[i], o.at(i))
+		}
+	}
+}
+
+// writeHeading writes a line of the heading h, without the template's hint. H is nil for a
+// heading that only repeats the title.
+func (w *proseWriter) writeHeading(l *line, h *heading) {
+	if h == nil || h.hint.empty() {
+		w.write(l.whole())
+		return
+	}
+	w.write(extent{l.start, h.hint.start})
+	w.write(extent{h.hint.end, l.end})
+}
+
+// writeLines writes the lines from first up to end that are prose.
+func (w *proseWriter) writeLines(first, end int) {
+	for i := first; i < end; i++ {
+		if w.roles[i] != roleNone || w.omitted[i] != kept {
 			continue
 		}
-		switch h, l := o.at(i), &w.lines[i]; {
-		case w.omitted[i] != kept:
-		case h == nil: // it restates the title
-			w.write(l.whole())
-		case w.omitted[h.line] != kept: // the underline of an omitted heading
-		case h.line == i && !h.hint.empty():
-			w.write(extent{l.start, h.hint.start})
-			w.write(extent{h.hint.end, l.end})
+		switch l := &w.lines[i]; {
+		case l.squashed:
+			w.write(extent{l.start + len(gitIndent), l.end})
+		case w.isSeparator(l):
+			w.writeSeparator(l)
 		default:
 			w.write(l.whole())
 		}
 	}
 }
 
-// writeLines writes the lines from first up to end that are prose. A rule like "---" is kept
-// only between two pieces of prose, and only once.
-func (w *proseWriter) writeLines(first, end int) {
-	for i := first; i < end; i++ {
-		switch l, solid := &w.lines[i], w.solid; {
-		case w.roles[i] != roleNone || w.omitted[i] != kept:
-		case l.squashed:
-			w.write(extent{l.start + len(gitIndent), l.end})
-		case !w.isSeparator(l):
-			w.write(l.whole())
-		case solid > 0 && solid == w.length():
-			w.write(l.whole())
-			w.solid = solid
-		}
+// writeSeparator writes a rule like "---" if prose stands directly above it. The rule counts only
+// once more prose follows, so it never opens or ends a field.
+func (w *proseWriter) writeSeparator(l *line) {
+	solid := w.solid
+	if solid > 0 && solid == w.length() {
+		w.write(l.whole())
+		w.solid = solid
 	}
 }
 
@@ -110,7 +121,8 @@ func (w *proseWriter) writePart(e extent) {
 
 // restartAt copies the run, and starts a new one at pos.
 func (w *proseWriter) restartAt(pos int) {
-	w.copied, w.run = append(w.copied, w.run.of(w.text)...), extent{pos, pos}
+	w.copied = append(w.copied, w.run.of(w.text)...)
+	w.run = extent{pos, pos}
 }
 
 // lineBreak returns the line ends that replace a gap from which text was dropped. They make a
@@ -119,8 +131,9 @@ func lineBreak(gap string) string {
 	if !strings.Contains(gap, "\n") {
 		return ""
 	}
-	before, after := space.skip(gap, 0), space.skipBack(gap, len(gap))
-	if strings.Count(gap[:before], "\n") > 1 || strings.Count(gap[after:], "\n") > 1 {
+	opening := space.prefix(gap)
+	ending := gap[space.skipBack(gap, len(gap)):]
+	if strings.Count(opening, "\n") > 1 || strings.Count(ending, "\n") > 1 {
 		return "\n\n"
 	}
 	return "\n"
@@ -132,7 +145,8 @@ func (w *proseWriter) written() string {
 	text := w.run.of(w.text)
 	if len(w.copied) > 0 {
 		w.copied = append(w.copied, text...)
-		text, w.scratch = string(w.copied), w.copied
+		text = string(w.copied)
+		w.scratch = w.copied
 	}
 	return text[:w.solid]
 }
@@ -167,7 +181,8 @@ func hasSlashLine(text string) bool {
 		if !inColumn0(text, run.start) {
 			continue
 		}
-		if line := firstLine(text[run.start:]); commandName(line) != "" || strings.Contains(line, commentOpen) {
+		line := firstLine(text[run.start:])
+		if commandName(line) != "" || strings.Contains(line, commentOpen) {
 			return true
 		}
 	}

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 )
 
 // This file is the map of the package. Every entry point checks the Parser's fields
-// (newSettings), runs the stages over the message (analyse), and builds the PR from what they
+// (settings.go), runs the stages over the message (analyse), and builds the PR from what they
 // found (result). The comments in analyse name the file of each stage. Ranges, character classes
 // and word tables, which all stages use, are in text.go and words.go.
 //
@@ -186,7 +185,8 @@ type analysis struct {
 func (a *analysis) analyse(in input, cfg settings) {
 	// Cut the text into lines, and mark what is hidden, quoted or not the author's.
 	src := readSourceInto(a.crs, in) // document.go
-	merged, r := &a.merged, &a.parseState
+	r := &a.parseState
+	merged := &a.merged
 	merged.read(&src)                              // merge.go, batch.go
 	r.read(src, merged, cfg.settled(merged, &src)) // markdown.go, inline.go, bots.go
 	r.subtractTemplate()                           // template.go
@@ -230,17 +230,33 @@ func (a *analysis) analyse(in input, cfg settings) {
 
 // result puts the findings together, with their places in the caller's bytes.
 func (a *analysis) result() *PR {
-	pr := new(PR)
-	pr.Number, pr.Merge, pr.Batch = a.merge.number, a.merge.header, a.merge.batch
-	pr.Title, pr.Draft, pr.Fixup = a.title.text, a.title.draft, a.title.fixup
-	pr.Conventional, pr.Changes = a.changes.title, a.changes.list
-	pr.Description, pr.What, pr.Why = a.description, a.answers.what, a.answers.why
-	pr.Intro, pr.ReviewerNotes = a.answers.intro, a.answers.reviewerNotes
-	pr.Fixes, pr.Closes, pr.ReleaseNote = a.links.fixes, a.links.closes, a.notes.sum
-	pr.SIGs, pr.Labels = sigsOf(a.commands.added.labels), a.commands.added.labels
-	pr.Assignees, pr.CC = a.commands.added.assignees, a.commands.added.cc
-	pr.Removed = Removed{a.commands.removed.labels, a.commands.removed.assignees, a.commands.removed.cc}
-	pr.RevertedCommits, pr.PickedCommits = a.origins.reverted, a.origins.picked
+	added := &a.commands.added
+	removed := &a.commands.removed
+	pr := &PR{
+		Number:          a.merge.number,
+		Title:           a.title.text,
+		Draft:           a.title.draft,
+		Fixup:           a.title.fixup,
+		Conventional:    a.changes.title,
+		Changes:         a.changes.list,
+		Description:     a.description,
+		What:            a.answers.what,
+		Why:             a.answers.why,
+		Intro:           a.answers.intro,
+		ReviewerNotes:   a.answers.reviewerNotes,
+		Fixes:           a.links.fixes,
+		Closes:          a.links.closes,
+		ReleaseNote:     a.notes.sum,
+		SIGs:            sigsOf(added.labels),
+		Labels:          added.labels,
+		Assignees:       added.assignees,
+		CC:              added.cc,
+		Removed:         Removed{removed.labels, removed.assignees, removed.cc},
+		Batch:           a.merge.batch,
+		Merge:           a.merge.header,
+		RevertedCommits: a.origins.reverted,
+		PickedCommits:   a.origins.picked,
+	}
 	a.placeLists(pr)
 	return pr
 }
@@ -342,7 +358,8 @@ func (r role) has(those role) bool { return r&those != 0 }
 // read cuts src into lines, and gives the title and the merge tool's lines their roles. It
 // reuses the memory that r holds from an earlier message.
 func (r *parseState) read(src source, merged *mergeText, cfg settings) {
-	r.settings, r.problems = cfg, nil
+	r.settings = cfg
+	r.problems = nil
 	r.builder.reset(&r.document, src, &r.problems)
 	readDocument(&r.builder, merged, &r.settings)
 	r.roles = append(r.roles[:0], make([]role, len(r.lines))...)
@@ -386,94 +403,4 @@ func (r *parseState) roleAt(pos int) role {
 func (r *parseState) mayBeToolsLine(i int) bool {
 	l := &r.lines[i]
 	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
-}
-
-// settings are a Parser's fields, checked and in canonical form.
-type settings struct {
-	repo, author string
-	host         string // with the path, if any, that the forge is installed under
-	forge        *forge // nil until settled is called, unless the caller chose one
-	forgeIsGuess bool   // neither the caller nor the message says which forge it is
-	headings     topics
-	ownKeywords  *lexicon[Relation] // nil if the caller gives none
-	template     *template          // nil if the caller gives none
-	required     []requirement
-	trackers     *wordSet // nil if the caller names none
-}
-
-// defaults are the settings of the zero Parser.
-var defaults settings
-
-// newSettings checks the fields of p, and returns an error for the first that is malformed.
-func newSettings(p Parser) (s settings, err error) {
-	repo := strings.TrimSpace(p.Repo)
-	host, base, _ := strings.Cut(strings.TrimRight(strings.TrimSpace(p.Host), "/"), "/")
-	name := Forge(strings.ToLower(strings.TrimSpace(string(p.Forge))))
-	s.author = strings.TrimPrefix(strings.TrimSpace(p.Author), "@")
-	if name != "" {
-		s.forge = forges[name]
-	}
-	switch {
-	case repo != "" && !isRepo(repo), len(repo) > maxRepo:
-		return s, fieldError("Repo", p.Repo, `"owner/name"`)
-	case host+base != "" && !isHost(host), base != "" && !isPath(base), len(host+base) > maxHost:
-		return s, fieldError("Host", p.Host, `a host name like "git.example.com", and any path`)
-	case name != "" && s.forge == nil:
-		return s, fieldError("Forge", string(p.Forge), `"github", "gitlab" or "gitea"`)
-	case len(p.Template) > MaxSize:
-		return s, fmt.Errorf("prmeta: Parser.Template has over %d bytes", MaxSize)
-	case s.author != "" && !gitLab.isLogin(s.author): // the most lenient of the forges
-		return s, fieldError("Author", p.Author, "a login")
-	}
-	s.repo, s.host = strings.ToLower(repo), canonicalHost(host)
-	if base != "" {
-		s.host += "/" + base
-	}
-	s.template = readTemplate(p.Template)
-	if s.required, err = newRequirements(p.Require); err != nil {
-		return s, err
-	}
-	if s.trackers, err = newTrackers(p.Trackers); err != nil {
-		return s, err
-	}
-	if s.ownKeywords, err = newKeywords(p.Keywords); err != nil {
-		return s, err
-	}
-	s.headings, err = newTopics(p.Headings)
-	return s, err
-}
-
-func fieldError(field, value, want string) error {
-	return fmt.Errorf("prmeta: Parser.%s is %s; want %s", field, quote(value), want)
-}
-
-// settled returns s with a forge and a host. Where the caller has not chosen them, they are
-// those that the message implies, or else GitHub's.
-func (s settings) settled(merged *mergeText, src *source) settings {
-	s.forgeIsGuess = cmp.Or(s.forge, merged.forge) == nil && merged.tool == "" && s.host == ""
-	s.forge = cmp.Or(s.forge, merged.forge, &gitHub)
-	if s.host == "" {
-		s.host = cmp.Or(siteHost(s.forge, src), s.forge.host)
-	}
-	return s
-}
-
-// siteHost returns the host, with any path, that a merge commit's footer links to, or "". For
-// "Reviewed-on: https://example.com/git/acme/web/pulls/1" it is "example.com/git".
-func siteHost(f *forge, src *source) string {
-	for _, footer := range f.hostFooters {
-		url := footerURL(src, footer)
-		if ref, _, ok := parseIssueURL(url, f, f.host); ok && ref.fits() {
-			return ref.Host
-		}
-		// Without nested groups, what stands before "owner/name/pulls/1" is the forge's own path.
-		_, rest, _ := strings.Cut(url, "://")
-		if parts := strings.Split(rest, "/"); len(parts) > 5 && !f.nestedGroups && len(rest) <= maxHost {
-			home := canonicalHost(parts[0]) + "/" + strings.Join(parts[1:len(parts)-4], "/")
-			if _, atHome, _ := parseIssueURL(url, f, home); atHome {
-				return home
-			}
-		}
-	}
-	return ""
 }
