@@ -93,11 +93,13 @@ func (sr *sectionReader) read(h *heading, end int) section {
 	s.filled = !w.isEmpty()
 	isForBoxes := h.kind == SectionChecklist || h.kind == SectionType
 	ticksFill := true // a checklist under a subheading answers only that
+	inTask := false   // the words of a task fill nothing, only its tick
 	for i := h.line + 1; i < end; i++ {
 		l := &sr.lines[i]
 		if sr.roles[i].has(roleNote) || !sr.roles[i].has(roleTrailer|roleMergeText) {
 			s.end = l.end
 		}
+		inTask = l.isTask() || inTask && l.continues
 		before := w.solid
 		w.writeLines(i, i+1)
 		isWritten := w.solid > before
@@ -105,7 +107,7 @@ func (sr *sectionReader) read(h *heading, end int) section {
 		case l.isTask():
 			isOwnTick := sr.isTicked(l) && !l.isForeign()
 			s.filled = s.filled || isOwnTick && ticksFill
-		case isWritten && !sr.isMoreOfTask(i):
+		case isWritten && !inTask:
 			s.filled = true
 		case i >= h.below && sr.isHeading(i):
 			ticksFill = isForBoxes
@@ -115,13 +117,6 @@ func (sr *sectionReader) read(h *heading, end int) section {
 	s.extent = s.trim(sr.text)
 	s.text = w.finish()
 	return s
-}
-
-// isMoreOfTask reports whether line i is the wrapped rest of a task. It matters only while the
-// section is not filled, and then any paragraph that line i continues is a task, unless it
-// opens with a heading or a command.
-func (sr *sectionReader) isMoreOfTask(i int) bool {
-	return sr.lines[i].continues && !sr.roles[i-1].has(roleHeading|roleCommand)
 }
 
 // sectionEnd returns the index of the line after the i'th section. One that a note or a command

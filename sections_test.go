@@ -74,6 +74,7 @@ func TestRequire(t *testing.T) {
 		{"an empty subheading", "Rollout", "## Summary\n### Rollout\n### Costs\nb", empty},
 		{"text under a subheading", "Details", "# Details\n## Testing\na", ""},
 		{"a checklist under a subheading", "Rollout", "# Rollout\n## Before merging\n- [x] Tests pass", empty},
+		{"an answer directly below the prompt", "Rollout", "## Rollout\nSay when.\nOn Monday.", ""},
 		{"a checklist in parts", "checklist", "# Checklist\n## Code\n- [x] Tests pass", ""},
 		{"an empty fence", "Rollout", "## Rollout\n```\n```", empty},
 		{"a tick", "checklist", "## Checklist\n- [x] Tests pass", ""},
