@@ -58,8 +58,9 @@ func checkProperties(t *testing.T, call, title, text string) {
 	}
 }
 
-// checkNothingIsLost checks that every word is in a prose field, or is left out for a reason
-// that the code names.
+// checkNothingIsLost checks that every word is in a prose field, or is on a line that the code
+// has chosen to leave out. So it finds text that is lost by accident, and cannot find a wrong
+// guess. The golden files and the tables of boilerplate_test.go guard those.
 func checkNothingIsLost(t *testing.T, pr *prmeta.PR, call, title, text string) {
 	t.Helper()
 	rest := []byte(text)
