@@ -33,8 +33,8 @@ func Mask(body string) (string, error) {
 	for i := range d.lines {
 		if l := &d.lines[i]; l.kind != lineFence && l.kind != lineCode {
 			for e := range l.whole().without(inert) {
-				start, end := d.offset(e.start), d.offset(e.end)
-				copy(mask[start:end], body[start:end])
+				start := d.offset(e.start)
+				copy(mask[start:], body[start:d.offset(e.end)])
 			}
 		}
 	}
@@ -129,19 +129,18 @@ const (
 // finds what kind of text each line is.
 func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
 	d := b.document
-	src := &d.source
 	b.belowMergeHeader = merged.tool != ""
-	d.followsGit = src.mode == modeCommit || b.belowMergeHeader
+	d.followsGit = d.mode == modeCommit || b.belowMergeHeader
 
-	// A title is no Markdown, but a first line that only may be the title is read as Markdown
-	// until it turns out to be prose.
-	title, known := findTitle(src, merged, cfg.headings)
-	base := max(src.body, merged.rest)
+	// A known title is no Markdown. A first line that may be the title is read as Markdown, and
+	// is the title if it turns out to be prose.
+	title, known := findTitle(&d.source, merged, cfg.headings)
+	start := max(d.body, merged.rest)
 	if known && !title.empty() {
 		b.addTitle(title)
-		base = max(base, title.end)
+		start = max(start, title.end)
 	}
-	readBlocks(b, base)
+	readBlocks(b, start)
 	b.finish()
 	if !title.empty() && len(d.lines) > 0 {
 		d.titled = d.lines[0].kind == lineProse && d.lines[0].start <= title.start
@@ -161,14 +160,13 @@ func classifyLines(d *document, own topics) {
 		if !l.isLive() || l.inner == l.end {
 			continue
 		}
-		if l.kind == lineHeading && l.item { // "- ### Added retries" heads nothing
-			l.kind = lineProse
-		}
-		if l.kind == lineHeading {
+		if l.kind == lineHeading && !l.item {
 			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
 			continue
 		}
-		if l.syntax = syntaxOf(d.liveText(l)); l.item || d.isTitle(i) {
+		l.kind = lineProse // an item like "- ### Added retries" heads nothing
+		l.syntax = syntaxOf(d.liveText(l))
+		if l.item || d.isTitle(i) {
 			continue
 		}
 		if h, ok := own.parseLabel(d.live, l.content()); ok {
@@ -183,34 +181,35 @@ func (d *document) addLabel(l *line, h label) {
 }
 
 // syntaxOf returns the syntax of a line that has no indentation or markers.
-func syntaxOf(line string) syntax {
-	switch {
-	case commandName(line) != "":
+func syntaxOf(line string) (s syntax) {
+	if commandName(line) != "" {
 		return syntaxCommand
-	case hasBox(line):
+	}
+	if hasBox(line) {
 		return syntaxBox
-	case byteAt(line, 0) == '[': // "[ChangeLog] text"
-		_, isNote := parseNoteLine(line)
-		return syntaxIf(syntaxNote, isNote)
-	case !letter.at(line, 0):
+	}
+	if !letter.at(line, 0) && byteAt(line, 0) != '[' {
 		return 0
 	}
-	key, value, isField := cutKey(line)
-	_, isBreaking := cutBreaking(line)
-	_, isNote := parseNoteLine(line)
-	isTools := isField && isToolFooter(key, value)
-	return syntaxIf(syntaxField, isField) |
-		syntaxIf(syntaxToolFooter, isTools) |
-		syntaxIf(syntaxFooter, isBreaking || isTools || isConventionalFooter(line)) |
-		syntaxIf(syntaxBreaking, isBreaking) |
-		syntaxIf(syntaxNote, isNote)
-}
-
-func syntaxIf(s syntax, has bool) syntax {
-	if has {
+	if _, ok := parseNoteLine(line); ok {
+		s = syntaxNote
+	}
+	if line[0] == '[' { // "[ChangeLog] text" is a note, but never a field or a footer
 		return s
 	}
-	return 0
+	if key, value, ok := cutKey(line); ok {
+		s |= syntaxField
+		if isToolFooter(key, value) {
+			s |= syntaxToolFooter | syntaxFooter
+		}
+	}
+	if _, ok := cutBreaking(line); ok {
+		s |= syntaxBreaking | syntaxFooter
+	}
+	if !s.is(syntaxFooter) && isConventionalFooter(line) {
+		s |= syntaxFooter
+	}
+	return s
 }
 
 // is reports whether s includes any of those.
@@ -219,12 +218,12 @@ func (s syntax) is(those syntax) bool { return s&those != 0 }
 // endOpenFence ends a fence that the author left open above the line at pos, which a tool wrote,
 // such as a "Signed-off-by:". The fence's lines from there on become separate lines of code.
 func endOpenFence(d *document, pos int) {
-	last, start := len(d.lines)-1, lineStart(d.text, pos)
-	if last < 0 {
+	if len(d.lines) == 0 {
 		return
 	}
-	l := &d.lines[last]
+	l := &d.lines[len(d.lines)-1]
 	f := d.fenceOf(l)
+	start := lineStart(d.text, pos)
 	if f == nil || f.closed() || !(extent{f.info.end + 1, l.end}).holds(start) {
 		return
 	}
@@ -277,6 +276,12 @@ func (d *document) isTitle(i int) bool { return i == 0 && d.titled }
 // comment between.
 func (d *document) adjacent(i int) bool { return d.lines[i].start == d.lines[i-1].end+1 }
 
+// isIndented reports whether line i starts with a blank.
+func (d *document) isIndented(i int) bool { return blank.at(d.text, d.lines[i].start) }
+
+// indentOf returns the number of blanks that line i starts with.
+func (d *document) indentOf(i int) int { return len(blank.prefix(d.text[d.lines[i].start:])) }
+
 // liveText returns the live text of l, after its markers.
 func (d *document) liveText(l *line) string { return d.live[l.inner:l.end] }
 
@@ -318,7 +323,8 @@ func (d *document) isSeparator(l *line) bool {
 		return l.kind == lineRule
 	}
 	t, ok := parseTag(d.text[:l.end], l.inner)
-	return ok && separatorTags.has(t.name) && t.attributes.empty() && blank.all(d.text[t.end:l.end])
+	isBare := ok && t.attributes.empty()
+	return isBare && separatorTags.has(t.name) && blank.all(d.text[t.end:l.end])
 }
 
 // isGenerated reports whether a tool added all of l, and not only its start.
@@ -329,66 +335,46 @@ func (d *document) isGenerated(l *line) bool {
 // withoutComments returns the text at e less its comments.
 func (d *document) withoutComments(e extent) string { return e.cut(d.text, d.comments) }
 
+// wholeBody returns the place for a problem with something that is missing. It is the body, or the
+// title if the body is empty.
+func (d *document) wholeBody() extent {
+	if e := (extent{d.body, len(d.text)}).trim(d.text); !e.empty() {
+		return e
+	}
+	return extent{0, d.body}.trim(d.text)
+}
+
 // liveTags yields the HTML tags of the document that are outside code and comments.
 func (d *document) liveTags() iter.Seq[tag] {
 	return func(yield func(tag) bool) {
-		var angle finder
-		for i := range d.lines {
-			l := &d.lines[i]
-			if !l.isLive() || angle.next(d.live, "<", l.inner) >= l.end {
-				continue
-			}
-			for t := range tagsIn(d.live, l.content()) {
-				if !yield(t) {
-					return
-				}
+		for t := range tagsIn(d.live, extent{0, len(d.live)}) {
+			l := d.lineHolding(t.start)
+			isLive := l != nil && l.isLive() && t.start >= l.inner
+			if isLive && !yield(t) {
+				return
 			}
 		}
 	}
 }
 
-// There are four ways to find where a paragraph ends:
-//   - blockEnd follows Markdown, and so goes as far as markup like "~~" can.
-//   - paragraphEnd also stops at a line with a role, such as "/hold" directly below a sentence,
-//     and so goes as far as a sentence can.
-//   - wrapEnd also stops where the author began a new line, as they may directly below a
-//     template's prompt.
-//   - nextBlankLine reads raw text, before there are lines, and knows only blank lines. An HTML
-//     block ends there.
-//
-// The text of a tool also stops at a footer, for which bots.go has toolParagraphEnd.
-
-// blockEnd returns the line after the Markdown paragraph that line i is in.
-func (d *document) blockEnd(i int) int {
-	for i++; i < len(d.lines) && d.lines[i].continues; {
-		i++
-	}
-	return i
-}
-
-// paragraphEnd returns the line after line i and those that are joined to it.
+// paragraphEnd returns the line after line i and those that are joined to it. That is as far as a
+// sentence can go, since it stops at a line with a role, such as "/hold" directly below.
 func (r *parseState) paragraphEnd(i int) int {
-	for i++; i < len(r.lines) && r.joined(i); {
+	i++
+	for i < len(r.lines) && r.joined(i) {
 		i++
 	}
 	return i
 }
 
-// wrapEnd returns the line after line i and those that it was wrapped onto.
+// wrapEnd is like paragraphEnd, but also stops where the author began a new line, as they may
+// directly below a template's prompt.
 func (r *parseState) wrapEnd(i int) int {
-	for i++; i < len(r.lines) && r.joined(i) && !r.startsAnew(i); {
+	i++
+	for i < len(r.lines) && r.joined(i) && !r.startsAnew(i) {
 		i++
 	}
 	return i
-}
-
-// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
-func nextBlankLine(s string, pos int) int {
-	end := lineEnd(s, pos)
-	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
-		end = lineEnd(s, end+1)
-	}
-	return end
 }
 
 // paragraph returns the place of line i, after its markers, and of the lines that are joined to
@@ -404,23 +390,23 @@ func (r *parseState) joined(i int) bool {
 	if !r.lines[i].continues {
 		return false
 	}
-	switch own, above := r.roles[i], r.roles[i-1]; {
-	case own.has(roleHeading):
-		return false
-	case own.has(roleNote):
-		return above.has(roleNote | roleHeading)
-	default:
-		return own == roleNone && (above == roleNone || above.has(roleHeading))
+	own := r.roles[i]
+	above := r.roles[i-1]
+	if own == roleNone {
+		return above == roleNone || above.has(roleHeading)
 	}
+	return own.has(roleNote) && !own.has(roleHeading) && above.has(roleNote|roleHeading)
 }
 
-// startsAnew reports whether the author began line i as a new line, and no tool wrapped the line
-// above onto it: it starts with a capital, in a word that would have fitted above.
+// startsAnew reports whether the author began line i as a new line, so that it is not the wrapped
+// rest of the line above. It must start with a capital, as "Adds a flag" does below "Describe your
+// change", and the line above must not look filled to a tool's width.
 func (d *document) startsAnew(i int) bool {
 	const width = 70 // GitHub's squash wraps at 72
-	l, above := &d.lines[i], &d.lines[i-1]
+	l := &d.lines[i]
 	word, _ := cutField(d.liveText(l))
-	aboveIsFull := above.end-above.start+len(word) >= width && above.end-above.start <= width+2
+	above := d.lines[i-1].end - d.lines[i-1].start
+	aboveIsFull := above+len(word) >= width && above <= width+2
 	return l.inner == l.start && isCapitalised(word) && !aboveIsFull
 }
 
@@ -436,18 +422,14 @@ func (r *parseState) isWrapped(i int) bool {
 // <details>.
 func markQuotes(d *document, cfg *settings) (botDetails []extent) {
 	q := quoteFinder{document: d, author: cfg.author}
-	var tilde finder
 	for i := range d.lines {
 		l := &d.lines[i]
 		if l.quoted {
 			q.add(l.whole())
 		}
-		if !l.isLive() {
-			continue
-		}
-		q.add(revertedSubject(d.live, l.content()))
-		if !l.continues && tilde.next(d.live, "~", l.inner) < len(d.live) {
-			q.findStrikes(extent{l.inner, d.lines[d.blockEnd(i)-1].end}, &tilde)
+		if l.isLive() {
+			q.add(revertedSubject(d.live, l.content()))
+			q.findStrikes(l)
 		}
 	}
 	q.findElements()
@@ -458,9 +440,10 @@ func markQuotes(d *document, cfg *settings) (botDetails []extent) {
 		q.add(revertedTitle(d.live, d.lines[0].content()))
 	}
 	d.quotes = mergeExtents(q.found)
-	for i := 0; i < len(d.lines) && len(d.quotes) > 0; i++ {
-		l := &d.lines[i]
-		l.quoted = l.quoted || covers(d.quotes, l.inner)
+	for i := range d.lines {
+		if covers(d.quotes, d.lines[i].inner) {
+			d.lines[i].quoted = true
+		}
 	}
 	return q.botDetails
 }
@@ -471,6 +454,11 @@ type quoteFinder struct {
 	author            string
 	found, botDetails []extent
 	askedBot, isBot   bool // whether byUpdateBot has looked, and its answer
+
+	tilde finder
+	// strikeStarts has the start of the text that an open "~" strikes out at index 1, and that of
+	// an open "~~" at index 2. It has 0 where none is open.
+	strikeStarts [3]int
 }
 
 func (q *quoteFinder) add(e extent) {
@@ -516,51 +504,61 @@ type openElements struct {
 
 // count takes in the next tag. If that closes the outermost element, count returns the element.
 func (o *openElements) count(t tag) (closed extent) {
-	switch {
-	case !t.closing:
-		if o.depth++; o.depth == 1 {
+	if !t.closing {
+		if o.depth == 0 {
 			o.start = t.start
 		}
-	case o.depth > 0:
-		if o.depth--; o.depth == 0 {
-			return extent{o.start, t.start + len("<")}
-		}
+		o.depth++
+		return closed
 	}
-	return extent{}
+	if o.depth == 1 {
+		closed = extent{o.start, t.end}
+	}
+	o.depth = max(o.depth-1, 0)
+	return closed
 }
 
-// findStrikes records the ~struck~ and ~~struck~~ text of the paragraph p.
-func (q *quoteFinder) findStrikes(p extent, tilde *finder) {
-	var open [3]int // for one tilde and for two: where the struck text starts, or 0
-	for at := tilde.next(q.live, "~", p.start); at < p.end; at = tilde.next(q.live, "~", p.start) {
-		p.start = runEnd(q.live, at)
-		n := p.start - at
-		if n >= len(open) || isEscaped(q.live, at) {
+// findStrikes records the ~struck~ and ~~struck~~ text that ends on l. It may have started on an
+// earlier line of the paragraph.
+func (q *quoteFinder) findStrikes(l *line) {
+	if !l.continues {
+		clear(q.strikeStarts[:])
+	}
+	for end := l.inner; ; {
+		start := q.tilde.next(q.live, "~", end)
+		if start >= l.end {
+			return
+		}
+		end = runEnd(q.live, start)
+		n := end - start
+		if n >= len(q.strikeStarts) || isEscaped(q.live, start) {
 			continue
 		}
 		// A single tilde inside a word, as in "HEAD~1", is no mark.
-		mayClose := !space.at(q.live, at-1) && (n == 2 || endsWord(q.live, p.start))
-		mayOpen := !space.at(q.live, p.start) && (n == 2 || startsWord(q.live, at))
-		if open[n] > 0 && mayClose {
-			q.found, open[n] = append(q.found, extent{open[n], at}), 0
+		mayClose := !space.at(q.live, start-1) && (n == 2 || endsWord(q.live, end))
+		mayOpen := !space.at(q.live, end) && (n == 2 || startsWord(q.live, start))
+		if q.strikeStarts[n] > 0 && mayClose {
+			q.add(extent{q.strikeStarts[n], start})
+			q.strikeStarts[n] = 0
 		} else if mayOpen {
-			open[n] = p.start
+			q.strikeStarts[n] = end
 		}
 	}
 }
 
 // findFencedQuotes records GitLab's quotes, which stand between two lines of ">>>" outside code.
 func (q *quoteFinder) findFencedQuotes() {
-	const fence = ">>>"
-	var marks finder
 	open := -1
-	for at := marks.next(q.live, fence, 0); at < len(q.live); at = marks.next(q.live, fence, at+1) {
-		switch {
-		case !inColumn0(q.live, at), !endsLine(q.live, at+len(fence)), q.lineHolding(at) != nil:
-		case open < 0:
-			open = at
-		default:
-			q.found, open = append(q.found, extent{open, at}), -1
+	for e := range linesFrom(q.live, 0) {
+		isFence := blank.trimRight(e.of(q.live)) == ">>>" && inColumn0(q.live, e.start)
+		if !isFence || q.lineHolding(e.start) != nil { // an empty quote is no line, but code is
+			continue
+		}
+		if open < 0 {
+			open = e.start
+		} else {
+			q.add(extent{open, e.start})
+			open = -1
 		}
 	}
 }
@@ -601,7 +599,7 @@ func readSource(in input) source { return readSourceInto(nil, in) }
 func readSourceInto(crs []int32, in input) source {
 	body := strings.TrimLeft(in.body, bom)
 	s := source{mode: in.mode, text: body, bom: len(in.body) - len(body), crs: crs[:0]}
-	if in.title == "" && strings.IndexByte(body, '\r') < 0 {
+	if in.title == "" && !strings.Contains(body, "\r") {
 		return s
 	}
 	var text strings.Builder
@@ -611,30 +609,26 @@ func readSourceInto(crs []int32, in input) source {
 		text.WriteString("\n\n")
 	}
 	s.body = text.Len()
-	s.crs = writeWithLF(&text, body, s.crs)
+	for {
+		i := strings.IndexByte(body, '\r')
+		if i < 0 {
+			break
+		}
+		text.WriteString(body[:i])
+		body = body[i+1:]
+		if byteAt(body, 0) == '\n' {
+			s.crs = append(s.crs, int32(text.Len()))
+		} else {
+			text.WriteByte('\n')
+		}
+	}
+	text.WriteString(body)
 	s.text = text.String()
 	return s
 }
 
 // titleBreaks keeps a title on one line, without changing its offsets.
 var titleBreaks = strings.NewReplacer("\r", " ", "\n", " ")
-
-// writeWithLF writes body with LF line ends, and appends to crs where it dropped a CR.
-func writeWithLF(text *strings.Builder, body string, crs []int32) []int32 {
-	for {
-		i := strings.IndexByte(body, '\r')
-		if i < 0 {
-			text.WriteString(body)
-			return crs
-		}
-		text.WriteString(body[:i])
-		if body = body[i+1:]; byteAt(body, 0) == '\n' {
-			crs = append(crs, int32(text.Len()))
-		} else {
-			text.WriteByte('\n')
-		}
-	}
-}
 
 // checkEncoding reports the first byte that is not UTF-8.
 func (s *source) checkEncoding(found *problems) {
@@ -661,11 +655,12 @@ func (s *source) lineNumber(pos int) int {
 	return 1 + strings.Count(s.text[s.body:pos], "\n")
 }
 
-// A locator turns extents into Spans. It counts lines and dropped CRs on from the last extent, so
-// a list in the order of the text takes linear time.
+// A locator turns extents into Spans. It counts lines on from the last extent, so that a list in
+// the order of the text has the text read only once.
 type locator struct {
 	*source
-	pos, line, dropped int // dropped counts the CRs before pos
+	pos      int
+	lineEnds int // in the body before pos
 }
 
 // span returns the place of e in the caller's bytes.
@@ -673,22 +668,11 @@ func (l *locator) span(e extent) Span {
 	if e.start < l.body {
 		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
 	}
-	if l.line == 0 || e.start < l.pos {
-		l.pos, l.line, l.dropped = l.body, 1, 0
+	if l.pos == 0 || e.start < l.pos {
+		l.pos = l.body
+		l.lineEnds = 0
 	}
-	l.line += strings.Count(l.text[l.pos:e.start], "\n")
+	l.lineEnds += strings.Count(l.text[l.pos:e.start], "\n")
 	l.pos = e.start
-	for l.hasCRBefore(e.start) {
-		l.dropped++
-	}
-	start := e.start - l.body + l.bom + l.dropped
-	if l.hasCRBefore(e.end) {
-		return Span{Start: start, End: l.offset(e.end), Line: l.line}
-	}
-	return Span{Start: start, End: start + e.end - e.start, Line: l.line}
-}
-
-// hasCRBefore reports whether a CR that l has not yet counted was dropped before pos.
-func (l *locator) hasCRBefore(pos int) bool {
-	return l.dropped < len(l.crs) && int(l.crs[l.dropped]) < pos
+	return Span{Start: l.offset(e.start), End: l.offset(e.end), Line: l.lineEnds + 1}
 }

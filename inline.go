@@ -49,7 +49,10 @@ func masked(text string, list []hidden) string {
 }
 
 // The fillers are long enough for masked to cover most hidden text in one copy.
-var commentFiller, codeFiller = strings.Repeat(" ", 1024), strings.Repeat("`", 1024)
+var (
+	commentFiller = strings.Repeat(" ", 1024)
+	codeFiller    = strings.Repeat("`", 1024)
+)
 
 // dropComments returns s without the closed comments that are outside its code spans. It is for
 // text that has no blocks, such as the inside of a note's fence.
@@ -59,15 +62,13 @@ func dropComments(s string) string {
 	}
 	scanner := inlineScanner{src: s}
 	scanner.finishParagraph(len(s))
-	var b strings.Builder
-	kept := 0
+	var comments []extent
 	for _, h := range scanner.found {
 		if strings.HasPrefix(h.of(s), commentOpen) {
-			b.WriteString(s[kept:h.start])
-			kept = h.end
+			comments = append(comments, h.extent)
 		}
 	}
-	return b.String() + s[kept:]
+	return extent{0, len(s)}.cut(s, comments)
 }
 
 // An inlineScanner finds the hidden text of src, from left to right. It remembers each search that
@@ -82,11 +83,12 @@ type inlineScanner struct {
 
 	closers  [len(rawHTMLKinds)]finder
 	unclosed [len(codeElements)]int // how far each element is known to have no closing tag
-	runs     map[int][]int          // the offsets of the runs of backticks, by their length
+	runs     map[int][]extent       // the runs of backticks, by their length
 
-	mayDefineLinks bool                  // src has a "]:"
-	definitions    map[string]definition // by linkLabelKey
-	references     []reference
+	// definitions are keyed by linkLabelKey. If the map is nil, as it is for the many texts with
+	// no "]:", neither definitions nor references are looked for.
+	definitions map[string]definition
+	references  []reference
 }
 
 // A construct is one piece of inline syntax: a code span, a comment, a tag, a link's target or an
@@ -119,7 +121,8 @@ func (s *inlineScanner) finishParagraph(end int) {
 	s.takeAll(inlineLimits{paragraph: end, runOn: end, lineStart: -1})
 }
 
-// takeCodeSpans takes the code spans of e, which has no other Markdown, as a title has not.
+// takeCodeSpans takes the code spans of e. It is for text like a title, in which no other
+// Markdown counts.
 func (s *inlineScanner) takeCodeSpans(e extent) {
 	s.pos = e.start
 	s.takeAll(inlineLimits{paragraph: e.end, onlyCode: true})
@@ -127,7 +130,11 @@ func (s *inlineScanner) takeCodeSpans(e extent) {
 
 // takeAll takes every construct up to the end of the paragraph.
 func (s *inlineScanner) takeAll(limits inlineLimits) {
-	for c, ok := s.next(limits.paragraph, limits); ok; c, ok = s.next(limits.paragraph, limits) {
+	for {
+		c, ok := s.next(limits.paragraph, limits)
+		if !ok {
+			break
+		}
 		s.take(c)
 	}
 	s.brackets = s.brackets[:0]
@@ -137,30 +144,34 @@ func (s *inlineScanner) takeAll(limits inlineLimits) {
 // it for later if it is not yet known to end inside its paragraph.
 func (s *inlineScanner) next(stop int, limits inlineLimits) (c construct, ok bool) {
 	for s.pos < stop {
-		at := min(s.backtick.next(s.src, "`", s.pos), s.angle.next(s.src, "<", s.pos),
-			s.leftBracket.next(s.src, "[", s.pos), s.rightBracket.next(s.src, "]", s.pos))
-		if s.pos = min(at, stop); at >= stop {
+		s.pos = min(stop,
+			s.backtick.next(s.src, "`", s.pos),
+			s.angle.next(s.src, "<", s.pos),
+			s.leftBracket.next(s.src, "[", s.pos),
+			s.rightBracket.next(s.src, "]", s.pos))
+		if s.pos == stop {
 			break
 		}
-		switch mark := s.src[at]; {
-		case isEscaped(s.src, at):
+		mark := s.src[s.pos]
+		markEnd := s.pos + 1
+		switch {
+		case isEscaped(s.src, s.pos), limits.onlyCode && mark != '`': // the mark is plain text
 		case mark == '`':
-			c, ok = s.codeSpan(at, limits.paragraph)
-			at = runEnd(s.src, at) - 1
-		case limits.onlyCode:
+			c, ok = s.codeSpan(s.pos, limits.paragraph)
+			markEnd = runEnd(s.src, s.pos)
 		case mark == '<':
-			c, ok = s.html(at, limits)
+			c, ok = s.html(s.pos, limits)
 		case mark == '[':
-			s.brackets = append(s.brackets, at)
+			s.brackets = append(s.brackets, s.pos)
 		default:
-			c, ok = s.closeBracket(at, limits.paragraph)
+			c, ok = s.closeBracket(s.pos, limits.paragraph)
 		}
 		if ok {
-			return c, true
+			break
 		}
-		s.pos = at + 1
+		s.pos = markEnd
 	}
-	return c, false
+	return c, ok
 }
 
 // take records the construct that next has returned, and moves past it.
@@ -187,7 +198,8 @@ func (s *inlineScanner) dropFrom(pos int) {
 func (s *inlineScanner) finish() (list []hidden, used []definition) {
 	for _, ref := range s.references {
 		if d, ok := s.definitions[linkLabelKey(ref.label.of(s.src))]; ok {
-			s.found, used = append(s.found, hidden{ref.hides, hiddenMarkup}), append(used, d)
+			s.found = append(s.found, hidden{ref.hides, hiddenMarkup})
+			used = append(used, d)
 		}
 	}
 	if len(used) == 0 {
@@ -195,10 +207,14 @@ func (s *inlineScanner) finish() (list []hidden, used []definition) {
 	}
 	sortByStart(used)
 	sortByStart(s.found)
-	list, end := s.found[:0], 0
+	// An image's text may hold hidden text of its own, so cut off what overlaps.
+	list = s.found[:0]
+	end := 0
 	for _, h := range s.found {
-		if h.start = max(h.start, end); !h.empty() {
-			list, end = append(list, h), h.end
+		h.start = max(h.start, end)
+		if !h.empty() {
+			list = append(list, h)
+			end = h.end
 		}
 	}
 	return list, slices.Compact(used)
@@ -208,7 +224,8 @@ func (s *inlineScanner) finish() (list []hidden, used []definition) {
 // is closed by the next run of just as many backticks.
 func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
 	from := runEnd(s.src, start)
-	length, closer := from-start, nextRun(s.src[:limit], from, '`')
+	length := from - start
+	closer := nextRun(s.src[:limit], from, '`')
 	if !closer.empty() && closer.end-closer.start != length {
 		closer = s.runOf(length, from)
 	}
@@ -219,14 +236,14 @@ func (s *inlineScanner) codeSpan(start, limit int) (construct, bool) {
 // the runs when it is first called, so that no opener searches the text again.
 func (s *inlineScanner) runOf(length, pos int) extent {
 	if s.runs == nil {
-		s.runs = map[int][]int{}
+		s.runs = map[int][]extent{}
 		for run := nextRun(s.src, 0, '`'); !run.empty(); run = nextRun(s.src, run.end, '`') {
-			s.runs[run.end-run.start] = append(s.runs[run.end-run.start], run.start)
+			n := run.end - run.start
+			s.runs[n] = append(s.runs[n], run)
 		}
 	}
-	starts := s.runs[length]
-	if i, _ := slices.BinarySearch(starts, pos); i < len(starts) {
-		return extent{starts[i], starts[i] + length}
+	if later := endingAfter(s.runs[length], pos); len(later) > 0 {
+		return later[0]
 	}
 	return extent{}
 }
@@ -239,15 +256,15 @@ const (
 // A rawHTML is a kind of HTML, such as a comment, that is no tag and ends at a fixed closer.
 type rawHTML struct {
 	opener, closer string
-	isComment      bool // it is left out of prose, as well as hidden
+	kind           hiddenKind
 }
 
 // rawHTMLKinds are tried in order, since "<!" starts two of the others.
 var rawHTMLKinds = [...]rawHTML{
-	{commentOpen, commentClose, true},
-	{"<?", "?>", true},
-	{"<![CDATA[", "]]>", false},
-	{"<!", ">", false},
+	{commentOpen, commentClose, hiddenComment},
+	{"<?", "?>", hiddenComment},
+	{"<![CDATA[", "]]>", hiddenMarkup},
+	{"<!", ">", hiddenMarkup},
 }
 
 // codeElements hold code, which is hidden like a code span.
@@ -306,44 +323,43 @@ func rawHTMLKind(s string) int {
 // unless its paragraph closes it.
 func (s *inlineScanner) rawHTML(i, start int, limits inlineLimits) (construct, bool) {
 	raw := &rawHTMLKinds[i]
+	isComment := raw.opener == commentOpen
+	opensLine := start == limits.lineStart
+	runsOn := opensLine || limits.inHTML && isComment
 	// A comment's own hyphens can close it, as in "<!-->".
 	end := s.closers[i].next(s.src, raw.closer, start+len("<!")) + len(raw.closer)
-	c := hiding(extent{start, end}, hiddenMarkup)
-	if raw.isComment {
-		c.kind = hiddenComment
-	}
-	c.runsOn = start == limits.lineStart || limits.inHTML && raw.opener == commentOpen
+	lacks := ""
 	switch {
-	case c.runsOn && end <= limits.runOn:
-	case start == limits.lineStart:
-		c.end, c.next, c.lacks = len(s.src), len(s.src), raw.closer
-	case end > limits.paragraph:
-		return c, false
-	case raw.opener != commentOpen:
+	case opensLine && end > limits.runOn:
+		end = len(s.src)
+		lacks = raw.closer
+	case end > limits.runOn, end > limits.paragraph && !runsOn:
+		return construct{}, false
+	case !runsOn && !isComment:
 		// A browser ends it at the first ">", which keeps the words of "List<? a> or Set<?>" live.
-		c.end = start + strings.IndexByte(s.src[start:], '>') + 1
-		c.next = c.end
+		end = start + strings.IndexByte(s.src[start:], '>') + 1
 	}
-	return c, true
+	return construct{hidden{extent{start, end}, raw.kind}, end, runsOn, lacks}, true
 }
 
 // codeElement reads an element of codeElements[i], whose opening tag is at open. If it is never
 // closed, it hides the rest of the text only if it opens its line. In a sentence like "use a
 // <pre> here" it hides no more than the paragraph.
 func (s *inlineScanner) codeElement(i int, open extent, limits inlineLimits) construct {
-	end := 0
 	if s.unclosed[i] < limits.runOn {
-		end = s.elementEnd(codeElements[i], open.end, limits.runOn)
+		if end := s.elementEnd(codeElements[i], open.end, limits.runOn); end > 0 {
+			c := hiding(extent{open.start, end}, hiddenCode)
+			c.runsOn = true
+			return c
+		}
+		s.unclosed[i] = limits.runOn
 	}
-	c := hiding(extent{open.start, end}, hiddenCode)
-	if c.runsOn = end > 0; c.runsOn {
-		return c
+	if open.start != limits.lineStart {
+		return hiding(extent{open.start, limits.paragraph}, hiddenCode)
 	}
-	s.unclosed[i] = max(s.unclosed[i], limits.runOn)
-	if c.end = limits.paragraph; open.start == limits.lineStart {
-		c.end, c.runsOn, c.lacks = len(s.src), true, "</"+codeElements[i]+">"
-	}
-	c.next = c.end
+	c := hiding(extent{open.start, len(s.src)}, hiddenCode)
+	c.runsOn = true
+	c.lacks = "</" + codeElements[i] + ">"
 	return c
 }
 
@@ -356,16 +372,24 @@ func (s *inlineScanner) elementEnd(name string, pos, limit int) (end int) {
 	for depth := 1; depth > 0 && pos < limit; {
 		at := angle.next(src, "<", pos)
 		pos = at + 1
-		if strings.HasPrefix(src[at:], commentOpen) {
+		if strings.HasPrefix(src[at:], commentOpen) { // a tag in a comment closes nothing
 			if closer := s.closers[0].next(s.src, commentClose, pos); closer < limit {
 				pos = closer
 			}
-		} else if t, ok := parseTag(src, at); ok {
-			if pos = t.end; equalFold(t.name, name) && t.closing {
-				depth, end = depth-1, t.end
-			} else if equalFold(t.name, name) {
-				depth++
-			}
+		}
+		t, ok := parseTag(src, at)
+		if !ok {
+			continue
+		}
+		pos = t.end
+		if !equalFold(t.name, name) {
+			continue
+		}
+		if t.closing {
+			depth--
+			end = t.end
+		} else {
+			depth++
 		}
 	}
 	return end
@@ -382,65 +406,63 @@ type tag struct {
 // tagStart reads the "<name" or "</name" at pos, with which every tag starts. The extent of the
 // result ends after the name, and the name is "" if there is none.
 func tagStart(s string, pos int) tag {
-	name, closing := pos+len("<"), byteAt(s, pos+1) == '/'
+	start := pos + len("<")
+	closing := slash.at(s, start)
 	if closing {
-		name++
+		start++
 	}
-	if !letter.at(s, name) {
+	if !letter.at(s, start) {
 		return tag{}
 	}
-	end := (alnum | hyphen).skip(s, name)
-	return tag{extent: extent{pos, end}, name: s[name:end], closing: closing}
+	end := (alnum | hyphen).skip(s, start)
+	return tag{extent: extent{pos, end}, name: s[start:end], closing: closing}
 }
 
 // parseTag parses the whole tag whose "<" is at start, by CommonMark's grammar. Trying it at
 // every "<" of a text takes linear time, because a "<" outside quotes ends each try.
-func parseTag(s string, start int) (t tag, ok bool) {
-	if t = tagStart(s, start); t.name == "" {
+func parseTag(s string, start int) (tag, bool) {
+	t := tagStart(s, start)
+	if t.name == "" {
 		return t, false
 	}
-	pos := t.end
-	t.attributes.start = pos + 1
-	for !t.closing && space.at(s, pos) {
-		_, _, end := parseAttribute(s, pos)
+	t.attributes = extent{t.end + 1, t.end}
+	for !t.closing && space.at(s, t.attributes.end) {
+		_, _, end := parseAttribute(s, t.attributes.end)
 		if end == 0 {
 			break
 		}
-		pos = end
+		t.attributes.end = end
 	}
-	t.attributes.end = pos
-	if pos = space.skip(s, pos); byteAt(s, pos) == '/' {
+	pos := space.skip(s, t.attributes.end)
+	if slash.at(s, pos) {
 		pos++
 	}
-	t.extent = extent{start, pos + 1}
+	t.end = pos + 1
 	return t, byteAt(s, pos) == '>' && !hasBlankLine(t.of(s))
 }
 
-// parseAttribute parses the attribute after the white space at pos. The end is 0 if
-// there is none.
+// parseAttribute parses an attribute like `href="URL"` after the white space at pos. The end is 0
+// if there is none.
 func parseAttribute(s string, pos int) (name string, value extent, end int) {
 	start := space.skip(s, pos)
 	if !(letter | underscore | colon).at(s, start) {
 		return "", value, 0
 	}
 	end = (wordChar | hyphen | dot | colon).skip(s, start)
-	name, pos = s[start:end], space.skip(s, end)
+	name = s[start:end]
+	pos = space.skip(s, end)
 	if byteAt(s, pos) != '=' {
 		return name, value, end
 	}
 	pos = space.skip(s, pos+1)
-	if c := byteAt(s, pos); c == '"' || c == '\'' {
-		length := strings.IndexByte(s[pos+1:], c)
-		if length < 0 {
-			return "", value, 0
+	if isAnyAt(`"'`, s, pos) {
+		if length := strings.IndexByte(s[pos+1:], s[pos]); length >= 0 {
+			return name, extent{pos + 1, pos + 1 + length}, pos + length + 2
 		}
-		return name, extent{pos + 1, pos + 1 + length}, pos + length + 2
+	} else if length := strings.IndexAny(s[pos:], " \t\n\"'=<>`"); length > 0 {
+		return name, extent{pos, pos + length}, pos + length
 	}
-	length := strings.IndexAny(s[pos:], " \t\n\"'=<>`")
-	if length <= 0 {
-		return "", value, 0
-	}
-	return name, extent{pos, pos + length}, pos + length
+	return "", value, 0
 }
 
 // attribute returns the value of t's attribute with that name, if any.
@@ -468,11 +490,11 @@ func scanTag(s string, pos int) (name string, closing bool) {
 // tagsIn yields the tags that scanTag finds at e in live text. The extent of each is its "<".
 func tagsIn(live string, e extent) iter.Seq[tag] {
 	return func(yield func(tag) bool) {
-		var angle finder
 		text := live[:e.end]
-		for at := angle.next(text, "<", e.start); at < e.end; at = angle.next(text, "<", at+1) {
-			name, closing := scanTag(live, at)
-			if name != "" && !yield(tag{extent: extent{at, at + 1}, name: name, closing: closing}) {
+		for run := nextRun(text, e.start, '<'); !run.empty(); run = nextRun(text, run.end, '<') {
+			run.start = run.end - 1 // only the last "<" of "<<b>" opens a tag
+			name, closing := scanTag(live, run.start)
+			if name != "" && !yield(tag{extent: run, name: name, closing: closing}) {
 				return
 			}
 		}
@@ -482,19 +504,20 @@ func tagsIn(live string, e extent) iter.Seq[tag] {
 // detailsOpened returns how many more <details> a line of live text opens than it closes.
 func detailsOpened(line string) (n int) {
 	for t := range tagsIn(line, extent{0, len(line)}) {
-		switch {
-		case !equalFold(t.name, "details"):
-		case t.closing:
+		if !equalFold(t.name, "details") {
+			continue
+		}
+		if t.closing {
 			n--
-		default:
+		} else {
 			n++
 		}
 	}
 	return n
 }
 
-// summaryOf returns the live text from the inside of the <summary> of the <details> at pos on, or
-// "" if it has none.
+// summaryOf returns the live text that follows the "<summary>" of the <details> at pos, or "" if
+// there is none nearby. It is cut off at a fixed length, and not at the "</summary>".
 func summaryOf(d *document, pos int) string {
 	const longest = 200
 	_, summary, _ := strings.Cut(d.live[pos:min(pos+longest, len(d.live))], "<summary>")
@@ -506,8 +529,11 @@ func summaryOf(d *document, pos int) string {
 func showsWords(d *document, e extent) bool {
 	markupEnd := 0
 	for i, r := range e.of(d.live) {
-		switch pos := e.start + i; {
-		case pos < markupEnd:
+		pos := e.start + i
+		if pos < markupEnd {
+			continue
+		}
+		switch {
 		case r == '<':
 			if t, ok := parseTag(d.text[:e.end], pos); ok {
 				markupEnd = t.end
@@ -538,15 +564,26 @@ func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 	}
 	open := s.brackets[len(s.brackets)-1]
 	isImage := byteAt(s.src, open-1) == '!' && !isEscaped(s.src, open-1)
-	switch target, end := parseLinkTarget(s.src[:limit], pos+1); {
-	case end > 0 && isImage:
-		return hiding(extent{open - 1, end}, hiddenMarkup), true
-	case end > 0:
+	if target, end := parseLinkTarget(s.src[:limit], pos+1); end > 0 {
+		if isImage {
+			target = extent{open - 1, end}
+		}
 		return construct{hidden: hidden{target, hiddenMarkup}, next: end}, true
 	}
-	if s.brackets = s.brackets[:len(s.brackets)-1]; s.mayDefineLinks {
-		s.addReference(open, pos, isImage, parseLinkLabel(s.src[:limit], pos+1))
+	s.brackets = s.brackets[:len(s.brackets)-1]
+	if s.definitions == nil {
+		return construct{}, false
 	}
+	// It may be a reference, which finish looks up when all the definitions are known.
+	label := parseLinkLabel(s.src[:limit], pos+1)
+	ref := reference{label: label, hides: label}
+	if label.empty() {
+		ref.label = parseLinkLabel(s.src[:pos+1], open)
+	}
+	if isImage {
+		ref.hides = extent{open - 1, max(pos, label.end) + 1}
+	}
+	s.references = append(s.references, ref)
 	return construct{}, false
 }
 
@@ -557,21 +594,8 @@ type reference struct {
 	hides extent // what is hidden if the label is defined
 }
 
-// addReference records the text between the brackets at left and right, and any label after it,
-// for finish to look up.
-func (s *inlineScanner) addReference(left, right int, isImage bool, label extent) {
-	ref := reference{label: label, hides: label}
-	if label.empty() {
-		ref.label = parseLinkLabel(s.src[:right+1], left)
-	}
-	if isImage {
-		ref.hides = extent{left - 1, max(right, label.end) + 1}
-	}
-	s.references = append(s.references, ref)
-}
-
-// parseLinkTarget parses `(url "title")` at pos, and returns the part inside the
-// parentheses. The end is 0 if there is none.
+// parseLinkTarget parses `(url "title")` at pos, and returns the part inside the parentheses. The
+// end is 0 if there is none.
 func parseLinkTarget(s string, pos int) (inside extent, end int) {
 	if byteAt(s, pos) != '(' {
 		return inside, 0
@@ -581,7 +605,8 @@ func parseLinkTarget(s string, pos int) (inside extent, end int) {
 	if title := space.skip(s, inside.end); title > inside.end {
 		inside.end = max(inside.end, linkTitleEnd(s, title))
 	}
-	if end = space.skip(s, inside.end); byteAt(s, end) != ')' {
+	end = space.skip(s, inside.end)
+	if byteAt(s, end) != ')' {
 		return inside, 0
 	}
 	return inside, end + 1
@@ -596,16 +621,20 @@ func destinationEnd(s string, start int) int {
 		return start
 	}
 	const maxParens = 32 // GitHub's own limit, which keeps the search linear
-	pos, parens := start, 0
+	pos := start
+	parens := 0
 	for ; pos < len(s) && s[pos] > ' ' && parens <= maxParens; pos++ {
-		switch c := s[pos]; {
-		case c == '\\' && isGraphic(byteAt(s, pos+1)):
-			pos++
-		case c == '(':
+		switch s[pos] {
+		case '\\':
+			if isGraphic(byteAt(s, pos+1)) {
+				pos++
+			}
+		case '(':
 			parens++
-		case c == ')' && parens == 0:
-			return pos
-		case c == ')':
+		case ')':
+			if parens == 0 {
+				return pos
+			}
 			parens--
 		}
 	}
@@ -617,32 +646,36 @@ func destinationEnd(s string, start int) int {
 
 // linkTitleEnd returns the end of the title in quotes or parentheses at start, or 0.
 func linkTitleEnd(s string, start int) int {
-	kind := strings.IndexByte(`"'(`, byteAt(s, start))
-	for pos := start + 1; kind >= 0 && pos < len(s); pos++ {
+	const openers, closers = `"'(`, `"')`
+	kind := strings.IndexByte(openers, byteAt(s, start))
+	if kind < 0 {
+		return 0
+	}
+	for pos := start + 1; pos < len(s); pos++ {
 		switch c := s[pos]; {
 		case c == '\\' && isGraphic(byteAt(s, pos+1)):
 			pos++
-		case c == `"')`[kind]:
+		case c == closers[kind]:
 			return pos + 1
-		case c == s[start], c == '\n' && endsLine(s, pos+1):
+		case c == openers[kind], c == '\n' && endsLine(s, pos+1):
 			return 0
 		}
 	}
 	return 0
 }
 
-const maxLinkLabel = 999 // CommonMark's limit
-
 // parseLinkLabel returns the inside of the link's "[label]" at pos, if any.
 func parseLinkLabel(s string, pos int) extent {
-	for end := pos + 1; byteAt(s, pos) == '[' && end < min(len(s), pos+maxLinkLabel+2); end++ {
-		switch s[end] {
-		case '\\':
-			end++
-		case '[':
-			return extent{}
-		case ']':
+	const longest = 999 // CommonMark's limit
+	if byteAt(s, pos) != '[' {
+		return extent{}
+	}
+	for end := pos + 1; end < min(len(s), pos+longest+2) && s[end] != '['; end++ {
+		if s[end] == ']' {
 			return extent{pos + 1, end}
+		}
+		if s[end] == '\\' {
+			end++
 		}
 	}
 	return extent{}
@@ -656,20 +689,18 @@ type definition struct {
 
 // takeDefinition takes the link definition, if any, at start.
 func (s *inlineScanner) takeDefinition(start int) bool {
-	if !s.mayDefineLinks {
+	if s.definitions == nil {
 		return false
 	}
 	d, ok := parseDefinition(s.src, start)
 	if !ok {
 		return false
 	}
-	if s.definitions == nil {
-		s.definitions = map[string]definition{}
-	}
 	if key := linkLabelKey(d.label.of(s.src)); s.definitions[key].empty() { // the first one counts
 		s.definitions[key] = d
 	}
-	s.found, s.pos = append(s.found, hidden{d.extent, hiddenComment}), d.end
+	s.found = append(s.found, hidden{d.extent, hiddenComment})
+	s.pos = d.end
 	return true
 }
 
@@ -677,14 +708,15 @@ func (s *inlineScanner) takeDefinition(start int) bool {
 // it on its last line. "[^1]: text" is a footnote, and no definition.
 func parseDefinition(s string, start int) (d definition, ok bool) {
 	label := parseLinkLabel(s, start)
-	if space.all(label.of(s)) || byteAt(s, label.end+1) != ':' || s[label.start] == '^' {
+	if space.all(label.of(s)) || !colon.at(s, label.end+1) || s[label.start] == '^' {
 		return d, false
 	}
 	url := space.skip(s, label.end+len("]:"))
 	end := destinationEnd(s, url)
-	if d.label, d.url = label, (extent{url, end}); end == url || hasBlankLine(s[start:url]) {
+	if end == url || hasBlankLine(s[start:url]) {
 		return d, false
 	}
+	d = definition{label: label, url: extent{url, end}}
 	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
 		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
 			end = titleEnd

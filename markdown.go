@@ -19,14 +19,16 @@ import (
 
 // readBlocks adds the blocks of b's text, from pos on, to b's document.
 func readBlocks(b *lineBuilder, pos int) {
-	for open := blockNone; pos < len(b.text); {
+	open := blockNone
+	for pos < len(b.text) {
 		if b.text[pos] == '\n' && open != blockFence {
-			pos, open = pos+1, blockNone
+			pos++
+			open = blockNone
 			continue
 		}
 		e := extent{blank.skip(b.text, pos), lineEnd(b.text, pos)}
-		indented := e.start > pos && (e.start-pos >= 4 || strings.Contains(b.text[pos:e.start], "\t"))
 		line := e.of(b.text)
+		indented := e.start > pos && isCodeIndent(b.text[pos:e.start])
 		switch next := blockOf(line); {
 		case open == blockFence:
 			if b.continueFence(e, indented) {
@@ -41,11 +43,13 @@ func readBlocks(b *lineBuilder, pos int) {
 			open == blockParagraph && (indented || !next.interrupts(line)):
 			b.addText(e, lineProse, true)
 		case next == blockContainer && e.start == pos && isPlainItem(b.text, e):
-			b.addText(extent{e.start + len(listMarker(line)) + len(" "), e.end}, lineProse, false)
+			e.start += len(listMarker(line)) + len(" ")
+			b.addText(e, lineProse, false)
 			open = blockItem
 		case next == blockContainer || indented:
 			if end := readNested(b, pos); end > pos {
-				pos, open = end, blockNone
+				pos = end
+				open = blockNone
 				continue
 			}
 			next = blockParagraph // goldmark sees no such block here
@@ -57,6 +61,9 @@ func readBlocks(b *lineBuilder, pos int) {
 		pos = max(e.end, b.takenUntil) + 1
 	}
 }
+
+// isCodeIndent reports whether the blanks at the start of a line are four columns wide or more.
+func isCodeIndent(blanks string) bool { return len(blanks) >= 4 || strings.Contains(blanks, "\t") }
 
 // A block is what a line opens, by CommonMark's rules but for two. An underlined heading is left
 // to appendHeadings, because "/sig node" above a rule is still a command. An HTML block is a
@@ -97,20 +104,19 @@ func blockOf(line string) block {
 
 func isHashHeading(line string) bool {
 	const deepest = 6
-	rest := strings.TrimLeft(line, "#")
-	depth := len(line) - len(rest)
+	depth := len(line) - len(strings.TrimLeft(line, "#"))
 	return 0 < depth && depth <= deepest && endsMarker(line, depth)
 }
 
 // endsMarker reports whether the marker of a heading or an item may end at pos.
 func endsMarker(line string, pos int) bool { return pos == len(line) || blank.at(line, pos) }
 
+// opensFence reports whether line is like "```go" or "~~~". A line like "```a```" is a code span.
 func opensFence(line string) bool {
-	if !isAnyAt("`~", line, 0) {
-		return false
+	if strings.HasPrefix(line, "```") {
+		return !strings.Contains(line[runEnd(line, 0):], "`")
 	}
-	run := runEnd(line, 0)
-	return run >= len("```") && (line[0] == '~' || !strings.Contains(line[run:], "`"))
+	return strings.HasPrefix(line, "~~~")
 }
 
 func opensRawBlock(line string) bool {
@@ -121,24 +127,17 @@ func opensRawBlock(line string) bool {
 	return rawHTMLKind(line) >= 0 || equalFold(name, "pre") && !closing
 }
 
+// isRule reports whether line is like "---" or "* * *".
 func isRule(line string) bool {
-	if !(hyphen | emphasis).at(line, 0) {
-		return false
-	}
-	count := 0
-	for i := 0; i < len(line); i = blank.skip(line, i+1) {
-		if line[i] != line[0] {
-			return false
-		}
-		count++
-	}
-	return count >= len("---")
+	mark := classOf[byteAt(line, 0)] & (hyphen | emphasis)
+	return mark != 0 && (mark | blank).all(line) && strings.Count(line, line[:1]) >= len("---")
 }
 
 // listMarker returns the bullet, or the number like "1.", that line starts with, or "".
 func listMarker(line string) string {
 	const maxDigits = 9
-	digits, marks := digit.skip(line, 0), "-+*"
+	digits := digit.skip(line, 0)
+	marks := "-+*"
 	if digits > 0 {
 		marks = ".)"
 	}
@@ -163,10 +162,8 @@ func (b block) interrupts(line string) bool {
 // paragraph and no more. Nearly all items do, and they need no goldmark.
 func isPlainItem(text string, e extent) bool {
 	marker := listMarker(e.of(text))
-	if marker == "" || !strings.HasPrefix(e.of(text)[len(marker):], " ") {
-		return false
-	}
-	if e.start += len(marker) + len(" "); blank.at(text, e.start) {
+	e.start += len(marker) + len(" ")
+	if marker == "" || byteAt(text, e.start-1) != ' ' || blank.at(text, e.start) {
 		return false
 	}
 	for isPlainText(e.of(text)) {
@@ -194,8 +191,8 @@ func isPlainText(line string) bool {
 }
 
 // continuation returns what must stand before the later lines of a block whose first line has
-// these markers. The ">" of a quote is repeated and an item's marker turns into blanks, so "> 1.
-// " gives a ">" and four spaces.
+// these markers. A quote's marker is repeated and an item's turns into blanks, so "> 1. " gives
+// a ">" and four spaces.
 func continuation(markers string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '>' || r == '\t' {
@@ -229,8 +226,9 @@ type lineBuilder struct {
 // reset empties d, keeping the memory of its lists, and readies b to fill it from src.
 func (b *lineBuilder) reset(d *document, src source, found *problems) {
 	*b = lineBuilder{document: d, problems: found}
-	b.inline = inlineScanner{
-		src: src.text, found: d.hidden[:0], mayDefineLinks: strings.Contains(src.text, "]:"),
+	b.inline = inlineScanner{src: src.text, found: d.hidden[:0]}
+	if strings.Contains(src.text, "]:") {
+		b.inline.definitions = map[string]definition{}
 	}
 	*d = document{
 		source: src, lines: d.lines[:0], fences: d.fences[:0], labels: d.labels[:0],
@@ -298,14 +296,15 @@ func (b *lineBuilder) add(e extent, kind lineKind) *line {
 	start := lineStart(b.text, e.start)
 	b.lines = append(b.lines, line{start: start, inner: e.start, end: e.end, kind: kind})
 	l := b.last()
-	for i := l.start; i < l.inner; i++ {
+	for i := start; i < l.inner; i++ {
 		if b.text[i] == '>' {
-			l.quoted, l.item = true, false
+			l.quoted = true
+			l.item = false
 		} else if !blank.at(b.text, i) {
 			l.item = true
 		}
 	}
-	l.html = l.start < b.htmlUntil
+	l.html = start < b.htmlUntil
 	return l
 }
 
@@ -333,7 +332,7 @@ func (b *lineBuilder) addTooDeep(e extent) {
 }
 
 // addText appends a line of a paragraph or a heading, and reads as much of its inline syntax as
-// decides where the line ends. Continues says that the line does not open its block.
+// decides where the line ends. The flag continues is set unless the line opens its block.
 func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	i := len(b.lines)
 	l := b.add(e, kind)
@@ -342,22 +341,26 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	}
 	if !l.continues {
 		b.inline.finishParagraph(b.takenUntil)
-		b.inline.pos, b.waitUntil = e.start, 0
+		b.inline.pos = e.start
+		b.waitUntil = 0
 		if b.inline.takeDefinition(e.start) {
-			b.lines, b.takenUntil = b.lines[:i], b.inline.pos
+			b.lines = b.lines[:i]
+			b.takenUntil = b.inline.pos
 			return
 		}
 	}
 	if !l.html && b.text[e.start] == '<' && opensHTMLBlock(e.of(b.text), continues) {
-		l.html, b.htmlUntil = true, nextBlankLine(b.text, e.end)
+		l.html = true
+		b.htmlUntil = nextBlankLine(b.text, e.end)
 	}
 	tail := e.start
 	if b.angle.next(b.text, "<", max(e.start, b.waitUntil)) < e.end {
 		tail = b.scanLine(l)
 	}
-	if b.takenUntil = l.end; b.backtick.next(b.text, "`", tail) < l.end {
+	b.takenUntil = l.end
+	if b.backtick.next(b.text, "`", tail) < l.end {
 		if f, ok := strayNoteFence(b.text, extent{tail, l.end}); ok {
-			b.takenUntil = b.addStrayFence(f)
+			b.addStrayFence(f)
 			return
 		}
 	}
@@ -368,32 +371,37 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 
 // scanLine reads the inline syntax of the open paragraph up to the end of l. It moves l.end past
 // anything that runs on to later lines, and l.inner past the comments that l opens with. It
-// returns the end of the last comment or run-on, after which a note's stray fence may stand.
+// returns the end of the last comment or of the last thing that ran on. Only after that may a
+// note's stray fence open.
 func (b *lineBuilder) scanLine(l *line) (tail int) {
-	for tail = l.inner; ; {
+	tail = l.inner
+	for {
 		c, ok := b.inline.next(l.end, inlineLimits{
-			paragraph: b.emptyLine.next(b.text, "\n\n", l.end), runOn: len(b.text),
-			lineStart: l.inner, inHTML: l.html,
+			paragraph: b.emptyLine.next(b.text, "\n\n", l.end),
+			runOn:     len(b.text),
+			lineStart: l.inner,
+			inHTML:    l.html,
 		})
 		if !ok {
 			return tail
 		}
-		if c.next > l.end && !c.runsOn {
-			b.waitUntil = c.next
-			return tail
+		if c.next > l.end {
+			if !c.runsOn {
+				b.waitUntil = c.next
+				return tail
+			}
+			tail = c.next
+			l.end = lineEnd(b.text, c.next)
 		}
 		b.inline.take(c)
 		if c.lacks != "" {
 			b.reportUnclosed(c)
 		}
-		if c.next > l.end || c.kind == hiddenComment {
+		if c.kind == hiddenComment {
 			tail = c.next
-		}
-		if c.next > l.end {
-			l.end = lineEnd(b.text, c.next)
-		}
-		if c.kind == hiddenComment && c.start == l.inner {
-			l.inner = blank.skip(b.text, c.end)
+			if c.start == l.inner {
+				l.inner = blank.skip(b.text, c.end)
+			}
 		}
 	}
 }
@@ -432,22 +440,25 @@ func (f *fence) closed() bool { return !f.closer.empty() }
 
 // openFence appends the fence whose first line is e.
 func (b *lineBuilder) openFence(e extent) {
-	b.add(e, lineFence).fence = int32(len(b.fences))
-	info, below := runEnd(b.text, e.start), min(e.end+1, len(b.text))
-	f := fence{opener: extent{e.start, info}, info: extent{info, e.end}, content: extent{below, below}}
-	f.tag, f.isNote = parseNoteTag(f.info.of(b.text))
+	l := b.add(e, lineFence)
+	l.fence = int32(len(b.fences))
+	info := extent{runEnd(b.text, e.start), e.end}
+	below := min(e.end+1, len(b.text))
+	f := fence{opener: extent{e.start, info.start}, info: info, content: extent{below, below}}
+	f.tag, f.isNote = parseNoteTag(info.of(b.text))
 	b.fences = append(b.fences, f)
 }
 
-// continueFence adds a line to the open fence, and reports whether it closes it.
+// continueFence adds the line e to the open fence, and reports whether the line closes the fence.
 func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 	f := &b.fences[len(b.fences)-1]
 	opener := f.opener.of(b.text)
 	b.extend(e)
-	if !indented && strings.HasPrefix(e.of(b.text), opener) &&
-		endsLine(b.text, runEnd(b.text, e.start)) {
-		f.closer = extent{e.start, runEnd(b.text, e.start)}
-		return true
+	if !indented && strings.HasPrefix(e.of(b.text), opener) {
+		if end := runEnd(b.text, e.start); endsLine(b.text, end) {
+			f.closer = extent{e.start, end}
+			return true
+		}
 	}
 	f.content.end = e.end
 	if f.isNote {
@@ -460,24 +471,29 @@ func (b *lineBuilder) continueFence(e extent, indented bool) (closed bool) {
 }
 
 // addStrayFence makes a line of its own for f, which opens in the middle of the last line, as in
-// "Note: ```release-note". It returns the end of that new line.
-func (b *lineBuilder) addStrayFence(f fence) (end int) {
+// "Note: ```release-note".
+func (b *lineBuilder) addStrayFence(f fence) {
 	before := b.last()
 	l := *before
-	l.kind, l.continues = lineFence, false
-	l.inner, l.end = f.opener.start, lineEnd(b.text, f.closer.end)
-	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:f.opener.start], isGap))
-	b.inline.dropFrom(f.opener.start)
+	l.kind = lineFence
+	l.fence = int32(len(b.fences))
+	l.continues = false
+	l.inner = f.opener.start
+	l.end = lineEnd(b.text, f.closer.end)
+
+	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:l.inner], isGap))
+	b.inline.dropFrom(l.inner)
 	b.inline.finishParagraph(before.end)
-	b.inline.pos = l.end
 	if before.inner == before.end {
 		b.lines = b.lines[:len(b.lines)-1]
 	} else {
 		l.start = before.end
 	}
-	l.fence = int32(len(b.fences))
-	b.fences, b.lines = append(b.fences, f), append(b.lines, l)
-	return l.end
+
+	b.fences = append(b.fences, f)
+	b.lines = append(b.lines, l)
+	b.inline.pos = l.end
+	b.takenUntil = l.end
 }
 
 // squashedLogHeader is the line that "git merge --squash" writes above its log.
@@ -506,17 +522,20 @@ func (b *lineBuilder) opensSquashedLog(e extent) bool {
 // Git's own lines are marked as a merge tool's. The messages, which Markdown would take for
 // indented code, become paragraphs and items.
 func readSquashedLog(b *lineBuilder, pos int) (end int) {
-	if header := b.last(); len(b.lines) > 1 || b.belowMergeHeader { // else the header is the title
-		header.byMergeTool, header.inner = true, header.end
+	if len(b.lines) > 1 || b.belowMergeHeader { // otherwise the header is the title
+		header := b.last()
+		header.byMergeTool = true
+		header.inner = header.end
 	}
 	for e := nextLine(b.text, pos); !e.empty(); e = nextLine(b.text, max(e.end, b.takenUntil)) {
 		start := lineStart(b.text, e.start)
 		switch {
 		case strings.HasPrefix(b.text[start:], gitIndent):
 			b.addSquashed(e)
-		case start == pos, // which opened the log, even if it is indented
+		case start == pos, // this line opened the log, and may be slightly indented
 			start == e.start && squashedLogLines.matches(e.of(b.text)):
-			b.add(extent{e.end, e.end}, lineProse).byMergeTool = true
+			l := b.add(extent{e.end, e.end}, lineProse)
+			l.byMergeTool = true
 		default:
 			return start
 		}
@@ -526,12 +545,15 @@ func readSquashedLog(b *lineBuilder, pos int) (end int) {
 
 // addSquashed appends the line e of a squashed commit's message.
 func (b *lineBuilder) addSquashed(e extent) {
-	marker, first := listMarker(e.of(b.text)), len(b.lines)
-	if e.start = blank.skip(b.text, e.start+len(marker)); !e.empty() {
-		b.addText(e, lineProse, marker == "" && b.last().squashed)
+	marker := listMarker(e.of(b.text))
+	e.start = blank.skip(b.text, e.start+len(marker))
+	if e.empty() {
+		return
 	}
-	if first < len(b.lines) && b.lines[first].kind == lineProse {
-		b.lines[first].squashed = true
+	i := len(b.lines)
+	b.addText(e, lineProse, marker == "" && b.last().squashed)
+	if i < len(b.lines) && b.lines[i].kind == lineProse {
+		b.lines[i].squashed = true
 	}
 }
 
@@ -539,13 +561,13 @@ func (b *lineBuilder) addSquashed(e extent) {
 // grows with the depth, and real messages nest 2 deep.
 const maxDepth = 16
 
-// readNested reads the lists, quotes and indented code that start at pos, and
-// returns where they end.
+// readNested reads the lists, quotes and indented code that start at pos, and returns their end.
 func readNested(b *lineBuilder, pos int) (end int) {
-	n, pc := &goldmarkRun{lineBuilder: b, base: pos, end: len(b.text)}, parser.NewContext()
-	pc.Set(runKey, n)
+	run := &goldmarkRun{lineBuilder: b, base: pos, end: len(b.text)}
+	pc := parser.NewContext()
+	pc.Set(runKey, run)
 	nestedParser.ParseStringSource(b.text[pos:], parser.WithContext(pc))
-	return n.end
+	return run.end
 }
 
 // A goldmarkRun is one call of goldmark, on a stretch of lists, quotes and indented code. The
@@ -564,7 +586,7 @@ var runKey = parser.NewContextKey()
 // nestedParser has goldmark's block parsers, wrapped or replaced by those below, in CommonMark's
 // order. No node keeps any text, so goldmark's inline phase has nothing to do.
 var nestedParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
-	util.Prioritized[parser.BlockParser](leafParser{triggers: "-*_#`~<"}, 200),
+	util.Prioritized[parser.BlockParser](leafParser{[]byte("-*_#`~<")}, 200),
 	util.Prioritized[parser.BlockParser](containerParser{parser.NewListParser()}, 300),
 	util.Prioritized[parser.BlockParser](containerParser{parser.NewListItemParser()}, 400),
 	util.Prioritized[parser.BlockParser](codeParser{parser.NewCodeBlockParser()}, 500),
@@ -575,21 +597,23 @@ var nestedParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlock
 // currentLine returns the run that goldmark is in, and the part of its line that it has not yet
 // read, without the indentation and the LF.
 func currentLine(r gmtext.Reader, pc parser.Context) (*goldmarkRun, extent) {
-	n := pc.Get(runKey).(*goldmarkRun)
+	run := pc.Get(runKey).(*goldmarkRun)
 	_, unread := r.Position()
-	end := n.base + unread.Stop
-	if byteAt(n.text, end-1) == '\n' {
+	end := run.base + unread.Stop
+	if byteAt(run.text, end-1) == '\n' {
 		end--
 	}
-	return n, extent{min(blank.skip(n.text, n.base+unread.Start), end), end}
+	return run, extent{min(blank.skip(run.text, run.base+unread.Start), end), end}
 }
 
 // isTaken reports whether the line e belongs to a comment or the like that opened above it. Such
 // a line continues every open block.
-func (n *goldmarkRun) isTaken(e extent) bool { return e.end <= n.takenUntil }
+func (run *goldmarkRun) isTaken(e extent) bool { return e.end <= run.takenUntil }
 
 // mayOpen reports whether the line e may open a block in this run.
-func (n *goldmarkRun) mayOpen(e extent) bool { return !e.empty() && !n.isTaken(e) && e.start < n.end }
+func (run *goldmarkRun) mayOpen(e extent) bool {
+	return !e.empty() && !run.isTaken(e) && e.start < run.end
+}
 
 // prune drops the finished block before node, so that the tree stays a few nodes
 // large however long the text is.
@@ -603,51 +627,49 @@ func prune(node ast.Node) {
 // triggers are the characters that may open them. With none, it takes any line that no other
 // parser wants, as a paragraph. It ends the run at the first such block outside all lists and
 // quotes.
-type leafParser struct{ triggers string }
+type leafParser struct{ triggers []byte }
 
-func (p leafParser) Trigger() []byte {
-	if p.triggers == "" {
-		return nil
-	}
-	return []byte(p.triggers)
-}
+func (p leafParser) Trigger() []byte { return p.triggers }
 
-func (p leafParser) CanInterruptParagraph() bool { return p.triggers != "" }
+func (p leafParser) CanInterruptParagraph() bool { return p.triggers != nil }
 
 func (leafParser) CanAcceptIndentedLine() bool { return false }
 
 func (leafParser) Close(node ast.Node, _ gmtext.Reader, _ parser.Context) { prune(node) }
 
 func (p leafParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
-	n, e := currentLine(r, pc)
-	leaf := blockOf(e.of(n.text))
+	run, e := currentLine(r, pc)
+	leaf := blockOf(e.of(run.text))
 	if leaf == blockContainer {
 		leaf = blockParagraph
 	}
-	if !n.mayOpen(e) || leaf == blockParagraph && p.triggers != "" {
+	if !run.mayOpen(e) || leaf == blockParagraph && p.CanInterruptParagraph() {
 		return nil, parser.NoChildren
 	}
 	if parent.Kind() == ast.KindDocument {
-		n.end = lineStart(n.text, e.start)
+		run.end = lineStart(run.text, e.start)
 		return nil, parser.NoChildren
 	}
-	n.open(leaf, e)
+	run.open(leaf, e)
+	run.leaf = leaf
 	r.AdvanceToEOL()
-	if n.leaf = leaf; leaf == blockParagraph {
+	if leaf == blockParagraph {
 		return ast.NewParagraph(), parser.NoChildren
 	}
 	return ast.NewThematicBreak(), parser.NoChildren // any leaf but a paragraph will do
 }
 
 func (leafParser) Continue(_ ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
+	run, e := currentLine(r, pc)
 	state := parser.Continue | parser.NoChildren
-	switch n, e := currentLine(r, pc); {
-	case n.isTaken(e):
-	case n.leaf == blockParagraph && n.mayOpen(e):
-		n.addText(e, lineProse, true)
-	case n.leaf == blockFence:
+	switch {
+	case run.isTaken(e): // the line has been added already
+	case run.leaf == blockParagraph && run.mayOpen(e):
+		run.addText(e, lineProse, true)
+	case run.leaf == blockFence:
 		line, _ := r.PeekLine()
-		if width, _ := util.IndentWidth(line, r.LineOffset()); n.continueFence(e, width >= 4) {
+		width, _ := util.IndentWidth(line, r.LineOffset())
+		if run.continueFence(e, width >= 4) {
 			state = parser.Close
 		}
 	default:
@@ -661,22 +683,22 @@ func (leafParser) Continue(_ ast.Node, r gmtext.Reader, pc parser.Context) parse
 type codeParser struct{ parser.BlockParser }
 
 func (p codeParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
-	n, e := currentLine(r, pc)
-	if !n.mayOpen(e) {
+	run, e := currentLine(r, pc)
+	if !run.mayOpen(e) {
 		return nil, parser.NoChildren
 	}
 	node, state := p.BlockParser.Open(parent, r, pc)
 	if node != nil {
-		n.add(e, lineCode)
+		run.add(e, lineCode)
 	}
 	return node, state
 }
 
 func (p codeParser) Continue(node ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
-	n, e := currentLine(r, pc)
+	run, e := currentLine(r, pc)
 	state := p.BlockParser.Continue(node, r, pc)
 	if state != parser.Close {
-		n.extend(e)
+		run.extend(e)
 	}
 	return state
 }
@@ -689,15 +711,15 @@ type containerParser struct{ parser.BlockParser }
 func (p containerParser) Open(
 	parent ast.Node, r gmtext.Reader, pc parser.Context,
 ) (ast.Node, parser.State) {
-	n, e := currentLine(r, pc)
-	if !n.mayOpen(e) {
+	run, e := currentLine(r, pc)
+	if !run.mayOpen(e) {
 		return nil, parser.NoChildren
 	}
 	node, state := p.BlockParser.Open(parent, r, pc)
 	if node == nil || node.Kind() == ast.KindListItem || depth(parent) < maxDepth {
 		return node, state
 	}
-	n.addTooDeep(e)
+	run.addTooDeep(e)
 	r.AdvanceToEOL()
 	return ast.NewThematicBreak(), parser.NoChildren
 }
@@ -707,17 +729,19 @@ func (p containerParser) Open(
 func isTooDeep(node ast.Node) bool { return node.Kind() == ast.KindThematicBreak }
 
 func (p containerParser) Continue(node ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
-	n, e := currentLine(r, pc)
-	switch {
-	case n.isTaken(e):
+	run, e := currentLine(r, pc)
+	if run.isTaken(e) {
 		return parser.Continue | parser.HasChildren
-	case !isTooDeep(node):
+	}
+	if !isTooDeep(node) {
 		return p.BlockParser.Continue(node, r, pc)
 	}
-	if rest, _ := r.PeekLine(); !e.empty() && rest[0] != '>' && !util.IsSpace(rest[0]) {
+	// What is too deep goes on over the lines that are blank, indented or quoted.
+	rest, _ := r.PeekLine()
+	if !e.empty() && rest[0] != '>' && !util.IsSpace(rest[0]) {
 		return parser.Close
 	}
-	n.extend(e)
+	run.extend(e)
 	r.AdvanceToEOL()
 	return parser.Continue | parser.NoChildren
 }

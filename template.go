@@ -41,10 +41,11 @@ func readTemplate(text string) *template {
 	d := &readBody(text).document
 	var f foldedText
 	f.read(d)
-	t := &template{text: text, keys: make(map[string]bool, len(f.pieces)), ticks: countTicks(d)}
+	t := &template{text: text, keys: map[string]bool{}, ticks: countTicks(d)}
 	folded := string(f.keys)
 	add := func(key extent) {
-		t.keys[key.of(folded)], t.longest = true, max(t.longest, key.end-key.start)
+		t.keys[key.of(folded)] = true
+		t.longest = max(t.longest, key.end-key.start)
 	}
 	first := 0 // the piece that opens the sentence
 	for i, p := range f.pieces {
@@ -54,10 +55,11 @@ func readTemplate(text string) *template {
 			add(before)
 			add(after)
 		}
-		if !f.continuesSentence(i) || f.opensLine(i) && !d.lines[p.line].continues {
+		opensBlock := f.opensLine(i) && !d.lines[p.line].continues
+		if opensBlock || !f.continuesSentence(i) {
 			first = i
 		}
-		if first < i && i-first < mostPieces {
+		if i-first < mostPieces {
 			add(extent{f.pieces[first].key.start, p.key.end})
 		}
 	}
@@ -80,17 +82,21 @@ type foldedText struct {
 // A piece is the part of a sentence that stands on one line.
 type piece struct {
 	extent
-	key    extent // in foldedText.keys
-	line   int    // its index in document.lines
-	isLast bool   // it ends its sentence
+	key          extent // in foldedText.keys
+	line         int    // its index in document.lines
+	endsSentence bool
 
 	shared bool // it is the template's
-	tied   bool // only wrapping parts it from the piece before, as the template has no break there
+	// wrapped is set if the template has this piece and the one before on one line, so that only
+	// wrapping has parted them.
+	wrapped bool
 }
 
 // read cuts d into pieces. It reuses the memory that f holds.
 func (f *foldedText) read(d *document) {
-	f.d, f.pieces, f.keys = d, slices.Grow(f.pieces[:0], len(d.lines)), append(f.keys[:0], '\n')
+	f.d = d
+	f.pieces = f.pieces[:0]
+	f.keys = append(f.keys[:0], '\n')
 	for i := range d.lines {
 		if d.isTitle(i) {
 			continue
@@ -98,11 +104,11 @@ func (f *foldedText) read(d *document) {
 		for part := range d.lines[i].content().without(d.comments) {
 			text := d.text[:part.end]
 			for pos := space.skip(text, part.start); pos < len(text); {
-				end, isLast := pieceEnd(text, pos)
-				p := piece{extent: extent{pos, end}, line: i, isLast: isLast}
-				p.key.start = len(f.keys)
-				f.keys = appendKey(f.keys, p.of(text))
-				if p.key.end = len(f.keys); !p.key.empty() {
+				end, endsSentence := pieceEnd(text, pos)
+				keyStart := len(f.keys)
+				f.keys = appendKey(f.keys, text[pos:end])
+				if key := (extent{keyStart, len(f.keys)}); !key.empty() {
+					p := piece{extent: extent{pos, end}, key: key, line: i, endsSentence: endsSentence}
 					f.pieces = append(f.pieces, p)
 				}
 				pos = space.skip(text, end)
@@ -114,23 +120,22 @@ func (f *foldedText) read(d *document) {
 
 // pieceEnd returns the end of the piece that starts at pos, and reports whether a sentence ends
 // there. None ends at the last dot of "e.g." or "...".
-func pieceEnd(text string, pos int) (end int, isLast bool) {
-	for end = pos; end < len(text); end++ {
-		switch text[end] {
+func pieceEnd(text string, pos int) (end int, endsSentence bool) {
+	for i, r := range text[pos:] {
+		end = pos + i
+		switch r {
 		case '\n':
 			return end, false
 		case '.', '?', '!':
 			next, size := utf8.DecodeRuneInString(text[end+1:])
-			if (size == 0 || isGap(next)) && byteAt(text, end-2) != '.' {
+			if (size == 0 || isGap(next)) && !dot.at(text, end-2) {
 				return end + 1, true
 			}
-		case "。"[0], "？"[0]:
-			if r, size := utf8.DecodeRuneInString(text[end:]); r == '。' || r == '？' || r == '！' {
-				return end + size, true
-			}
+		case '。', '？', '！':
+			return end + utf8.RuneLen(r), true
 		}
 	}
-	return end, false
+	return len(text), false
 }
 
 // appendKey appends the key of a piece. The key of "- [x] Add  Tests" is "[]addtests".
@@ -140,21 +145,20 @@ func appendKey(key []byte, text string) []byte {
 	}
 	start := len(key)
 	for i := range len(text) {
-		switch c := text[i]; c {
+		switch text[i] {
 		case ' ', '\t', '>':
+			continue
 		case '-', '*', '+':
-			if isBullet := (i == 0 || blank.at(text, i-1)) && endsMarker(text, i+1); !isBullet {
-				key = append(key, c)
+			if (i == 0 || blank.at(text, i-1)) && endsMarker(text, i+1) { // a bullet
+				continue
 			}
-		case ']':
+		case ']': // drop the tick of a box
 			box := bytes.TrimRight(bytes.TrimSuffix(key[start:], []byte(notApplicable)), tickMarks)
 			if bytes.HasSuffix(box, []byte("[")) {
 				key = key[:start+len(box)]
 			}
-			key = append(key, c)
-		default:
-			key = append(key, lower(c))
 		}
+		key = append(key, lower(text[i]))
 	}
 	return key
 }
@@ -175,7 +179,10 @@ func (f *foldedText) opensLine(i int) bool {
 // continuesSentence reports whether piece i may be more of the sentence of the piece before.
 // Markdown has no say, since wrapping can put a "-" or a "#" at the start of a line.
 func (f *foldedText) continuesSentence(i int) bool {
-	return i > 0 && !f.pieces[i-1].isLast && (!f.opensLine(i) || f.d.adjacent(f.pieces[i].line))
+	if i == 0 || f.pieces[i-1].endsSentence {
+		return false
+	}
+	return !f.opensLine(i) || f.d.adjacent(f.pieces[i].line)
 }
 
 // isCommonplace reports whether piece i is something that any author may write as well: "N/A",
@@ -183,23 +190,29 @@ func (f *foldedText) continuesSentence(i int) bool {
 // template's place.
 func (f *foldedText) isCommonplace(i int) bool {
 	p := &f.pieces[i]
-	text, l := blank.trimRight(p.of(f.d.text)), &f.d.lines[p.line]
-	isOneWord := l.isOwnProse() && l.label == 0 && p.start == l.start && letter.all(text)
-	return isOneWord || !showsWords(f.d, p.extent) || isNone(text) || listMarker(text) == text
+	l := &f.d.lines[p.line]
+	text := blank.trimRight(p.of(f.d.text))
+	opensPlainLine := l.isOwnProse() && l.label == 0 && p.start == l.start
+	if opensPlainLine && letter.all(text) {
+		return true
+	}
+	return !showsWords(f.d, p.extent) || isNone(text) || listMarker(text) == text
 }
 
 // withNeighbours returns the key of piece i with the end of the piece before it, and with the start
 // of the piece after it. At either end of the text, the LF stands in for that piece.
 func (f *foldedText) withNeighbours(i int) (before, after extent) {
 	const enough = 12 // bytes, to tell one place in a template from another
-	key, around := f.pieces[i].key, extent{0, len(f.keys)}
+	key := f.pieces[i].key
+	before = extent{0, key.end}
+	after = extent{key.start, len(f.keys)}
 	if i > 0 {
-		around.start = max(f.pieces[i-1].key.start, key.start-enough)
+		before.start = max(f.pieces[i-1].key.start, key.start-enough)
 	}
 	if i+1 < len(f.pieces) {
-		around.end = min(f.pieces[i+1].key.end, key.end+enough)
+		after.end = min(f.pieces[i+1].key.end, key.end+enough)
 	}
-	return extent{around.start, key.end}, extent{key.start, around.end}
+	return before, after
 }
 
 // A lineOrigin says whether a line is wholly the template's.
@@ -211,9 +224,11 @@ const (
 	templateHeading // which stays in the prose if the author wrote under it
 )
 
-// subtractTemplate fills r.lineOrigins and r.templated.
+// subtractTemplate finds the text that the message shares with the template. It fills
+// r.lineOrigins, r.templated and r.usesTemplate.
 func (r *parseState) subtractTemplate() {
-	r.lineOrigins, r.templated = r.lineOrigins[:0], r.templated[:0]
+	r.lineOrigins = r.lineOrigins[:0]
+	r.templated = r.templated[:0]
 	r.usesTemplate = false
 	if r.template == nil {
 		return
@@ -224,14 +239,14 @@ func (r *parseState) subtractTemplate() {
 	for i := 0; i < len(f.pieces); {
 		end := r.template.matchEnd(f, i)
 		for j := i; j < end; j++ {
-			p, before := &f.pieces[j], extent{f.pieces[i].key.start, f.pieces[j].key.start}
-			p.shared, p.tied = true, j > i && !r.template.has(f, before)
+			p := &f.pieces[j]
+			p.shared = true
+			p.wrapped = j > i && !r.template.has(f, extent{f.pieces[i].key.start, p.key.start})
 		}
 		i = max(end, i+1)
 	}
 	r.findOrigins()
 	r.findTemplated()
-	r.usesTemplate = slices.ContainsFunc(r.lineOrigins, func(o lineOrigin) bool { return o != fromAuthor })
 }
 
 // has reports whether the template has the key that stands at e in f.keys.
@@ -241,7 +256,7 @@ func (t *template) has(f *foldedText, e extent) bool { return t.keys[string(f.ke
 // It returns first if there is none.
 func (t *template) matchEnd(f *foldedText, first int) (end int) {
 	end = first
-	for i := first; i < len(f.pieces) && i-first < mostPieces; i++ {
+	for i := first; i < min(len(f.pieces), first+mostPieces); i++ {
 		key := extent{f.pieces[first].key.start, f.pieces[i].key.end}
 		if key.end-key.start > t.longest || i > first && !f.continuesSentence(i) {
 			break
@@ -254,7 +269,8 @@ func (t *template) matchEnd(f *foldedText, first int) (end int) {
 		return first
 	}
 	if end == first+1 && f.isCommonplace(first) {
-		if before, after := f.withNeighbours(first); !t.has(f, before) && !t.has(f, after) {
+		before, after := f.withNeighbours(first)
+		if !t.has(f, before) && !t.has(f, after) {
 			return first
 		}
 	}
@@ -273,20 +289,23 @@ func (f *foldedText) endsAuthorsSentence(i int) bool {
 	return unicode.IsLower(first) && last != ':' && last != '#'
 }
 
-// findOrigins decides which lines are the template's. It takes them as they were before any
-// wrapping, and from the bottom up, because a line may have to stay for the sake of one below.
+// findOrigins decides which lines are the template's. Lines that were one before they were wrapped
+// are judged together. It goes from the bottom up, because a line may have to stay for the sake of
+// an answer below it.
 func (r *parseState) findOrigins() {
 	pieces := r.folded.pieces
 	var below answer
 	for end := len(r.lines); end > 0; {
-		first, n := end-1, len(pieces)
+		first := end - 1
+		n := len(pieces)
 		for ; n > 0 && pieces[n-1].line >= first; n-- {
-			if pieces[n-1].tied {
+			if pieces[n-1].wrapped {
 				first = min(first, pieces[n-2].line)
 			}
 		}
 		own := pieces[n:]
-		switch isWrittenOn := slices.ContainsFunc(own, func(p piece) bool { return !p.shared }); {
+		isWrittenOn := slices.ContainsFunc(own, func(p piece) bool { return !p.shared })
+		switch {
 		case isWrittenOn, r.isTitle(first):
 			r.keepWrittenOn(first, own)
 			below = r.answerOn(first)
@@ -301,10 +320,14 @@ func (r *parseState) findOrigins() {
 				r.lineOrigins[i] = fromTemplate
 			}
 		}
-		if r.lineOrigins[first] != fromAuthor && !r.lines[first].continues && !r.isIndented(first) {
-			below = answer{}
+		if r.lineOrigins[first] != fromAuthor {
+			r.usesTemplate = true
+			if !r.lines[first].continues && !r.isIndented(first) {
+				below = answer{} // it cannot belong to a line above this block of the template's
+			}
 		}
-		pieces, end = pieces[:n], first
+		pieces = pieces[:n]
+		end = first
 	}
 }
 
@@ -322,10 +345,12 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 	if f := r.fenceOf(l); f != nil && f.isNote {
 		return
 	}
-	if l.kind != lineProse || l.item || l.label != 0 || r.answerOn(i).isRow {
+	isParagraph := l.kind == lineProse && !l.item && l.label == 0
+	if !isParagraph || r.isTableRow(i) {
 		unshare(pieces)
 		return
 	}
+	// What stands between two pieces of the author's stays.
 	lastOwn := -1
 	for j := range pieces {
 		if !pieces[j].shared {
@@ -335,12 +360,14 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 			lastOwn = j
 		}
 	}
-	for end, j := len(pieces), len(pieces)-1; j >= 0; j-- {
-		if pieces[j].tied {
+	// So does a question, and anything that is no whole sentence.
+	end := len(pieces)
+	for j, p := range slices.Backward(pieces) {
+		if p.wrapped {
 			continue
 		}
 		last := &pieces[end-1]
-		if !last.isLast || endsInQuestion(last.of(r.text)) {
+		if !last.endsSentence || endsInQuestion(last.of(r.text)) {
 			unshare(pieces[j:end])
 		}
 		end = j
@@ -353,16 +380,22 @@ func (r *parseState) isBareHeading(i int) bool {
 	if i > 0 && !r.isTitle(i-1) && r.underline(i-1) > 0 {
 		i--
 	}
-	h, ok := r.headingAt(i)
-	if l := &r.lines[i]; !ok || l.item || l.quoted || !h.textOnLine(&r.document).empty() {
+	if r.lines[i].item || r.lines[i].quoted {
 		return false
 	}
+	h, ok := r.headingAt(i)
+	if !ok || !h.textOnLine(&r.document).empty() {
+		return false
+	}
+	if h.level != levelBold || h.known() {
+		return true
+	}
 	title := h.title.of(r.live)
-	return h.level != levelBold || h.known() || hasAtMostWords(title, wordsInName) || endsInQuestion(title)
+	return hasAtMostWords(title, wordsInName) || endsInQuestion(title)
 }
 
-// An answer is a line that stays in the prose, while it may still belong to a line above it. The
-// zero value is none.
+// An answer is a line that stays in the prose, and that may need a line above it to stay too. The
+// zero value means that there is none.
 type answer struct {
 	line, indent int
 	isRow        bool // of a table
@@ -387,13 +420,9 @@ func (r *parseState) introduces(first, end int, below answer) bool {
 	case below.line != end || !r.adjacent(end):
 		return false
 	}
-	return isTableDivider(r.liveText(&r.lines[end])) || endsInColon(text) && hasAtMostWords(text, wordsInName)
+	isLabel := endsInColon(text) && hasAtMostWords(text, wordsInName)
+	return isLabel || isTableDivider(r.liveText(&r.lines[end]))
 }
-
-// indentOf returns the number of blanks that line i starts with.
-func (d *document) indentOf(i int) int { return len(blank.prefix(d.lines[i].whole().of(d.text))) }
-
-func (d *document) isIndented(i int) bool { return blank.at(d.text, d.lines[i].start) }
 
 // isTableDivider reports whether line is like "| --- | :-: |".
 func isTableDivider(line string) bool {
@@ -453,7 +482,8 @@ func checkTemplateFilled(r *parseState) {
 		return
 	}
 	for i := 1; i < len(r.lines); i++ {
-		if l := &r.lines[i]; r.lineOrigins[i] == fromAuthor && !r.isGenerated(l) && !r.isSeparator(l) {
+		l := &r.lines[i]
+		if r.lineOrigins[i] == fromAuthor && !r.isGenerated(l) && !r.isSeparator(l) {
 			return
 		}
 	}
@@ -474,13 +504,4 @@ func countTicks(d *document) (n int) {
 		}
 	}
 	return n
-}
-
-// wholeBody returns the place for a problem with something that is missing. It is the body, or the
-// title if the body is empty.
-func (d *document) wholeBody() extent {
-	if e := (extent{d.body, len(d.text)}).trim(d.text); !e.empty() {
-		return e
-	}
-	return extent{0, d.body}.trim(d.text)
 }

@@ -1,10 +1,10 @@
 package prmeta
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,24 +35,15 @@ func (e extent) trim(text string) extent {
 		return e
 	}
 	rest := strings.TrimLeftFunc(e.of(text), unicode.IsSpace)
-	if rest == "" {
-		return extent{e.start, e.start}
+	if rest != "" {
+		e.start = e.end - len(rest)
 	}
-	start := e.end - len(rest)
-	return extent{start, start + len(strings.TrimSpace(rest))}
+	return extent{e.start, e.start + len(strings.TrimSpace(rest))}
 }
 
 // endingAfter returns the items of list that end after pos.
 func endingAfter[E bounded](list []E, pos int) []E {
-	low, high := 0, len(list)
-	for low < high {
-		if middle := (low + high) / 2; list[middle].bounds().end > pos {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return list[low:]
+	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
 }
 
 // within returns the items of list that share a byte with e.
@@ -111,9 +102,7 @@ func (e extent) cut(text string, list []extent) string {
 
 // sortByStart puts list into the order of the text.
 func sortByStart[E bounded](list []E) {
-	slices.SortStableFunc(list, func(a, b E) int {
-		return cmp.Compare(a.bounds().start, b.bounds().start)
-	})
+	slices.SortStableFunc(list, func(a, b E) int { return a.bounds().start - b.bounds().start })
 }
 
 // mergeExtents sorts extents and joins those that overlap or touch, in place.
@@ -121,7 +110,7 @@ func mergeExtents(extents []extent) []extent {
 	if len(extents) < 2 {
 		return extents
 	}
-	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	sortByStart(extents)
 	merged := extents[:1]
 	for _, e := range extents[1:] {
 		if last := &merged[len(merged)-1]; e.start <= last.end {
@@ -135,13 +124,12 @@ func mergeExtents(extents []extent) []extent {
 
 // unique drops the repeats from list, in place.
 func unique[T comparable](list []T) []T {
-	if len(list) < 2 {
-		return list
-	}
-	seen, kept := map[T]bool{}, list[:0]
+	seen := map[T]bool{}
+	kept := list[:0]
 	for _, v := range list {
 		if !seen[v] {
-			seen[v], kept = true, append(kept, v)
+			seen[v] = true
+			kept = append(kept, v)
 		}
 	}
 	return kept
@@ -308,12 +296,14 @@ func (f *finder) next(s, needle string, from int) int {
 
 // search finds the next needle by its last byte, which in "-->" and the like is much the rarest.
 func (f *finder) search(s, needle string, from int) {
-	f.from, f.after = from, len(s)+1
+	f.from = from
+	f.after = len(s) + 1
 	for end := from + len(needle) - 1; end < len(s); {
 		i := strings.IndexByte(s[end:], needle[len(needle)-1])
-		if end += i + 1; i < 0 {
+		if i < 0 {
 			return
 		}
+		end += i + 1
 		start := end - len(needle)
 		if len(needle) == 1 || s[start] == needle[0] && s[start:end] == needle {
 			f.after = start + 1
@@ -336,7 +326,7 @@ const lowerBit = 'a' - 'A'
 
 func lower(c byte) byte {
 	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
+		return c | lowerBit
 	}
 	return c
 }
@@ -393,8 +383,8 @@ func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 // isInvisible reports whether r is a zero-width space or the like.
 func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
 
-// isPadding reports whether r is white space or a byte order mark. A line's text starts after
-// those: they are lost when it is trimmed or opens a message, so they never keep it from acting.
+// isPadding reports whether r is white space or a byte order mark. Either may be trimmed from the
+// start of a line later on, so neither keeps a line like "/approve" from being a command.
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
 // isGap reports whether r shows as nothing or as white space.
@@ -412,15 +402,19 @@ func isPunctuation(r rune) bool {
 
 // trimPunctuation returns s from its first letter or digit to its last.
 func trimPunctuation(s string) string {
-	if s = skipPunctuation(s); alnum.at(s, len(s)-1) {
-		return s
+	s = skipPunctuation(s)
+	for s != "" && s[len(s)-1] < utf8.RuneSelf { // ASCII needs no decoding
+		if alnum.has(s[len(s)-1]) {
+			return s
+		}
+		s = s[:len(s)-1]
 	}
 	return strings.TrimRightFunc(s, isPunctuation)
 }
 
 // skipPunctuation returns s from its first letter or digit.
 func skipPunctuation(s string) string {
-	for s != "" && s[0] < utf8.RuneSelf {
+	for s != "" && s[0] < utf8.RuneSelf { // ASCII needs no decoding
 		if alnum.has(s[0]) {
 			return s
 		}
@@ -504,24 +498,29 @@ func endsLine(s string, pos int) bool {
 	return end == len(s) || s[end] == '\n'
 }
 
+// nextBlankLine returns the first line end from pos that a blank line follows, or len(s).
+func nextBlankLine(s string, pos int) int {
+	end := lineEnd(s, pos)
+	for end < len(s) && byteAt(s, blank.skip(s, end+1)) != '\n' {
+		end = lineEnd(s, end+1)
+	}
+	return end
+}
+
 // hasBlankLine reports whether a blank line stands between two line ends of s.
 func hasBlankLine(s string) bool { return nextBlankLine(s, 0) < len(s) }
 
-// unfold trims s and turns each line break, with the white space around it,
-// into one space.
+// unfold trims s and turns each line break, with the white space around it, into one space.
 func unfold(s string) string {
 	s = strings.TrimSpace(s)
 	if !strings.Contains(s, "\n") {
 		return s
 	}
-	var b strings.Builder
-	for line := range strings.Lines(s) {
-		if b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(strings.TrimSpace(line))
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
 	}
-	return b.String()
+	return strings.Join(lines, " ")
 }
 
 // indentLines puts indent before each line of s that is not empty.
@@ -538,13 +537,6 @@ func indentLines(s, indent string) string {
 
 // dedent removes the indentation that all lines of s share, and empties the lines that are blank.
 func dedent(s string) string {
-	indented := false
-	for pos := 0; pos < len(s) && !indented; pos = lineEnd(s, pos) + 1 {
-		indented = blank.at(s, pos)
-	}
-	if !indented {
-		return s
-	}
 	indent := commonIndent(s)
 	var b strings.Builder
 	for line := range strings.Lines(s) {
@@ -558,20 +550,17 @@ func dedent(s string) string {
 }
 
 // commonIndent returns the indentation that all lines of s share, but for the blank ones.
-func commonIndent(s string) (indent string) {
-	found := false
+func commonIndent(s string) string {
+	start := space.skip(s, 0)
+	indent := s[lineStart(s, start):start]
 	for line := range strings.Lines(s) {
-		if space.all(line) {
-			continue
-		}
-		if !found {
-			indent, found = blank.prefix(line), true
-		}
 		n := 0
 		for n < len(indent) && byteAt(line, n) == indent[n] {
 			n++
 		}
-		indent = indent[:n]
+		if !space.all(line) {
+			indent = indent[:n]
+		}
 	}
 	return indent
 }
@@ -616,10 +605,11 @@ func leadingHash(s string) string {
 
 // shortcodeEnd returns the end of an emoji's name like ":bug:" at pos, or pos.
 func shortcodeEnd(s string, pos int) int {
-	if byteAt(s, pos) == ':' {
-		if end := (wordChar | hyphen).skip(s, pos+1); end > pos+1 && byteAt(s, end) == ':' {
-			return end + 1
-		}
+	if !colon.at(s, pos) {
+		return pos
+	}
+	if end := (wordChar | hyphen).skip(s, pos+1); end > pos+1 && colon.at(s, end) {
+		return end + 1
 	}
 	return pos
 }
