@@ -1,0 +1,151 @@
+package prmeta
+
+// This file finds quoted and struck-out text. A reference there is still a reference, but it is no
+// claim of the author's, and a command there does nothing.
+
+// markQuotes finds the text that is on the page but is not the author's own claim, and marks the
+// lines that start in it. That text is a quote, struck-out text, the title of a reverted change,
+// or the <details> in which an update bot quotes another project's changelog. It returns those
+// <details>.
+func markQuotes(d *document, cfg *settings) (botDetails []extent) {
+	q := quoteFinder{document: d, author: cfg.author}
+	for i := range d.lines {
+		l := &d.lines[i]
+		if l.quoted {
+			q.add(l.whole())
+		}
+		if l.isLive() {
+			q.add(revertedSubject(d.live, l.content()))
+			q.findStrikes(l)
+		}
+	}
+	q.findElements()
+	if cfg.forge.fencedQuotes {
+		q.findFencedQuotes()
+	}
+	if d.titled {
+		q.add(revertedTitle(d.live, d.lines[0].content()))
+	}
+	d.quotes = mergeExtents(q.found)
+	for i := range d.lines {
+		if covers(d.quotes, d.lines[i].inner) {
+			d.lines[i].quoted = true
+		}
+	}
+	return q.botDetails
+}
+
+// A quoteFinder collects the text that markQuotes looks for.
+type quoteFinder struct {
+	*document
+	author            string
+	found, botDetails []extent
+	askedBot, isBot   bool // whether byUpdateBot has looked, and its answer
+
+	tilde finder
+	// strikeStarts has the start of the text that an open "~" strikes out at index 1, and that of
+	// an open "~~" at index 2. It has 0 where none is open.
+	strikeStarts [3]int
+}
+
+func (q *quoteFinder) add(e extent) {
+	if !e.empty() {
+		q.found = append(q.found, e)
+	}
+}
+
+// findElements records the text in a <blockquote>, a <del> or its like, and an update bot's
+// <details>.
+func (q *quoteFinder) findElements() {
+	var quote, strike, details openElements
+	for t := range q.liveTags() {
+		switch {
+		case equalFold(t.name, "blockquote"):
+			q.add(quote.count(t))
+		case strikeTags.has(t.name):
+			q.add(strike.count(t))
+		case equalFold(t.name, "details") && q.byUpdateBot(t.start):
+			if e := details.count(t); !e.empty() {
+				q.add(e)
+				q.botDetails = append(q.botDetails, extent{e.start, lineEnd(q.live, t.start)})
+			}
+			if details.depth == 0 && quote.start > details.start {
+				quote = openElements{} // the bot cut a changelog short, and left its quote open
+			}
+		}
+	}
+	// An element that is never closed runs to the end, as in a browser. An open <s> does not,
+	// because it is more often a type parameter.
+	for _, open := range [...]openElements{quote, details} {
+		if open.depth > 0 {
+			q.add(extent{open.start, len(q.live)})
+		}
+	}
+}
+
+// An openElements counts the HTML elements of one name that are open.
+type openElements struct {
+	depth int
+	start int // of the outermost
+}
+
+// count takes in the next tag. If that closes the outermost element, count returns the element.
+func (o *openElements) count(t tag) (closed extent) {
+	if !t.closing {
+		if o.depth == 0 {
+			o.start = t.start
+		}
+		o.depth++
+		return closed
+	}
+	if o.depth == 1 {
+		closed = extent{o.start, t.end}
+	}
+	o.depth = max(o.depth-1, 0)
+	return closed
+}
+
+// findStrikes records the ~struck~ and ~~struck~~ text that ends on l. It may have started on an
+// earlier line of the paragraph.
+func (q *quoteFinder) findStrikes(l *line) {
+	if !l.continues {
+		clear(q.strikeStarts[:])
+	}
+	for end := l.inner; ; {
+		start := q.tilde.next(q.live, "~", end)
+		if start >= l.end {
+			return
+		}
+		end = runEnd(q.live, start)
+		n := end - start
+		if n >= len(q.strikeStarts) || isEscaped(q.live, start) {
+			continue
+		}
+		// A single tilde inside a word, as in "HEAD~1", is no mark.
+		mayClose := !space.at(q.live, start-1) && (n == 2 || endsWord(q.live, end))
+		mayOpen := !space.at(q.live, end) && (n == 2 || startsWord(q.live, start))
+		if q.strikeStarts[n] > 0 && mayClose {
+			q.add(extent{q.strikeStarts[n], start})
+			q.strikeStarts[n] = 0
+		} else if mayOpen {
+			q.strikeStarts[n] = end
+		}
+	}
+}
+
+// findFencedQuotes records GitLab's quotes, which stand between two lines of ">>>" outside code.
+func (q *quoteFinder) findFencedQuotes() {
+	open := -1
+	for e := range linesFrom(q.live, 0) {
+		isFence := blank.trimRight(e.of(q.live)) == ">>>" && inColumn0(q.live, e.start)
+		if !isFence || q.lineHolding(e.start) != nil { // an empty quote is no line, but code is
+			continue
+		}
+		if open < 0 {
+			open = e.start
+		} else {
+			q.add(extent{open, e.start})
+			open = -1
+		}
+	}
+}
