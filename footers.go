@@ -1,0 +1,394 @@
+package prmeta
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file reads the footers, which are the trailers and the lines that a reader takes for the
+// same but git does not. They leave the prose, unless they are a remark of the author's that only
+// has the form of a footer, like "Note: this is slow".
+
+// toolKeys are the keys of the tools' footers that isToolFooter cannot tell by their shape.
+var toolKeys = words(`Reviewed By, Pulled By, Approved by, Differential Revision,
+	Pull Request resolved, Original commit changeset, Original Phabricator Diff, Oncall Short Name,
+	Reviewers, Subscribers, Sponsored by, Related work items, git-svn-id, Epic,
+	COPYBARA_INTEGRATE_REVIEW, FUTURE_COPYBARA_INTEGRATE_REVIEW, Kubernetes-commit, Reviewed-on,
+	Made-with`)
+
+// reasonKeys are like toolKeys, but their value may be a sentence.
+var reasonKeys = words("Release justification, NO_CHANGELOG")
+
+// chromiumKeys are those of footers like "TEST=by hand".
+var chromiumKeys = words("BUG, TEST, TESTED, R, TBR")
+
+// creditKeys are those of the trailers that are lost if git does not see them.
+var creditKeys = words("Co-authored-by, Signed-off-by")
+
+// remarkKeys open a line of prose, however short it is, as in "TODO: tests".
+var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, example, before, after,
+	summary, description, reason, justification, rationale, problem, solution, result, error, tldr`)
+
+// isAnswer reports whether line i is in the paragraph directly under a heading or a bold label,
+// as "Speed: low" is under "## Why".
+func (r *parseState) isAnswer(i int) bool {
+	const longest = 20 // lines to look back, which keeps the search linear
+	for top := max(0, i-longest); i > top && r.roles[i-1] == roleNone; i-- {
+		above := &r.lines[i-1]
+		if above.kind == lineHeading || strings.HasPrefix(r.liveText(above), "**") {
+			return true
+		}
+		if !r.lines[i].continues {
+			break
+		}
+	}
+	return false
+}
+
+// giveFooter keeps the lines of the footer at e out of the prose.
+func (r *parseState) giveFooter(e extent) {
+	for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].start < e.end; i++ {
+		if l := &r.lines[i]; r.roles[i] == roleNone && l.kind != lineFence && l.start >= e.start {
+			r.roles[i] = roleTrailer
+		}
+	}
+}
+
+// isRemark reports whether t is the author's prose in the form of a trailer, as
+// "EDIT: it works now" is.
+func (t *trailer) isRemark() bool {
+	switch {
+	case t.breaks(), isToolFooter(t.key, t.value), onlyNames(t.value), endsInAddress(t.value):
+		return false
+	case t.value == "", remarkKeys.has(t.key):
+		return true
+	case citesCommit(t.value):
+		return false
+	case t.key == "-", isAnyAt(":`", t.value, 0): // "- :bug: text", "std::move", "Use: `x`"
+		return true
+	case digit.all(t.key) && isBareURL(t.value): // a footnote
+		return true
+	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless):
+		return true
+	case !hasAtMostWords(t.value, wordsInName) && strings.HasSuffix(t.value, "."):
+		return true
+	}
+	return commonTypes.has(t.key) && t.key == strings.ToLower(t.key) // "fix: typo", not "Test: yes"
+}
+
+// countWords counts the fields of s that are words, unlike "b/123" and a URL.
+func countWords(s string) (n int) {
+	for field := range strings.FieldsSeq(s) {
+		if digit.find(field, 0) == len(field) && !strings.Contains(field, "/") {
+			n++
+		}
+	}
+	return n
+}
+
+// citesCommit reports whether value is only a commit's hash, with or without its subject as in
+// `1a2b3c4 ("Add a cache")`.
+func citesCommit(value string) bool {
+	value = strings.TrimPrefix(value, "commit ")
+	hash := leadingHash(value)
+	subject := dot.trimRight(strings.TrimSpace(value[len(hash):]))
+	isEnclosed := isAnyAt(`("`, subject, 0) && isAnyAt(`)"`, subject, len(subject)-1)
+	isNumber := digit.all(hash) && !strings.Contains(subject, `"`) // "Rows: 1234567 (at most)"
+	return !letter.all(hash) && !isNumber && (subject == "" || isEnclosed)
+}
+
+// endsInAddress reports whether value is like "Ann Lee <ann@example.com>" or "See <URL>".
+func endsInAddress(value string) bool {
+	last := value[strings.LastIndexByte(value, '<')+1:]
+	return strings.HasSuffix(last, ">") && strings.ContainsAny(last, "@/") &&
+		!strings.Contains(last, " ")
+}
+
+// isCutShort reports whether value, which ends on line i, is a sentence that runs on into the
+// prose of the next line. To take it out would leave half a sentence.
+func (r *parseState) isCutShort(i int, value string) bool {
+	if i+1 >= len(r.lines) || !r.lines[i+1].continues {
+		return false
+	}
+	next := &r.lines[i+1]
+	if next.is(syntaxField|syntaxNote|syntaxCommand) || isGitsOwn(r.liveText(next)) {
+		return false
+	}
+	goesOn := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
+	return (readsAsSentence(value) || goesOn && !hasAtMostWords(value, wordsInName)) && !endsInAddress(value) &&
+		!r.hasOnlyNames(next)
+}
+
+// readsAsSentence reports whether value has a run of plain words, unlike "ann, bo, cy", "Ann van
+// Dam" and "the storage team".
+func readsAsSentence(value string) bool {
+	for clause := range strings.SplitSeq(value, ",") {
+		plain := 0
+		for word := range strings.FieldsSeq(clause) {
+			if word = strings.TrimRight(word, ".:;?!"); letter.all(word) && !isCapitalised(word) {
+				plain++
+			}
+		}
+		if plain >= 3 && !hasAtMostWords(clause, wordsInName) {
+			return true
+		}
+	}
+	return false
+}
+
+// readFooters returns the trailers together with the footers that git's rule leaves out. A tool's
+// footer, like "Reviewed-by: Ann", counts wherever a squash or a template has left it. Any other
+// "Key: value" counts only among the footers that end the message.
+func readFooters(r *parseState, trailers []trailer) (list []trailer) {
+	// The lines are read from the last one up. The tail lasts until there is prose.
+	inTail, endsInFooter := true, false
+	for i := len(r.lines) - 1; i >= 0; i-- {
+		l := &r.lines[i]
+		if l.is(syntaxField) && !overlaps(trailers, l.whole()) {
+			switch t, ok := r.footerAt(i); {
+			case !ok:
+			case t.breaks(): // which may be paragraphs of prose
+				list = append(list, t)
+			case r.isFooter(i, &t, inTail && endsInFooter):
+				list = append(list, t)
+				r.giveFooter(t.extent)
+			}
+		}
+		if inTail && r.isNumberedFooter(i) {
+			key, value := cutField(strings.TrimSpace(r.withoutComments(l.content())))
+			list, r.roles[i] = append(list, trailer{l.content().trim(r.live), key, value}), roleTrailer
+		}
+		if r.roles[i] == roleNone && !l.generated && l.kind != lineRule {
+			inTail = inTail && endsInFooter && r.hasOnlyNames(l)
+		}
+		endsInFooter = endsInFooter || r.roles[i].has(roleTrailer)
+	}
+	if len(list) == 0 {
+		return trailers
+	}
+	list = append(list, trailers...)
+	sortByStart(list)
+	checkStranded(r, trailers, list)
+	return list
+}
+
+// footerAt reads line i as a footer. GitHub's squash may have wrapped an address, a URL or a
+// commit's subject onto the next line, and the value after a "=" may go on in indented lines.
+func (r *parseState) footerAt(i int) (t trailer, ok bool) {
+	l := &r.lines[i]
+	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
+		return t, false
+	}
+	e := l.content()
+	if i+1 < len(r.lines) && r.lines[i+1].continues {
+		next := strings.TrimSpace(r.liveText(&r.lines[i+1]))
+		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) || r.isWrappedCitation(i) {
+			e.end = r.lines[i+1].end
+		} else if r.isAssignment(i) {
+			e.end = r.lines[r.hangingEnd(i)-1].end
+		}
+	}
+	key, value, ok := cutKey(r.withoutComments(e))
+	return trailer{extent{l.start, e.end}.trim(r.live), key, unfold(value)}, ok
+}
+
+// cutKey splits a line like "Key: value", whose key may have up to three words, or one like
+// "KEY_NAME=value".
+func cutKey(line string) (key, value string, ok bool) {
+	const maxWords = 3
+	end := (wordChar | hyphen).skip(line, 0)
+	if key = line[:end]; byteAt(line, end) == '=' {
+		return key, line[end+1:], isCapitalised(key) && key == strings.ToUpper(key)
+	}
+	for n := 1; n < maxWords && byteAt(line, end) == ' ' && letter.at(line, end+1); n++ {
+		end = (alnum | hyphen).skip(line, end+1)
+	}
+	if byteAt(line, end) != ':' || !letter.at(line, 0) {
+		return "", "", false
+	}
+	return line[:end], line[end+1:], end+1 == len(line) || space.at(line, end+1)
+}
+
+// isAddress reports whether s is like "<ann@example.com>".
+func isAddress(s string) bool {
+	isBracketed := strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">")
+	return isBracketed && strings.Contains(s, "@") && !strings.Contains(s, " ")
+}
+
+// isWrappedCitation reports whether line i is like `Fixes: 1a2b3c4 ("Add a`, and the subject ends
+// on the next line.
+func (d *document) isWrappedCitation(i int) bool {
+	if i+1 == len(d.lines) || !d.lines[i+1].continues || !d.lines[i].is(syntaxField) {
+		return false
+	}
+	_, first, _ := cutKey(d.liveText(&d.lines[i]))
+	first = strings.TrimSpace(first)
+	return leadingHash(first) != "" && !citesCommit(first) && !d.lines[i+1].is(syntaxField) &&
+		citesCommit(first+" "+d.liveText(&d.lines[i+1]))
+}
+
+// isAssignment reports whether the field on line i is like "KEY=value".
+func (d *document) isAssignment(i int) bool {
+	return byteAt(d.live, (wordChar|hyphen).skip(d.live, d.lines[i].inner)) == '='
+}
+
+// hangingEnd returns the line after line i and, if that is not indented, the indented lines that
+// carry it on.
+func (d *document) hangingEnd(i int) int {
+	end := i + 1
+	for !d.isIndented(i) && end < len(d.lines) && d.lines[end].continues && d.isIndented(end) {
+		end++
+	}
+	return end
+}
+
+// isFooter reports whether t, which starts on line i and is no trailer to git, is a footer. AtEnd
+// says that only footers follow it, and then one like "Bug: 123" counts. "See this page: URL"
+// does not, nor does the rest of a sentence or the answer to a heading.
+func (r *parseState) isFooter(i int, t *trailer, atEnd bool) bool {
+	_, moreWords := cutField(t.key)
+	switch l := &r.lines[i]; {
+	case r.isCutShort(r.lineAt(t.end-1), t.value):
+		return false
+	case isToolFooter(t.key, t.value):
+		return true
+	case l.inner > l.start, equalFold(t.key, "Test Plan"):
+		return false
+	case r.isAssignment(i) && i > 0 && r.lastByte(&r.lines[i-1]) == ':': // "To try it, run:"
+		return false
+	case r.isAssignment(i) && r.isTag(i, t), citesCommit(t.value) && strings.HasSuffix(t.value, `")`):
+		// These shapes are plain enough to count anywhere.
+	case !atEnd || t.isRemark():
+		return false
+	case moreWords != "" && !isCapitalised(moreWords):
+		return false
+	}
+	isInSentence := r.joined(i) && !r.followsField(i) && !r.hasOnlyNames(&r.lines[i-1])
+	return !isInSentence && !r.isAnswer(i)
+}
+
+// isTag reports whether t, which has a "=" and starts on line i, is like "NO_DOC=test fix" or
+// "TEST=by hand", or stands directly above a footer. Any other such line of several words is more
+// likely a command, like "CC=clang make".
+func (r *parseState) isTag(i int, t *trailer) bool {
+	excuses := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
+	next := r.hangingEnd(i)
+	aboveFooter := next < len(r.lines) && r.lines[next].continues && r.roles[next].has(roleTrailer)
+	return (excuses || aboveFooter || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
+}
+
+// isShellSetting reports whether the text after a "=" opens a command or a sentence about a
+// variable, as in "NO_COLOR=1 turns it off".
+func isShellSetting(value string) bool {
+	word, rest := cutField(blank.trimLeft(value))
+	return rest != "" && (digit.all(word) || word == "true" || word == "false")
+}
+
+// followsField reports whether line i is directly below a "Key: value" or its indented rest.
+func (d *document) followsField(i int) bool {
+	for i--; i > 0 && d.lines[i].continues && d.isIndented(i); {
+		i--
+	}
+	return d.lines[i].isFlush(syntaxField)
+}
+
+// isToolFooter reports whether a line with that key and value is a footer wherever it stands,
+// as "Acked-by: Ann" and "Change-Id: I12ab" are, and "kubelet: fix a leak" is not.
+func isToolFooter(key, value string) bool {
+	switch {
+	case reasonKeys.has(key):
+		return !isShellSetting(value)
+	case toolKeys.has(key):
+		return endsInAddress(strings.TrimSpace(value)) || !readsAsSentence(value)
+	case strings.Contains(key, " ") || !strings.Contains(key, "-"):
+		return false
+	case hasSuffixFold(key, "-by"):
+		return creditsSomeone(key, value)
+	}
+	word, more := cutField(strings.TrimSpace(value))
+	if word == "" || more != "" || word[0] == '`' {
+		return false
+	}
+	isIdentifier := !letter.all(dot.trimRight(word)) // "Gerrit-Branch: 1.2", not "Follow-up: soon"
+	return isCapitalised(key) && isIdentifier || hasSuffixFold(key, "-id")
+}
+
+// creditsSomeone tells "Reviewed-by: the storage team" and "Patch-by: Ann Lee" from
+// "Drive-by: rename the helper" and "Caused-by: a race in the old loop".
+func creditsSomeone(key, value string) bool {
+	if strings.Contains(value, "@") && strings.Contains(value, "<") {
+		return true
+	}
+	if readsAsSentence(value) {
+		return false
+	}
+	key = strings.ToLower(key)
+	isParticiple := strings.Contains(key, "ed-") || strings.Contains(key, "en-")
+	names := strings.Fields(value)
+	isLowerCase := func(name string) bool { return name == strings.ToLower(name) }
+	return isParticiple || len(names) < 2 || strings.Contains(value, "@") ||
+		!slices.ContainsFunc(names, isLowerCase)
+}
+
+// opensToolFooter reports whether the first line of text is a tool's footer.
+func opensToolFooter(text string) bool {
+	key, value, ok := cutKey(firstLine(text))
+	return ok && isToolFooter(key, value)
+}
+
+// isNumberedFooter reports whether line i is Conventional Commits' "Refs #88" directly below a
+// tool's footer. Anywhere else it is as likely a sentence.
+func (r *parseState) isNumberedFooter(i int) bool {
+	l := &r.lines[i]
+	if !l.continues || !r.mayBeToolsLine(i) || l.inRegion {
+		return false
+	}
+	isNumbered := l.is(syntaxFooter) && !l.is(syntaxField) && r.hasOnlyNames(l)
+	return isNumbered && r.lines[i-1].isFlush(syntaxToolFooter)
+}
+
+// isConventionalFooter reports whether line is like "Key: value" or "Key #1". The
+// capital tells one from a wrapped line of prose.
+func isConventionalFooter(line string) bool {
+	rest := (alnum | hyphen).trimLeft(line)
+	isNumbered := strings.HasPrefix(rest, " #") && digit.at(rest, len(" #"))
+	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || isNumbered)
+}
+
+// continuesFooter reports whether line i is more of the footer above it. In Conventional Commits,
+// a footer runs to the next one, across blank lines.
+func (r *parseState) continuesFooter(i int) bool {
+	switch l := &r.lines[i]; {
+	case l.kind == lineHeading, l.kind == lineRule, l.isForeign(), l.isFlush(syntaxFooter):
+		return false
+	case r.roles[i] == roleTrailer:
+		return l.inner > l.start
+	}
+	return r.roles[i] == roleNone
+}
+
+// checkStranded reports the co-authors and sign-offs that git will not see.
+func checkStranded(r *parseState, trailers, footers []trailer) {
+	seen := map[string]bool{}
+	for i := range trailers {
+		seen[trailers[i].credit()] = true
+	}
+	for _, t := range footers {
+		if credit := t.credit(); credit != "" && !seen[credit] {
+			seen[credit] = true
+			r.report(ProblemStrandedTrailer, t.extent, "git will not see this "+asCode(t.key)+
+				"; put it in the last paragraph, with nothing but trailers")
+		}
+	}
+}
+
+// credit returns a text that is the same for two sign-offs, or two co-author lines, of one
+// person. It is "" for a bot's, and for any other trailer.
+func (t *trailer) credit() string {
+	isPerson := strings.Contains(t.value, "@") && !strings.Contains(t.value, "[bot]")
+	if !creditKeys.has(t.key) || !isPerson {
+		return ""
+	}
+	address := t.value[strings.LastIndexAny(t.value, "< ")+1:]
+	return strings.ToLower(t.key + strings.TrimSuffix(address, ">"))
+}
