@@ -70,7 +70,8 @@ var signatures = [...]patterns{
 		"updated-dependencies:",
 		"You can trigger Dependabot actions by commenting on this PR:",
 	),
-	withStack: newPatterns("Stack:", "Stacked PRs:"),
+	withStack:  newPatterns("Stack:", "Stacked PRs:"),
+	withPeople: newPatterns("Authors:", "Approvers:"), // merge bots
 	withQuote: newPatterns(
 		"Thanks for assigning this issue to me. {_...} as I form a plan and make progress",
 		"Thanks for asking me to work on this. {_...} as I form a plan and make progress",
@@ -91,6 +92,7 @@ const (
 	onlyItself  signatureKind = iota
 	withList                  // a list
 	withStack                 // a list of pull requests, which must point at the current one
+	withPeople                // a list of people, each with an address
 	withQuote                 // a quote, with a label like "Original description:" above it
 	withSummary               // the signature is a heading, and its section sums the change up
 )
@@ -104,12 +106,12 @@ func markGenerated(d *document, botDetails []extent) {
 		}
 	}
 	marked := mergeExtents(slices.Concat(findRegions(d), botDetails))
-	for i := 0; i < len(d.lines) && len(d.regions) > 0; i++ {
+	for i := range d.lines {
 		d.lines[i].inRegion = covers(d.regions, d.lines[i].inner)
 	}
 	d.generated = mergeExtents(append(findSignatures(d, marked), marked...))
 	d.summaries = mergeExtents(d.summaries)
-	for i := 0; i < len(d.lines) && len(d.generated) > 0; i++ {
+	for i := range d.lines {
 		d.lines[i].generated = covers(d.generated, d.lines[i].inner)
 	}
 }
@@ -131,7 +133,8 @@ func findSignatures(d *document, marked []extent) (found []extent) {
 			end = max(end, find(d, i))
 		}
 		if end > i {
-			found, i = append(found, extent{l.start, d.lines[end-1].end}), end-1
+			found = append(found, extent{l.start, d.lines[end-1].end})
+			i = end - 1
 		}
 	}
 	return found
@@ -148,7 +151,7 @@ var (
 	findersForItem      = []signatureFinder{signatureEnd, runLinkEnd}
 	findersForParagraph = []signatureFinder{
 		signatureEnd, runLinkEnd, conflictsEnd,
-		noticeEnd, badgesEnd, toolDetailsEnd, creditListEnd, copybaraLineEnd,
+		noticeEnd, badgesEnd, toolDetailsEnd, copybaraLineEnd,
 	}
 )
 
@@ -182,10 +185,10 @@ var signatureOpenings = lazyLexicon(func(set *wordSet) {
 // signatureEnd finds one of signatures, with what the tool adds below it, or a pledge.
 func signatureEnd(d *document, i int) int {
 	from := signatureStart(d, &d.lines[i])
-	switch {
-	case from < 0 || !signatureOpenings.opens(d.text[from:]):
+	if from < 0 {
 		return i
-	case pledgeOpenings.opens(d.text[from:]):
+	}
+	if pledgeOpenings.opens(d.text[from:]) {
 		return pledgeEnd(d, i, from)
 	}
 	// The signature may be wrapped, and the author may have written directly below it. So it is
@@ -200,45 +203,46 @@ func signatureEnd(d *document, i int) int {
 		if e.end-e.start > longest {
 			continue
 		}
-		// A summary's signature is its heading alone.
-		if kind, ok := matchSignature(wording(d, e)); ok && (kind != withSummary || end == i+1) {
+		kind, ok := matchSignature(wording(d, e))
+		if kind == withSummary && end > i+1 { // a summary's signature is its heading alone
+			continue
+		}
+		if ok {
 			return additionEnd(d, kind, i, end)
 		}
 	}
 	return i
 }
 
-// mayWrapSignature reports whether a signature above line i may have been wrapped onto it. Not if
-// the line may open one itself, so that no line is tried as a part of many.
+// mayWrapSignature reports whether a signature above line i may have been wrapped onto it. A line
+// that may open a signature itself does not count, so that no line is tried as a part of many.
 func mayWrapSignature(d *document, i int) bool {
-	if !mayJoin(d, i) || !d.adjacent(i) || d.lines[i].item {
+	if !mayJoin(d, i) || !d.adjacent(i) {
 		return false
 	}
-	from := signatureStart(d, &d.lines[i])
-	return from < 0 || !signatureOpenings.opens(d.text[from:])
+	l := &d.lines[i]
+	return !l.item && signatureStart(d, l) < 0
 }
 
-// signatureStart returns where a signature would start on l, after any emoji, emphasis or "#", or
-// -1 if none can.
+// signatureStart returns where one of signatureOpenings starts on l, after any emoji, emphasis or
+// "#". It returns -1 if l opens with none.
 func signatureStart(d *document, l *line) int {
-	const longestMarks = 40
 	text := l.content().of(d.text)
+	from := l.inner
 	switch {
-	case l.isTask(): // Renovate's box
-		return space.skip(d.live, l.inner+boxLen)
+	case l.isTask(): // Renovate's "- [ ] If you want to rebase/retry this PR"
+		from = space.skip(d.live, from+boxLen)
 	case l.item, isAnyAt("`/<", text, 0):
 		return -1
-	case letter.at(text, 0) && l.continues && !isCapitalised(text): // a wrapped sentence
-		return -1
-	case letter.at(text, 0):
-		return l.inner
-	}
-	marks := shortcodeEnd(text, 0)
-	from := letter.find(text[:min(len(text), marks+longestMarks)], marks)
-	if from == len(text) || trimPunctuation(text[marks:from]) != "" {
+	case !letter.at(text, 0):
+		from = l.end - len(skipPunctuation(text[shortcodeEnd(text, 0):]))
+	case l.continues && !isCapitalised(text): // the rest of a wrapped sentence
 		return -1
 	}
-	return l.inner + from
+	if !signatureOpenings.opens(d.text[from:]) {
+		return -1
+	}
+	return from
 }
 
 // wording returns the text at e as a row of signatures is written: on one line, and without
@@ -293,27 +297,28 @@ func matchSignature(text string) (kind signatureKind, ok bool) {
 
 // isToolName reports whether name is one of toolNames, or is like "Quillbot" or "Quill AI".
 func isToolName(name string) bool {
-	return toolNames.has(name) || isCapitalised(name) && hasAtMostWords(name, wordsInName) &&
-		(hasSuffixFold(name, "bot") || strings.HasSuffix(name, "AI"))
+	if hasSuffixFold(name, "bot") || strings.HasSuffix(name, "AI") {
+		return isCapitalised(name) && hasAtMostWords(name, wordsInName)
+	}
+	return toolNames.has(name)
 }
 
 // stackPointers mark the current pull request in the list of a stack.
 var stackPointers = []string{"__->__", "⬅", "👈"}
 
-// additionEnd returns the line after all that a tool has added, given the kind of its signature
-// and the lines from i up to below that hold it. It returns i if the rest is not as the tool
-// writes it.
-func additionEnd(d *document, kind signatureKind, i, below int) int {
-	first, end := &d.lines[i], below
+// additionEnd returns the line after all that a tool has added, given the kind of its signature,
+// which runs from line i up to line end. It returns i if the rest is not as the tool writes it.
+func additionEnd(d *document, kind signatureKind, i, end int) int {
+	first := &d.lines[i]
 	switch kind {
 	case withList:
-		end = listEnd(d, below)
-	case withStack:
+		return listEnd(d, end)
+	case withStack, withPeople:
 		if first.continues || first.item { // or a list of such lines would be read once for each
 			return i
 		}
-		end = listEnd(d, below)
-		if !containsAny(d.text[first.end:d.lines[end-1].end], stackPointers) {
+		end = listEnd(d, end)
+		if !isToolsList(kind, d.text[first.end:d.lines[end-1].end]) {
 			return i
 		}
 	case withQuote:
@@ -332,6 +337,20 @@ func additionEnd(d *document, kind signatureKind, i, below int) int {
 	return end
 }
 
+// isToolsList reports whether a tool wrote the list below a label that an author might write too.
+// A stack points at one of its items, and each person is like "- Ann (https://github.com/ann)".
+func isToolsList(kind signatureKind, list string) bool {
+	if kind == withStack {
+		return containsAny(list, stackPointers)
+	}
+	for item := range strings.Lines(strings.TrimSpace(list)) {
+		if !lastWordIsAddress(item) {
+			return false
+		}
+	}
+	return list != ""
+}
+
 // mayJoin reports whether there is a line i that a tool's text above it may take in. A region and
 // a footer like "Signed-off-by:" stay apart, even in the same paragraph.
 func mayJoin(d *document, i int) bool {
@@ -340,17 +359,21 @@ func mayJoin(d *document, i int) bool {
 
 // toolParagraphEnd is like blockEnd, but stops at a line that a tool's text may not take in.
 func toolParagraphEnd(d *document, i int) int {
-	for i++; mayJoin(d, i) && d.lines[i].continues; {
-		i++
+	end := i + 1
+	for mayJoin(d, end) && d.lines[end].continues {
+		end++
 	}
-	return i
+	return end
 }
 
 // listEnd returns the line after the list, if any, that starts on line i. A tool puts no blank
 // line between its items, so an item below one is the author's.
 func listEnd(d *document, i int) int {
 	end := i
-	for mayJoin(d, end) && d.lines[end].item && (end == i || d.adjacent(end)) {
+	for mayJoin(d, end) && d.lines[end].item {
+		if end > i && !d.adjacent(end) {
+			break
+		}
 		end = toolParagraphEnd(d, end)
 	}
 	return end

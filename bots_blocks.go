@@ -13,22 +13,26 @@ var (
 	uploadMarks = []string{"/user-attachments/", "/user-images.", "/uploads/", "/attachments/"}
 )
 
-// badgesEnd finds a paragraph of badges and buttons that shows no words.
+// badgesEnd finds a paragraph of badges and buttons that shows no words, like
+// "[![CI](https://example.com/badge.svg)](URL)".
 func badgesEnd(d *document, i int) int {
 	l := &d.lines[i]
-	text := l.content().of(d.text)
-	opensLinkedImage := strings.HasPrefix(text, "[![") || strings.HasPrefix(text, "[<img") ||
-		strings.HasPrefix(text, "<a ")
-	if !opensLinkedImage || l.continues || !l.isOwnProse() {
+	if l.continues || !l.isOwnProse() || !opensLinkedImage(l.content().of(d.text)) {
 		return i
 	}
 	end := toolParagraphEnd(d, i)
-	p := extent{l.inner, d.lines[end-1].end}
-	if text = p.of(d.text); showsWords(d, p) || !containsAny(text, badgeMarks) ||
-		containsAny(text, uploadMarks) {
+	paragraph := extent{l.inner, d.lines[end-1].end}
+	text := paragraph.of(d.text)
+	if showsWords(d, paragraph) || !containsAny(text, badgeMarks) || containsAny(text, uploadMarks) {
 		return i
 	}
 	return end
+}
+
+// opensLinkedImage reports whether line starts as an image inside a link does.
+func opensLinkedImage(line string) bool {
+	return strings.HasPrefix(line, "[![") || strings.HasPrefix(line, "[<img") ||
+		strings.HasPrefix(line, "<a ")
 }
 
 // toolDetails start the <summary> of each <details> that tools add.
@@ -38,46 +42,51 @@ var toolDetails = words(`Firewall rules blocked me, Dependabot commands and opti
 // toolDetailsEnd finds a <details> that a tool adds, like Copilot's warning about firewall rules,
 // with any "> [!WARNING]" above it.
 func toolDetailsEnd(d *document, i int) int {
-	open := i
-	if d.lines[i].quoted && strings.HasPrefix(d.liveText(&d.lines[i]), "[!") {
-		open++
+	end := i
+	if l := &d.lines[i]; l.quoted && strings.HasPrefix(d.liveText(l), "[!") {
+		end++
 	}
-	if open+1 >= len(d.lines) || !hasPrefixFold(d.liveText(&d.lines[open]), "<details") ||
-		!toolDetails.opens(summaryOf(d, d.lines[open].inner)) {
+	if end+1 >= len(d.lines) {
 		return i
 	}
-	end := open
-	for depth := 0; end == open || depth > 0 && end < len(d.lines); end++ {
-		if d.lines[end].isFlush(syntaxToolFooter) {
+	opener := &d.lines[end]
+	if !hasPrefixFold(d.liveText(opener), "<details") || !toolDetails.opens(summaryOf(d, opener.inner)) {
+		return i
+	}
+	depth := 0
+	for end < len(d.lines) && !d.lines[end].isFlush(syntaxToolFooter) {
+		depth += detailsOpened(d.liveText(&d.lines[end]))
+		end++
+		if depth <= 0 {
 			break
 		}
-		depth += detailsOpened(d.liveText(&d.lines[end]))
 	}
 	return end
 }
 
-// These are the headings of PR-Agent, which writes them in bold.
-var (
-	agentIntro    = words("User description")
-	agentOpener   = words("PR Type")
-	agentHeadings = words(`PR Type, Description, Changes walkthrough, Diagram Walkthrough,
-		Changes diagram, File Walkthrough`)
-)
+// prAgentHeadings head the parts that PR-Agent writes.
+var prAgentHeadings = words(`PR Type, Description, Changes walkthrough, Diagram Walkthrough,
+	Changes diagram, File Walkthrough`)
 
 // prAgentEnd finds the "### **User description**" that PR-Agent puts above the author's text, and
 // its own parts below that, which open with "### **PR Type**" and have "___" between them.
 func prAgentEnd(d *document, i int) int {
-	switch title := boldHeading(d, i); {
-	case agentIntro.has(title):
+	title := d.labelOf(&d.lines[i]).title.of(d.live)
+	if !strings.HasPrefix(title, "**") {
+		return i
+	}
+	title = trimPunctuation(title)
+	if equalFold(title, "User description") {
 		return i + 1
-	case !agentOpener.has(title) || i+2 >= len(d.lines) || d.liveText(&d.lines[i+2]) != "___":
+	}
+	if !equalFold(title, "PR Type") || i+2 >= len(d.lines) || d.liveText(&d.lines[i+2]) != "___" {
 		return i
 	}
 	end := i + 1
 	for ; mayJoin(d, end); end++ {
 		l := &d.lines[end]
 		opensPart := l.kind == lineHeading || l.kind == lineProse && isUnderRule(d, end)
-		isAgents := d.firstByte(l) == '<' || l.quoted || agentHeadings.opens(headingWordsAt(d, end))
+		isAgents := d.firstByte(l) == '<' || l.quoted || prAgentHeadings.opens(bareWordsAt(d, end))
 		if opensPart && !isAgents {
 			break
 		}
@@ -85,66 +94,49 @@ func prAgentEnd(d *document, i int) int {
 	return end
 }
 
-// boldHeading returns the words of the heading on line i if they are in bold, or "".
-func boldHeading(d *document, i int) string {
-	if !strings.HasPrefix(d.labelOf(&d.lines[i]).title.of(d.live), "**") {
-		return ""
-	}
-	return headingWordsAt(d, i)
-}
-
-// headingWordsAt returns line i without the marks and emoji around its words.
-func headingWordsAt(d *document, i int) string { return trimPunctuation(d.liveText(&d.lines[i])) }
+// bareWordsAt returns line i without the marks and emoji around its words.
+func bareWordsAt(d *document, i int) string { return trimPunctuation(d.liveText(&d.lines[i])) }
 
 // renovateEnd finds Renovate's "### Configuration". Each of its paragraphs has an emoji and a bold
 // label, and may have a list below it. The first is "📅 **Schedule**: ...".
 func renovateEnd(d *document, i int) int {
-	if i+1 == len(d.lines) || renovateSetting(d, i+1) != "Schedule" ||
-		!hasSuffixFold(headingWordsAt(d, i), "configuration") {
+	end := i + 1
+	if renovateSetting(d, end) != "Schedule" || !hasSuffixFold(bareWordsAt(d, i), "configuration") {
 		return i
 	}
-	end := i + 1
-	for mayJoin(d, end) && renovateSetting(d, end) != "" {
+	for renovateSetting(d, end) != "" {
 		end = listEnd(d, toolParagraphEnd(d, end))
 	}
 	return end
 }
 
-// renovateSetting returns the label of line i if that is like "🔕 **Ignore**: ...", or else "".
+// renovateSetting returns the label of line i if there is such a line and it is like
+// "🔕 **Ignore**: ...". Otherwise it returns "".
 func renovateSetting(d *document, i int) string {
-	emoji, rest := cutField(d.liveText(&d.lines[i]))
-	if byteAt(emoji, 0) <= 0x7f && shortcodeEnd(emoji, 0) == 0 || !strings.HasPrefix(rest, "**") {
+	if !mayJoin(d, i) {
 		return ""
 	}
-	return letter.prefix(rest[len("**"):])
-}
-
-// creditLists head the lists of people that merge bots add.
-var creditLists = words("Authors:, Approvers:")
-
-// creditListEnd finds a merge bot's "Approvers:" above items like "- Ann (https://github.com/ann)".
-func creditListEnd(d *document, i int) int {
-	l := &d.lines[i]
-	if l.continues || i+1 == len(d.lines) || !d.lines[i+1].item || !creditLists.has(d.liveText(l)) {
-		return i
+	emoji, rest := cutField(d.liveText(&d.lines[i]))
+	label, isBold := strings.CutPrefix(rest, "**")
+	if !isBold || isASCII(emoji) && shortcodeEnd(emoji, 0) == 0 {
+		return ""
 	}
-	end := listEnd(d, i+1)
-	for j := i + 1; j < end; j++ {
-		if !lastWordIsAddress(d.lines[j].content().of(d.text)) {
-			return i
-		}
-	}
-	return end
+	return letter.prefix(label)
 }
 
 // conflictsEnd finds git's "Conflicts:" and the paths below it, each after a tab. Newer versions
 // put a "#" before each line.
 func conflictsEnd(d *document, i int) int {
-	mark, found := strings.CutSuffix(blank.trimRight(d.lines[i].whole().of(d.text)), "Conflicts:")
-	if !found || mark != "" && mark != "# " {
+	var indent string
+	switch blank.trimRight(d.lines[i].whole().of(d.text)) {
+	case "Conflicts:":
+		indent = "\t"
+	case "# Conflicts:":
+		indent = "#\t"
+	default:
 		return i
 	}
-	end, indent := i+1, strings.TrimSpace(mark)+"\t"
+	end := i + 1
 	for end < len(d.lines) && strings.HasPrefix(d.lines[end].whole().of(d.text), indent) {
 		end++
 	}
@@ -174,7 +166,8 @@ func copybaraLineEnd(d *document, i int) int {
 // an "<hr>", so it may be only a part of l.
 func appendBackportSentence(list []extent, d *document, l *line) []extent {
 	const rule, longest = "<hr>", 200
-	start, from := l.inner, l.inner
+	start := l.inner
+	from := start
 	if i := strings.Index(d.liveText(l), rule); i >= 0 {
 		start += i
 		from = space.skip(d.live, start+len(rule))

@@ -42,24 +42,24 @@ var summaryNames = []string{"auto-generated", "cursor", "summary", "description"
 
 // parseMarker parses a comment like "<!-- NAME:start -->", or one that starts with one of
 // botMarkers.
-func parseMarker(comment string) (m markerKind, ok bool) {
+func parseMarker(comment string) (markerKind, bool) {
 	const longest = 200
-	text, ok := strings.CutPrefix(comment, commentOpen)
-	if !ok { // "[//]: # (NAME-start)"
+	text, isHTML := strings.CutPrefix(comment, commentOpen)
+	if !isHTML { // "[//]: # (NAME-start)"
 		_, text, _ = strings.Cut(comment, "(")
 	}
 	if len(text) > longest {
-		return m, false
+		return markerKind{}, false
 	}
 	text = strings.TrimRight((space | hyphen).trimLeft(text), " \t\n->)")
-	if m, end := botMarkers.prefix(text); end > 0 {
-		return m, true
+	if kind, end := botMarkers.prefix(text); end > 0 {
+		return kind, true
 	}
 	beforeEdge := letter.trimRight(text)
 	closes, isEdge := markerEdges.lookUp(text[len(beforeEdge):])
 	name := strings.TrimRight(beforeEdge, ":_- ")
-	if !isEdge || name == "" || space.find(name, 0) < len(name) {
-		return m, false
+	if !isEdge || name == "" || strings.ContainsAny(name, " \t\n") {
+		return markerKind{}, false
 	}
 	return markerKind{name: strings.ToLower(name), closes: closes}, true
 }

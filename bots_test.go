@@ -66,6 +66,7 @@ func TestUnmarkedGeneratedText(t *testing.T) {
 		{"an agent's thanks", "Thanks for assigning this issue to me. I will report as I form a plan and " +
 			"make progress.\n\nThe issue:\n\n> It hangs."},
 		{"a requester by a run", "Requested by Ada Q Smith (ada@example.com)\nhttps://app.devin.ai/sessions/1"},
+		{"a merge bot's approvers", "Approvers:\n  - Ada Q (https://example.com/ada)\n  - Bo (https://example.com/bo)"},
 		{"Copybara's lines", "--\n1a2b3c4d by Ada Q <ada@example.com>:"},
 		{"Dependabot's metadata", "---\nupdated-dependencies:\n- dependency-name: x\n..."},
 		{"Renovate's lists", "### Configuration\n\n📅 **Schedule**: b\n\n- c\n  - d\n\n🔕 **Ignore**: e"},

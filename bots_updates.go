@@ -50,7 +50,8 @@ func announcesUpdates(d *document, pos int) bool {
 	for _, opening := range [...]string{renovateOpening, renovateGitLabOpening} {
 		if _, rest, found := strings.Cut(above, opening); found {
 			below := nextLine(rest, lineEnd(rest, 0)).of(rest)
-			return !letter.at(below, 0) && listMarker(below) == "" || strings.Contains(below, "|")
+			isAuthors := letter.at(below, 0) || listMarker(below) != ""
+			return !isAuthors || strings.Contains(below, "|")
 		}
 	}
 	summary := summaryOf(d, pos)
