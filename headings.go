@@ -61,15 +61,20 @@ func appendHeadings(o outline, r *parseState, t *title) outline {
 		if r.roles[i] != roleNone || l.isForeign() || l.item {
 			continue
 		}
-		switch h, ok := r.headingAt(i); {
-		case !ok:
+		h, ok := r.headingAt(i)
+		if !ok {
 			isNoteOpen = isNoteOpen && !r.isWholeNote(l)
-		case i == 1 && r.restatesTitle(&h, t):
+			continue
+		}
+		if i == 1 && r.restatesTitle(&h, t) {
 			r.give(roleHeading, i, h.below)
-		case isNoteOpen && h.isPartOfNote(&o[len(o)-1]):
-		case h.startsSection(o):
+			continue
+		}
+		isInNote := isNoteOpen && h.isPartOfNote(&o[len(o)-1])
+		if !isInNote && h.startsSection(o) {
 			r.give(roleHeading, i, h.below)
-			o, isNoteOpen = append(o, h), h.kind == SectionReleaseNote && !h.asks
+			o = append(o, h)
+			isNoteOpen = h.kind == SectionReleaseNote && !h.asks
 		}
 	}
 	return o
@@ -78,26 +83,27 @@ func appendHeadings(o outline, r *parseState, t *title) outline {
 // headingAt returns the heading that line i has the form of. Whether it starts a section
 // depends on the headings above, and is for startsSection to say.
 func (r *parseState) headingAt(i int) (h heading, ok bool) {
-	l := &r.lines[i]
 	h = heading{line: i, below: i + 1}
-	own, underlined := r.labelOf(l), r.underline(i)
-	switch {
-	case underlined > 0:
-		h.label, ok = r.underlinedLabel(i, underlined)
+	if level := r.underline(i); level > 0 {
+		h.label, ok = r.underlinedLabel(i, level)
 		h.below++
-	case own == nil:
-		return h, false
-	case own.level == levelPlain:
-		h.label, ok = *own, own.strength == strengthAlways || r.opensField(i)
-	case own.level.isLabel():
-		h.label, ok = *own, own.strength > strengthWeak || !blank.at(r.text, l.start)
-	default:
-		h.label, ok = *own, true
+	} else if own := r.labelOf(&r.lines[i]); own != nil {
+		h.label = *own
+		ok = r.labelMayHead(i, own)
 	}
 	if h.kind == SectionReleaseNote && r.opensQuotedHTML(h.below) {
 		h.topic = topic{} // Renovate's "Release Notes" are another project's
 	}
 	return h, ok
+}
+
+// labelMayHead reports whether the label h of line i stands where a heading may. An indented
+// "**Changes:**" is more likely a part of a list's item.
+func (r *parseState) labelMayHead(i int, h *label) bool {
+	if h.level == levelPlain {
+		return h.strength == strengthAlways || r.opensField(i)
+	}
+	return !h.level.isLabel() || h.strength > strengthWeak || !blank.at(r.text, r.lines[i].start)
 }
 
 // opensQuotedHTML reports whether line i opens the <details> in which an update bot quotes
@@ -124,33 +130,39 @@ func (r *parseState) opensField(i int) bool {
 
 // underline returns the level that a line of "=" or "-" below it gives line i, or 0.
 func (r *parseState) underline(i int) headingLevel {
-	if i+1 == len(r.lines) || r.lines[i].kind != lineProse || emphasis.has(r.firstByte(&r.lines[i])) {
+	l := &r.lines[i]
+	if i+1 == len(r.lines) || l.kind != lineProse || emphasis.has(r.firstByte(l)) {
 		return 0
 	}
 	below := &r.lines[i+1]
 	marks := blank.trimRight(r.liveText(below))
-	switch level := strings.IndexByte("=-", byteAt(marks, 0)) + 1; {
-	case level == 0, len(marks) < len("---"), runEnd(marks, 0) < len(marks):
+	level := headingLevel(strings.IndexByte("=-", byteAt(marks, 0)) + 1)
+	if level == 0 || len(marks) < len("---") || runEnd(marks, 0) < len(marks) {
 		return 0
-	case !r.adjacent(i + 1), r.joined(i), below.item, below.isForeign():
-		return 0
-	default:
-		return headingLevel(level)
 	}
+	if !r.adjacent(i+1) || r.joined(i) {
+		return 0
+	}
+	if below.item || below.isForeign() {
+		return 0
+	}
+	return level
 }
 
 // underlinedLabel reads line i as an underlined heading. Authors and GitHub's squash also
 // put a rule directly below a sentence or an image, which is then a heading only by accident.
 func (r *parseState) underlinedLabel(i int, level headingLevel) (h label, ok bool) {
-	l, under := &r.lines[i], &r.lines[i+1]
+	l := &r.lines[i]
 	text := strings.TrimSpace(r.liveText(l))
-	isStatement := strings.HasSuffix(text, ".") || strings.Contains(text, ": ")
-	if isStatement || r.hasOnlyNames(l) || isNone(text) || !showsWords(&r.document, l.content()) {
-		return h, false
+	if strings.HasSuffix(text, ".") || strings.Contains(text, ": ") {
+		return h, false // "It works now." or "Risk: low"
+	}
+	if r.hasOnlyNames(l) || isNone(text) || !showsWords(&r.document, l.content()) {
+		return h, false // "Fixes #1", "N/A" or an image
 	}
 	h = label{topic: r.headings.of(text, maxHeadingWords), level: level, title: l.content(), body: l.end}
-	isFitted := under.end-under.inner >= len(text)-1
-	return h, isFitted || hasAtMostWords(text, wordsInName) || r.headings.of(text, 0).known()
+	isFullyUnderlined := len(r.liveText(&r.lines[i+1])) >= len(text)-1
+	return h, isFullyUnderlined || hasAtMostWords(text, wordsInName) || r.headings.of(text, 0).known()
 }
 
 // restatesTitle reports whether h, which opens the body, only says the title again.
@@ -172,17 +184,15 @@ func restates(heading, title string) bool {
 	if len(heading) > longest || len(title) > longest {
 		return false
 	}
-	inTitle := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(title), isPunctuation) {
-		inTitle[word] = true
-	}
-	count, shared := 0, 0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), isPunctuation) {
-		if count++; inTitle[word] {
+	inTitle := setOf(strings.FieldsFunc(strings.ToLower(title), isPunctuation))
+	words := strings.FieldsFunc(strings.ToLower(heading), isPunctuation)
+	shared := 0
+	for _, word := range words {
+		if inTitle[word] {
 			shared++
 		}
 	}
-	return shared >= 2 && shared*2 > count && shared*2 >= len(inTitle)
+	return shared >= 2 && shared*2 > len(words) && shared*2 >= len(inTitle)
 }
 
 // isWholeNote reports whether l is a complete note, which is a note's fence or a "None". A
@@ -217,17 +227,19 @@ func (h *heading) startsSection(o outline) bool {
 		return true
 	case open.kind == SectionCommitMessage && h.level > open.level:
 		return false // a message may have headings of its own
-	case h.level == levelPlain:
+	case h.level == levelPlain: // "Testing:" under "## Summary"
 		return changesSubject && (open.headsProse() || h.kind == SectionReleaseNote)
 	case open.kind == SectionReviewerNotes && h.kind == SectionTesting && h.level.isLabel():
 		return false // how to test it is a note for reviewers
-	case h.level.isLabel():
+	case h.level.isLabel(): // "**Why:**" under "## Summary"
 		return changesSubject || h.strength == strengthCommon && open.level.isLabel()
 	case h.level < open.level, open.kind == SectionReleaseNote:
 		return true
-	case !open.headsProse() || !h.known() || h.topic == open.topic:
+	case !open.headsProse(), !h.known(), h.topic == open.topic:
 		return false
 	}
+	// What is left is a known subheading in prose. "### Changes" stays under "## Summary", but
+	// "### Problem" and "### Testing" do not.
 	return open.kind != SectionWhat || h.kind == SectionWhy || changesSubject
 }
 

@@ -18,11 +18,13 @@ type label struct {
 	body  int    // where the text after it starts, on the same line
 }
 
-// text returns the title of h without its emphasis and final colon.
+// text returns the title of h without its emphasis and final colon. The colon that closes an
+// emoji's name, as in "Summary :memo:", stays.
 func (h *label) text(d *document) string {
 	const marks = emphasis | blank
 	text := marks.trimRight(marks.trimLeft(d.withoutComments(h.title)))
-	if start := (wordChar|hyphen).skipBack(text, len(text)-1) - 1; shortcodeEnd(text, start) == len(text) {
+	shortcodeStart := (wordChar|hyphen).skipBack(text, len(text)-1) - 1
+	if shortcodeEnd(text, shortcodeStart) == len(text) {
 		return text
 	}
 	for endsInColon(text) {
@@ -50,18 +52,24 @@ func (s headingLevel) isLabel() bool { return s >= levelBoldThenColon }
 func (own topics) parseHashHeading(text string, e extent) label {
 	start := runEnd(text, e.start)
 	h := label{level: headingLevel(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
-	if title := strings.TrimRight(h.title.of(text), "#"); title == "" || blank.at(title, len(title)-1) {
-		h.title.end = h.title.start + len(title)
+
+	// Closing marks, as in "## Why ##", follow a space. The "#" of "C#" is none.
+	unclosed := strings.TrimRight(h.title.of(text), "#")
+	if unclosed == "" || blank.at(unclosed, len(unclosed)-1) {
+		h.title.end = h.title.start + len(unclosed)
 	}
 	title := h.title.of(text)
-	if h.topic = own.of(title, maxHeadingWords); h.strength == strengthAlways {
+	h.topic = own.of(title, maxHeadingWords)
+	end := questionEnd(title)
+	if h.strength == strengthAlways || end == len(title) {
 		return h
 	}
-	if end := questionEnd(title); end < len(title) && own.of(title[end:], 0).strength == strengthUnknown {
-		if t := own.of(title[:end], 0); t.known() {
-			h.topic, h.title.end = t, h.title.start+end
-			h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
-		}
+	// In "## Why: Background", the words after the colon are more of the heading.
+	question := own.of(title[:end], 0)
+	if question.known() && own.of(title[end:], 0).strength == strengthUnknown {
+		h.topic = question
+		h.title.end = h.title.start + end
+		h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
 	}
 	return h
 }
@@ -70,14 +78,15 @@ func (own topics) parseHashHeading(text string, e extent) label {
 // is after the first ":" or "?". With no answer, it returns the heading's end.
 func questionEnd(heading string) int {
 	for i := 0; i < len(heading) && heading[i] != '('; i++ {
-		switch {
-		case shortcodeEnd(heading, i) > i:
-			i = shortcodeEnd(heading, i) - 1
-		case !isAnyAt(":?", heading, i):
-		case hasWords(heading[i+1:]) || strings.Contains(heading[i:], "#"):
-			return i + 1
-		default:
-			return len(heading)
+		if end := shortcodeEnd(heading, i); end > i {
+			i = end - 1
+			continue
+		}
+		if heading[i] == ':' || heading[i] == '?' {
+			if answer := heading[i+1:]; hasWords(answer) || strings.Contains(answer, "#") {
+				return i + 1
+			}
+			break
 		}
 	}
 	return len(heading)
@@ -99,11 +108,11 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	if !closed || title == "" {
 		return h, false
 	}
-	start, isBold := e.start+len(marks), len(marks) == len("**")
+	start := e.start + len(marks)
 	h = label{level: levelBold, title: extent{start, start + len(title)}}
 	afterHint := withoutHint(rest)
-	if hint := rest[:len(rest)-len(afterHint)]; strings.Contains(hint, "(") {
-		h.hint = extent{e.end - len(rest), e.end - len(afterHint)}
+	if hint := (extent{e.end - len(rest), e.end - len(afterHint)}); strings.Contains(hint.of(text), "(") {
+		h.hint = hint
 	}
 	rest, hasColon := cutColon(afterHint)
 	if hasColon {
@@ -115,22 +124,33 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 
 	// A question, or a bold line that is no sentence, gets its topic as a heading does. In any
 	// other label every word must be known, or "**Flaky tests:** fixed" would be about testing.
-	alone, isQuestion, maxSpare := blank.all(rest), strings.HasSuffix(title, "?"), 0
-	isHeading := isBold && alone && !strings.HasSuffix(title, ".")
+	isBold := len(marks) == len("**")
+	isAlone := blank.all(rest)
+	isQuestion := strings.HasSuffix(title, "?")
+	isHeading := isBold && isAlone && !strings.HasSuffix(title, ".")
+	maxSpare := 0
 	if isQuestion || isHeading {
 		maxSpare = maxHeadingWords
 	}
 	h.topic = own.of(title, maxSpare)
 
-	// "**Testing** is slow" is a sentence, but no sentence starts with a template's question.
-	isQuestion = isQuestion || h.strength == strengthAlways && h.kind != SectionReleaseNote
-	opensSentence := h.level == levelBold && !alone && !isQuestion
-	return h, !opensSentence && (isBold || h.known())
+	// "**Testing** is slow" is a sentence, but no sentence starts with a question.
+	mayOpenSentence := !isQuestion && !h.isTemplateQuestion()
+	if h.level == levelBold && !isAlone && mayOpenSentence {
+		return h, false
+	}
+	return h, isBold || h.known()
+}
+
+// isTemplateQuestion reports whether h is a well-known template's question or one of the caller's
+// own headings. "Release notes" does not count, since those words also open a sentence or a note.
+func (h *label) isTemplateQuestion() bool {
+	return h.strength == strengthAlways && h.kind != SectionReleaseNote
 }
 
 // cutColon removes the colon, or its full-width form, that s starts with.
-func cutColon(s string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(s, ":"); ok {
+func cutColon(s string) (string, bool) {
+	if rest, ok := strings.CutPrefix(s, ":"); ok {
 		return rest, true
 	}
 	return strings.CutPrefix(s, "：")
@@ -151,15 +171,16 @@ func withoutHint(s string) string {
 // parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
 // "Motivation", or a template's question that has lost its marks by being copied.
 func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
-	const longestQuestion = 100 // in bytes
 	line := blank.trimRight(e.of(text))
 	first, _ := utf8.DecodeRuneInString(line)
-	if !unicode.IsLetter(first) || unicode.IsLower(first) && own == nil {
+	isLowerCase := unicode.IsLower(first)
+	if !unicode.IsLetter(first) || isLowerCase && own == nil {
 		return h, false
 	}
 	h = label{level: levelPlain, title: e, body: e.end}
-	if isAnyAt(":?", line, len(line)-1) && len(line) <= longestQuestion && strings.Count(line, " ") >= 4 {
-		if h.topic, _ = own.exact(line); h.strength == strengthAlways {
+	if mayBeCopiedQuestion(line) {
+		h.topic, _ = own.exact(line)
+		if h.strength == strengthAlways {
 			return h, true
 		}
 	}
@@ -167,33 +188,44 @@ func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 	rest := line[len(title):]
 	answer, hasColon := cutColon(rest)
 	switch {
-	case rest == "?" || rest == "？":
+	case rest == "", rest == "?", rest == "？":
 		answer = ""
-	case rest != "" && !hasColon, rest != "" && rest[0] == ':' && !endsMarker(rest, 1):
+	case !hasColon, rest[0] == ':' && !endsMarker(rest, 1): // "Tests, too" or "Test::run"
 		return h, false
 	}
-	h.title.end, h.body = e.start+len(title), e.start+len(line)-len(answer)
-	if h.topic = own.of(title, 0); unicode.IsLower(first) {
-		_, ok = own[headingKey(title)]
-		return h, ok && hasColon
+	h.title.end = e.start + len(title)
+	h.body = e.start + len(line) - len(answer)
+	h.topic = own.of(title, 0)
+	if isLowerCase { // only the caller's own headings count in lower case
+		_, isOwn := own[headingKey(title)]
+		return h, isOwn && hasColon
 	}
 	return h, h.isPlainLabel(title, rest != "", answer != "")
+}
+
+// mayBeCopiedQuestion reports whether line has the length and the last mark of a template's
+// question, like "Special notes for your reviewer:".
+func mayBeCopiedQuestion(line string) bool {
+	const longest, fewestSpaces = 100, 4
+	return isAnyAt(":?", line, len(line)-1) && len(line) <= longest &&
+		strings.Count(line, " ") >= fewestSpaces
 }
 
 // leadingWords returns the words that line starts with, up to the length of a short label.
 func leadingWords(line string) string {
 	const longest = 32 // in characters
-	ascii := (letter | blank | hyphen | slash).prefix(line[:min(len(line), longest)])
+	const inLabel = letter | blank | hyphen | slash
+	ascii := inLabel.prefix(line[:min(len(line), longest)])
 	if byteAt(line, len(ascii)) < utf8.RuneSelf {
 		return ascii
 	}
 	count := 0
 	for i, r := range line {
-		isPart := (letter|blank|hyphen|slash).at(line, i) ||
-			r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark)
-		if count++; !isPart || count > longest {
+		isPart := inLabel.at(line, i) || unicode.In(r, unicode.Letter, unicode.Mark)
+		if !isPart || count == longest {
 			return line[:i]
 		}
+		count++
 	}
 	return line
 }
@@ -220,7 +252,7 @@ func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 		return false
 	case h.kind == SectionBreaking && answered:
 		return false
-	case h.strength == strengthAlways && h.kind != SectionReleaseNote: // the caller's own
+	case h.isTemplateQuestion():
 		return true
 	case sentenceOpeners.has(first):
 		return false

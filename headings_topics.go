@@ -92,11 +92,12 @@ func newTopics(headings map[string]SectionKind) (topics, error) {
 // of returns the topic of a heading. At most maxSpare of its words may be ones that the topic's
 // rule does not list.
 func (own topics) of(heading string, maxSpare int) topic {
-	t, isExact := own.exact(heading)
-	if !isExact {
-		t = topicOfWords(heading, maxSpare)
+	if t, ok := own.exact(heading); ok {
+		return t
 	}
-	if t.kind == SectionReleaseNote && !isExact {
+	t := topicOfWords(heading, maxSpare)
+	if t.kind == SectionReleaseNote {
+		// "Changelog updated?" and "User-facing changes" ask, and "User-facing release notes" does not.
 		t.asks = strings.ContainsAny(heading, "?？") || t.asks && !noteNames.occursIn(heading)
 	}
 	return t
@@ -128,21 +129,20 @@ var exactTopics = sync.OnceValue(func() map[string]topic {
 func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
 
 func appendHeadingKey(key []byte, heading string) []byte {
-	inParens, from := false, 0
+	inParens := false
+	skipTo := 0 // the end of the last shortcode
 	for i, r := range heading {
 		switch {
-		case alnum.has(heading[i]):
-			if !inParens && i >= from {
-				key = append(key, byte(r)|lowerBit)
-			}
-		case r == ' ':
 		case r == '(', r == '（':
 			inParens = true
 		case r == ')', r == '）':
 			inParens = false
-		case inParens || i < from:
+		case inParens, i < skipTo:
+			continue
+		case alnum.has(heading[i]):
+			key = append(key, byte(r)|lowerBit)
 		case r == ':':
-			from = shortcodeEnd(heading, i)
+			skipTo = shortcodeEnd(heading, i)
 		case r >= utf8.RuneSelf && !isPunctuation(r):
 			key = utf8.AppendRune(key, foldCase(r))
 		}

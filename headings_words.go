@@ -13,52 +13,65 @@ import (
 // topicOfWords returns the topic in the first language that knows the heading.
 func topicOfWords(heading string, maxSpare int) (t topic) {
 	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
-	for i := range int16(len(languages)) {
-		if i != english && !slices.ContainsFunc(words, func(w headingWord) bool { return w.isOnlyIn(i) }) {
+	for language := range int16(len(languages)) {
+		isOwnWord := func(w headingWord) bool { return w.isOnlyIn(language) }
+		if language != english && !slices.ContainsFunc(words, isOwnWord) {
 			continue // a word like "Reviewer", which French shares, is read as English
 		}
-		if next := topicIn(i, words, maxSpare); next.known() || t.strength == strengthUnknown {
-			t = next
+		next := topicIn(language, words, maxSpare)
+		if next.known() {
+			return next
 		}
-		if t.known() {
-			break
+		if t.strength == strengthUnknown {
+			t = next
 		}
 	}
 	return t
 }
 
 // topicIn returns the topic of the words in one language. A heading may have several subjects,
-// like "Screenshots or notes", and the first that has a topic decides. The exceptions are a
-// later formality, and a description after a reason, as in "Background & approach".
+// like "Screenshots or notes", and the first that has a topic decides. The exception is a
+// description after a reason, as in "Background & approach".
 func topicIn(language int16, words []headingWord, maxSpare int) (t topic) {
-	for start, end := 0, 0; start < len(words); start = end + 1 {
-		end = start
-		for end < len(words) && !words[end].isMark && !words[end].is(inConjunctions, language, 0) {
-			end++
-		}
-		if end == start {
+	start := 0
+	for end := range len(words) + 1 {
+		if end < len(words) && !words[end].endsSubject(language) {
 			continue
 		}
-		switch next := topicOfSubject(language, words[start:end], maxSpare); {
-		case !t.known() && next.strength > strengthUnknown, next == topicFormality:
+		subject := words[start:end]
+		start = end + 1
+		if len(subject) == 0 {
+			continue
+		}
+		switch next := topicOfSubject(language, subject, maxSpare); {
+		case !t.known() && next.strength > strengthUnknown:
 			t = next
 		case t.kind == SectionWhy && next.kind == SectionWhat:
 			t = common(SectionWhat)
 		}
-		maxSpare = min(maxSpare, 2)
+		maxSpare = min(maxSpare, 2) // a later subject counts only if it is short
 	}
 	return t
 }
 
+// endsSubject reports whether w is a mark like "/" or a word like "and".
+func (w *headingWord) endsSubject(language int16) bool {
+	return w.isMark || w.is(inConjunctions, language, 0)
+}
+
 // topicOfSubject returns the topic of the language's first rule that fits the words.
 func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic) {
+	if len(words) > maxHeadingWords {
+		return t
+	}
 	rules := languages[language].headings
 	best := int16(len(rules))
-	for i := 0; i < len(words) && len(words) <= maxHeadingWords; i++ {
-		for _, u := range words[i].uses {
-			isCandidate := u.language == language && u.in == inFirst
-			if isCandidate && u.rule < best && fits(u, words, words[i].caseless, maxSpare) {
-				best, t = u.rule, rules[u.rule].topic
+	for _, w := range words {
+		for _, u := range w.uses {
+			isCandidate := u.language == language && u.in == inFirst && u.rule < best
+			if isCandidate && fits(u, words, w.caseless, maxSpare) {
+				best = u.rule
+				t = rules[best].topic
 			}
 		}
 	}
@@ -79,7 +92,8 @@ func fits(first wordUse, words []headingWord, caseless bool, maxSpare int) bool 
 		}
 		return u.in != inConjunctions && u.language == first.language && u.rule == first.rule
 	}
-	hasSecond, spare := rule.second == "", 0
+	hasSecond := rule.second == ""
+	spare := 0
 	for i := range words {
 		w := &words[i]
 		hasSecond = hasSecond || w.is(inSecond, first.language, first.rule)
@@ -111,29 +125,33 @@ func (w *headingWord) isOnlyIn(language int16) bool {
 // and remarks in brackets.
 func appendHeadingWords(words []headingWord, s string) []headingWord {
 	const enough = 4 * maxHeadingWords
-	for pos, end := 0, 0; pos < len(s) && len(words) < enough; pos = end {
+	for pos := 0; pos < len(s) && len(words) < enough; {
 		r, size := utf8.DecodeRuneInString(s[pos:])
-		switch end = pos + size; {
-		case r == ' ':
+		end := pos + size
+		switch {
+		case r == ' ': // the commonest case needs none of the tests below
 		case r == '`' || unicode.IsLetter(r):
 			uses, length := headingWords.prefix(s[pos:])
-			if end = pos + length; length == 0 {
+			end = pos + length
+			if length == 0 {
 				end = unknownWordEnd(s, pos)
 			}
 			words = append(words, headingWord{uses: uses, caseless: isCaseless(r)})
 		case digit.at(s, pos) && blank.at(s, pos-1) && len(words) > 0: // a spare word, as in "Bug 1"
-			words, end = append(words, headingWord{}), digit.skip(s, pos)
+			words = append(words, headingWord{})
+			end = digit.skip(s, pos)
 		case r == '(', r == '（', r == '[' && hasPrefixFold(s[end:], "optional"):
-			if length := strings.IndexAny(s[end:], ")]）"); length >= 0 {
-				end += length
-			} else {
-				end = len(s)
+			length := strings.IndexAny(s[end:], ")]）")
+			if length < 0 {
+				return words
 			}
+			end += length
 		case shortcodeEnd(s, pos) > pos:
 			end = shortcodeEnd(s, pos)
 		case strings.ContainsRune("/&,?+|:—–、，：？・／", r), r == '-' && blank.at(s, end):
 			words = append(words, headingWord{isMark: true})
 		}
+		pos = end
 	}
 	return words
 }
