@@ -32,8 +32,9 @@ var remarkKeys = words(`note, notes, nb, ps, edit, update, todo, warning, exampl
 // isAnswer reports whether line i is in the paragraph directly under a heading or a bold label,
 // as "Speed: low" is under "## Why".
 func (r *parseState) isAnswer(i int) bool {
-	const longest = 20 // lines to look back, which keeps the search linear
-	for top := max(0, i-longest); i > top && r.roles[i-1] == roleNone; i-- {
+	const mostLines = 20 // which keeps the search linear
+	top := max(0, i-mostLines)
+	for ; i > top && r.roles[i-1] == roleNone; i-- {
 		above := &r.lines[i-1]
 		if above.kind == lineHeading || strings.HasPrefix(r.liveText(above), "**") {
 			return true
@@ -64,13 +65,13 @@ func (t *trailer) isRemark() bool {
 		return true
 	case citesCommit(t.value):
 		return false
-	case t.key == "-", isAnyAt(":`", t.value, 0): // "- :bug: text", "std::move", "Use: `x`"
+	case isAnyAt(":`", t.value, 0): // "std::move" or "Use: `x`"
 		return true
-	case digit.all(t.key) && isBareURL(t.value): // a footnote
+	case digit.all(t.key) && isBareURL(t.value): // a footnote like "1: URL"
 		return true
-	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless):
+	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless): // "Scope: the cache"
 		return true
-	case !hasAtMostWords(t.value, wordsInName) && strings.HasSuffix(t.value, "."):
+	case !hasAtMostWords(t.value, wordsInName) && strings.HasSuffix(t.value, "."): // "Namely: A1, B2 and C3."
 		return true
 	}
 	return commonTypes.has(t.key) && t.key == strings.ToLower(t.key) // "fix: typo", not "Test: yes"
@@ -92,9 +93,11 @@ func citesCommit(value string) bool {
 	value = strings.TrimPrefix(value, "commit ")
 	hash := leadingHash(value)
 	subject := dot.trimRight(strings.TrimSpace(value[len(hash):]))
-	isEnclosed := isAnyAt(`("`, subject, 0) && isAnyAt(`)"`, subject, len(subject)-1)
 	isNumber := digit.all(hash) && !strings.Contains(subject, `"`) // "Rows: 1234567 (at most)"
-	return !letter.all(hash) && !isNumber && (subject == "" || isEnclosed)
+	if isNumber || letter.all(hash) {
+		return false
+	}
+	return subject == "" || isAnyAt(`("`, subject, 0) && isAnyAt(`)"`, subject, len(subject)-1)
 }
 
 // endsInAddress reports whether value is like "Ann Lee <ann@example.com>" or "See <URL>".
@@ -114,9 +117,11 @@ func (r *parseState) isCutShort(i int, value string) bool {
 	if next.is(syntaxField|syntaxNote|syntaxCommand) || isGitsOwn(r.liveText(next)) {
 		return false
 	}
-	goesOn := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
-	return (readsAsSentence(value) || goesOn && !hasAtMostWords(value, wordsInName)) && !endsInAddress(value) &&
-		!r.hasOnlyNames(next)
+	if endsInAddress(value) || r.hasOnlyNames(next) {
+		return false
+	}
+	goesOnInLowerCase := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
+	return readsAsSentence(value) || goesOnInLowerCase && !hasAtMostWords(value, wordsInName)
 }
 
 // readsAsSentence reports whether value has a run of plain words, unlike "ann, bo, cy", "Ann van
@@ -125,7 +130,7 @@ func readsAsSentence(value string) bool {
 	for clause := range strings.SplitSeq(value, ",") {
 		plain := 0
 		for word := range strings.FieldsSeq(clause) {
-			if word = strings.TrimRight(word, ".:;?!"); letter.all(word) && !isCapitalised(word) {
+			if letter.all(strings.TrimRight(word, ".:;?!")) && !isCapitalised(word) {
 				plain++
 			}
 		}
@@ -140,25 +145,27 @@ func readsAsSentence(value string) bool {
 // footer, like "Reviewed-by: Ann", counts wherever a squash or a template has left it. Any other
 // "Key: value" counts only among the footers that end the message.
 func readFooters(r *parseState, trailers []trailer) (list []trailer) {
-	// The lines are read from the last one up. The tail lasts until there is prose.
-	inTail, endsInFooter := true, false
+	// The lines are read from the last one up.
+	inTail := true        // no prose stands below
+	endsInFooter := false // a footer stands below
 	for i := len(r.lines) - 1; i >= 0; i-- {
 		l := &r.lines[i]
 		if l.is(syntaxField) && !overlaps(trailers, l.whole()) {
-			switch t, ok := r.footerAt(i); {
-			case !ok:
-			case t.breaks(): // which may be paragraphs of prose
+			t, ok := r.footerAt(i)
+			if ok && t.breaks() { // its lines stay in the prose, since they may be paragraphs
 				list = append(list, t)
-			case r.isFooter(i, &t, inTail && endsInFooter):
+			} else if ok && r.countsAsFooter(i, &t, inTail && endsInFooter) {
 				list = append(list, t)
 				r.giveFooter(t.extent)
 			}
 		}
 		if inTail && r.isNumberedFooter(i) {
 			key, value := cutField(strings.TrimSpace(r.withoutComments(l.content())))
-			list, r.roles[i] = append(list, trailer{l.content().trim(r.live), key, value}), roleTrailer
+			list = append(list, trailer{l.content().trim(r.live), key, value})
+			r.roles[i] = roleTrailer
 		}
 		if r.roles[i] == roleNone && !l.generated && l.kind != lineRule {
+			// A line like "Closes #1" may stand among the footers.
 			inTail = inTail && endsInFooter && r.hasOnlyNames(l)
 		}
 		endsInFooter = endsInFooter || r.roles[i].has(roleTrailer)
@@ -172,8 +179,8 @@ func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 	return list
 }
 
-// footerAt reads line i as a footer. GitHub's squash may have wrapped an address, a URL or a
-// commit's subject onto the next line, and the value after a "=" may go on in indented lines.
+// footerAt reads line i as a footer. GitHub's squash may have wrapped an address or a URL onto the
+// next line, and the value after a "=" may go on in indented lines.
 func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	l := &r.lines[i]
 	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
@@ -182,7 +189,7 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	e := l.content()
 	if i+1 < len(r.lines) && r.lines[i+1].continues {
 		next := strings.TrimSpace(r.liveText(&r.lines[i+1]))
-		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) || r.isWrappedCitation(i) {
+		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) {
 			e.end = r.lines[i+1].end
 		} else if r.isAssignment(i) {
 			e.end = r.lines[r.hangingEnd(i)-1].end
@@ -197,7 +204,8 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 func cutKey(line string) (key, value string, ok bool) {
 	const maxWords = 3
 	end := (wordChar | hyphen).skip(line, 0)
-	if key = line[:end]; byteAt(line, end) == '=' {
+	if byteAt(line, end) == '=' {
+		key = line[:end]
 		return key, line[end+1:], isCapitalised(key) && key == strings.ToUpper(key)
 	}
 	for n := 1; n < maxWords && byteAt(line, end) == ' ' && letter.at(line, end+1); n++ {
@@ -206,25 +214,14 @@ func cutKey(line string) (key, value string, ok bool) {
 	if byteAt(line, end) != ':' || !letter.at(line, 0) {
 		return "", "", false
 	}
-	return line[:end], line[end+1:], end+1 == len(line) || space.at(line, end+1)
+	value = line[end+1:]
+	return line[:end], value, value == "" || space.at(value, 0)
 }
 
 // isAddress reports whether s is like "<ann@example.com>".
 func isAddress(s string) bool {
 	isBracketed := strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">")
 	return isBracketed && strings.Contains(s, "@") && !strings.Contains(s, " ")
-}
-
-// isWrappedCitation reports whether line i is like `Fixes: 1a2b3c4 ("Add a`, and the subject ends
-// on the next line.
-func (d *document) isWrappedCitation(i int) bool {
-	if i+1 == len(d.lines) || !d.lines[i+1].continues || !d.lines[i].is(syntaxField) {
-		return false
-	}
-	_, first, _ := cutKey(d.liveText(&d.lines[i]))
-	first = strings.TrimSpace(first)
-	return leadingHash(first) != "" && !citesCommit(first) && !d.lines[i+1].is(syntaxField) &&
-		citesCommit(first+" "+d.liveText(&d.lines[i+1]))
 }
 
 // isAssignment reports whether the field on line i is like "KEY=value".
@@ -236,60 +233,76 @@ func (d *document) isAssignment(i int) bool {
 // carry it on.
 func (d *document) hangingEnd(i int) int {
 	end := i + 1
-	for !d.isIndented(i) && end < len(d.lines) && d.lines[end].continues && d.isIndented(end) {
+	if d.isIndented(i) {
+		return end
+	}
+	for end < len(d.lines) && d.lines[end].continues && d.isIndented(end) {
 		end++
 	}
 	return end
 }
 
-// isFooter reports whether t, which starts on line i and is no trailer to git, is a footer. AtEnd
-// says that only footers follow it, and then one like "Bug: 123" counts. "See this page: URL"
-// does not, nor does the rest of a sentence or the answer to a heading.
-func (r *parseState) isFooter(i int, t *trailer, atEnd bool) bool {
-	_, moreWords := cutField(t.key)
-	switch l := &r.lines[i]; {
-	case r.isCutShort(r.lineAt(t.end-1), t.value):
+// countsAsFooter reports whether t, which starts on line i and is no trailer to git, is a footer.
+// AtEnd says that only footers follow it. The rest of a sentence is no footer, and nor is the
+// answer to a heading.
+func (r *parseState) countsAsFooter(i int, t *trailer, atEnd bool) bool {
+	if r.isCutShort(r.lineAt(t.end-1), t.value) {
 		return false
-	case isToolFooter(t.key, t.value):
+	}
+	if isToolFooter(t.key, t.value) {
 		return true
-	case l.inner > l.start, equalFold(t.key, "Test Plan"):
-		return false
-	case r.isAssignment(i) && i > 0 && r.lastByte(&r.lines[i-1]) == ':': // "To try it, run:"
-		return false
-	case r.isAssignment(i) && r.isTag(i, t), citesCommit(t.value) && strings.HasSuffix(t.value, `")`):
-		// These shapes are plain enough to count anywhere.
-	case !atEnd || t.isRemark():
-		return false
-	case moreWords != "" && !isCapitalised(moreWords):
+	}
+	if l := &r.lines[i]; l.inner > l.start || !r.hasFooterShape(i, t, atEnd) {
 		return false
 	}
 	isInSentence := r.joined(i) && !r.followsField(i) && !r.hasOnlyNames(&r.lines[i-1])
 	return !isInSentence && !r.isAnswer(i)
 }
 
-// isTag reports whether t, which has a "=" and starts on line i, is like "NO_DOC=test fix" or
-// "TEST=by hand", or stands directly above a footer. Any other such line of several words is more
-// likely a command, like "CC=clang make".
-func (r *parseState) isTag(i int, t *trailer) bool {
-	excuses := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
-	next := r.hangingEnd(i)
-	aboveFooter := next < len(r.lines) && r.lines[next].continues && r.roles[next].has(roleTrailer)
-	return (excuses || aboveFooter || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
+// hasFooterShape reports whether t, which starts on line i, is written like a footer. Anywhere,
+// "NO_DOC=only a test" and `Fixes: 1a2b3c4 ("Add a cache")` are. If atEnd is set, so is
+// "Bug: 123", but not "See this page: URL".
+func (r *parseState) hasFooterShape(i int, t *trailer, atEnd bool) bool {
+	if r.isAssignment(i) {
+		if i > 0 && r.lastByte(&r.lines[i-1]) == ':' { // a command below "To try it, run:"
+			return false
+		}
+		if t.isReviewTag() {
+			return true
+		}
+	}
+	if citesCommit(t.value) && strings.HasSuffix(t.value, `")`) {
+		return true
+	}
+	if !atEnd || t.isRemark() || equalFold(t.key, "Test Plan") {
+		return false
+	}
+	_, moreWords := cutField(t.key)
+	return moreWords == "" || isCapitalised(moreWords)
+}
+
+// isReviewTag reports whether t, which has a "=", is like "NO_DOC=test fix" or "TEST=by hand". Any
+// other such line of several words is more likely a command, like "CC=clang make".
+func (t *trailer) isReviewTag() bool {
+	isExcuse := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
+	return (isExcuse || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
 }
 
 // isShellSetting reports whether the text after a "=" opens a command or a sentence about a
 // variable, as in "NO_COLOR=1 turns it off".
 func isShellSetting(value string) bool {
 	word, rest := cutField(blank.trimLeft(value))
-	return rest != "" && (digit.all(word) || word == "true" || word == "false")
+	isSetting := digit.all(word) || word == "true" || word == "false"
+	return isSetting && rest != ""
 }
 
 // followsField reports whether line i is directly below a "Key: value" or its indented rest.
 func (d *document) followsField(i int) bool {
-	for i--; i > 0 && d.lines[i].continues && d.isIndented(i); {
-		i--
+	above := i - 1
+	for above > 0 && d.lines[above].continues && d.isIndented(above) {
+		above--
 	}
-	return d.lines[i].isFlush(syntaxField)
+	return d.lines[above].isFlush(syntaxField)
 }
 
 // isToolFooter reports whether a line with that key and value is a footer wherever it stands,
@@ -323,11 +336,12 @@ func creditsSomeone(key, value string) bool {
 		return false
 	}
 	key = strings.ToLower(key)
-	isParticiple := strings.Contains(key, "ed-") || strings.Contains(key, "en-")
+	if strings.Contains(key, "ed-") || strings.Contains(key, "en-") { // "Tested-by", "Written-by"
+		return true
+	}
 	names := strings.Fields(value)
 	isLowerCase := func(name string) bool { return name == strings.ToLower(name) }
-	return isParticiple || len(names) < 2 || strings.Contains(value, "@") ||
-		!slices.ContainsFunc(names, isLowerCase)
+	return len(names) < 2 || strings.Contains(value, "@") || !slices.ContainsFunc(names, isLowerCase)
 }
 
 // opensToolFooter reports whether the first line of text is a tool's footer.

@@ -84,10 +84,11 @@ func findGitTrailers(d *document, merged *mergeText) {
 		return
 	}
 	// Git never takes the first paragraph, though a body may be a sign-off alone.
-	isFirst := space.skipBack(text, p.start) <= d.body
-	isBody := !d.followsGit && (d.mode == modePR || !d.titled)
-	if isFirst && (!isBody || !isToolsParagraph(p.of(text))) {
-		return
+	if space.skipBack(text, p.start) <= d.body {
+		isBody := !d.followsGit && (d.mode == modePR || !d.titled)
+		if !isBody || !isToolsParagraph(p.of(text)) {
+			return
+		}
 	}
 	d.trailerBlock = p
 	d.gitTrailers = slices.DeleteFunc(splitTrailers(text, p), func(e extent) bool {
@@ -103,7 +104,8 @@ func findGitTrailers(d *document, merged *mergeText) {
 func isToolsParagraph(p string) bool {
 	hasSeveral := strings.Contains(p, "\n")
 	for line := range strings.SplitSeq(p, "\n") {
-		if _, isNote := parseNoteLine(line); isNote && hasSeveral || opensToolFooter(line) {
+		_, isNote := parseNoteLine(line)
+		if isNote && hasSeveral || opensToolFooter(line) {
 			return true
 		}
 	}
@@ -122,9 +124,13 @@ func withoutFinalRegions(d *document) string {
 // trailerParagraph returns the last paragraph of text if git's rule takes it for trailers: all its
 // lines are trailers, or a quarter are and git added one of them. It may be the first paragraph.
 func trailerParagraph(text string) extent {
+	var (
+		trailers, prose int
+		indented        int  // lines that continue a trailer if one stands above them, or else are prose
+		byGit           bool // git added one of the trailers
+	)
 	end := messageEnd(text)
-	var trailers, prose, indented int
-	byGit, pos := false, end+1
+	pos := end + 1
 	for pos > 0 {
 		l := lineBefore(text, pos)
 		line := l.of(text)
@@ -132,16 +138,22 @@ func trailerParagraph(text string) extent {
 			break
 		}
 		pos = l.start
-		switch _, _, isTrailer := cutTrailer(line); {
-		case line[0] == '#':
-			prose, indented = prose+indented, 0
-		case isTrailer || isGitsOwn(line):
-			trailers, indented, byGit = trailers+1, 0, byGit || isGitsOwn(line)
-		case blank.at(line, 0):
+		if blank.at(line, 0) {
 			indented++
-		default:
-			prose, indented = prose+indented+1, 0
+			continue
 		}
+		switch _, _, isTrailer := cutTrailer(line); {
+		case isGitsOwn(line):
+			trailers++
+			byGit = true
+		case isTrailer:
+			trailers++
+		case line[0] == '#':
+			prose += indented
+		default:
+			prose += indented + 1
+		}
+		indented = 0
 	}
 	prose += indented
 	aQuarterSuffices := byGit && trailers*3 >= prose
@@ -208,13 +220,16 @@ func cutTrailer(line string) (key, value string, ok bool) {
 
 // cutBreaking removes the key of a BREAKING CHANGE footer, which the
 // specification wants in capitals.
-func cutBreaking(line string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(line, "BREAKING"); ok && (blank|hyphen).at(rest, 0) {
-		if rest, ok = strings.CutPrefix(rest[1:], "CHANGE"); ok {
-			return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
-		}
+func cutBreaking(line string) (string, bool) {
+	rest, ok := strings.CutPrefix(line, "BREAKING")
+	if !ok || !(blank|hyphen).at(rest, 0) {
+		return line, false
 	}
-	return line, false
+	rest, ok = strings.CutPrefix(rest[1:], "CHANGE")
+	if !ok {
+		return line, false
+	}
+	return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
 }
 
 // isGitsOwn reports whether line is a sign-off or a cherry-pick line, which git itself adds.
@@ -226,20 +241,21 @@ func isGitsOwn(line string) bool {
 // Number is the pull request's own.
 func readTrailers(r *parseState, number int) (list []trailer) {
 	for _, e := range r.gitTrailers {
-		first, text := r.lineAt(e.start), e.of(r.text)
+		// In a commit, git also finds a trailer inside a comment, which is on no line.
+		first := r.lineAt(e.start)
 		onLine := first < len(r.lines) && r.lines[first].start < e.end
 		if onLine && !r.mayBeTrailer(first) {
 			continue
 		}
+		text := e.of(r.text)
 		if !r.followsGit {
-			e, text = e.trim(r.live), r.withoutComments(e)
+			text = r.withoutComments(e)
+			e = e.trim(r.live)
 		}
 		key, value, _ := cutTrailer(text)
 		t := trailer{e.trim(r.text), key, unfold(value)}
 		list = append(list, t)
-		if onLine && r.isWrappedCitation(first) {
-			r.giveFooter(extent{e.start, r.lines[first+1].end})
-		} else if !t.isRemark() && !r.isCutShort(r.lineAt(e.end-1), t.value) {
+		if !t.isRemark() && !r.isCutShort(r.lineAt(e.end-1), t.value) {
 			r.giveFooter(e)
 		}
 		if onLine && r.roles[first].has(roleTrailer) && t.linksTo(number) {

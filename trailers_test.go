@@ -55,14 +55,10 @@ func TestFootersAreNoProse(t *testing.T) {
 	for _, tt := range []struct{ name, text, footers string }{
 		{"a commit with its subject", `Fixes: 1a2b3c4 ("Add a cache")`, `Fixes=1a2b3c4 ("Add a cache")`},
 		{"a subject without quotes", "Reverts: 1a2b3c4 (Add a cache)\n\nK: v", "Reverts=1a2b3c4 (Add a cache) K=v"},
-		{"a wrapped subject", "Fixes: 1a2b3c4 (\"Add a\ncache\")\n\nK: v", `Fixes=1a2b3c4 ("Add a cache") K=v`},
-		{"a wrapped subject, last", "Fixes: 1a2b3c4 (\"Add a\ncache\")", `Fixes=1a2b3c4 ("Add a cache")`},
-		{"a wrapped trailer", "Fixes: 1a2b3c4 (\"Add a\ncache\")\nSigned-off-by: A", `Fixes=1a2b3c4 ("Add a Signed-off-by=A`},
 		{"an excuse alone", "NO_DOC=only a test", "NO_DOC=only a test"},
 		{
 			"excuses that hang", "NO_DOC=it is not in a\n       release\nNO_TEST=ci", "NO_DOC=it is not in a release NO_TEST=ci",
 		},
-		{"any key among footers", "DOC=not needed here\nAcked-by: A", "DOC=not needed here Acked-by=A"},
 		{"Chromium's", "BUG=none\nTEST=ran it by hand", "BUG=none TEST=ran it by hand"},
 		{"a list of logins", "Reviewers: ann, bo, cy, di", "Reviewers=ann, bo, cy, di"},
 		{"a team", "Reviewed-by: the storage team", "Reviewed-by=the storage team"},
@@ -78,6 +74,7 @@ func TestSentencesAreNoFooters(t *testing.T) {
 		"a cause":                 "Caused-by: a race in the old loop",
 		"an aside with a name":    "Drive-by: ask @ann to rename the helper",
 		"words after a hash":      "Fixes: 1a2b3c4 by taking the lock",
+		"a wrapped subject":       "Fixes: 1a2b3c4 (\"Add a\ncache\")",
 		"a command":               "CC=clang make check",
 		"a command that is told":  "To try it, run:\n\nNO_PROXY=localhost make check",
 		"a variable's effect":     "NO_COLOR=1 turns it off.",
