@@ -57,6 +57,10 @@ func TestSectionsWithoutHashes(t *testing.T) {
 			"fields with no blank lines", "Description: a\nRisk: low\nTesting: b",
 			"what[Description]a\nRisk: low|testing[Testing]b",
 		},
+		{
+			"a template's long label", "Fixes #1\n\nChanges proposed in this pull request:\n- a",
+			"what[Changes proposed in this pull request]- a",
+		},
 		{"italic labels", "*Description*: a\n\n_Really_: b", "what[Description]a\n\n_Really_: b"},
 		{"underlined headings", "Usage\n=====\na\n\nWhy\n---\nb", "[Usage]a|why[Why]b"},
 		{"a sentence and an entry", "a\n\nThese are the changes:\nb\n\nfix: c\n\nd", ""},

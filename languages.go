@@ -12,6 +12,7 @@ var exactHeadings = map[topic][]string{
 		"What this PR does / why we need it", "What this PR does and why we need it",
 		"What does this PR do and why", "What does this MR do and why",
 		"What changes were proposed in this pull request", "What is changed and how it works",
+		"Changes proposed in this pull request",
 	},
 	weak(SectionWhat): {"Brief change log", "Brief changelog", "This PR", "In this PR", "This diff"},
 	always(SectionWhy): {
