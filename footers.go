@@ -312,7 +312,7 @@ func isToolFooter(key, value string) bool {
 	case reasonKeys.has(key):
 		return !isShellSetting(value)
 	case toolKeys.has(key):
-		return endsInAddress(strings.TrimSpace(value)) || !readsAsSentence(value)
+		return !readsAsSentence(value)
 	case strings.Contains(key, " ") || !strings.Contains(key, "-"):
 		return false
 	case hasSuffixFold(key, "-by"):
@@ -341,7 +341,7 @@ func creditsSomeone(key, value string) bool {
 	}
 	names := strings.Fields(value)
 	isLowerCase := func(name string) bool { return name == strings.ToLower(name) }
-	return len(names) < 2 || strings.Contains(value, "@") || !slices.ContainsFunc(names, isLowerCase)
+	return len(names) < 2 || !slices.ContainsFunc(names, isLowerCase)
 }
 
 // opensToolFooter reports whether the first line of text is a tool's footer.
