@@ -170,11 +170,7 @@ func (r *parseState) restatesTitle(h *heading, t *title) bool {
 	if !r.titled || h.level.isLabel() || h.strength == strengthAlways {
 		return false
 	}
-	entry := t.entry
-	if c, ok := parseConventional(entry); ok {
-		entry = c.Description
-	}
-	return restates(h.title.of(r.text), entry) && h.body == r.lines[h.line].end
+	return restates(h.title.of(r.text), t.entry) && h.body == r.lines[h.line].end
 }
 
 // restates reports whether a heading says the title again: most of its words are in the title,
