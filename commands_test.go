@@ -113,6 +113,8 @@ func TestCommandLists(t *testing.T) {
 		{"missing and extra arguments", "/kind\n/label two words\n/milestone", "||||||malformed"},
 		{"commas between logins", "/cc @ada,@bo", "|||ada bo|||malformed"},
 		{"prose after a login", "/cc @ada have a look @bo", "|||ada|||malformed"},
+		{"and between labels", "/sig a and b", "a b|sig/a sig/b|||||malformed"},
+		{"and between plain words", "/cc owners and reviewers\n/label this and that", "||||||malformed"},
 		{"only prose", "/cc please review\n/assign whoever (is free)", "||||||malformed"},
 	} {
 		pr := parseWith(t, prmeta.Parser{Author: "@me"}, "ParsePR", "", tt.text)
