@@ -1,16 +1,13 @@
 package prmeta
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
 
-// This file finds the release notes of a message and sums them up. It reads the notes in
-// fences itself: first those whose tag says that they are notes, then the untagged ones under
-// a release-note heading. The notes without a fence are in notes_plain.go.
-//
-// A new tag for a fence is a row in noteTags.
+// This file collects the release notes of a message and sums them up. A note has one of three
+// forms, each with its own file: a fence (notes_fence.go), a line like "Changelog: text"
+// (notes_lines.go), or the prose under a release-note heading (notes_plain.go).
 
 // A ReleaseNote is what the message offers for the changelog. The zero value
 // means that it has no note at all.
@@ -72,49 +69,7 @@ type DocLink struct {
 // devType is the type of a note for developers, the only one that is not user-facing.
 const devType = "dev"
 
-// A tagSpelling is one way to write the tag of a release-note fence.
-type tagSpelling struct {
-	word string
-	typ  string // the type that it gives the note
-	// nearMiss marks a spelling that Prow and the Kubernetes notes tool miss.
-	nearMiss bool
-	// fineWithType marks a near miss that HashiCorp's tool takes, as in "releasenote:bug".
-	fineWithType bool
-}
-
-// noteTags are the words that open the info string of a release-note fence.
-var noteTags = lazyLexicon(func(tags *lexicon[tagSpelling]) {
-	for _, row := range []tagSpelling{
-		{word: "release-note"},
-		{word: "release-notes"},
-		{word: "dev-release-note", typ: devType},
-		{word: "dev-release-notes", typ: devType},
-		{word: "releasenote", nearMiss: true, fineWithType: true},
-		{word: "releasenotes", nearMiss: true},
-		{word: "release note", nearMiss: true},
-		{word: "release notes", nearMiss: true},
-	} {
-		*tags.add(row.word) = row
-	}
-})
-
-var (
-	// Gardener tags a note with a category and an audience, as in "```bugfix operator".
-	gardenerCategories = words(`breaking, feature, bugfix, fix, doc, other, improvement, noteworthy,
-		action`)
-	gardenerAudiences = words("user, operator, developer, dependency")
-	// hashiCorpTypes may follow the tag after a space, as in "```release-note: bug".
-	hashiCorpTypes = words(`enhancement, improvement, feature, bug, note, deprecation,
-		breaking-change`)
-	// plainTextTags are as good as no tag on a fence under a release-note heading.
-	plainTextTags = words("text, txt, plain, markdown, md")
-	// fenceLabels may stand before a note's fence, on the same line.
-	fenceLabels = words("Release note:, Release notes:")
-	// noteNames show that a heading asks for a note, and not for a yes or no.
-	noteNames = words("release note, release notes, changelog")
-)
-
-// notes are the release notes of a message, and what they come to.
+// notes are the release notes of a message, and their sum.
 type notes struct {
 	list []note
 	docs []extent    // the "docs" fences that are filled in
@@ -130,7 +85,7 @@ type note struct {
 	fence     *fence // the fence, if new content can go into it as it stands
 }
 
-func (n *note) isUserFacing() bool { return n.typ != devType }
+func (n note) isUserFacing() bool { return n.typ != devType }
 
 // A noteReader collects the notes of one message.
 type noteReader struct {
@@ -146,15 +101,16 @@ type noteReader struct {
 // readNotes finds the notes in all their forms and sums them up. It reuses the memory of spare.
 func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	nr := noteReader{parseState: r, outline: o, found: notes{list: spare[:0]}}
-	if nr.denial = cs.find("release-note-none"); nr.titleSkipsChangelog() {
+	nr.denial = cs.find("release-note-none")
+	if r.titled && skipsChangelogByMark(r.liveText(&r.lines[0])) {
 		nr.denial = r.lines[0].content()
 	}
 	nr.findTaggedNotes()
-	nr.findUntaggedNotes()
-	fenced := slices.ContainsFunc(nr.found.list, func(n note) bool { return n.isUserFacing() })
+	nr.readUnderHeadings(nr.readUntaggedNote)
+	fenced := slices.ContainsFunc(nr.found.list, note.isUserFacing)
 	nr.findNoteLines(fenced)
 	if !fenced { // beside a fence, the prose under the heading is a remark about it
-		nr.findPlainNotes()
+		nr.readUnderHeadings(nr.readPlainNote)
 	}
 	slices.SortFunc(nr.found.list, func(a, b note) int { return a.whole.start - b.whole.start })
 	nr.sumUp(cs)
@@ -171,20 +127,36 @@ func (nr *noteReader) add(typ, text string, content, whole extent) *note {
 	return &nr.found.list[len(nr.found.list)-1]
 }
 
-// cleanNote returns the Text of a block with this content. A placeholder is no text.
-func cleanNote(content string) string {
-	if text := strings.TrimSpace(dedent(dropComments(content))); !isPlaceholderNote(text) {
-		return text
+// readUnderHeadings calls read with the index of each release-note heading that has no note yet.
+func (nr *noteReader) readUnderHeadings(read func(i int)) {
+	for i := range nr.outline {
+		h := &nr.outline[i]
+		if h.kind != SectionReleaseNote {
+			continue
+		}
+		below := nr.roles[h.line+1 : nr.outline.end(&nr.document, i)]
+		if !slices.ContainsFunc(below, roleNote.has) {
+			read(i)
+		}
 	}
-	return ""
 }
 
-// formNouns are what a template names in brackets in the place of a note.
-var formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
-	changes, sentence`)
+// cleanNote returns the Text of a block with this content. A placeholder is no text.
+func cleanNote(content string) string {
+	text := strings.TrimSpace(dedent(dropComments(content)))
+	if isPlaceholderNote(text) {
+		return ""
+	}
+	return text
+}
 
-// noteStubs open a placeholder, whatever follows them. The last is Meta's.
-var noteStubs = words("replace me, replaceme, fill me in, todo:, tbd:, category] [type]")
+var (
+	// formNouns are what a template names in the place of a note, as in "<short description>".
+	formNouns = words(`note, notes, changelog, entry, description, summary, message, text, change,
+		changes, sentence`)
+	// noteStubs open a placeholder, whatever follows them. The last is Meta's "[CATEGORY] [TYPE]".
+	noteStubs = words("replace me, replaceme, fill me in, todo:, tbd:, category] [type]")
+)
 
 // isPlaceholderNote reports whether text is only what a template has in the place of a note.
 func isPlaceholderNote(text string) bool {
@@ -192,10 +164,11 @@ func isPlaceholderNote(text string) bool {
 	if len(text) > longest {
 		return false
 	}
-	text = strings.Trim(unfold(text[len(listMarker(firstLine(text))):]), " \t*_")
+	marker := listMarker(firstLine(text))
+	text = strings.Trim(unfold(text[len(marker):]), " \t*_")
 	core := trimPunctuation(text)
 	switch {
-	case core == "": // "...", but not an emoji
+	case core == "": // "..." is a placeholder, but an emoji is not
 		return isASCII(strings.ReplaceAll(text, "…", ""))
 	case isStub(text), noteStubs.opens(core), offersChoices(text), hasSuffixFold(core, " goes here"):
 		return true
@@ -212,48 +185,44 @@ func isInBrackets(text string) bool {
 	return i >= 0 && strings.IndexByte(text, ">]}"[i]) == len(text)-1
 }
 
-// offersChoices reports whether text is like "N/A or Added/Fixed/Improved ...": it trails off,
-// and has no word but "or" outside its lists.
+// offersChoices reports whether text is like "N/A or Added/Fixed/Improved ...": a few words with
+// several slashes, which trail off.
 func offersChoices(text string) bool {
 	choices, _, trailsOff := strings.Cut(strings.Replace(text, "…", "...", 1), "...")
-	if !trailsOff {
-		return false
-	}
-	for word := range strings.FieldsSeq(choices) {
-		word = trimPunctuation(word)
-		if word != "" && word != "or" && !strings.ContainsAny(word, "/|") {
-			return false
-		}
-	}
-	return strings.ContainsAny(choices, "/|")
+	return trailsOff && strings.Count(choices, "/") > 1 && hasAtMostWords(choices, wordsInName)
 }
 
 // sumUp works out the status, the text and the need for action from the notes and commands.
 func (nr *noteReader) sumUp(cs *commands) {
 	sum := &nr.found.sum
 	var texts []string
-	denial := nr.denial // where the author says that there is no note at all
-	hasNone, action := !denial.empty(), !cs.find("release-note-action-required").empty()
-	for i := range nr.found.list {
-		switch n := &nr.found.list[i]; {
-		case !n.isUserFacing():
+	hasNone := !nr.denial.empty()
+	needsAction := !cs.find("release-note-action-required").empty()
+	for _, n := range nr.found.list {
+		if !n.isUserFacing() {
+			continue
+		}
+		switch {
 		case n.none:
+			hasNone = true
 			// A "none" in "```other operator" says nothing of the other categories.
-			if hasNone = true; n.typ == "" || n.typ == "none" {
-				denial = n.extent
+			if n.typ == "" || n.typ == "none" {
+				nr.denial = n.extent
 			}
 		case n.text == "":
 			sum.Status = NoteEmpty
 		default:
 			texts = append(texts, n.text)
-			action = action || actionTypes.has(n.typ) || requiresAction(n.text)
+			needsAction = needsAction || actionTypes.has(n.typ) || requiresAction(n.text)
 		}
 	}
 	switch {
 	case len(texts) > 0:
-		sum.Status, sum.Text, sum.ActionRequired = NotePresent, strings.Join(texts, "\n\n"), action
-		if !denial.empty() {
-			nr.report(ProblemConflictingNotes, denial,
+		sum.Status = NotePresent
+		sum.Text = strings.Join(texts, "\n\n")
+		sum.ActionRequired = needsAction
+		if !nr.denial.empty() {
+			nr.report(ProblemConflictingNotes, nr.denial,
 				"this says that there is no release note, but there is one, and tools may take "+
 					"either; remove one of them")
 		}
@@ -264,13 +233,14 @@ func (nr *noteReader) sumUp(cs *commands) {
 
 var (
 	// actionTypes are the types of a note that requires action.
-	actionTypes = words("action, action-required")
-
-	// These are the parts of "no further action required".
-	actionDenials    = words("no, without")
-	actionAdjectives = words(`further, user, additional, manual, immediate, other, any, operator,
-		admin`)
+	actionTypes    = words("action, action-required")
 	actionRequired = words("action required")
+	// actionDenials turn the "action required" after them into its opposite.
+	actionDenials = words(`no, no further, no additional, no other, no immediate, no manual, no user,
+		no operator, no admin, no further user, no further manual, no additional user,
+		no additional manual, no immediate user, no manual user, no other user, without, without any,
+		without further, without additional, without manual, without user, without any further,
+		without any manual, without any user`)
 )
 
 // requiresAction reports whether text says "action required" and means it, unlike
@@ -282,297 +252,15 @@ func requiresAction(text string) bool {
 		return false
 	}
 	for start := range len(text) {
-		if letter.at(text, start-1) {
+		_, length := actionRequired.prefix(text[start:])
+		if length == 0 || letter.at(text, start-1) {
 			continue
 		}
-		if _, length := actionRequired.prefix(text[start:]); length > 0 {
-			after := text[start+length:]
-			answer := firstLine(after[:min(len(after), longestAnswer)])
-			if !endsInDenial(text[:start]) && !isNone(answer) {
-				return true
-			}
+		after := text[start+length:]
+		answer := firstLine(after[:min(len(after), longestAnswer)])
+		if !actionDenials.ends(space.trimRight(text[:start])) && !isNone(answer) {
+			return true
 		}
 	}
 	return false
-}
-
-// endsInDenial reports whether text ends in the likes of "no" or "no further".
-func endsInDenial(text string) bool {
-	for range 3 {
-		text = space.trimRight(text)
-		before := letter.trimRight(text)
-		if word := text[len(before):]; !actionAdjectives.has(word) {
-			return actionDenials.has(word)
-		}
-		text = before
-	}
-	return false
-}
-
-// findTaggedNotes reads the fences whose tag says what they are: "```release-note", "```docs".
-func (nr *noteReader) findTaggedNotes() {
-	for i := range nr.lines {
-		switch f := nr.fenceOf(&nr.lines[i]); {
-		case f == nil || nr.lines[i].isForeign():
-		case f.isNote:
-			nr.addFencedNote(i, f.tag)
-		case equalFold(strings.TrimSpace(f.info.of(nr.text)), "docs"):
-			nr.roles[i] |= roleNote
-			nr.readDocLinks(f.content.of(nr.text))
-			if !space.all(dropComments(nr.withoutTemplate(f.content))) {
-				nr.found.docs = append(nr.found.docs, f.content)
-			}
-		}
-	}
-}
-
-// addFencedNote adds the note that is the fence on line i, and warns if other tools may miss it.
-func (nr *noteReader) addFencedNote(i int, tag noteTag) {
-	l := &nr.lines[i]
-	f := nr.fenceOf(l)
-	nr.roles[i] |= roleNote
-	content := f.content
-	if tag.rest != "" { // the note starts on the fence's own line
-		content.start = f.info.trim(nr.text).end - len(tag.rest)
-		if f.content.trim(nr.text).empty() {
-			content.end = f.info.end
-		}
-	}
-	n := nr.add(tag.typ, nr.withoutTemplate(content), content, l.whole())
-	if tag.rest == "" && !f.stray {
-		n.fence = f
-	}
-	advice := "write ```` ```release-note ````, the note and ```` ``` ```` on lines of their own"
-	switch {
-	case tag.nearMiss || f.stray || f.glued || nr.text[f.opener.start] != '`':
-	case tag.spaced:
-		info := strings.TrimSpace(f.info.of(nr.text))
-		advice = "remove the space between the backticks and " + asCode(info)
-	default:
-		return
-	}
-	nr.report(ProblemMalformedNote, l.content().trim(nr.text),
-		"other tools may miss or misread this note; "+advice)
-}
-
-// readDocLinks reads the lines like "- [KEP]: https://example.com/kep" of a "docs" fence.
-func (nr *noteReader) readDocLinks(content string) {
-	for line := range strings.Lines(dropComments(content)) {
-		colon := strings.Index(line, "://")
-		if colon < 0 {
-			continue
-		}
-		url := scanURL(line, colon)
-		if !opensWebURL(url.of(line)) {
-			continue
-		}
-		description := strings.TrimLeft(line[:url.start], " \t-+")
-		description = strings.TrimPrefix(description, "* ")
-		if text, isLink := strings.CutSuffix(description, "]("); isLink {
-			description = strings.Replace(text, "[", "", 1)
-		}
-		link := DocLink{Description: strings.TrimRight(description, " \t:-<("), URL: url.of(line)}
-		nr.found.sum.Docs = append(nr.found.sum.Docs, link)
-	}
-}
-
-// A noteTag is what the info string of a release-note fence says.
-type noteTag struct {
-	typ  string
-	rest string // text after the tag, which the author meant as the note
-	// nearMiss reports a spelling that Prow and the Kubernetes notes tool miss.
-	nearMiss bool
-	// spaced reports a space before the tag, which makes them miss it too.
-	spaced bool
-}
-
-// parseNoteTag reports whether a fence with this info string is a release note.
-func parseNoteTag(info string) (noteTag, bool) {
-	text := strings.TrimSpace(info)
-	if known, end := noteTags.prefix(text); end > 0 {
-		tag := noteTag{typ: known.typ, nearMiss: !strings.HasPrefix(text, known.word)}
-		tag.spaced = !strings.HasPrefix(info, text)
-		tag.readSuffix(text[end:])
-		if !known.fineWithType || tag.typ == "" {
-			tag.nearMiss = tag.nearMiss || known.nearMiss
-		}
-		return tag, true
-	}
-	category, rest := cutField(text)
-	audience, source := cutField(rest) // a component, a reference and an author may follow
-	if gardenerCategories.has(category) && gardenerAudiences.has(audience) && hasAtMostWords(source, wordsInName) {
-		return noteTag{typ: strings.ToLower(category)}, true
-	}
-	return noteTag{}, false
-}
-
-// readSuffix reads what follows the tag's word: ":bug", "-none" or " text".
-func (t *noteTag) readSuffix(suffix string) {
-	word, rest := cutField(suffix)
-	switch {
-	case equalFold(word, "-none"):
-		t.rest = word[1:]
-		return
-	case word == ":" && t.typ == "" && isHashiCorpType(rest):
-		t.typ = strings.ToLower(rest)
-		return
-	case len(word) > 1 && (colon|hyphen).at(word, 0):
-		t.typ = cmp.Or(t.typ, strings.ToLower(word[1:]))
-		t.nearMiss = t.nearMiss || word[0] == '-'
-	default:
-		rest = (colon | blank).trimLeft(suffix)
-	}
-	t.rest = rest
-	t.nearMiss = t.nearMiss || rest != "" || word == ":"
-}
-
-// isHashiCorpType reports whether s, which follows "```release-note: ", is a type like "bug" or
-// "new-resource". Anything else there is the note itself.
-func isHashiCorpType(s string) bool {
-	return hashiCorpTypes.has(s) || hasPrefixFold(s, "new-") && !strings.Contains(s, " ")
-}
-
-// findUntaggedNotes reads the fences that are notes only because of the heading above them.
-func (nr *noteReader) findUntaggedNotes() {
-	for i := range nr.outline {
-		if !nr.lacksNote(i) {
-			continue
-		}
-		if line, found := nr.fenceUnder(i); found {
-			if tag, ok := nr.impliedTag(nr.fenceOf(&nr.lines[line])); ok {
-				// Under Kubernetes' question, Prow finds only a fence with the tag.
-				tag.nearMiss = tag.nearMiss || nr.outline[i].topic == topicUserFacing
-				nr.addFencedNote(line, tag)
-			}
-		}
-	}
-}
-
-// lacksNote reports whether the i'th heading is for a release note, and none has been found
-// under it yet.
-func (nr *noteReader) lacksNote(i int) bool {
-	h := &nr.outline[i]
-	if h.kind != SectionReleaseNote {
-		return false
-	}
-	for j := h.line + 1; j < nr.outline.end(&nr.document, i); j++ {
-		if nr.roles[j].has(roleNote) {
-			return false
-		}
-	}
-	return true
-}
-
-// fenceUnder returns the line of the fence that opens the i'th heading's section, if it is the
-// note. Under a question, a word like "Yes:" may come first. After any more words, a fence
-// is a sample of the change.
-func (nr *noteReader) fenceUnder(i int) (line int, found bool) {
-	h, mostWords := &nr.outline[i], 0
-	if h.asks {
-		mostWords = 1
-	}
-	words := len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
-	first, end := linesForNote(nr.parseState, nr.outline, i)
-	for j := first; j < end && words <= mostWords; j++ {
-		switch l := &nr.lines[j]; {
-		case l.kind == lineFence && !l.quoted:
-			return j, isNoteUnder(h, nr.fenceOf(l).content.of(nr.text), j+1 == end)
-		case !nr.isTemplated(l):
-			words += len(strings.Fields(l.whole().of(nr.live)))
-		}
-	}
-	return 0, false
-}
-
-// isNoteUnder reports whether a fence with this content, which opens h's section, is the note.
-// Alone says that nothing follows it there.
-func isNoteUnder(h *heading, content string, alone bool) bool {
-	if h.asks {
-		return !isSample(content)
-	}
-	// Prow takes the first fence below the label "**Release note**:", whatever follows.
-	return alone || h.level.isLabel() || isNone(content)
-}
-
-// isSample reports whether the content of a fence is code or output, like "pip install x". A
-// note is empty, says "none", or opens with a sentence of plain words.
-func isSample(content string) bool {
-	line := firstLine(strings.TrimSpace(dropComments(content)))
-	if line == "" || saysNone(line) {
-		return false
-	}
-	fields, plain := strings.Fields(line), 0
-	for _, field := range fields {
-		if !strings.ContainsFunc(strings.Trim(field, ".,:;-"), isPunctuation) {
-			plain++
-		}
-	}
-	if isMostlyWords := plain*3 >= len(fields)*2; !isMostlyWords || digit.at(line, 0) {
-		return true
-	}
-	return !isCapitalised(line) && hasAtMostWords(line, wordsInName)
-}
-
-// impliedTag reads the info string of a fence under a release-note heading. For a note, it is
-// empty, a name for plain text, or the note itself, as in "```NONE".
-func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
-	info := strings.TrimSpace(f.info.of(nr.text))
-	if info == "" || plainTextTags.has(info) {
-		return noteTag{}, true
-	}
-	_, moreWords := cutField(info)
-	isNote := isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
-	return noteTag{rest: info, nearMiss: true}, isNote
-}
-
-// strayNoteFence returns the note that opens on the line e although Markdown sees no fence
-// there. It may be all on one line, as in "```release-note NONE```", have only two backticks,
-// or come after a label or an invisible character. It ends at the next run of as many
-// backticks, which must end their line.
-func strayNoteFence(text string, e extent) (fence, bool) {
-	opener := nextRun(text[:e.end], e.start, '`')
-	ticks := opener.of(text)
-	if len(ticks) < 2 || !canPrecedeNote(text[e.start:opener.start]) {
-		return fence{}, false
-	}
-	ticks = ticks[:min(len(ticks), 3)]
-	info, _, oneLine := strings.Cut(text[opener.end:e.end], ticks)
-	tag, ok := parseNoteTag(info)
-	// Prose about notes has code spans like "```release-note```" and "``release-note x``".
-	if !ok || oneLine && tag.rest == "" || len(ticks) < 3 && tag.rest != "" {
-		return fence{}, false
-	}
-	f := fence{opener: opener, isNote: true, tag: tag, stray: true}
-	f.info = extent{opener.end, opener.end + len(info)}
-	i := strings.Index(text[f.info.end:], ticks)
-	if i < 0 {
-		return fence{}, false
-	}
-	f.closer = nextRun(text, f.info.end+i, '`')
-	f.content = extent{min(f.info.end+1, f.closer.start), f.closer.start}
-	return f, endsLine(text, f.closer.end)
-}
-
-// canPrecedeNote reports whether s, which stands before a fence on its line, is nothing visible
-// or a heading or label like "**Release note**:".
-func canPrecedeNote(s string) bool {
-	s = strings.TrimFunc(s, isGap)
-	isMarkedLabel := isAnyAt("*#", s, 0) && isAnyAt("*:?", s, len(s)-1)
-	return s == "" || isMarkedLabel || fenceLabels.has(s)
-}
-
-// gluedCloser returns the backticks that end the line e of a note, as in "NONE```", if the
-// author meant them to close the fence: the line has no other such run, and the next line is
-// no proper closer.
-func gluedCloser(text string, e extent, opener string) (extent, bool) {
-	line := blank.trimRight(e.of(text))
-	i := strings.Index(line, opener)
-	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
-		return extent{}, false
-	}
-	next := strings.TrimSpace(firstLine(text[min(e.end+1, len(text)):]))
-	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
-		return extent{}, false
-	}
-	return extent{e.start + i, e.start + len(line)}, true
 }
