@@ -1,16 +1,14 @@
 package prmeta
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// This file reads Conventional Commit entries and their breaking changes. The title gives the
-// first entry. Then one pass over the body finds any more, and gives each BREAKING CHANGE footer
-// to the entry above it, as release-please does. Last, when the sections are known, it warns of
-// a breaking change that is declared in a way that release tools will get wrong.
+// This file reads Conventional Commit entries. The title gives the first. Then one pass over the
+// body finds any more, and gives each BREAKING CHANGE footer to the entry above it, as
+// release-please does. The footers themselves are read in breaking.go.
 
 // A Conventional is a title or another entry in the form of Conventional Commits 1.0.0,
 // "type(scope)!: description". In a title it may follow a tag like "[release-1.2]", an emoji, a
@@ -55,13 +53,30 @@ type changes struct {
 	hasBang    bool // an entry has a "!"
 	overridden bool // a BEGIN_COMMIT_OVERRIDE block has replaced the list
 
-	// marked has each marked block with an entry, as PR.Footers shows it. Only so can a PR tell
-	// such an entry from a squash's scratch work.
+	// marked has each override or nested block that holds an entry, as PR.Footers shows it. With
+	// it, a changelog tells such an entry from a squash's scratch work.
 	marked []trailer
 
 	entries       []extent // the place of each entry in the body, even if an override replaces it
 	breaking      []extent // the place of each declaration of a breaking change, with its key
 	breakingTexts []string // the text of each of those, without its key
+}
+
+// A changeReader collects the entries for a changelog.
+type changeReader struct {
+	*parseState
+	changes
+	plainTitle string   // stands in for an entry, if a footer has none above it
+	footers    []string // the text of each BREAKING CHANGE footer
+	given      int      // how many of them have gone to the entries above the last
+	belowEntry int      // the line below the body's last entry, or 0
+	inOverride bool
+	block      trailer  // the marked block that is open, if it has a key
+	inBlock    []string // the descriptions of its entries
+
+	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
+	// whose own subjects are work in progress that nobody publishes.
+	titleIsEntry bool
 }
 
 // readChanges reads the entries of the title and the body.
@@ -96,12 +111,11 @@ func parseConventional(text string) (c Conventional, ok bool) {
 		c.Scope = strings.TrimSpace(c.Scope)
 	}
 	rest, c.Breaking = strings.CutPrefix(rest, "!")
-	rest, ok = strings.CutPrefix(rest, ":")
-	if !ok || typ == "" || !blank.at(rest, 0) {
+	if typ == "" || !colon.at(rest, 0) || !blank.at(rest, 1) {
 		return c, false
 	}
 	c.Type = strings.ToLower(typ)
-	c.Description = strings.TrimSpace(rest)
+	c.Description = strings.TrimSpace(rest[1:])
 	c.Breaking = c.Breaking || c.Type == "breaking"
 	return c, c.Description != ""
 }
@@ -112,13 +126,16 @@ func leadingType(text string) string {
 	const mostCaseless = 6
 	caseless := 0
 	for i, r := range text {
-		switch {
-		case isCaseless(r) && caseless == mostCaseless:
-			return ""
-		case isCaseless(r):
+		if isCaseless(r) {
 			caseless++
-		case unicode.IsLetter(r):
-		case i == 0 || !continuesWord(r) && r != '-':
+		}
+		if caseless > mostCaseless {
+			return ""
+		}
+		if unicode.IsLetter(r) {
+			continue
+		}
+		if i == 0 || !continuesWord(r) && r != '-' {
 			return text[:i]
 		}
 	}
@@ -162,36 +179,20 @@ func isNearConventional(rest string) bool {
 	return strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
 }
 
-// A changeReader collects the entries for a changelog.
-type changeReader struct {
-	*parseState
-	changes
-	plainTitle string   // stands in for an entry, if a footer has none above it
-	footers    []string // the text of each BREAKING CHANGE footer
-	given      int      // how many of them have gone to the entries above the last
-	inOverride bool
-	block      trailer  // the marked block that is open, if it has a key
-	inBlock    []string // the descriptions of its entries
-
-	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
-	// whose own subjects are work in progress that nobody publishes.
-	titleIsEntry bool
-}
-
 // readBody reads the lines below the title.
 func (cr *changeReader) readBody() {
 	var override []Conventional
-	belowEntry := -1
 	for i := range cr.lines {
 		if !cr.isAuthorsLine(i) {
 			continue
 		}
-		if cr.readFooter(i); cr.roles[i].has(roleNote) {
+		cr.readFooter(i)
+		if cr.roles[i].has(roleNote) {
 			continue
 		}
 		marker := cr.markerAt(i)
 		if marker == "" {
-			belowEntry = cr.readEntry(i, belowEntry)
+			cr.readEntry(i)
 			continue
 		}
 		cr.roles[i] |= roleMarker
@@ -202,10 +203,13 @@ func (cr *changeReader) readBody() {
 		switch {
 		case marker == overrideBegin && !cr.overridden && !cr.isEmptyOverride(i):
 			cr.endEntry()
-			cr.list, cr.inOverride, cr.overridden = nil, true, true
+			cr.list = nil
+			cr.inOverride = true
+			cr.overridden = true
 		case marker == overrideEnd && cr.inOverride:
 			cr.endEntry()
-			override, cr.inOverride = slices.Clone(cr.list), false
+			override = slices.Clone(cr.list)
+			cr.inOverride = false
 		}
 	}
 	cr.endBlock()
@@ -237,44 +241,48 @@ func (cr *changeReader) isEmptyOverride(i int) bool {
 	return i+1 == len(cr.lines) || cr.markerAt(i+1) == overrideEnd
 }
 
-// readEntry adds the entry, if any, that line i opens. It takes and returns the line below the
-// last entry.
-func (cr *changeReader) readEntry(i, belowEntry int) int {
+// readEntry adds the entry, if any, that line i opens.
+func (cr *changeReader) readEntry(i int) {
+	c, end := cr.entryAt(i)
+	if end == i {
+		return
+	}
 	l := &cr.lines[i]
-	c, end := cr.entryAt(i, i == belowEntry)
-	switch {
-	case end == i:
-		return belowEntry
-	case cr.inOverride:
-	case cr.titleIsEntry && (l.item || l.squashed):
-		return belowEntry
-	case cr.titleIsEntry && len(cr.list) == 1 && c.repeats(cr.list[0]):
-		return end
+	titleSumsUp := cr.titleIsEntry && !cr.inOverride
+	if titleSumsUp && (l.item || l.squashed) {
+		return
+	}
+	cr.belowEntry = end
+	if titleSumsUp && len(cr.list) == 1 && c.repeats(cr.list[0]) {
+		return
 	}
 	cr.add(c)
-	cr.entries = append(cr.entries, extent{l.inner, cr.lines[end-1].end})
-	cr.inBlock = append(cr.inBlock, c.Description)
 	cr.block.end = cr.lines[end-1].end
-	return end
+	cr.inBlock = append(cr.inBlock, c.Description)
+	cr.entries = append(cr.entries, extent{l.inner, cr.block.end})
 }
 
 // repeats reports whether c says no more than the title's entry, as the first line of many
 // bodies does.
 func (c Conventional) repeats(title Conventional) bool {
-	bare := func(text string) string {
+	if c.Breaking && !title.Breaking {
+		return false
+	}
+	bare := func(text string) string { // "Keep carts (#5)" and "Keep carts." say the same
 		if number, start := squashNumber(text, "#!"); number > 0 {
 			text = text[:start]
 		}
 		return strings.TrimSuffix(text, ".")
 	}
-	return c.Type == title.Type && c.Scope == title.Scope && (title.Breaking || !c.Breaking) &&
-		equalFold(bare(c.Description), bare(title.Description))
+	isSameText := equalFold(bare(c.Description), bare(title.Description))
+	return isSameText && c.Type == title.Type && c.Scope == title.Scope
 }
 
 // add ends the last entry, and starts the next.
 func (cr *changeReader) add(next Conventional) {
 	cr.endEntry()
-	cr.list, cr.hasBang = append(cr.list, next), cr.hasBang || next.Breaking
+	cr.list = append(cr.list, next)
+	cr.hasBang = cr.hasBang || next.Breaking
 }
 
 // endEntry gives the last entry the footers that have been read since it began.
@@ -292,8 +300,9 @@ func (cr *changeReader) endEntry() {
 // withFooters returns c with the texts of its BREAKING CHANGE footers.
 func (c Conventional) withFooters(texts []string) Conventional {
 	if len(texts) > 0 {
-		filled := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" })
-		c.Breaking, c.BreakingText = true, strings.Join(filled, "\n\n")
+		c.Breaking = true
+		filled := notIn([]string{""}, texts)
+		c.BreakingText = strings.Join(filled, "\n\n")
 	}
 	return c
 }
@@ -307,19 +316,21 @@ func (cr *changeReader) markerAt(i int) string {
 	return ""
 }
 
-// entryAt reads the entry that line i opens, and returns the line after it, or i if there is no
-// entry. BelowEntry says that another one ends on the line above.
-func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int) {
-	if !cr.mayOpenEntry(i, belowEntry) {
+// entryAt reads the entry that line i opens. It returns the line after the entry, or i if there is
+// none.
+func (cr *changeReader) entryAt(i int) (c Conventional, end int) {
+	if !cr.mayOpenEntry(i) {
 		return c, i
 	}
-	for end = i + 1; end < len(cr.lines) && cr.carriesOn(end); {
+	end = i + 1
+	for end < len(cr.lines) && cr.continuesEntry(end) {
 		end++
 	}
 	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
 	c, ok := parseConventional(unfold(text))
-	if first, _ := cutField(c.Description); !ok || isRefOrMention(first) && onlyNames(c.Description) {
-		return c, i // "fix: #1" is a footer
+	first, _ := cutField(c.Description)
+	if !ok || isRefOrMention(first) && onlyNames(c.Description) { // "fix: #1" is a footer
+		return c, i
 	}
 	return c, end
 }
@@ -327,7 +338,7 @@ func (cr *changeReader) entryAt(i int, belowEntry bool) (c Conventional, end int
 // mayOpenEntry reports whether line i starts with a type, and stands where an entry may: at the
 // top of a paragraph or a marked block, in a "*" item, or directly below another entry. Only in a
 // marked block may the type be an uncommon one, like "security".
-func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
+func (cr *changeReader) mayOpenEntry(i int) bool {
 	l := &cr.lines[i]
 	text := cr.liveText(l)
 	typ := letter.prefix(text)
@@ -343,17 +354,18 @@ func (cr *changeReader) mayOpenEntry(i int, belowEntry bool) bool {
 	case isCapitalised(typ) && text[len(typ)] == ':': // a template's field, like "Test: by hand"
 		return false
 	}
-	return belowEntry || !cr.joined(i)
+	return i == cr.belowEntry || !cr.joined(i)
 }
 
-// carriesOn reports whether line i is the wrapped rest of an entry.
-func (cr *changeReader) carriesOn(i int) bool {
+// continuesEntry reports whether line i is the wrapped rest of an entry.
+func (cr *changeReader) continuesEntry(i int) bool {
 	l := &cr.lines[i]
 	if !cr.isWrapped(i) || cr.hasOnlyNames(l) {
 		return false
 	}
-	_, isEntry := parseConventional(cr.liveText(l))
-	return !isEntry && !isCapitalised(cr.liveText(l))
+	text := cr.liveText(l)
+	_, isEntry := parseConventional(text)
+	return !isEntry && !isCapitalised(text)
 }
 
 // opensSquashedCommit reports whether line i is the "* subject" with which GitHub's squash opens
@@ -365,259 +377,4 @@ func (r *parseState) opensSquashedCommit(i int) bool {
 	}
 	standsApart := !r.adjacent(i) && r.lastByte(&r.lines[i-1]) != ':'
 	return l.item && r.text[l.start] == '*' && standsApart
-}
-
-var (
-	// breakingKeys open a line that may declare a breaking change, in the right way or not.
-	breakingKeys = words("breaking, breaking change, breaking changes")
-	// breakingDenials open an answer that says there is none, as "None" does.
-	breakingDenials = words(`no breaking, not breaking, not a breaking, non breaking,
-		there are no breaking, there is no breaking, there are none, nope, nothing breaks`)
-	// reassurances make it doubtful that an answer declares anything, wherever they stand in it.
-	reassurances = words(`no breaking, not breaking, not a breaking, non breaking, any breaking,
-		without breaking, additive, unlikely, is backward, is backwards, are backward,
-		are backwards, fully backward, fully backwards, fully compatible`)
-	// noMore are the openings with "no" that tell of something gone.
-	noMore = words("no more, no longer")
-)
-
-// A breakingLine is a line that opens with one of breakingKeys, in any case and after any marks.
-// For "**Breaking change**: text" its parts are "**", "Breaking change" and "**: text".
-type breakingLine struct {
-	marks, key, rest string
-	bullet           byte // the first character of the item's marker, or 0
-}
-
-// breakingLineAt reports whether line i is a breakingLine. An unticked box says nothing.
-func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
-	l := &d.lines[i]
-	text := d.liveText(l)
-	if l.isTask() && d.isTicked(l) {
-		text = text[boxLen:]
-	} else if l.isTask() {
-		return b, false
-	}
-	rest := skipPunctuation(text)
-	_, end := breakingKeys.prefix(rest)
-	if end == 0 {
-		return b, false
-	}
-	b = breakingLine{marks: text[:len(text)-len(rest)], key: rest[:end], rest: rest[end:]}
-	if l.item {
-		b.bullet = d.text[blank.skip(d.text, l.start)]
-	}
-	return b, !strings.ContainsAny(b.marks, "`\"'“<|") // the key is only quoted, or in a table
-}
-
-// text returns what follows the key and its marks on the line.
-func (b breakingLine) text() string {
-	rest := strings.TrimPrefix(strings.TrimLeft(b.rest, "*_])?"), ":")
-	if b.marks != "" {
-		rest = emphasis.trimLeft(rest)
-	}
-	return blank.trimLeft(rest)
-}
-
-// isFooter reports whether b counts as a footer: it is in capitals, has a colon, and is in no
-// item but a "*" one unless it is in bold. Authors explain the convention in lists with "-".
-func (b breakingLine) isFooter() bool {
-	_, inCapitals := cutBreaking(b.key + ":")
-	isSetOff := b.bullet == 0 || b.bullet == '*' || strings.Contains(b.marks, "**")
-	return inCapitals && isSetOff && colon.at(emphasis.trimLeft(b.rest), 0)
-}
-
-// readFooter reads the BREAKING CHANGE footer, if any, that line i opens.
-func (cr *changeReader) readFooter(i int) {
-	first := &cr.lines[i]
-	b, ok := cr.breakingLineAt(i)
-	if !ok || !b.isFooter() || first.isTask() || deniesBreaking(cr.answerTo(b, i)) {
-		return
-	}
-	last := i
-	for last+1 < len(cr.lines) && cr.continuesBreaking(last+1, i) {
-		last++
-	}
-	content := extent{first.end - len(b.text()), cr.lines[last].end}
-	if cr.isTemplated(first) && space.all(dropComments(cr.withoutTemplate(content))) {
-		return
-	}
-	text := strings.TrimSpace(cr.withoutComments(content))
-	if strings.HasSuffix(b.marks, "**") && strings.HasPrefix(b.rest, ": ") {
-		text = strings.Replace(text, "**", "", 1) // "**BREAKING CHANGE: text**"
-	}
-	cr.footers = append(cr.footers, text)
-	if !cr.roles[i].has(roleNote) { // a note is moved or rewritten only as a whole
-		cr.breaking = append(cr.breaking, extent{first.inner, cr.lines[last].end})
-		cr.breakingTexts = append(cr.breakingTexts, text)
-	}
-	// A footer of one paragraph leaves the prose however it is wrapped. Nothing marks where a
-	// longer one ends, so that stays.
-	if first.isFlush(syntaxBreaking) && cr.paragraphEnd(i) == last+1 {
-		cr.giveFooter(extent{first.start, content.end})
-	}
-}
-
-// answerTo returns the first line of what b, on line i, has to say.
-func (r *parseState) answerTo(b breakingLine, i int) string {
-	if text := b.text(); text != "" || i+1 == len(r.lines) || !r.continuesFooter(i+1) {
-		return text
-	}
-	return r.liveText(&r.lines[i+1])
-}
-
-// deniesBreaking reports whether answer is like "None" or "No breaking changes". "No more
-// support for v1" is not.
-func deniesBreaking(answer string) bool {
-	return saysNone(answer) || breakingDenials.opens(skipPunctuation(answer))
-}
-
-// continuesBreaking reports whether line i is more of the BREAKING CHANGE footer that starts on
-// the line top. It runs up to another entry, commit or footer, and never past its item or note.
-func (cr *changeReader) continuesBreaking(i, top int) bool {
-	l, first := &cr.lines[i], &cr.lines[top]
-	if b, ok := cr.breakingLineAt(i); ok && b.isFooter() || cr.markerAt(i) != "" {
-		return false
-	}
-	if cr.roles[top].has(roleNote) {
-		return l.continues && cr.roles[i].has(roleNote)
-	}
-	indent := blank.skip(cr.text, l.start) - l.start
-	switch _, end := cr.entryAt(i, false); {
-	case end > i, !cr.continuesFooter(i):
-		return false
-	case first.item && !l.continues && indent < first.inner-first.start:
-		return false
-	case l.item:
-		return !cr.opensSquashedCommit(i)
-	case l.is(syntaxFooter) && indent <= first.inner-first.start:
-		return false
-	case cr.hasOnlyNames(l) && !cr.isWrapped(i):
-		// "Fixes #1" ends it. "This fixes #1." does so only as a paragraph of its own.
-		lead := letter.prefix(cr.liveText(l))
-		return lead == "" || l.continues && !lineLeads.has(lead)
-	}
-	return true
-}
-
-// readSections finishes the breaking changes, for which it needs the sections. One like
-// "## Breaking changes" gives the text for a title's "!", and is worth a warning without it.
-func (c *changes) readSections(r *parseState, list sections) {
-	if c.title == nil || c.overridden {
-		return
-	}
-	var s section
-	for i := 0; i < len(list) && !s.filled; i++ {
-		if list[i].kind == SectionBreaking {
-			s = list[i]
-		}
-	}
-	if !c.hasBang && commonTypes.has(c.title.Type) {
-		checkBreaking(r, &s)
-	}
-	if !c.hasBang || !c.list[0].Breaking || len(c.breaking) > 0 {
-		return
-	}
-	if s = r.withoutLastNames(s); holdsProse(s.text) && !opensTask(s.text) && !deniesBreaking(firstLine(s.text)) {
-		c.title.BreakingText, c.list[0].BreakingText = s.text, s.text
-		c.breaking, c.breakingTexts = []extent{s.extent}, []string{s.text}
-	}
-}
-
-// withoutLastNames returns s without the lines like "Closes #1" that end it. They are about the
-// whole change, and stand there only because s is the last section.
-func (r *parseState) withoutLastNames(s section) section {
-	for i := r.lineAt(s.end - 1); s.text != "" && i < len(r.lines); i-- {
-		l := &r.lines[i]
-		text, isLast := strings.CutSuffix(s.text, "\n"+l.whole().trim(r.text).of(r.text))
-		if !isLast || !r.hasOnlyNames(l) || r.isWrapped(i) {
-			break
-		}
-		s.text, s.end = space.trimRight(text), r.lines[i-1].end
-	}
-	return s
-}
-
-// checkBreaking warns of the first denial that release tools will take for a breaking change, or
-// else of the first declaration that they will miss. S is the section for those, and may be zero.
-func checkBreaking(r *parseState, s *section) {
-	var missed, denied extent
-	for i := 0; i < len(r.lines) && !r.opensChangelog(i); i++ {
-		b, ok := r.breakingLineAt(i)
-		ok = ok && r.isAuthorsLine(i)
-		switch at := r.lines[i].content(); {
-		case ok && b.isSeenByTools() && deniesBreaking(r.answerTo(b, i)):
-			denied = cmp.Or(denied, at)
-		case ok && b.isSeenByTools() && b.isFooter() && b.marks == "":
-			return // the release is a major one, as the author means
-		case ok && r.declaresBreaking(b, i), s.holds(at.start) && r.sectionDeclares(s, i):
-			missed = cmp.Or(missed, at)
-		}
-	}
-	if !denied.empty() {
-		r.report(ProblemMalformedBreaking, denied.trim(r.text),
-			"release tools will take this for a breaking change, and make a major release; "+
-				"remove the line")
-	} else if !missed.empty() {
-		r.report(ProblemMalformedBreaking, missed.trim(r.text),
-			"release tools may miss this breaking change; put `!` before the title's colon, or "+
-				"open a paragraph with `BREAKING CHANGE: text`")
-	}
-}
-
-// sectionDeclares reports whether line i of the section s shows that something breaks: it is a
-// ticked "Yes", or the heading above an answer that says so.
-func (d *document) sectionDeclares(s *section, i int) bool {
-	l := &d.lines[i]
-	if l.isTask() {
-		return d.isTicked(l) && hasPrefixFold(skipPunctuation(d.liveText(l)[boxLen:]), "yes")
-	}
-	return l.inner == s.start && !opensTask(s.text) && surelyBreaks(firstLine(s.text))
-}
-
-// isSeenByTools reports whether some version of semantic-release takes b for a footer. It ignores
-// case and asterisks, but wants the singular and a colon right after it.
-func (b breakingLine) isSeenByTools() bool {
-	isPlain := star.all(b.marks) && (b.bullet == 0 || b.bullet == '*')
-	return isPlain && hasSuffixFold(b.key, "change") && colon.at(b.rest, 0)
-}
-
-// opensChangelog reports whether line i is a heading like "## [2.0.0](URL)". The breaking changes
-// below it are those of a release or a dependency, and not this change's own.
-func (d *document) opensChangelog(i int) bool {
-	if l := &d.lines[i]; l.kind == lineHeading {
-		word, _ := cutField(skipPunctuation(l.content().of(d.text)))
-		return hasVersion(word) && strings.Count(word, ".") > 1
-	}
-	return false
-}
-
-// declaresBreaking reports whether the author means b, on line i, to say that the change breaks
-// something. Its key must be set off from the text, unlike that of "Breaking changes are rare".
-func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
-	l, answer := &r.lines[i], r.answerTo(b, i)
-	after := blank.trimLeft(emphasis.trimLeft(b.rest))
-	hasNoun := len(b.key) > len("breaking")
-	shouts := hasNoun && b.key == strings.ToUpper(b.key) && !r.isWrapped(i)
-	switch {
-	case l.isTask(): // "[x] Breaking change (a fix that changes behaviour)"
-		return hasSuffixFold(b.key, "change") && !alnum.at(after, 0) && !deniesBreaking(b.text())
-	case r.isTemplated(l), r.isWrapped(i) && !isCapitalised(b.key):
-		return false
-	case shouts && b.marks == "" && after == "": // "BREAKING CHANGE" alone
-		return !deniesBreaking(answer)
-	case b.text() == "" && r.roles[i].has(roleHeading): // sectionDeclares tells
-		return false
-	}
-	isSetOff := isAnyAt(":])", after, 0) || hasNoun && (opensWithDash(after) || isAnyAt("?", after, 0))
-	return (isSetOff || shouts) && surelyBreaks(answer)
-}
-
-// surelyBreaks reports whether answer says that something breaks, and gives no reason to doubt it,
-// as "No public names change" does.
-func surelyBreaks(answer string) bool {
-	opening := skipPunctuation(answer)
-	if nones.opens(opening) && !noMore.opens(opening) || reassurances.occursIn(answer) {
-		return false
-	}
-	return holdsProse(answer) && !isStub(answer) && !deniesBreaking(answer)
 }
