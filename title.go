@@ -11,9 +11,6 @@ import (
 // start of a body.
 
 var (
-	// draftMarks say that a pull request is not ready, as in "[WIP] Add a page".
-	draftMarks = words(`wip, draft, dnm, work in progress, do not merge, don't merge, dont merge,
-		not for merge, not for merging, not ready for review`)
 	// pickLabels open the title of a copy of another change, as in "backport: fix: text".
 	pickLabels = words("backport, cherry pick, cherrypick, automated cherry pick, reland")
 	// fixupMarks open the title of a commit that "git rebase --autosquash" folds into another.
@@ -38,8 +35,8 @@ func findTitle(src *source, merged *mergeText, own topics) (title extent, known 
 	if !merged.title.empty() {
 		return merged.title, true
 	}
-	first, belowHeader := nextLine(src.text, merged.rest), merged.tool != ""
-	known = belowHeader || src.mode == modeCommit
+	first := nextLine(src.text, merged.rest)
+	known = merged.tool != "" || src.mode == modeCommit
 	if d, ok := parseDefinition(src.text, first.start); ok {
 		if isAnyAt("#<", src.text, d.url.start) { // "[//]: # (a hidden hint)"
 			return extent{}, false
@@ -47,14 +44,19 @@ func findTitle(src *source, merged *mergeText, own topics) (title extent, known 
 		known = true // "[docs]: typo" has the form of a link definition too
 	}
 	line := first.of(src.text)
-	writtenByTool := merged.opensWith(first.start) ||
-		belowHeader && (opensToolFooter(line) || line == squashedLogHeader)
-	// Bitbucket leaves out a title that is only the branch's name, and lists the commits.
-	listsCommits := merged.tool == ToolBitbucketCloud && strings.HasPrefix(line, "* ")
-	if writtenByTool || listsCommits || own.opensBody(line, known) {
+	if merged.opensWith(first.start) || isToolsFirstLine(merged, line) || own.opensBody(line, known) {
 		return extent{}, false
 	}
 	return first, known
+}
+
+// isToolsFirstLine reports whether the merge tool wrote line, the first below its header.
+func isToolsFirstLine(merged *mergeText, line string) bool {
+	// Bitbucket leaves out a title that is only the branch's name, and lists the commits.
+	if merged.tool == ToolBitbucketCloud && strings.HasPrefix(line, "* ") {
+		return true
+	}
+	return merged.tool != "" && (opensToolFooter(line) || line == squashedLogHeader)
 }
 
 // opensBody reports whether the first line is the start of a body, like "**Summary**:", and so no
@@ -65,22 +67,21 @@ func (own topics) opensBody(line string, expectTitle bool) bool {
 		return true
 	}
 	if name := commandName(text); name != "" {
-		_, known := prowCommands[strings.ToLower(name)]
-		return known || !expectTitle
+		return hasCommandRule(name) || !expectTitle
 	}
 	if expectTitle && !emphasis.at(line, 0) && !strings.ContainsAny(line, ":?") {
 		return false // "Release notes" is a title, but not with a colon
 	}
 	h, isLabel := own.parseLabel(line, extent{0, len(line)})
 	switch {
-	case isLabel && h.level != levelPlain:
+	case isLabel && h.level != levelPlain: // "**Risk**: low" opens a body, but "**Add a page**" does not
 		return h.known() || !expectTitle && h.level != levelBold
 	case expectTitle:
 		return isLabel && h.strength == strengthAlways
 	case isLabel: // "Testing: add a fake clock" is a title
 		unanswered := blank.all(line[h.body:]) || h.kind == SectionWhat
 		return h.strength == strengthAlways || h.strength == strengthCommon && unanswered
-	case text[0] == '<':
+	case text[0] == '<': // "<details>" opens a body, but "<WIP>" does not
 		return letter.at(text, 1) && draftEnd(text) == 0
 	}
 	n, isNote := parseNoteLine(text)
@@ -105,50 +106,47 @@ func readTitle(r *parseState) (t title) {
 	if !r.titled {
 		return t
 	}
-	t.extent = r.lines[0].whole().trim(r.text)
-	t.text = strings.TrimFunc(r.withoutComments(r.lines[0].whole()), isGap)
-	for rest := t.text; rest != t.entry; {
-		t.entry, rest = rest, t.cutPrefix(rest, &r.settings)
+	whole := r.lines[0].whole()
+	t.extent = whole.trim(r.text)
+	t.text = strings.TrimFunc(r.withoutComments(whole), isGap)
+	t.entry = t.text
+	for {
+		end, isDraftMark := titlePrefixEnd(t.entry, &r.settings)
+		if end == 0 {
+			break
+		}
+		t.draft = t.draft || isDraftMark
+		t.entry = strings.TrimLeft(t.entry[end:], " \t:|-.,!–—")
 	}
 	t.draft = t.draft || endsInDraftMark(t.text) || hasDraftMarkAfterType(t.entry)
 	word, _ := cutField(t.entry)
-	t.fixup = fixupMarks.has(word) && word == strings.ToLower(word) // as git wants it
-
-	body := ""
-	if len(r.lines) > 1 {
-		body = r.text[r.lines[1].inner:]
-	}
-	if isTruncatedTitle(t.text, body) {
+	t.fixup = fixupMarks.has(word) && word == strings.ToLower(word) // git wants lower case
+	if isTruncatedTitle(r, t.text) {
 		r.report(ProblemTruncatedTitle, t.extent,
 			"the forge has cut this title short; write it whole, and take its rest out of the body")
 	}
 	return t
 }
 
-// cutPrefix returns text without the tag, emoji, ticket key, number, draft mark or label that it
-// starts with, as in "[1.2] SHOP-1 fix: text". It notes a draft mark in t.
-func (t *title) cutPrefix(text string, cfg *settings) string {
-	const separators = " \t:|-.,!–—"
+// titlePrefixEnd returns the end of the tag, emoji, ticket key, number, draft mark or label that
+// text starts with, or 0. "[1.2] SHOP-1 fix: text" has two such prefixes.
+func titlePrefixEnd(text string, cfg *settings) (end int, isDraftMark bool) {
+	end = max(shortcodeEnd(text, 0), cfg.keyEnd(text), numberEnd(text))
+	if draft := draftEnd(text); draft > end {
+		return draft, true
+	}
 	mark, size := utf8.DecodeRuneInString(text)
-	draft := draftEnd(text)
-	end := max(shortcodeEnd(text, 0), cfg.keyEnd(text), numberEnd(text))
 	switch {
-	case draft > end:
-		t.draft, end = true, draft
 	case end > 0:
-	case mark == '(' && max(cfg.keyEnd(text[1:]), numberEnd(text[1:])) > 0:
-		end = strings.IndexByte(text, ')') + 1
+		return end, false
+	case mark == '(' && max(cfg.keyEnd(text[1:]), numberEnd(text[1:])) > 0: // "(SHOP-1)"
+		return strings.IndexByte(text, ')') + 1, false
 	case mark == '[':
-		end = strings.IndexByte(text, ']') + 1
+		return strings.IndexByte(text, ']') + 1, false
 	case isEmoji(mark):
-		end = size
-	default:
-		end = pickLabelEnd(text)
+		return size, false
 	}
-	if end == 0 {
-		return text
-	}
-	return strings.TrimLeft(text[end:], separators)
+	return pickLabelEnd(text), false
 }
 
 // numberEnd returns the end of the "#12" that text starts with, or 0.
@@ -169,9 +167,11 @@ func pickLabelEnd(text string) int {
 		return 0
 	}
 	c, isEntry := parseConventional(text[len(label)+len(": "):])
+	if !isEntry || !commonTypes.has(c.Type) {
+		return 0
+	}
 	isBranch := (wordChar | hyphen | dot | slash).all(label) && hasVersion(label)
-	isOrigin := pickLabels.opens(label) || onlyNames(strings.TrimPrefix(label, "PR "))
-	if isEntry && commonTypes.has(c.Type) && (isBranch || isOrigin) {
+	if isBranch || pickLabels.opens(label) || onlyNames(strings.TrimPrefix(label, "PR ")) {
 		return len(label)
 	}
 	return 0
@@ -181,96 +181,6 @@ func pickLabelEnd(text string) int {
 func hasVersion(word string) bool {
 	i := strings.IndexByte(word, '.')
 	return digit.at(word, i-1) && (digit.at(word, i+1) || byteAt(word, i+1) == 'x')
-}
-
-// draftBrackets are what may stand around a draft mark.
-var draftBrackets = [...]struct{ open, shut string }{
-	{"[", "]"}, {"(", ")"}, {"<", ">"}, {"**", "**"}, {"【", "】"},
-}
-
-// longestDraftTag is the most bytes between those, which keeps a title of many brackets linear.
-const longestDraftTag = 60
-
-// draftEnd returns the end of the draft mark that text starts with, or 0. A mark is in brackets,
-// in capitals, or set off as in "Draft: text". "Draft the plan" and "Do not merge empty configs"
-// are sentences.
-func draftEnd(text string) int {
-	for _, b := range draftBrackets {
-		if rest, ok := strings.CutPrefix(text, b.open); ok {
-			tag, _, closed := strings.Cut(rest[:min(len(rest), longestDraftTag)], b.shut)
-			if !closed || !isDraftTag(tag) {
-				return 0
-			}
-			return len(b.open) + len(tag) + len(b.shut)
-		}
-	}
-	end := draftMarkEnd(text)
-	if end == 0 {
-		return 0
-	}
-	mark, rest := text[:end], blank.trimLeft(text[end:])
-	switch {
-	case (hyphen|underscore).at(text, end) && alnum.at(text, end+1): // "wip-limit"
-	case rest == "", isAnyAt(":!|", rest, 0), opensWithDash(rest):
-		return end
-	case equalFold(mark, "wip"), mark == strings.ToUpper(mark) && blank.at(text, end):
-		return end
-	}
-	return 0
-}
-
-// draftMarkEnd returns the end of the mark's own words at the start of text, with any "yet".
-func draftMarkEnd(text string) int {
-	_, end := draftMarks.prefix(text)
-	if end > 0 && hasPrefixFold(text[end:], " yet") && endsWord(text, end+len(" yet")) {
-		return end + len(" yet")
-	}
-	return end
-}
-
-func opensWithDash(s string) bool {
-	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "–") || strings.HasPrefix(s, "—")
-}
-
-// isDraftTag reports whether the text between brackets is a draft mark, or a list with one in it
-// like "RFC/WIP" and "WIP - needs tests".
-func isDraftTag(tag string) bool {
-	isSeparator := func(r rune) bool { return strings.ContainsRune(",;:/|!–—", r) }
-	for part := range strings.FieldsFuncSeq(tag, isSeparator) {
-		part = blank.trimLeft(part)
-		end := draftMarkEnd(part)
-		if rest := blank.trimLeft(part[end:]); end > 0 && (rest == "" || opensWithDash(rest)) {
-			return true
-		}
-	}
-	return false
-}
-
-// endsInDraftMark reports whether title ends like "text (WIP)", "text [WIP] [ci]" or "text - WIP".
-// A mark that is not set off is the sentence's own last word.
-func endsInDraftMark(title string) bool {
-	title = title[max(0, len(title)-2*longestDraftTag):]
-	for isAnyAt("])", title, len(title)-1) {
-		open := strings.LastIndexAny(title, "[(")
-		if open <= 0 || alnum.at(title, open-1) { // "save(draft)"
-			return false
-		}
-		if draftEnd(title[open:]) > 0 {
-			return true
-		}
-		title = blank.trimRight(title[:open])
-	}
-	title = strings.TrimRight(title, ".!")
-	start := (letter | blank).skipBack(title, len(title))
-	separator, _ := utf8.DecodeLastRuneInString(title[:start])
-	return strings.ContainsRune("-–—|.", separator) && blank.at(title, start) &&
-		isDraftTag(title[start:])
-}
-
-// hasDraftMarkAfterType reports whether entry is like "feat: [WIP] text".
-func hasDraftMarkAfterType(entry string) bool {
-	typ, rest, _ := strings.Cut(entry, ": ")
-	return isAnyAt("[(", rest, 0) && !strings.Contains(typ, " ") && draftEnd(rest) > 0
 }
 
 // isEmoji reports whether r is a symbol like "✨", or one of the characters that join or vary them.
@@ -283,10 +193,13 @@ func isEmoji(r rune) bool {
 
 // isTruncatedTitle reports whether GitHub has made title from a commit's subject that was too
 // long. It keeps 69 characters and "…", and opens the body with "…" and the rest.
-func isTruncatedTitle(title, body string) bool {
-	const ellipsis, nearlyFull = "…", 66
-	return strings.HasSuffix(title, ellipsis) &&
-		(utf8.RuneCountInString(title) >= nearlyFull || strings.HasPrefix(body, ellipsis))
+func isTruncatedTitle(r *parseState, title string) bool {
+	const nearlyFull = 66
+	if !strings.HasSuffix(title, "…") {
+		return false
+	}
+	bodyHasRest := len(r.lines) > 1 && strings.HasPrefix(r.text[r.lines[1].inner:], "…")
+	return bodyHasRest || utf8.RuneCountInString(title) >= nearlyFull
 }
 
 // squashNumber returns the N of the " (#N)" that ends title, and where that starts. Marks holds
