@@ -1,14 +1,9 @@
 package prmeta
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "strings"
 
-// This file says how each forge writes references and which of them it closes. Each forge is a
-// row of data. markClosers applies that row to a message's links, and sumUp reports where the
-// forge will not do what the author says.
+// This file says how each forge writes references and logins, and which references it closes. Each
+// forge is a row of data, which refs_scan.go and closing.go apply to a message.
 
 // A Forge is the software that hosts a repository, which decides how references
 // are written and which of them close. More may be added.
@@ -124,15 +119,18 @@ func (f *forge) numberMarks() string {
 func (f *forge) scanName(s string, i int) int {
 	const maxLogin, maxTeam = 39, 255
 	end := f.scanNamePart(s, i)
-	if !f.dottedNames && end-i > maxLogin {
+	if end == i || !f.dottedNames && end-i > maxLogin {
 		return i
 	}
-	for more := end > i; more && byteAt(s, end) == '/'; more = f.nestedGroups {
+	for byteAt(s, end) == '/' {
 		team := f.scanNamePart(s, end+1)
 		if team == end+1 || team-end-1 > maxTeam {
 			break
 		}
 		end = team
+		if !f.nestedGroups {
+			break
+		}
 	}
 	return end
 }
@@ -155,243 +153,4 @@ func (f *forge) isLogin(s string) bool {
 	// An old login may end in a hyphen.
 	end := f.scanName(s, 0)
 	return end > 0 && (underscore | hyphen).all(s[end:])
-}
-
-// markClosers marks the links that match the forge's closing syntax. Where the forge
-// does not read Markdown, code and comments close too, and those links are added.
-func markClosers(r *parseState, links []link) []link {
-	inCommit, rawEnd := r.mode == modeCommit, 0
-	if inCommit || r.forge.rawBody {
-		rawEnd = len(r.text)
-	} else if r.forge.rawTitle {
-		rawEnd = r.body
-	}
-	rendered := endingAfter(links, rawEnd)
-	r.forge.mark(r.text, links[:len(links)-len(rendered)], inCommit, "")
-	r.forge.mark(r.live, rendered, false, "*_~`")
-	for i := 0; i < len(rendered) && r.forge.skipsHTML; i++ {
-		if l := r.lineHolding(rendered[i].start); l != nil && l.html {
-			rendered[i].closes = false
-		}
-	}
-	if rawEnd == 0 {
-		return links
-	}
-	raw := refScanner{settings: &r.settings, written: r.text, plain: true, inCommit: inCommit}
-	raw.scan(r.text, extent{0, rawEnd})
-	r.forge.mark(r.text, raw.links, inCommit, "")
-	live := links
-	for _, l := range raw.links {
-		if same := endingAfter(live, l.end-1); l.closes && (len(same) == 0 || same[0].end != l.end) {
-			links = append(links, l)
-		}
-	}
-	if len(links) > len(live) {
-		sortByStart(links)
-	}
-	return links
-}
-
-// mark sets closes on each of links. For text that is rendered as Markdown, markup holds the
-// characters, like "*", that the forge no longer sees by then; for raw text it is "".
-func (c *closing) mark(text string, links []link, inCommit bool, markup string) {
-	isRendered := markup != ""
-	floor, listing := 0, false // the last link's end, and whether its keyword still applies
-	for i := range links {
-		l := &links[i]
-		start := l.start
-		if c.lists {
-			start = floor + listStart(text[floor:max(floor, l.start)])
-		}
-		if isRendered && strings.HasSuffix(text[:start+1], `\#`) {
-			start--
-		}
-		keyword := c.keywordBefore(text[:start], inCommit)
-		switch {
-		case isRendered && c.httpsOnly && hasPrefixFold(l.of(text), "http://"):
-			listing = false
-		case !c.links && isAnyAt("[<", text, l.start):
-			listing = false
-		case c.spaced && !isSpaced(text, extent{keyword.start, l.end}, markup):
-			listing = false
-		default:
-			listing = listing && start == floor || !keyword.empty()
-		}
-		l.closes = listing && !l.inert
-		// GitLab's list goes on past any URL, but not past "!1".
-		endsList := l.ref.MergeRequest && !strings.Contains(l.of(text), "://")
-		floor, listing = l.end, listing && c.lists && !endsList
-	}
-}
-
-// keywordBefore returns the keyword that closes a reference right after text, if any.
-func (c *closing) keywordBefore(text string, inCommit bool) extent {
-	gap := blank
-	if inCommit && c.loose {
-		gap = space
-	}
-	end := gap.skipBack(text, len(text))
-	if end == len(text) || c.spaced && text[end:] != " " {
-		return extent{}
-	}
-	if byteAt(text, end-1) == ':' {
-		if end--; c.loose {
-			end = blank.skipBack(text, end)
-		}
-	}
-	e := extent{letter.skipBack(text, end), end}
-	word := e.of(text)
-	if !c.keywords.has(word) || !startsWord(text, e.start) {
-		return extent{}
-	}
-	if c.capitalOnly && word[1:] != strings.ToLower(word[1:]) {
-		return extent{}
-	}
-	return e
-}
-
-// listStart skips back over what GitLab allows between a keyword and a reference, as in "Closes
-// issues #1, URL and issue #2". Gap is the text since the previous reference. The result is
-// where the skipped part starts in it, or 0 if all of gap is such a list.
-func listStart(gap string) int {
-	start := len(gap)
-	for end := start; ; {
-		end = len(strings.TrimRight(gap[:end], " ,"))
-		field := gap[strings.LastIndexAny(gap[:end], " ,\t\n")+1 : end]
-		switch {
-		case end == 0:
-			return 0
-		case issueNouns.has(field) && field == strings.ToLower(field), isBareURL(field):
-			start = end - len(field)
-		case field != "and":
-			return start
-		}
-		end -= len(field)
-	}
-}
-
-// isSpaced reports whether the keyword and reference at e stand as free as Gitea requires. They
-// do in "(fixes #1)", and not in "hot-fix #1" or "fixes #1,#2".
-func isSpaced(text string, e extent, markup string) bool {
-	before, after := strings.TrimRight(text[:e.start], markup), strings.TrimLeft(text[e.end:], markup)
-	if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n([") {
-		return false
-	}
-	switch next, _ := utf8.DecodeRuneInString(after); {
-	case after == "" || unicode.IsSpace(next) || strings.ContainsRune(`)]'"`, next):
-		return true
-	case strings.ContainsRune(":;,.?!", next):
-		rest := strings.TrimLeft(after[1:], markup)
-		return rest == "" || space.at(rest, 0)
-	default:
-		return next >= utf8.RuneSelf && unicode.IsPunct(next)
-	}
-}
-
-// sumUp lists what is fixed and what is closed, and reports, once for each
-// reference, where the author and the forge disagree.
-func (ls *links) sumUp(r *parseState) {
-	if len(ls.list) == 0 {
-		return
-	}
-	fixed, closed, reported := map[Ref]bool{}, map[Ref]bool{}, map[Ref]bool{}
-	for i := range ls.list {
-		l := &ls.list[i]
-		if l.relation == RelFixes && !fixed[l.ref] {
-			fixed[l.ref], ls.fixes = true, append(ls.fixes, l.ref)
-		}
-		if l.closes && !closed[l.ref] {
-			closed[l.ref], ls.closes = true, append(ls.closes, l.ref)
-		}
-	}
-	head := 0 // the first link of the list that l is in
-	for i := 0; i < len(ls.list) && r.forge.name != ""; i++ {
-		l := &ls.list[i]
-		if !l.listed {
-			head = i
-		}
-		// If the forge is unknown, a URL on another host may well be at home, and close there.
-		mayBeAtHome := l.ref.Host != "" && r.showsNoForge()
-		if mayBeAtHome || !l.disagrees() {
-			continue
-		}
-		if fixed[l.ref] != closed[l.ref] && !reported[l.ref] {
-			reported[l.ref] = true
-			reportDisagreement(r, l, &ls.list[head])
-		}
-	}
-}
-
-// showsNoForge reports whether the text is a commit with no sign of which forge it is on.
-func (r *parseState) showsNoForge() bool {
-	return r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
-}
-
-// disagrees reports whether l closes without being claimed, or is claimed without closing. The
-// pull request itself and merge requests are left out, as no rewording would help.
-func (l *link) disagrees() bool {
-	return l.closes != (l.relation == RelFixes) && !l.self && !l.ref.MergeRequest
-}
-
-// reportDisagreement reports how the author and the forge differ about l, and what to write
-// instead. Head is the first link of the list that l is in.
-func reportDisagreement(r *parseState, l, head *link) {
-	if l.closes {
-		r.report(ProblemClosesUnintended, l.extent, r.forge.name+" "+r.whyItCloses(l))
-	} else {
-		r.report(ProblemFixesNotClosed, l.extent, r.forge.name+" "+r.whyItStaysOpen(l, head))
-	}
-}
-
-// whyItCloses explains a link that closes although it is no claim.
-func (r *parseState) whyItCloses(l *link) string {
-	name := r.shortName(l.ref)
-	fault := "will close " + asCode(name)
-	switch {
-	case covers(r.comments, l.start):
-		return fault + ", which is an example left in a comment; a commit has no comments, so delete it"
-	case l.example:
-		return fault + ", which reads as an example; delete it, or write " + asCode("Fixes "+name) +
-			" on a line of its own if that is meant"
-	}
-	return fault + ", although the text does not claim to fix it; " +
-		"put no closing keyword before it, as in " + asCode("See "+name)
-}
-
-// whyItStaysOpen explains a claim that does not close. Head is the first link of its list.
-func (r *parseState) whyItStaysOpen(l, head *link) string {
-	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
-	name := r.shortName(l.ref)
-	switch {
-	case l.ref.Host != "":
-		return "cannot close " + asCode(name) +
-			", which is on another host; write `See` for `Fixes` and close it there"
-	case followsEscapedLineEnd(r.text[:l.start]):
-		return "will not close " + asCode(name) +
-			", since `\\n` stands before the keyword; write a real line break"
-	case !l.listed || !head.closes:
-		return "will not close " + asCode(name) + "; write " + asCode("Fixes "+name)
-	case len(head.ref.Repo) > maxRepeated:
-		return "closes only the first of this list; write " + asCode("fixes "+name)
-	}
-	first := r.shortName(head.ref)
-	return "closes only " + asCode(first) + "; write " + asCode("Fixes "+first+", fixes "+name)
-}
-
-// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
-func followsEscapedLineEnd(text string) bool {
-	text = (blank | colon).trimRight(text)
-	start := letter.skipBack(text, len(text))
-	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
-}
-
-// shortName returns ref as its author would write it, for a message.
-func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }
-
-// atHome returns ref without its repository if that is the home one.
-func (s *settings) atHome(ref Ref) Ref {
-	if ref.Host == "" && ref.Repo == s.repo {
-		ref.Repo = ""
-	}
-	return ref
 }

@@ -3,15 +3,13 @@ package prmeta
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// This file finds references, like "#1" or an issue's URL, and mentions. A refScanner reads each
-// paragraph once, and readLinks hands what it finds to relations.go for what the author means,
-// and to forge.go for what the forge will close. The parsers of a single reference or URL come
-// last.
+// This file has the types for references, like "#1" or an issue's URL, and the parsers of a single
+// one. readLinks finds those of a message with refs_scan.go. It then asks relations.go what the
+// author means by each, and closing.go what the forge will close.
 
 // A Ref identifies an issue or pull request. Those that this package returns
 // are canonical: in lower case, and equal exactly if they name the same thing
@@ -50,10 +48,11 @@ func (r Ref) String() string {
 	if r == (Ref{}) {
 		return ""
 	}
-	host, mark := "", "#"
+	host := ""
 	if r.Host != "" {
 		host = r.Host + ":"
 	}
+	mark := "#"
 	if r.MergeRequest {
 		mark = "!"
 	}
@@ -83,7 +82,8 @@ func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 // zero Ref.
 func (r *Ref) UnmarshalText(text []byte) error {
 	ref, ok := parseRef(strings.TrimSpace(string(text)))
-	if *r = ref; !ok && len(text) > 0 {
+	*r = ref
+	if !ok && len(text) > 0 {
 		return refError(string(text))
 	}
 	return nil
@@ -147,17 +147,22 @@ type linkContext struct {
 // readLinks finds the references, tickets and mentions, and works out what the author and the
 // forge make of them. It reuses the memory of spare, the result of an earlier parse.
 func readLinks(r *parseState, in linkContext, spare *links) links {
-	sc := refScanner{settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit}
-	sc.links, sc.mentions = spare.list[:0], spare.mentions[:0]
+	sc := refScanner{
+		settings: &r.settings, written: r.text, inCommit: r.mode == modeCommit,
+		links: spare.list[:0], mentions: spare.mentions[:0],
+	}
 	rl := relater{parseState: r, outline: in.outline}
-	rl.phrasebook = phrasebook{own: r.ownKeywords, keywords: r.forge.keywords}
-	for first, end := 0, 0; first < len(r.lines); first = end {
-		if end = r.paragraphEnd(first); !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
+	var end int
+	for first := 0; first < len(r.lines); first = end {
+		end = r.paragraphEnd(first)
+		if !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
 			continue
 		}
-		from := len(sc.links)
-		if sc.scan(r.live, extent{rl.authorsStart(first), r.lines[end-1].end}); len(sc.links) > from {
-			rl.relateParagraph(first, sc.links[from:])
+		known := len(sc.links)
+		paragraph := extent{r.lines[first].inner, r.lines[end-1].end}
+		sc.scan(r.live, paragraph)
+		if len(sc.links) > known {
+			rl.relateParagraph(paragraph, first, sc.links[known:])
 		}
 	}
 	sc.addDefinitions(r.definitions)
@@ -171,345 +176,10 @@ func readLinks(r *parseState, in linkContext, spare *links) links {
 	return ls
 }
 
-// A refScanner finds references, tickets and mentions in a single pass, stopping only at
-// the bytes that mark them.
-type refScanner struct {
-	*settings
-	written  string // the text with nothing masked, for the targets of links
-	plain    bool   // read raw text as a forge does to close issues: no Markdown, no mentions
-	inCommit bool
-	links    []link
-	mentions []extent
-
-	text  string // the message, up to the end of the paragraph being read
-	floor int    // the end of the last thing found; the next one cannot start before it
-	// Only at its end does "[text](URL)" or "<a>text</a>" turn out to be a link.
-	bracket int // the offset of the last "[", or -1
-	anchor  int // the offset of the open <a>, or -1
-}
-
-// refMarks are the bytes at which visit has something to do.
-var refMarks = [256]bool{
-	'#': true, '!': true, '-': true, ':': true, '@': true, '[': true, ']': true, '<': true,
-}
-
-// scan appends what is in the paragraph e of text to links and mentions.
-func (sc *refScanner) scan(text string, e extent) {
-	text = text[:e.end]
-	sc.text, sc.floor, sc.bracket, sc.anchor = text, e.start, -1, -1
-	for i := e.start; i < len(text); i++ {
-		if refMarks[text[i]] {
-			sc.visit(i)
-			i = max(i, sc.floor-1)
-		}
-	}
-}
-
-// visit reads whatever the byte at i marks.
-func (sc *refScanner) visit(i int) {
-	switch c := sc.text[i]; {
-	case c == '-':
-		sc.scanPrefixed(i)
-	case c == ':':
-		sc.scanColon(i)
-	case c == '#' || c == '!':
-		sc.scanNumbered(i)
-	case sc.plain:
-	case c == '@':
-		sc.scanMention(i)
-	case c == '[':
-		sc.bracket = i
-	case c == ']':
-		sc.closeBracket(i)
-	default:
-		sc.scanAnchor(i)
-	}
-}
-
-func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	l := link{extent: e, ref: ref, inert: !closable || ref.MergeRequest}
-	sc.links = append(sc.links, l)
-	sc.floor = e.end
-}
-
-// scanNumbered reads "#1", "owner/name#1" or the same with "!", whose mark is at i.
-func (sc *refScanner) scanNumbered(i int) {
-	number, end := scanNumber(sc.text, i+1)
-	isBang := sc.text[i] == '!'
-	switch {
-	case number == 0:
-		sc.scanFilledBlank(i)
-		return
-	case !endsWord(sc.text, end):
-		return
-	case isBang && sc.forge.bang == bangNothing:
-		return
-	case !isBang && sc.scanNumberedTicket(extent{i, end}):
-		return
-	}
-	ref := Ref{Repo: sc.repo, Number: number, MergeRequest: isBang && sc.forge.bang == bangMergeRequest}
-	start := sc.floor + (wordChar|hyphen|dot|slash).skipBack(sc.text[sc.floor:], i-sc.floor)
-	path := strings.TrimLeft(sc.text[start:i], "_-.")
-	hasPath := wordChar.at(path, len(path)-1) && len(path) <= maxRepo &&
-		startsWord(sc.text, i-len(path))
-	switch {
-	case hasPath && sc.isRepoPath(path):
-		ref.Repo = strings.ToLower(path)
-		sc.add(extent{i - len(path), end}, ref, true)
-	case hasPath && hasPrefixFold(path, sc.host+"/") && sc.isRepoPath(path[len(sc.host)+1:]):
-		ref.Repo = strings.ToLower(path[len(sc.host)+1:])
-		sc.add(extent{i - len(path), end}, ref, false) // no forge links "host/owner/name#1"
-	case hasPath && sc.isHomeOwner(path):
-		sc.add(extent{i - len(path), end}, ref, true)
-	case sc.isBare(i, path):
-		if !sc.forge.workItems && !isColour(sc.text[sc.floor:i], end-i-1) {
-			sc.add(extent{i, end}, ref, true)
-		}
-	case hasPath && sc.sibling(path) != "":
-		ref.Repo = sc.sibling(path)
-		sc.add(extent{i - len(path), end}, ref, true)
-	}
-}
-
-// scanFilledBlank reads a number that is set off from the "#" at i, as in "Fixes # 316" and
-// "Fixes # [316]". Authors fill in a template's "Fixes # [issue]" like that. They mean a fix,
-// but no forge sees a reference.
-func (sc *refScanner) scanFilledBlank(i int) {
-	const openers, closers = "[(<{", "])>}"
-	start := blank.skip(sc.text, i+1)
-	bracket := strings.IndexByte(openers, byteAt(sc.text, start))
-	if bracket >= 0 {
-		start++
-	}
-	number, end := scanNumber(sc.text, start)
-	if number == 0 || sc.text[i] != '#' || sc.forge.workItems || !endsWord(sc.text, end) {
-		return
-	}
-	if bracket >= 0 {
-		if byteAt(sc.text, end) != closers[bracket] || byteAt(sc.text, end+1) == '(' {
-			return // "#[316](URL)" is a link
-		}
-		end++
-	}
-	lead := (blank | colon | star).trimRight(sc.text[sc.floor:i])
-	if gluedLeads.ends(lead) {
-		sc.add(extent{i, end}, Ref{Repo: sc.repo, Number: number}, false)
-	}
-}
-
-// isRepoPath reports whether the forge takes path, before a "#", for a repository.
-func (sc *refScanner) isRepoPath(path string) bool {
-	owner, name, _ := strings.Cut(path, "/")
-	fitsDepth := sc.forge.nestedGroups || !strings.Contains(name, "/")
-	fitsOwner := sc.forge.dottedNames || !strings.Contains(owner, ".")
-	return isRepo(path) && fitsDepth && fitsOwner
-}
-
-// isHomeOwner reports whether "name#1" is an issue of the home repository.
-func (sc *refScanner) isHomeOwner(name string) bool {
-	owner, _, _ := strings.Cut(sc.repo, "/")
-	return sc.inCommit && sc.forge.ownerAlone && equalFold(name, owner)
-}
-
-// sibling returns the repository that GitLab's "app#1" means: the one with that name in the home
-// repository's group. It is "" if there can be none.
-func (sc *refScanner) sibling(name string) string {
-	if !sc.forge.siblings || sc.repo == "" || strings.Contains(name, "/") {
-		return ""
-	}
-	path := sc.repo[:strings.LastIndexByte(sc.repo, '/')+1] + strings.ToLower(name)
-	if len(path) > maxRepo {
-		return ""
-	}
-	return path
-}
-
-// isBare reports whether the mark at i starts a reference with no repository. It does not in
-// "&#39;", "docs/#1" or "C#10". The text before holds the path characters that touch the mark.
-func (sc *refScanner) isBare(i int, before string) bool {
-	switch byteAt(sc.text, i-1) {
-	case '&':
-		return false
-	case '\\': // "\#1" is escaped, but "Fixes \#1" closes all the same
-		words := wordsBefore(sc.text[sc.floor:max(sc.floor, i-1)])
-		return closingKeywords.has(words.next())
-	case '/':
-		return before == "/" && sc.floor == i-1 && digit.at(sc.text, i-2) // "#1/#2"
-	}
-	return startsWord(sc.text, i) || sc.text[i] == '#' && gluedLeads.has(before)
-}
-
-// colourWords may also end a longer name, like "bgcolor".
-var colourWords = []string{"color", "colour"}
-
-// isColour reports whether a number with that many digits is a colour, given the text before it,
-// as in "color: #123456".
-func isColour(before string, digits int) bool {
-	if digits != 3 && digits != 6 && digits != 8 {
-		return false
-	}
-	before = strings.TrimRight(before, ` :="'`)
-	return slices.ContainsFunc(colourWords, func(word string) bool {
-		return hasSuffixFold(before, word)
-	})
-}
-
-// scanPrefixed reads "GH-1" or a ticket's key, whose hyphen is at i.
-func (sc *refScanner) scanPrefixed(i int) {
-	number, end := scanNumber(sc.text, i+1)
-	if number == 0 || !endsWord(sc.text, end) {
-		return
-	}
-	prefix := sc.forge.prefix
-	e := extent{i + len("-") - len(prefix), end}
-	if prefix == "" || !hasSuffixFold(sc.text[sc.floor:i+1], prefix) || !startsWord(sc.text, e.start) {
-		sc.scanKey(i, end)
-	} else if !isInName(sc.text, e) {
-		sc.add(e, Ref{Repo: sc.repo, Number: number}, true)
-	}
-}
-
-// isInName reports whether the key at e is part of a branch's name, a path or a version, as in
-// "gh-3-fix", "x/gh-4" and "SHOP-1.2".
-func isInName(text string, e extent) bool {
-	return (hyphen|dot|slash).at(text, e.start-1) ||
-		(hyphen|dot).at(text, e.end) && alnum.at(text, e.end+1)
-}
-
-// scanColon reads the URL whose colon is at i, or a Launchpad footer with no "#", like
-// "Closes-Bug: 1". Nothing inside a URL is a reference or a mention.
-func (sc *refScanner) scanColon(i int) {
-	if !strings.HasPrefix(sc.text[i:], "://") {
-		if number, end := scanNumber(sc.text, i+len(": ")); number > 0 &&
-			launchpadKeys.ends(sc.text[:i]) {
-			sc.scanNumberedTicket(extent{i + len(": "), end})
-		}
-		return
-	}
-	url := scanURL(sc.text, i)
-	e := url
-	if byteAt(sc.text, e.start-1) == '<' && byteAt(sc.text, e.end) == '>' {
-		e = extent{e.start - 1, e.end + 1}
-	}
-	if e.start >= sc.floor {
-		sc.addURL(url.of(sc.written), e)
-	}
-	sc.floor = e.end
-}
-
-// addURL adds the reference or ticket, if any, that url gives to the text e.
-func (sc *refScanner) addURL(url string, e extent) {
-	if ref, closable, ok := parseIssueURL(url, sc.forge, sc.host); ok && ref.fits() {
-		sc.add(e, ref, closable)
-		return
-	}
-	if project, key := keyInURL(url); key != "" && (sc.trackers == nil || sc.tracks(project)) {
-		sc.addTicket(e, key, true)
-	}
-}
-
-// closeBracket reads the "](url)", if any, at i.
-func (sc *refScanner) closeBracket(i int) {
-	start := sc.bracket
-	sc.bracket = -1
-	if start < 0 || byteAt(sc.text, i+1) != '(' {
-		return
-	}
-	written := sc.written[:len(sc.text)]
-	target, end := parseLinkTarget(written, i+1)
-	if end == 0 {
-		return
-	}
-	if byteAt(written, target.start) == '<' {
-		target.start++
-	}
-	colon := letter.skip(written, target.start)
-	switch path, _ := cutField(target.of(written)); {
-	case strings.HasPrefix(written[colon:], "://"):
-		sc.addLink(scanURL(written[:target.end], colon).of(written), extent{start, end})
-	case strings.HasPrefix(path, "/") && sc.forge.rootedLinks:
-		host, _, _ := strings.Cut(sc.host, "/")
-		sc.addLink("https://"+host+path, extent{start, end})
-	case strings.HasPrefix(path, "#"): // a place on the same page
-		sc.dropFrom(start)
-	}
-	sc.floor = end
-}
-
-// scanAnchor reads the <a> or </a>, if any, at i, as closeBracket does a link.
-func (sc *refScanner) scanAnchor(i int) {
-	name, closing := scanTag(sc.text, i)
-	switch start := sc.anchor; {
-	case !equalFold(name, "a"):
-	case !closing:
-		sc.anchor = i
-	case start >= 0:
-		sc.anchor, sc.bracket = -1, -1
-		t, _ := parseTag(sc.written[:i], start)
-		sc.floor = min(i+len("</a>"), len(sc.text))
-		sc.addLink(t.attribute(sc.written, "href").of(sc.written), extent{start, sc.floor})
-	}
-}
-
-// addLink adds the reference or ticket, if any, of a link with text. The URL decides, so
-// "[#1](URL of issue 7)" is #7, and "[#1](some other page)" is nothing. A ticket's key in the
-// text is kept unless the URL gives a reference or ticket in its place.
-func (sc *refScanner) addLink(url string, e extent) {
-	sc.dropFrom(e.start)
-	above, n := len(sc.links)-len(endingAfter(sc.links, e.start)), len(sc.links)
-	if sc.addURL(url, e); len(sc.links) > n {
-		sc.links = slices.Delete(sc.links, above, n)
-	}
-}
-
-// dropFrom forgets the references and mentions found from pos on, and keeps the tickets.
-func (sc *refScanner) dropFrom(pos int) {
-	sc.mentions = sc.mentions[:len(sc.mentions)-len(endingAfter(sc.mentions, pos))]
-	above := len(sc.links) - len(endingAfter(sc.links, pos))
-	tickets := slices.DeleteFunc(sc.links[above:], func(l link) bool { return !l.isTicket() })
-	sc.links = sc.links[:above+len(tickets)]
-}
-
-// addDefinitions adds the references in the link definitions that the text uses, like "[bug]:
-// URL". No keyword closes those.
-func (sc *refScanner) addDefinitions(used []definition) {
-	for _, d := range used {
-		url := d.url
-		if sc.written[url.start] == '<' {
-			url = extent{url.start + 1, url.end - 1}
-		}
-		n := len(sc.links)
-		if sc.addURL(url.of(sc.written), d.url); len(sc.links) > n {
-			sc.links[n].inert = true
-		}
-	}
-	if len(used) > 0 {
-		sortByStart(sc.links)
-	}
-}
-
-// scanMention reads the mention, if any, whose "@" is at i. Addresses, versions
-// and package paths are not mentions.
-func (sc *refScanner) scanMention(i int) {
-	if !startsWord(sc.text, i) || byteAt(sc.text, i-1) == '/' {
-		return
-	}
-	end := sc.forge.scanName(sc.text, i+1)
-	if strings.HasSuffix(sc.text[:i], "[bot]") && strings.Contains(sc.text[i:end], ".") {
-		return // an app's address, where a login may hold dots
-	}
-	if end == i+1 || !endsWord(sc.text, end) {
-		return
-	}
-	if (dot|slash).at(sc.text, end) && wordChar.at(sc.text, end+1) {
-		return
-	}
-	sc.mentions = append(sc.mentions, extent{i, end})
-}
-
 // The most bytes in a Ref's Repo and Host.
 const maxRepo, maxHost = 1024, 300
 
+// fits reports whether the names in r are within those limits.
 func (r Ref) fits() bool { return len(r.Repo) <= maxRepo && len(r.Host) <= maxHost }
 
 // isClosable reports whether a keyword can close r.
@@ -535,14 +205,16 @@ func parseRef(s string) (r Ref, ok bool) {
 	}
 	r = Ref{Repo: s[:mark], Number: parseNumber(s[mark+1:]), MergeRequest: s[mark] == '!'}
 	if colon := strings.LastIndexByte(r.Repo, ':'); colon >= 0 {
-		if r.Host, r.Repo = r.Repo[:colon], r.Repo[colon+1:]; !isHost(r.Host) {
+		r.Host, r.Repo = r.Repo[:colon], r.Repo[colon+1:]
+		if !isHost(r.Host) {
 			return Ref{}, false
 		}
 	}
 	if r.Number == 0 || r.Repo != "" && !isRepo(r.Repo) {
 		return Ref{}, false
 	}
-	r.Host, r.Repo = strings.ToLower(r.Host), strings.ToLower(r.Repo)
+	r.Host = strings.ToLower(r.Host)
+	r.Repo = strings.ToLower(r.Repo)
 	return r, true
 }
 
@@ -611,15 +283,19 @@ func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool)
 	}
 	isHome := closable
 	if gitHubAliases.has(host) {
-		host, isHome = gitHub.host, home == gitHub.host
+		host = gitHub.host
+		isHome = home == gitHub.host
 	}
 	path, _, _ = strings.Cut(path, "#")
 	path, _, _ = strings.Cut(path, "?")
 	r, marked := parseIssuePath(path)
+	if r.Number == 0 || isLookAlike(host, homeHost) {
+		return Ref{}, false, false
+	}
 	// Only GitLab has paths like "group/sub/app". Elsewhere that is a file or some other page.
-	mayNest := marked || isHome && f.nestedGroups
-	mayNest = host == gitLab.host || mayNest && host != gitHub.host
-	if r.Number == 0 || !mayNest && strings.Count(r.Repo, "/") > 1 || isLookAlike(host, homeHost) {
+	showsGitLab := marked || isHome && f.nestedGroups
+	mayNest := host == gitLab.host || showsGitLab && host != gitHub.host
+	if !mayNest && strings.Count(r.Repo, "/") > 1 {
 		return Ref{}, false, false
 	}
 	if !isHome {
@@ -631,21 +307,25 @@ func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool)
 // parseIssuePath parses a path like "owner/name/issues/1/more". It reports
 // whether GitLab's "/-/" marks the end of the repository.
 func parseIssuePath(path string) (r Ref, marked bool) {
-	var kind, rest string
-	for n, start := 0, 0; start < len(path); n, start = n+1, start+len(kind)+len("/") {
-		if kind, rest, _ = strings.Cut(path[start:], "/"); n < 2 || !issuePathWords.has(kind) {
+	end := 0 // of the parts that have been read, with the slash after them
+	for kind := range strings.SplitSeq(path, "/") {
+		repo := strings.TrimSuffix(path[:end], "/")
+		end = min(end+len(kind)+len("/"), len(path))
+		if !issuePathWords.has(kind) || !strings.Contains(repo, "/") {
 			continue
 		}
-		number, rest, _ := strings.Cut(strings.TrimPrefix(rest, "incident/"), "/")
-		if r.Number = parseNumber(strings.TrimRightFunc(number, isPunctuation)); r.Number == 0 {
+		number, rest, _ := strings.Cut(strings.TrimPrefix(path[end:], "incident/"), "/")
+		r.Number = parseNumber(strings.TrimRightFunc(number, isPunctuation))
+		if r.Number == 0 {
 			continue
 		}
-		r.Repo, marked = strings.CutSuffix(path[:start-1], "/-")
+		repo, marked = strings.CutSuffix(repo, "/-")
 		leadsElsewhere := strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../")
-		if !isRepo(r.Repo) || strings.Contains(r.Repo, "/-/") || leadsElsewhere {
+		if !isRepo(repo) || strings.Contains(repo, "/-/") || leadsElsewhere {
 			break
 		}
-		r.Repo, r.MergeRequest = strings.ToLower(r.Repo), equalFold(kind, "merge_requests")
+		r.Repo = strings.ToLower(repo)
+		r.MergeRequest = equalFold(kind, "merge_requests")
 		return r, marked
 	}
 	return Ref{}, false
@@ -658,7 +338,8 @@ func isLookAlike(host, home string) bool {
 		return false
 	}
 	for _, known := range [...]string{home, gitHub.host, gitLab.host, gitea.host} {
-		if _, rest, found := strings.Cut(host, known); host != known && found && !alnum.at(rest, 0) {
+		_, rest, found := strings.Cut(host, known)
+		if found && host != known && !alnum.at(rest, 0) {
 			return true
 		}
 	}

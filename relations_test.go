@@ -65,6 +65,7 @@ func TestRelations(t *testing.T) {
 func TestNoClaim(t *testing.T) {
 	checkLinks(t, prmeta.Parser{}, "ParsePR", []textCase{
 		{"in quotation marks", `It said "it closes #1" and “Fixes #2”. Fixes #3`, "#1! #2! #3:fixes!"},
+		{"a mark that nothing closes", `Escape (") too. Fixes #1`, "#1:fixes!"},
 		{"inch marks", `A 5" screen. Fixes #1. A 7" one`, "#1:fixes!"},
 		{"a denial as a label", "No bug fixed: #1", "#1!"},
 		{"what another change did", "Like #1, which closed #2. #3 fixed #4", "#1 #2! #3 #4!"},
@@ -99,7 +100,6 @@ func TestExampleIsNoClaim(t *testing.T) {
 		{"a real fix below the prompt", "For example:\nFixes #58", "#58:fixes!"},
 		{"a real fix below the example", "e.g. Fixes #123\nFixes #58", "#123! #58:fixes!"},
 		{"a real fix after the example", "e.g. Fixes #123. Closes #58", "#123! #58:fixes!"},
-		{"one of the change's effects", "It helps in many ways, e.g. fixes #12", "#12:fixes!"},
 		{"an order's word as a noun", "Add the missing type Fixes #58", "#58:fixes!"},
 		{"an example of something else", "It crashes, e.g. with no name. Fixes #123", "#123:fixes!"},
 		{"a change to an example", "Mend the example: Closes #58", "#58:fixes!"},

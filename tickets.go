@@ -3,7 +3,6 @@ package prmeta
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -71,7 +70,8 @@ func newTrackers(names []string) (*wordSet, error) {
 	}
 	set := new(wordSet)
 	for _, name := range names {
-		if name = strings.TrimSpace(name); !isProject(name) {
+		name = strings.TrimSpace(name)
+		if !isProject(name) {
 			return nil, fieldError("Trackers", name, `project keys like "SHOP"`)
 		}
 		set.add(name)
@@ -89,48 +89,52 @@ func (s *settings) tracks(project string) bool {
 
 // keyEnd returns the end of the ticket's key or the likes of "GH-1" that text starts with, or 0.
 func (s *settings) keyEnd(text string) int {
-	switch project, mark, key := cutTicketKey(text); {
-	case mark == '#' && project == "AB":
+	project, mark, key := cutTicketKey(text)
+	if mark == '#' && project == "AB" {
 		return len(key)
-	case mark != '-':
-	case forgePrefixes.has(project), looksLikeProject(project), s.tracks(project):
+	}
+	if mark != '-' {
+		return 0
+	}
+	if forgePrefixes.has(project) || looksLikeProject(project) || s.tracks(project) {
 		return len(key)
 	}
 	return 0
 }
 
-// scanKey reads the ticket's key, if any, whose hyphen is at i and whose number ends at end.
-func (sc *refScanner) scanKey(i, end int) {
-	start := max(sc.floor, underscore.skip(sc.text, wordChar.skipBack(sc.text, i)))
-	if start >= i || !startsWord(sc.text, start) {
+// scanKey reads the word at e, which has the shape of "SHOP-412", if it may be a ticket's key.
+func (sc *refScanner) scanKey(e extent) {
+	key := e.of(sc.text)
+	project, number, _ := strings.Cut(key, "-")
+	if sc.trackers != nil {
+		if sc.tracks(project) {
+			sc.addTicket(e, key, true)
+		}
 		return
 	}
-	switch e, project := (extent{start, end}), sc.text[start:i]; {
-	case sc.trackers != nil:
-		if sc.tracks(project) {
-			sc.addTicket(e, e.of(sc.text), true)
-		}
-	case isInName(sc.text, e), isProductVersion(project, sc.text[i+1:end]):
-	case looksLikeProject(project), isInCapitals(project) && sc.continuesKeyList(start):
+	if isInName(sc.text, e) || isProductVersion(project, number) {
+		return
+	}
+	// In "SHOP-1, DES-5" the second is a key too, although DES is also a standard.
+	if looksLikeProject(project) || isInCapitals(project) && sc.keyListedBefore(e.start) != "" {
 		// "#SHOP-1" is marked as a ticket, but "#L10-12" is a range of lines.
-		isMarked := byteAt(sc.text, start-1) == '#' && startsWord(sc.text, start-1)
-		sc.addTicket(e, e.of(sc.text), isMarked && letter.at(project, 1))
+		isMarked := byteAt(sc.text, e.start-1) == '#' && startsWord(sc.text, e.start-1)
+		sc.addTicket(e, key, isMarked && letter.at(project, 1))
 	}
 }
 
-// continuesKeyList reports whether the word at pos continues a list of keys. In "SHOP-1, DES-5"
-// the second is a key too, although DES is also a standard.
-func (sc *refScanner) continuesKeyList(pos int) bool {
+// keyListedBefore returns the key that stands before pos in a list, like "SHOP-1, ", or "".
+func (sc *refScanner) keyListedBefore(pos int) string {
 	const longestGap = len(", and also ")
-	if len(sc.links) == 0 {
-		return false
+	if len(sc.links) == 0 || pos-sc.floor > longestGap {
+		return ""
 	}
 	last := &sc.links[len(sc.links)-1]
-	if !last.isTicket() || last.end != sc.floor || pos-last.end > longestGap {
-		return false
+	gap := sc.text[sc.floor:pos]
+	if last.end != sc.floor || !isListGap(gap) || space.all(gap) {
+		return ""
 	}
-	gap := sc.text[last.end:pos]
-	return isListGap(gap) && !space.all(gap)
+	return last.key
 }
 
 // scanNumberedTicket reads "AB#1" or a Launchpad bug, whose number is at e, and reports
@@ -142,7 +146,8 @@ func (sc *refScanner) scanNumberedTicket(e extent) bool {
 	switch word := before[start:]; {
 	case word == "AB" && len(before) == e.start, word == "LP":
 		sc.addTicket(extent{start, e.end}, word+"#"+number, true)
-	case hasColon && launchpadKeys.ends(before), sc.continuesLaunchpadList(e.start):
+	case hasColon && launchpadKeys.ends(before), // "Closes-Bug: #1, #2"
+		strings.HasSuffix(before, ",") && strings.HasPrefix(sc.keyListedBefore(e.start), "LP#"):
 		sc.addTicket(e, "LP#"+number, true)
 	default:
 		return false
@@ -150,15 +155,16 @@ func (sc *refScanner) scanNumberedTicket(e extent) bool {
 	return true
 }
 
-// continuesLaunchpadList reports whether the number at pos follows a Launchpad bug and a comma,
-// as in "Closes-Bug: #1, #2".
-func (sc *refScanner) continuesLaunchpadList(pos int) bool {
-	if len(sc.links) == 0 {
+// claimsTicket reports whether before ends in one of Linear's keywords that opens its line.
+// "Implements SHOP-1" claims a ticket, but "the reader implements MSC-2918" does not.
+func (s *settings) claimsTicket(before string) bool {
+	words := wordsBefore(before)
+	if _, isOwn := s.ownRelation(words); isOwn {
 		return false
 	}
-	last := &sc.links[len(sc.links)-1]
-	return strings.HasPrefix(last.key, "LP#") && last.end == sc.floor &&
-		strings.TrimSpace(sc.text[sc.floor:pos]) == ","
+	keyword := words.next()
+	return ticketKeywords.has(keyword) && words.atLineStart() &&
+		qualifyRelation(RelFixes, keyword, words) == RelFixes
 }
 
 // addTicket adds a key. Unless it is sure to be a ticket, splitTickets decides by its place.
@@ -172,11 +178,10 @@ func (sc *refScanner) addTicket(e extent, key string, sure bool) {
 // keyInURL returns the project and the key of a ticket's page in Jira or Linear, or "".
 func keyInURL(url string) (project, key string) {
 	_, rest, found := strings.Cut(url, "/browse/")
-	if !found && strings.Contains(url, "://linear.app/") {
+	if strings.Contains(url, "://linear.app/") {
 		_, rest, _ = strings.Cut(url, "/issue/")
-	}
-	if _, selected, onBoard := strings.Cut(url, "selectedIssue="); onBoard && !found {
-		rest = selected
+	} else if !found {
+		_, rest, _ = strings.Cut(url, "selectedIssue=")
 	}
 	if project, mark, key := cutTicketKey(rest); mark == '-' && isProject(project) {
 		return project, key
@@ -187,41 +192,49 @@ func keyInURL(url string) (project, key string) {
 // splitTickets separates links into references and tickets, and drops the keys that do not count
 // as tickets. A key counts if the one before it in a list does.
 func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
-	refs, afterTicket := links[:0], false
+	refs = links[:0]
+	afterTicket := false
 	for _, l := range links {
 		if !l.isTicket() {
 			l.listed = l.listed && !afterTicket
-			refs, afterTicket = append(refs, l), false
+			refs = append(refs, l)
+			afterTicket = false
 			continue
 		}
 		if relation, ok := smartCommand(d.live[l.end:]); ok && !covers(d.quotes, l.start) {
-			l.sure, l.relation = true, cmp.Or(relation, l.relation)
+			l.sure = true
+			l.relation = cmp.Or(relation, l.relation)
 		}
-		if afterTicket = l.listed && afterTicket || countsAsTicket(d, t, &l); afterTicket {
+		afterTicket = l.listed && afterTicket || countsAsTicket(d, t, &l)
+		if afterTicket {
 			tickets = append(tickets, l)
 		}
 	}
 	return refs, tickets
 }
 
+// keyContext is how many bytes on each side of a key are read to judge it. A limit keeps a line of
+// many keys linear.
+const keyContext = 200
+
 // smartCommand reports whether the line that follows a key makes it part of one of Jira's smart
 // commits, like "SHOP-1 #time 2h #close", and returns the relation that its commands give. Any
 // transition may be a command, like "#in-review", but an unknown one must come first.
 func smartCommand(after string) (relation Relation, ok bool) {
-	const longestAround = 200 // bytes; a limit keeps a line of many keys linear
-	text, rest, found := strings.Cut(firstLine(after[:min(len(after), longestAround)]), " #")
+	text, rest, found := strings.Cut(firstLine(after[:min(len(after), keyContext)]), " #")
 	ok = letter.at(rest, 0) && isKeyList(text)
-	for ; found; _, rest, found = strings.Cut(rest, " #") {
+	for found {
 		if given, end := smartCommands.prefix(rest); end > 0 {
-			relation, ok = cmp.Or(relation, given), true
+			relation = cmp.Or(relation, given)
+			ok = true
 		}
+		_, rest, found = strings.Cut(rest, " #")
 	}
 	return relation, ok
 }
 
 // countsAsTicket reports whether the key l stands where only a ticket's would.
 func countsAsTicket(d *document, t *title, l *link) bool {
-	const longestAround = 64 // bytes; a limit keeps a line of many keys linear
 	if l.sure || l.relation != RelMention || followsTracker(d.live[:l.start]) {
 		return true
 	}
@@ -229,15 +242,14 @@ func countsAsTicket(d *document, t *title, l *link) bool {
 		return framesTitle(t, l.extent, d.text)
 	}
 	line := d.lineHolding(l.start)
-	if line == nil || line.quoted {
+	if line == nil || line.quoted || line.end-l.start > keyContext {
 		return false
 	}
 	if l.start > line.inner {
-		return l.start-line.inner <= longestAround &&
-			isScope(d.live[line.inner:l.start], d.live[l.end:])
+		return opensScope(d.live[line.inner:l.start])
 	}
 	// A line of keys alone, like "SHOP-1, SHOP-2".
-	return !line.item && line.end-l.start <= longestAround && isKeyList(d.live[l.start:line.end])
+	return !line.item && isKeyList(d.live[l.start:line.end])
 }
 
 // followsTracker reports whether before ends in the likes of "Jira:".
@@ -248,33 +260,29 @@ func followsTracker(before string) bool {
 // framesTitle reports whether the key at e opens or ends the title, or goes with its type:
 // "[SHOP-1] Retry", "Retry (SHOP-1)", "fix(SHOP-1): retry" or "fix: SHOP-1 retry".
 func framesTitle(t *title, e extent, text string) bool {
-	const longestAround = 200 // bytes; a limit keeps a title of many keys linear
 	entry := t.end - len(t.entry)
 	if e.start < entry {
 		return true
 	}
-	if e.start-entry > longestAround {
+	if e.start-entry > keyContext {
 		return false
 	}
-	before, after := text[entry:e.start], text[e.end:min(t.end, e.end+longestAround)]
-	if typ := leadingType(before); typ != "" {
-		switch rest := strings.TrimRight(before[len(typ):], " [("); {
-		case rest == "" && strings.HasSuffix(before, "(") && isAnyAt("),", after, 0): // its scope
-			return true
-		case strings.HasSuffix(rest, ":") && !strings.Contains(rest, " "):
-			return true
-		}
+	before := text[entry:e.start]
+	lead := strings.TrimRight(before, " [(")
+	followsType := strings.HasSuffix(lead, ":") && !strings.Contains(lead, " ")
+	if followsType && leadingType(lead) != "" || opensScope(before) {
+		return true
 	}
 	// At the end, a key is set off from the sentence: "[SHOP-1]", "(SHOP-1)", "- SHOP-1".
 	mark := blank.skipBack(before, len(before)) - 1
-	return isAnyAt("[(-|,.", before, mark) && isKeyList(after)
+	return isAnyAt("[(-|,.", before, mark) && isKeyList(text[e.end:min(t.end, e.end+keyContext)])
 }
 
-// isScope reports whether what stands between before and after is the scope of an entry
-// in the body, like "feat(SHOP-1): keep coupons".
-func isScope(before, after string) bool {
-	typ, opened := strings.CutSuffix(before, "(")
-	return opened && commonTypes.has(typ) && isAnyAt("),", after, 0)
+// opensScope reports whether text is the start of an entry up to its scope, like the "feat(" of
+// "feat(SHOP-1): keep coupons".
+func opensScope(text string) bool {
+	typ, opened := strings.CutSuffix(text, "(")
+	return opened && commonTypes.has(typ)
 }
 
 // isKeyList reports whether text is only keys, references and punctuation.
@@ -328,8 +336,9 @@ func (ls *links) addTitleTickets(r *parseState, t *title) {
 	}
 	project := extent{start + lastSlash + 1, word.end}
 	number, end := scanNumber(text, word.end+1)
-	if number > 0 && (end == t.end || (blank|colon).at(text, end)) && r.trackers.has(project.of(text)) {
-		ls.insertTicket(extent{project.start, end}, project.of(text), number)
+	standsFree := end == t.end || (blank|colon).at(text, end)
+	if number > 0 && standsFree && r.trackers.has(project.of(text)) {
+		ls.insertTicket(text, extent{project.start, end})
 	}
 }
 
@@ -342,25 +351,24 @@ func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
 		start := alnum.skipBack(name, i)
 		project := name[start:i]
 		number, end := scanNumber(name, i+1)
-		isVersion := dot.at(name, end) && alnum.at(name, end+1)
-		if number == 0 || isVersion || letter.at(name, end) || !s.tracks(project) {
+		goesOn := letter.at(name, end) || dot.at(name, end) && alnum.at(name, end+1) // "YAML-1.2"
+		if number == 0 || goesOn || !s.tracks(project) {
 			continue
 		}
-		digits := name[i+1 : end]
-		isCounter := len(digits) == 1 && hyphen.at(name, start-1) // "docs-ja-JP-1"
-		if s.trackers != nil || !isCounter && !branchKinds.has(project) &&
-			!isProductVersion(project, digits) {
-			ls.insertTicket(extent{e.start + start, e.start + end}, project, number)
+		isOtherName := branchKinds.has(project) || isProductVersion(project, name[i+1:end])
+		if s.trackers != nil || !isOtherName {
+			ls.insertTicket(text, extent{e.start + start, e.start + end})
 		}
 	}
 }
 
-// insertTicket adds a ticket in the order of the text, unless one has been found there already.
-func (ls *links) insertTicket(e extent, project string, number int) {
+// insertTicket adds the key at e, which may have a space for its hyphen, in the order of the text.
+// It does nothing if a ticket has been found there already.
+func (ls *links) insertTicket(text string, e extent) {
 	if !overlaps(ls.tickets, e) {
-		ticket := link{extent: e, key: strings.ToUpper(project) + "-" + strconv.Itoa(number)}
+		key := strings.ToUpper(strings.ReplaceAll(e.of(text), " ", "-"))
 		above := len(ls.tickets) - len(endingAfter(ls.tickets, e.start))
-		ls.tickets = slices.Insert(ls.tickets, above, ticket)
+		ls.tickets = slices.Insert(ls.tickets, above, link{extent: e, key: key})
 	}
 }
 

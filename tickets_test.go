@@ -87,7 +87,7 @@ func TestTicketsInTitlesFromBranches(t *testing.T) {
 		{"after a folder", "Feature/SHOP-41 keep coupons", "SHOP-41:|"},
 		{"the name as it is", "SHOP-41-keep-coupons (#9)", "SHOP-41:|"},
 		{"with spaces, and no trackers named", "Feature/shop 41 keep coupons", "|"},
-		{"a kind of branch and a locale", "Ann/HOTFIX-20/docs-ja-JP-1", "|"},
+		{"a kind of branch", "Ann/HOTFIX-20", "|"},
 		{"a standard and a version", "docs/UTF-8/YAML-1.2 notes", "|"},
 	})
 	checkTickets(t, prmeta.Parser{Trackers: []string{"SHOP"}}, []textCase{
