@@ -23,13 +23,16 @@ func matchBanner(text string, e extent) (list string, ok bool) {
 }
 
 // readBanner reads the next line if it is a banner, like "Automatic merge from submit-queue
-// (batch tested with PRs 11, 12)".
-func (m *mergeText) readBanner() {
+// (batch tested with PRs 11, 12)", and reports whether it is.
+func (m *mergeText) readBanner() bool {
 	l := nextLine(m.text, m.rest)
-	if list, ok := matchBanner(m.text, l); ok {
-		m.tool, m.rest = ToolSubmitQueue, l.end
+	list, ok := matchBanner(m.text, l)
+	if ok {
+		m.tool = ToolSubmitQueue
+		m.rest = l.end
 		m.batch, _ = parseNumbers(list)
 	}
+	return ok
 }
 
 // readBannerBelow reads the banner, if any, below GitHub's header.
@@ -42,15 +45,11 @@ func (m *mergeText) readBannerBelow() bool {
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, clean bool) {
 	clean = true
-	for i := (blank | comma).skip(list, 0); i < len(list); i = (blank | comma).skip(list, i) {
-		if list[i] == '#' {
-			i++
-		}
-		n, end := scanNumber(list, i)
-		if i = (blank | comma).find(list, end); n == 0 || i > end {
-			clean = false
-		} else {
+	for field := range strings.FieldsFuncSeq(list, isListSeparator) {
+		if n := parseNumber(strings.TrimPrefix(field, "#")); n > 0 {
 			numbers = append(numbers, n)
+		} else {
+			clean = false
 		}
 	}
 	return numbers, clean
@@ -70,10 +69,7 @@ func (m *mergeText) readBorsMembers() bool {
 	if !clean {
 		return false
 	}
-	unseen := make(map[int]bool, len(numbers))
-	for _, n := range numbers {
-		unseen[n] = true
-	}
+	unseen := setOf(numbers)
 	first := nextLine(m.text, m.rest)
 	for l := range linesFrom(m.text, m.rest) {
 		f, ok := borsMember.match(m.text, l)
@@ -82,7 +78,8 @@ func (m *mergeText) readBorsMembers() bool {
 		}
 		delete(unseen, f.number)
 		if l == first {
-			m.rest, m.title = l.end, f.title
+			m.rest = l.end
+			m.title = f.title
 		} else {
 			m.lines = append(m.lines, mergeLine{l, f.title})
 		}
@@ -113,31 +110,26 @@ func (m *mergeText) readRollup() bool {
 	if !rollupTitle.matches(title.of(m.text)) {
 		return true
 	}
-	merged := false
+	inMerged := false
 	for l := range linesFrom(m.text, title.end) {
 		list, opensMerged := rollupMerged.match(m.text, l)
-		number, memberTitle := m.matchRollupMember(l)
+		member, _ := rollupMember.match(m.text, l)
+		ref, isMember := parseRef(member.refs.of(m.text))
 		switch {
 		case opensMerged:
+			inMerged = true
 			numbers, _ := parseNumbers(list.refs.of(m.text))
-			m.batch, merged = append(m.batch, numbers...), true
+			m.batch = append(m.batch, numbers...)
 			m.addLine(l)
 		case rollupFailed.matches(l.of(m.text)):
-			merged = false
+			inMerged = false
 			m.addLine(l)
-		case number > 0 && merged:
-			m.batch, m.lines = append(m.batch, number), append(m.lines, mergeLine{l, memberTitle})
-		case number > 0, rollupFooter.matches(l.of(m.text)):
+		case isMember && inMerged:
+			m.batch = append(m.batch, ref.Number)
+			m.lines = append(m.lines, mergeLine{l, member.title})
+		case isMember, rollupFooter.matches(l.of(m.text)):
 			m.addLine(l)
 		}
 	}
 	return true
-}
-
-// matchRollupMember reads a line like "- #1 (Title)". The number is 0 for any
-// other.
-func (m *mergeText) matchRollupMember(l extent) (number int, title extent) {
-	f, _ := rollupMember.match(m.text, l)
-	ref, _ := parseRef(f.refs.of(m.text))
-	return ref.Number, f.title
 }
