@@ -85,6 +85,7 @@ func TestHostFromFooter(t *testing.T) {
 		{"Gitea's footer", "Merge pull request 'T' (#2) from a into b\n\nFixes " + site + "issues/1\n\nReviewed-on: " +
 			site + "pulls/2",
 			"a/b#1:fixes!"},
+		{"a GitLab squash", "T\n\nCloses #1, #2\n\nSee merge request a/b!3", "#1:fixes! #2:fixes! a/b!3:related"},
 		{"no footer", "T\n\nhttps://github.company.example/a/b/issues/1", "github.company.example:a/b#1"},
 	})
 }

@@ -2,15 +2,14 @@ package prmeta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
 // This file reads what a forge or merge bot writes around the author's text. A tool that puts a
-// header on the first line has a row in mergeFormats, and one that only adds a footer has a row
-// in mergeFooters. The tools that merge several pull requests at once go on in batch.go.
-//
-// Headers are read first, from the raw text, since they say where the author's Markdown starts.
-// Footers are read from the finished document, so that one in code or a quote does not count.
+// header on the first line has a row in mergeFormats. Headers are read first, from the raw text,
+// since they say where the author's Markdown starts. The tools that merge several pull requests
+// at once go on in batch.go, and those that only add a footer are in merge_footers.go.
 
 // A Merge is what the header, banner or footer of a merge commit says. A field that
 // it does not give is empty.
@@ -85,7 +84,7 @@ var mergeFormats = []mergeFormat{
 		tool: ToolGitee, forge: &bitbucket,
 		header:    newPatterns("!{n} merge {src} into {dst}", "!{n} {title...}"),
 		lines:     newPatterns("Merge pull request !{n} from {src...}", "See merge request: {_ref}"),
-		likeProse: true, finish: (*mergeText).isGitees,
+		likeProse: true, finish: (*mergeText).isByGitee,
 	},
 	{
 		tool: ToolBitbucketCloud, forge: &bitbucket,
@@ -128,69 +127,14 @@ var mergeFormats = []mergeFormat{
 
 var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
 
-// A mergeFooter is a line like "PR-URL: URL", which names the merged pull request where no
-// header does.
-type mergeFooter struct {
-	tool  Tool
-	lines patterns
-	needs string // text that the message must also have, or the line is the author's own
-}
-
-var mergeFooters = [...]mergeFooter{
-	{tool: ToolApache, lines: newPatterns(
-		"Closes #{n} from {src}.", "Closes #{n} from {src}",
-		"Closes #{n} from {src} and squashes the following commits:",
-	)},
-	{tool: ToolGitLab, needs: "/merge_requests/", lines: newPatterns(partOfPrefix + "{refs}>")},
-	{tool: ToolNode, lines: newPatterns("PR-URL: {refs}")},
-	{tool: ToolShipIt, lines: newPatterns(
-		"Pull Request resolved: {refs}", "Summary: Pull Request resolved: {refs}",
-		"Pull-Request: {refs}", "Pull-Request-resolved: {refs}",
-	)},
-	{tool: ToolShipIt, needs: "\nDifferential Revision:", lines: newPatterns(
-		"Closes https://{refs}", "Summary: Closes https://{refs}",
-	)},
-	{tool: ToolCopybara, lines: newPatterns(
-		"COPYBARA_INTEGRATE_REVIEW={refs} from {src} {_hash}",
-		"COPYBARA_INTEGRATE_REVIEW={refs} from {src}",
-		"Imported from GitHub PR {refs}", "Merging this change closes #{n}",
-	)},
-	{tool: ToolCopybara, needs: "\nPiperOrigin-RevId:",
-		lines: newPatterns("Closes #{n}.", "Merge https://{refs}")},
-	{lines: newPatterns("PR Close #{n}", "GitHub-Pull-Request: {refs}", "(Merged from {refs})")},
-}
-
-// gitMerges are the subjects that git gives a merge of its own. Each may go on with "into DST".
-var gitMerges = newPatterns(
-	"Merge branch '{src}'", "Merge branch '{src}' of {_url}", "Merge branches '{src}' {_others...}",
-	"Merge branches '{src}', {_others...}", "Merge remote-tracking branch '{src}'",
-	"Merge remote-tracking branches '{src}' {_others...}", "Merge remote branch '{src}'",
-	"Merge tag '{src}'", "Merge tag '{src}' of {_url}", "Merge commit '{src}'",
-	"Merge https://{_url}", "Merge git://{_url}", "Merge ssh://{_url}", "Merge github.com:{_path}",
-)
-
-// partOfPrefix opens the footer with which GitLab's Marge bot names the merge request.
-const partOfPrefix = "Part-of: <"
-
-// headerWords and mergeFooterWords hold the first word of each row above. Most lines start with
-// none of them, and need not be tried against the rows.
-var headerWords, mergeFooterWords = firstWordsOfHeaders(), firstWordsOfFooters()
-
-func firstWordsOfHeaders() *wordSet {
-	lists := []string{banners.firstWords()}
-	for _, d := range mergeFormats {
-		lists = append(lists, d.header.firstWords())
+// headerWords holds the first word of each header and banner. Most lines start with none of them,
+// and need not be tried against the rows.
+var headerWords = lazyLexicon(func(set *wordSet) {
+	set.addAll(banners.firstWords(), struct{}{})
+	for _, format := range mergeFormats {
+		set.addAll(format.header.firstWords(), struct{}{})
 	}
-	return words(lists...)
-}
-
-func firstWordsOfFooters() *wordSet {
-	var lists []string
-	for _, f := range mergeFooters {
-		lists = append(lists, f.lines.firstWords())
-	}
-	return words(lists...)
-}
+})
 
 // A mergeText is what a forge or bot wrote around the author's text. The zero value means that
 // the message has no merge header.
@@ -218,29 +162,31 @@ type mergeLine struct {
 // read reads the merge header that the text starts with, and the lines that go with it. It reads
 // none for ParsePR, whose author could have typed one.
 func (m *mergeText) read(src *source) {
-	if *m = (mergeText{}); src.mode == modePR {
+	*m = mergeText{}
+	if src.mode == modePR {
 		return
 	}
-	unread := mergeText{text: src.text, header: nextLine(src.text, 0)}
-	if *m = unread; m.readHeader() {
+	m.text = src.text
+	m.header = nextLine(src.text, 0)
+	if m.readBanner() || m.readHeader() {
 		return
 	}
-	// With no header, a footer "Part-of: <URL>" can still show that the forge is GitLab.
+	// With no header, a footer that names a merge request can still show that the forge is GitLab.
 	const longestFooters = 1 << 10
 	tail := src.text[max(0, len(src.text)-longestFooters):]
-	if *m = unread; strings.Contains(tail, partOfPrefix) {
-		if ref, _ := parseRef(footerURL(src, partOfPrefix)); ref.MergeRequest {
+	for _, prefix := range gitLab.hostFooters {
+		if !strings.Contains(tail, prefix) {
+			continue
+		}
+		if ref, _ := parseRef(footerURL(src, prefix)); ref.MergeRequest {
 			m.forge = &gitLab
 		}
 	}
 }
 
-// readHeader reports whether the first line is a submit queue's banner or a header of
-// mergeFormats, and if so reads it.
+// readHeader reads the message by the first of mergeFormats that it has. If it has none,
+// readHeader changes nothing and returns false.
 func (m *mergeText) readHeader() bool {
-	if m.readBanner(); m.tool != "" {
-		return true
-	}
 	if !headerWords.opens(m.header.of(m.text)) {
 		return false
 	}
@@ -256,37 +202,34 @@ func (m *mergeText) readHeader() bool {
 	return false
 }
 
-// readFormat reads a message whose first line has matched the header of d. It returns false if
-// the rest of the message does not have that format.
-func (m *mergeText) readFormat(d *mergeFormat, header fields) bool {
-	m.tool, m.forge, m.rest = d.tool, d.forge, m.header.end
+// readFormat reads a message whose first line has matched the header of format. It returns false
+// if the rest of the message does not have that format.
+func (m *mergeText) readFormat(format *mergeFormat, header fields) bool {
+	m.tool = format.tool
+	m.forge = format.forge
+	m.rest = m.header.end
 	m.take(header)
-	if d.lines != nil {
+	if format.lines != nil {
 		for l := range linesFrom(m.text, m.rest) {
-			if f, ok := d.lines.match(m.text, l); ok {
+			if f, ok := format.lines.match(m.text, l); ok {
 				m.take(f)
 				m.addLine(l)
 			}
 		}
 	}
-	return d.finish == nil || d.finish(m)
+	return format.finish == nil || format.finish(m)
 }
 
 // take records what a pattern has captured. The first line to give a number, title or branch
 // wins, and reviewers add up.
 func (m *mergeText) take(f fields) {
-	if m.number == 0 {
-		m.number = f.number
-	}
-	if m.title.empty() {
-		m.title = f.title
-	}
+	m.number = cmp.Or(m.number, f.number)
+	m.title = cmp.Or(m.title, f.title)
 	if m.source == "" {
-		m.source, m.target = f.src.of(m.text), f.dst.of(m.text)
+		m.source = f.src.of(m.text)
+		m.target = f.dst.of(m.text)
 	}
-	for name := range strings.FieldsFuncSeq(f.who.of(m.text), isListSeparator) {
-		m.reviewers = append(m.reviewers, name)
-	}
+	m.reviewers = slices.AppendSeq(m.reviewers, strings.FieldsFuncSeq(f.who.of(m.text), isListSeparator))
 }
 
 // addLine records a line further down that holds none of the author's words.
@@ -295,22 +238,20 @@ func (m *mergeText) addLine(l extent) { m.lines = append(m.lines, mergeLine{exte
 // opensWith reports whether the tool's first line below the header starts at pos.
 func (m *mergeText) opensWith(pos int) bool { return len(m.lines) > 0 && m.lines[0].start == pos }
 
-// footerURL returns the URL after the last line of a commit that starts with prefix, or "".
+// footerURL returns the URL or reference after prefix, on the last line of a commit that starts
+// with it, or "".
 func footerURL(src *source, prefix string) string {
-	if src.mode == modePR || !strings.Contains(src.text, prefix) {
-		return ""
-	}
 	start := strings.LastIndex(src.text, "\n"+prefix)
-	if start < 0 {
+	if src.mode == modePR || start < 0 {
 		return ""
 	}
 	url, _ := cutField(src.text[start+len("\n")+len(prefix):])
 	return strings.TrimSuffix(url, ">")
 }
 
-// isGitees reports whether more than the "!12" says that Gitee merged this: on GitLab,
+// isByGitee reports whether more than the "!12" says that Gitee merged this: on GitLab,
 // "!12 follow-up: drop a flag" is a title. "From: @ann" stays a footer, since it names the author.
-func (m *mergeText) isGitees() bool {
+func (m *mergeText) isByGitee() bool {
 	return m.source != "" || m.lines != nil || strings.Contains(m.text, "\nFrom: @")
 }
 
@@ -324,10 +265,11 @@ var (
 func (m *mergeText) readGitLabFooter() bool {
 	var previous, above, footer extent
 	for l := range linesFrom(m.text, m.rest) {
-		if f, ok := gitLabFooter.match(m.text, l); ok {
-			if ref, ok := parseRef(f.refs.of(m.text)); ok && ref.MergeRequest {
-				m.number, above, footer = ref.Number, previous, l
-			}
+		f, _ := gitLabFooter.match(m.text, l)
+		if ref, _ := parseRef(f.refs.of(m.text)); ref.MergeRequest {
+			m.number = ref.Number
+			above = previous
+			footer = l
 		}
 		previous = l
 	}
@@ -393,9 +335,12 @@ func (m *mergeText) readScyllaFooter() bool {
 		case inCommits && blank.at(m.text, l.start-1):
 			m.lines = append(m.lines, mergeLine{l, l})
 		case ok:
-			m.number, m.lines, inCommits = ref.Number, []mergeLine{{extent: l}}, false
+			m.number = ref.Number
+			m.lines = []mergeLine{{extent: l}}
+			inCommits = false
 		case scyllaCommits.matches(l.of(m.text)) && len(m.lines) == 1:
-			m.lines, inCommits = append(m.lines, mergeLine{extent: l}), true
+			m.addLine(l)
+			inCommits = true
 		default:
 			inCommits = false
 		}
@@ -422,9 +367,11 @@ func (m *mergeText) readSymfonyParts() bool {
 	if !ok {
 		return false
 	}
-	m.target, m.rest = f.dst.of(m.text), sentence.end
+	m.target = f.dst.of(m.text)
+	m.rest = sentence.end
 	if end := m.underlinedEnd(nextLine(m.text, m.rest), "Discussion"); end > 0 {
-		m.title, m.rest = extent{}, end // the header's title has the authors after it
+		m.title = extent{} // the title is repeated below, without its authors
+		m.rest = end
 	} else if authors := strings.LastIndex(m.title.of(m.text), " ("); authors > 0 {
 		m.title.end = m.title.start + authors
 	}
@@ -432,7 +379,8 @@ func (m *mergeText) readSymfonyParts() bool {
 	for l := range linesFrom(m.text, m.rest) {
 		switch end := m.underlinedEnd(l, "Commits"); {
 		case end > 0:
-			m.lines, listEnd = []mergeLine{{extent: l}, {extent: nextLine(m.text, l.end)}}, end
+			m.lines = []mergeLine{{extent: l}, {extent: nextLine(m.text, l.end)}}
+			listEnd = end
 		case listEnd > 0 && l.start > listEnd && leadingHash(l.of(m.text)) != "":
 			m.lines = append(m.lines, mergeLine{l, l})
 		}
@@ -461,7 +409,8 @@ func markMergeText(d *document, merged *mergeText, f *forge) {
 	if d.titled && d.mode != modePR && merged.tool == "" {
 		title := &d.lines[0]
 		if number, start := squashNumber(d.liveText(title), f.numberMarks()); number > 0 {
-			d.squashNumber, title.end = number, title.inner+start
+			d.squashNumber = number
+			title.end = title.inner + start
 		}
 	}
 }
@@ -474,115 +423,18 @@ func markMergeLine(d *document, tool mergeLine) {
 		return
 	}
 	l := &d.lines[i]
-	l.byMergeTool = l.byMergeTool || l.kind != lineFence && l.start == lineStart(d.text, tool.start)
-	switch {
-	case !l.byMergeTool || l.end != tool.end:
+	if l.kind != lineFence && l.start == lineStart(d.text, tool.start) {
+		l.byMergeTool = true
+	}
+	if !l.byMergeTool || l.end != tool.end {
 		return
-	case tool.author.empty():
+	}
+	if tool.author.empty() {
 		l.inner = l.end
-	case tool.author.start >= l.inner:
+	} else if tool.author.start >= l.inner {
 		l.inner, l.end = tool.author.start, tool.author.end
 	}
 	if l.kind == lineHeading { // a "#" there is the tool's, and makes no heading
 		l.kind = lineProse
-	}
-}
-
-// A merge is what the tool that merged a pull request says of it.
-type merge struct {
-	number int
-	header *Merge
-	batch  []int
-}
-
-// readMerge takes the number from the header, the title or else the last footer that
-// names a pull request, since the description above it may quote others.
-func readMerge(r *parseState, merged *mergeText) merge {
-	m := merge{number: cmp.Or(merged.number, r.squashNumber), batch: merged.batch}
-	if merged.tool != "" {
-		m.header = &Merge{merged.tool, merged.source, merged.target, unique(merged.reviewers)}
-	}
-	var needs [len(mergeFooters)]finder
-	for i := len(r.lines) - 1; i >= 0 && r.mode != modePR; i-- {
-		if l := &r.lines[i]; !mergeFooterWords.opens(r.liveText(l)) || !r.mayBeToolsLine(i) || l.inRegion {
-			continue
-		}
-		for j := range mergeFooters {
-			row := &mergeFooters[j]
-			f, ok := row.lines.match(r.live, r.lines[i].content())
-			if !ok || !r.readPullNumber(r.live, &f) {
-				continue
-			}
-			if row.needs != "" && needs[j].next(r.text, row.needs, 0) == len(r.text) {
-				continue
-			}
-			r.roles[i] = roleTrailer | roleMergeFooter
-			m.take(f.number, Merge{Tool: row.tool, Source: f.src.of(r.text)})
-			if row.tool == ToolApache {
-				markApacheCommits(r, i+1)
-			}
-			break
-		}
-	}
-	if m.header == nil && m.number == 0 && r.titled && r.mode != modePR {
-		m.header = parseGitMerge(r.lines[0].whole().trim(r.text).of(r.text))
-	}
-	return m
-}
-
-// parseGitMerge returns the Merge for a subject like "Merge branch 'fix' into next", or nil.
-func parseGitMerge(subject string) *Merge {
-	if !hasPrefixFold(subject, "Merge") {
-		return nil
-	}
-	target, words := "", strings.Fields(subject)
-	if n := len(words); n > 2 && equalFold(words[n-2], "into") {
-		target, words = strings.Trim(words[n-1], "'"), words[:n-2]
-	}
-	subject = strings.Join(words, " ")
-	if f, ok := gitMerges.match(subject, extent{0, len(subject)}); ok {
-		return &Merge{Tool: ToolGit, Source: f.src.of(subject), Target: target}
-	}
-	return nil
-}
-
-// take records what a footer says, unless the header or a later footer has said it already, or
-// it names another pull request.
-func (m *merge) take(number int, footer Merge) {
-	if m.batch != nil {
-		return
-	}
-	m.number = cmp.Or(m.number, number)
-	if m.header == nil && m.number == number && footer.Tool != "" {
-		m.header = &Merge{Tool: footer.Tool, Source: footer.Source}
-	}
-}
-
-// readPullNumber reports whether a footer's fields name a pull request of the home repository,
-// and sets their number from the reference. A branch needs its owner: "Closes #7 from ann/fix"
-// is a footer, and "Closes #7 from now on" is not.
-func (s *settings) readPullNumber(text string, f *fields) bool {
-	if f.refs.empty() {
-		return f.src.empty() || strings.ContainsAny(f.src.of(text), "/:")
-	}
-	name := f.refs.of(text)
-	if strings.HasSuffix(text[:f.refs.start], "://") {
-		name = "https://" + name
-	}
-	ref, _ := parseRef(strings.TrimSuffix(name, "."))
-	f.number = ref.Number
-	mayBeHome := s.repo == "" || ref.Repo == "" || ref.Repo == s.repo
-	return ref.Number > 0 && mayBeHome && !strings.Contains(name, "/issues/")
-}
-
-// markApacheCommits keeps the lines like "1a2b3c4 [Ann] Subject" and "Closes #1" that
-// Apache's scripts put below their footer out of the prose.
-func markApacheCommits(r *parseState, first int) {
-	for i := first; i < len(r.lines) && !r.roles[i].has(roleMergeFooter); i++ {
-		l := &r.lines[i]
-		isScripts := r.hasOnlyNames(l) || leadingHash(l.whole().of(r.live)) != ""
-		if isScripts && r.roles[i] == roleNone && !l.inRegion {
-			r.roles[i] = roleTrailer
-		}
 	}
 }

@@ -85,6 +85,7 @@ func TestNumberFromFooters(t *testing.T) {
 		{"Apache's, with its commits",
 			"Closes #7 from ann/fix.\n\nCloses #7\n\n1a2b3c4 [Ann] Fix it", prmeta.ToolApache},
 		{"the last of two", "PR-URL: " + url + "5\nPR-URL: " + url, prmeta.ToolNode},
+		{"GitLab's, below a squash", "See merge request acme/web!7", prmeta.ToolGitLab},
 		{"ShipIt's", "Pull Request resolved: " + url, prmeta.ToolShipIt},
 		{"ShipIt's old form", "Closes " + url + "\n\nDifferential Revision: D1", prmeta.ToolShipIt},
 		{"Copybara's", "COPYBARA_INTEGRATE_REVIEW=" + url + " from ann:fix 1a2b3c4", prmeta.ToolCopybara},
@@ -102,6 +103,7 @@ func TestNumberFromFooters(t *testing.T) {
 	}{
 		{"the title's number wins", "T (#9)\n\nPR-URL: " + url, 9},
 		{"a branch has an owner", "T\n\nCloses #7 from now.", 0},
+		{"a sentence about a merge request", "T\n\nSee merge request !7 for more.", 0},
 		{"Closes alone", "T\n\nCloses #7.", 0},
 		{"a quoted footer", "T\n\n> PR-URL: " + url, 0},
 		{"another repository", "T\n\nPR-URL: https://github.com/a/other/pull/7", 0},
