@@ -120,9 +120,9 @@ func (c *blockCutter) opensList(i int) bool {
 
 // listEnd returns the line after the list that starts on line first.
 func (c *blockCutter) listEnd(first int) int {
-	end := c.itemEnd(first)
+	end := c.wrapEnd(first)
 	for c.continuesList(end) {
-		end = c.itemEnd(end)
+		end = c.wrapEnd(end)
 	}
 	return end
 }
@@ -139,8 +139,8 @@ func (c *blockCutter) continuesList(i int) bool {
 	return c.adjacent(i) && c.opensList(i)
 }
 
-// itemEnd returns the line after the item on line i.
-func (r *parseState) itemEnd(i int) int {
+// wrapEnd returns the line after line i and those that it was wrapped onto.
+func (r *parseState) wrapEnd(i int) int {
 	end := i + 1
 	for end < len(r.lines) && r.joined(end) && !r.startsAnew(end) && !r.opensAnswer(end) {
 		end++

@@ -3,6 +3,7 @@ package prmeta
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // This file finds the text that bots and tools add to a message, which is no part of the author's
@@ -11,8 +12,8 @@ import (
 // with the same ones.
 //
 // To add a bot's footer, add a row to signatures, the first table below, or only the bot's name
-// to toolNames. Text that no row can describe needs a signatureFinder, like those in
-// bots_blocks.go and bots_notices.go. Marker comments are read in bots_markers.go.
+// to toolNames. Text that no row can describe needs a signatureFinder, like those of the second
+// and third parts. The last two parts are about marker comments and update bots.
 
 // signatures are the texts that tools add without markers. Write a row as the whole text reads,
 // however it is wrapped, but leave out emphasis, any emoji before it, the targets of its links
@@ -357,7 +358,7 @@ func mayJoin(d *document, i int) bool {
 	return i < len(d.lines) && !d.lines[i].isFlush(syntaxToolFooter) && !d.lines[i].inRegion
 }
 
-// toolParagraphEnd is like blockEnd, but stops at a line that a tool's text may not take in.
+// toolParagraphEnd returns the line after the paragraph of line i, or a line that a tool's text may not take in.
 func toolParagraphEnd(d *document, i int) int {
 	end := i + 1
 	for mayJoin(d, end) && d.lines[end].continues {
@@ -389,4 +390,518 @@ func continuesQuotation(d *document, i int) bool {
 // isUnderHeading reports whether l, which is below heading, still belongs to its section.
 func isUnderHeading(d *document, l, heading *line) bool {
 	return l.kind != lineHeading || d.labelOf(l).level > d.labelOf(heading).level
+}
+
+// This part finds the blocks that are told by their shape, such as a row of badges or Renovate's
+// settings. Each function whose name ends in "End" is a signatureFinder.
+
+var (
+	// badgeMarks are found in the addresses of badges and buttons.
+	badgeMarks = []string{"shields.io/", "badge", "button", "open-in-", "/banner.svg"}
+	// uploadMarks are found in the addresses of the pictures that an author has uploaded, which may
+	// well show a button.
+	uploadMarks = []string{"/user-attachments/", "/user-images.", "/uploads/", "/attachments/"}
+)
+
+// badgesEnd finds a paragraph of badges and buttons that shows no words, like
+// "[![CI](https://example.com/badge.svg)](URL)".
+func badgesEnd(d *document, i int) int {
+	l := &d.lines[i]
+	if l.continues || !l.isOwnProse() || !opensLinkedImage(l.content().of(d.text)) {
+		return i
+	}
+	end := toolParagraphEnd(d, i)
+	paragraph := extent{l.inner, d.lines[end-1].end}
+	text := paragraph.of(d.text)
+	if showsWords(d, paragraph) || !containsAny(text, badgeMarks) || containsAny(text, uploadMarks) {
+		return i
+	}
+	return end
+}
+
+// opensLinkedImage reports whether line starts as an image inside a link does.
+func opensLinkedImage(line string) bool {
+	return strings.HasPrefix(line, "[![") || strings.HasPrefix(line, "[<img") ||
+		strings.HasPrefix(line, "<a ")
+}
+
+// toolDetails start the <summary> of each <details> that tools add.
+var toolDetails = words(`Firewall rules blocked me, Dependabot commands and options,
+	Mergify commands and options, Original prompt</summary>, Developer Certificate of Origin`)
+
+// toolDetailsEnd finds a <details> that a tool adds, like Copilot's warning about firewall rules,
+// with any "> [!WARNING]" above it.
+func toolDetailsEnd(d *document, i int) int {
+	end := i
+	if l := &d.lines[i]; l.quoted && strings.HasPrefix(d.liveText(l), "[!") {
+		end++
+	}
+	if end+1 >= len(d.lines) {
+		return i
+	}
+	opener := &d.lines[end]
+	if !hasPrefixFold(d.liveText(opener), "<details") || !toolDetails.opens(summaryOf(d, opener.inner)) {
+		return i
+	}
+	depth := 0
+	for end < len(d.lines) && !d.lines[end].isFlush(syntaxToolFooter) {
+		depth += detailsOpened(d.liveText(&d.lines[end]))
+		end++
+		if depth <= 0 {
+			break
+		}
+	}
+	return end
+}
+
+// prAgentHeadings head the parts that PR-Agent writes.
+var prAgentHeadings = words(`PR Type, Description, Changes walkthrough, Diagram Walkthrough,
+	Changes diagram, File Walkthrough`)
+
+// prAgentEnd finds the "### **User description**" that PR-Agent puts above the author's text, and
+// its own parts below that, which open with "### **PR Type**" and have "___" between them.
+func prAgentEnd(d *document, i int) int {
+	title := d.labelOf(&d.lines[i]).title.of(d.live)
+	if !strings.HasPrefix(title, "**") {
+		return i
+	}
+	title = trimPunctuation(title)
+	if equalFold(title, "User description") {
+		return i + 1
+	}
+	if !equalFold(title, "PR Type") || i+2 >= len(d.lines) || d.liveText(&d.lines[i+2]) != "___" {
+		return i
+	}
+	end := i + 1
+	for ; mayJoin(d, end); end++ {
+		l := &d.lines[end]
+		opensPart := l.kind == lineHeading || l.kind == lineProse && isUnderRule(d, end)
+		isAgents := d.firstByte(l) == '<' || l.quoted || prAgentHeadings.opens(bareWordsAt(d, end))
+		if opensPart && !isAgents {
+			break
+		}
+	}
+	return end
+}
+
+// bareWordsAt returns line i without the marks and emoji around its words.
+func bareWordsAt(d *document, i int) string { return trimPunctuation(d.liveText(&d.lines[i])) }
+
+// renovateEnd finds Renovate's "### Configuration". Each of its paragraphs has an emoji and a bold
+// label, and may have a list below it. The first is "📅 **Schedule**: ...".
+func renovateEnd(d *document, i int) int {
+	end := i + 1
+	if renovateSetting(d, end) != "Schedule" || !hasSuffixFold(bareWordsAt(d, i), "configuration") {
+		return i
+	}
+	for renovateSetting(d, end) != "" {
+		end = listEnd(d, toolParagraphEnd(d, end))
+	}
+	return end
+}
+
+// renovateSetting returns the label of line i if there is such a line and it is like
+// "🔕 **Ignore**: ...". Otherwise it returns "".
+func renovateSetting(d *document, i int) string {
+	if !mayJoin(d, i) {
+		return ""
+	}
+	emoji, rest := cutField(d.liveText(&d.lines[i]))
+	label, isBold := strings.CutPrefix(rest, "**")
+	if !isBold || isASCII(emoji) && shortcodeEnd(emoji, 0) == 0 {
+		return ""
+	}
+	return letter.prefix(label)
+}
+
+// conflictsEnd finds git's "Conflicts:" and the paths below it, each after a tab. Newer versions
+// put a "#" before each line.
+func conflictsEnd(d *document, i int) int {
+	var indent string
+	switch blank.trimRight(d.lines[i].whole().of(d.text)) {
+	case "Conflicts:":
+		indent = "\t"
+	case "# Conflicts:":
+		indent = "#\t"
+	default:
+		return i
+	}
+	end := i + 1
+	for end < len(d.lines) && strings.HasPrefix(d.lines[end].whole().of(d.text), indent) {
+		end++
+	}
+	if end == i+1 {
+		return i
+	}
+	return end
+}
+
+var (
+	mergifyBackport = words("This is an automatic backport of pull request")
+	copybaraCommit  = newPatterns("{_hash} by {_name...} <{_address}>:")
+)
+
+// copybaraLineEnd finds the "--" and the "1a2b3c4 by Ann <address>:" that Copybara writes above
+// a commit that it has imported.
+func copybaraLineEnd(d *document, i int) int {
+	line := d.lines[i].content().of(d.text)
+	if line == "--" || leadingHash(line) != "" && copybaraCommit.matches(line) {
+		return i + 1
+	}
+	return i
+}
+
+// appendBackportSentence appends the place of "This is an automatic backport of pull request #1
+// done by [Mergify](URL).", if it is on l. Mergify glues it to the last line of the old body with
+// an "<hr>", so it may be only a part of l.
+func appendBackportSentence(list []extent, d *document, l *line) []extent {
+	const rule, longest = "<hr>", 200
+	start := l.inner
+	from := start
+	if i := strings.Index(d.liveText(l), rule); i >= 0 {
+		start += i
+		from = space.skip(d.live, start+len(rule))
+	}
+	if mergifyBackport.opens(d.live[from:]) {
+		if end := strings.Index(d.text[from:min(from+longest, len(d.text))], ")."); end >= 0 {
+			list = append(list, extent{start, from + end + len(").")})
+		}
+	}
+	return list
+}
+
+// This part finds the lines that any tool or template may add in words of its own: a pledge, a
+// grant of a licence, a notice like "Generated by [Tool](URL)", and a link to a coding agent's run.
+
+// A pledge is one of pledgeOpenings, any of pledgeWords, and one of pledgeVerbs. After "I hereby",
+// which is also said in jest, it needs one of legalWords too.
+var (
+	pledgeOpenings = words("by submitting, by contributing, by opening, by creating, i hereby")
+	pledgeWords    = words(`a, this, these, my, your, to, pull request, pr, merge request, mr, patch,
+		change, changes, code, contribution, project, repository, repo, i, you, hereby, are`)
+	pledgeVerbs = words(`accept, acknowledge, affirm, agree, agreeing, attest, certify, confirm,
+		confirming, consent, declare, disclaim, grant, license, permit, represent, understand, warrant`)
+	legalWords = words("agreement, cla, contribution, copyright, dco, licence, license, terms")
+)
+
+// pledgeEnd finds a pledge like "By submitting this pull request, I confirm that ...", whose words
+// start at from on line i. "By submitting this form twice, users were charged twice" is none.
+func pledgeEnd(d *document, i, from int) int {
+	const longestOpening, widest = 200, 100
+	text := d.text[from:min(from+longestOpening, len(d.text))]
+	_, openingEnd := pledgeOpenings.prefix(text)
+	rest := (space | comma).trimLeft(text[openingEnd:])
+	if !pledgeVerbs.opens(pledgeWords.skipAll(rest)) {
+		return i
+	}
+	if hasPrefixFold(text, "I hereby") && !legalWords.occursIn(text) {
+		return i
+	}
+	// The pledge is the rest of its paragraph, unless the author goes on directly below it.
+	end := i + 1
+	for ; mayJoin(d, end) && d.lines[end].continues; end++ {
+		above := &d.lines[end-1]
+		breaksOff := above.end-above.start <= widest && (letter | comma).has(d.lastByte(above))
+		if d.startsAnew(end) && !breaksOff {
+			break
+		}
+	}
+	return end
+}
+
+var (
+	// A grant of a licence has one of licenceWords and one of grantWords.
+	licenceWords = words("license, licenses, licensed, licensing, licence, licences")
+	grantWords   = words(`my contribution, my contributions, your contribution, your contributions,
+		i license, i agree, i hereby, i confirm, i certify`)
+
+	// A tool's notice has only noticeWords before the tool's name, and they end in one of
+	// noticeVerbs. So it speaks of the text itself, and not of something like "The files".
+	noticeWords = words(`this, pr, pull request, mr, merge request, description, summary, change,
+		comment, stack, was, is, has been, ai, auto, automatically, autogenerated, generated, created,
+		made, written, powered, by, with, using, the`)
+	noticeVerbs = words(`generated by, generated with, generated using, autogenerated by, created by,
+		created with, made with, written by, powered by, automatically by`)
+)
+
+// noticeEnd finds a paragraph that grants a licence, or that names the tool that wrote the text,
+// like "This PR was created by [Tool](URL)". Since the tool is not known, the paragraph must be the
+// last one and be set off by a rule, small print, emphasis or an emoji. After a "🤖" it may stand
+// anywhere.
+func noticeEnd(d *document, i int) int {
+	const longest = 500
+	l := &d.lines[i]
+	isSetOff := isUnderRule(d, i) || isAnyAt("<*_", d.text, l.inner) || d.firstByte(l) >= utf8.RuneSelf
+	if !isSetOff || l.continues {
+		return i
+	}
+	end := toolParagraphEnd(d, i)
+	e := extent{l.inner, d.lines[end-1].end}
+	isInPlace := authorsTextEndsAt(d, end) || strings.HasPrefix(e.of(d.text), "🤖")
+	if !isInPlace || e.end-e.start > longest {
+		return i
+	}
+	text := wording(d, e)
+	grantsLicence := isUnderRule(d, i) && licenceWords.occursIn(text) && grantWords.occursIn(text)
+	if grantsLicence || onlyNamesItsTool(text) {
+		return end
+	}
+	return i
+}
+
+// onlyNamesItsTool reports whether the wording of a paragraph is like "Generated by [Tool] for
+// 1a2b3c4" or "Automatically created by Tool", and says no more. "Generated with [protoc] v25, so
+// please regenerate" is the author's.
+func onlyNamesItsTool(text string) bool {
+	rest := noticeWords.skipAll(text)
+	lead := blank.trimRight(strings.TrimSuffix(text, rest))
+	if !noticeVerbs.ends(strings.TrimSuffix(lead, " the")) {
+		return false
+	}
+	links, ok := strings.CutPrefix(rest, "[")
+	if !ok {
+		isName := isCapitalised(rest) && hasAtMostWords(rest, wordsInName)
+		return isBareURL(rest) || isName && hasPrefixFold(lead, "automatically")
+	}
+	// A tool puts only a few words after each link, as in "[Tool]. See [its manual]".
+	var after string
+	for link := range strings.SplitSeq(links, "[") {
+		_, after, _ = strings.Cut(link, "]")
+		if !hasAtMostWords(skipPunctuation(after), wordsInName) || strings.Contains(after, ",") {
+			return false
+		}
+	}
+	return !strings.Contains(after, ". ")
+}
+
+// authorsTextEndsAt reports whether the author wrote nothing from line i on: what follows, after
+// one rule at most, is the end of the text, a tool's footer or a region.
+func authorsTextEndsAt(d *document, i int) bool {
+	if i < len(d.lines) && d.lines[i].kind == lineRule {
+		i++
+	}
+	return !mayJoin(d, i)
+}
+
+func isUnderRule(d *document, i int) bool { return i > 0 && d.lines[i-1].kind == lineRule }
+
+// runPages start the addresses of the pages that show a coding agent's run.
+var runPages = words(`chatgpt.com/codex/tasks/, chatgpt.com/codex/cloud/tasks/, app.devin.ai/sessions/,
+	claude.ai/code/, cursor.com/agents, cursor.com/background-agent, jules.google.com/task/,
+	app.all-hands.dev/conversations/, ampcode.com/threads/`)
+
+// runLabels stand beside an agent's link to its run.
+var runLabels = words(`requested by, this pr was requested by, requester, requestor,
+	link to devin run, link to devin session, devin session, devin run`)
+
+// runLinkEnd finds a coding agent's link to its run, and the name of the person who asked for the
+// run. They stand as a bare URL, as "Link to Devin run: URL" and "Requested by: Ann", or under
+// such headings.
+func runLinkEnd(d *document, i int) int {
+	l := &d.lines[i]
+	if l.quoted {
+		return i
+	}
+	text := skipPunctuation(l.content().of(d.text))
+	_, labelEnd := runLabels.prefix(text)
+	isSetOff := isUnderRule(d, i) && authorsTextEndsAt(d, i+1)
+	if labelEnd == 0 && isRunLink(text, isSetOff) {
+		return i + 1
+	}
+	value := text[labelEnd:]
+	if labelEnd == 0 || !isRunLabelValue(value) || !isNearRunLink(d, i) {
+		return i
+	}
+	if skipPunctuation(value) == "" && i+1 < len(d.lines) && d.lines[i+1].isOwnProse() {
+		return i + 2 // the label is a heading, and its value stands below
+	}
+	return i + 1
+}
+
+// isRunLabelValue reports whether the text after one of runLabels is its value: a colon and
+// anything, or only a name or a link. "Requested by the storage team, who need it" has none.
+func isRunLabelValue(text string) bool {
+	text = (emphasis | blank).trimLeft(text)
+	if hasAtMostWords(text, wordsInName) {
+		return !letter.at(text, 0) || isCapitalised(text) || lastWordIsAddress(text)
+	}
+	return text[0] == ':' || isCapitalised(text) && lastWordIsAddress(text)
+}
+
+// isRunLink reports whether line is the address of an agent's run, with at most a short label
+// like "Session:" before it. "It crashed on URL" is a sentence of the author's. The agent need not
+// be a known one if the line is set off, as the last one below a rule.
+func isRunLink(line string, isSetOff bool) bool {
+	const longestLabel = 40
+	colon := strings.Index(line[:min(len(line), longestLabel)], "://")
+	if colon < 0 {
+		return false
+	}
+	isKnown := runPages.opens(strings.TrimPrefix(line[colon+len("://"):], "www."))
+	if !isKnown && !isSetOff {
+		return false
+	}
+	url := scanURL(line, colon)
+	label := blank.trimRight(line[:url.start])
+	isLabel := hasAtMostWords(label, wordsInName) && !letter.at(label, len(label)-1)
+	if !isLabel || skipPunctuation(line[url.end:]) != "" {
+		return false
+	}
+	return isKnown || endsInRunID(url.of(line))
+}
+
+// runSegments stand before the run's identifier in the address of an agent that is not known.
+var runSegments = words("/task/, /tasks/, /session/, /sessions/, /agents/, /threads/, /conversations/")
+
+// endsInRunID reports whether url is like "https://example.com/sessions/0123456789abcdef".
+func endsInRunID(url string) bool {
+	const shortestID = 16
+	id := strings.LastIndexByte(url, '/') + 1
+	return len(url)-id >= shortestID && runSegments.ends(url[:id])
+}
+
+// isNearRunLink reports whether one of the few lines around line i links to a known agent's run.
+func isNearRunLink(d *document, i int) bool {
+	const near, longest = 6, 300
+	for _, l := range d.lines[max(0, i-near):min(len(d.lines), i+near+1)] {
+		if l.isLive() && runPages.occursIn(d.text[l.inner:min(l.end, l.inner+longest)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// This part reads the comments that bots put around their text. regions.go pairs them up. To add a
+// bot's own marker, add a row to botMarkers.
+
+// botMarkers are the words that bots' own marker comments start with.
+var botMarkers = newLexicon(map[markerKind]string{
+	{name: "auto-generated", open: true}: `this is an auto-generated comment,
+		this is an auto-generated description`, // CodeRabbit, cubic
+	{name: "auto-generated", closes: true}:    "end of auto-generated",
+	{name: "copilot", open: true}:             "start copilot",
+	{name: "pr-codex summary"}:                "start pr-codex",
+	{name: "pr-codex summary", closes: true}:  "end pr-codex",
+	{name: "sapling", open: true}:             "begin sapling footer",
+	{name: "ellipsis summary", toggles: true}: "ellipsis_hidden",
+	{name: "cursor"}:                          "cursor_summary",
+	{name: "cursor", closes: true}:            "/cursor_summary",
+})
+
+// A marker is a comment that opens or closes a region of generated text.
+type marker struct {
+	extent
+	markerKind
+}
+
+// A markerKind is what a marker says about its region.
+type markerKind struct {
+	name    string // in lower case
+	closes  bool
+	open    bool // the region may lack a closer, and then runs to the end of the text
+	toggles bool // the closer is the same comment again
+}
+
+// markerEdges are the last word of any other marker, as in "<!-- NAME:start -->". The value is
+// true for a closer.
+var markerEdges = newLexicon(map[bool]string{false: "start, begin", true: "end"})
+
+// A region sums the change up if its name holds one of summaryNames.
+var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
+
+// parseMarker parses a comment like "<!-- NAME:start -->", or one that starts with one of
+// botMarkers.
+func parseMarker(comment string) (markerKind, bool) {
+	const longest = 200
+	text, isHTML := strings.CutPrefix(comment, commentOpen)
+	if !isHTML { // "[//]: # (NAME-start)"
+		_, text, _ = strings.Cut(comment, "(")
+	}
+	if len(text) > longest {
+		return markerKind{}, false
+	}
+	text = strings.TrimRight((space | hyphen).trimLeft(text), " \t\n->)")
+	if kind, end := botMarkers.prefix(text); end > 0 {
+		return kind, true
+	}
+	beforeEdge := letter.trimRight(text)
+	closes, isEdge := markerEdges.lookUp(text[len(beforeEdge):])
+	name := strings.TrimRight(beforeEdge, ":_- ")
+	if !isEdge || name == "" || strings.ContainsAny(name, " \t\n") {
+		return markerKind{}, false
+	}
+	return markerKind{name: strings.ToLower(name), closes: closes}, true
+}
+
+// This part tells whether Renovate or Dependabot wrote a message. Their <details> quote other
+// projects' changelogs, in which a "Fixes #1" or a "BREAKING CHANGE:" must not count.
+
+// Renovate opens with one of these, above a table.
+const (
+	renovateOpening       = "This PR contains the following updates"
+	renovateGitLabOpening = "This MR contains the following updates"
+)
+
+// dependabotDetails are the summaries of the <details> below Dependabot's opening.
+var dependabotDetails = words(`Release notes, Changelog, Commits, Upgrade guide,
+	Vulnerabilities fixed, Maintainer changes, Install script changes`)
+
+// updateBots are the logins of the bots that update dependencies.
+var updateBots = words("dependabot, renovate, dependabot[bot], renovate[bot]")
+
+// updateBotMarks are texts that only Renovate and Dependabot write. They match to the letter.
+var updateBotMarks = []string{
+	"<!--renovate-",
+	"[Mend Renovate]",
+	"[Renovate Bot]",
+	"Dependabot commands and options",
+	"Dependabot will resolve any conflicts",
+	"(dependabot-automerge-start)",
+	"Signed-off-by: dependabot",
+	"<em>Sourced from",
+	"*Sourced from [",
+}
+
+// byUpdateBot reports whether Renovate or Dependabot wrote the text, whose first <details> is at
+// pos. Only the first call searches the text.
+func (q *quoteFinder) byUpdateBot(pos int) bool {
+	if !q.askedBot {
+		q.askedBot = true
+		q.isBot = updateBots.has(q.author) || announcesUpdates(q.document, pos) ||
+			containsAny(q.text, updateBotMarks)
+	}
+	return q.isBot
+}
+
+// announcesUpdates reports whether the text above the <details> at pos has an update bot's opening.
+// An author may write the same words, but follows Renovate's with prose or a list and not with a
+// table, and Dependabot's with a <details> of their own, like "Logs".
+func announcesUpdates(d *document, pos int) bool {
+	above := d.text[:pos]
+	for _, opening := range [...]string{renovateOpening, renovateGitLabOpening} {
+		if _, rest, found := strings.Cut(above, opening); found {
+			below := nextLine(rest, lineEnd(rest, 0)).of(rest)
+			isAuthors := letter.at(below, 0) || listMarker(below) != ""
+			return !isAuthors || strings.Contains(below, "|")
+		}
+	}
+	summary := summaryOf(d, pos)
+	return (summary == "" || dependabotDetails.opens(summary)) && announcesBump(above)
+}
+
+// announcesBump reports whether text has Dependabot's opening, like "Bumps [name](URL) from 1 to
+// 2."
+func announcesBump(text string) bool {
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		verb, rest := cutField(strings.TrimSpace(paragraph))
+		if verb != "Bumps" {
+			continue
+		}
+		_, afterName := cutField(rest)
+		if strings.HasPrefix(rest, "[") || strings.HasPrefix(afterName, "from ") ||
+			strings.Contains(rest, " group ") {
+			return true
+		}
+	}
+	return false
 }

@@ -82,7 +82,7 @@ type listTally struct {
 // tallyOf counts the items of the list b.
 func (r *parseState) tallyOf(b *proseBlock) (t listTally) {
 	for i := b.first; i < b.end; {
-		end := r.itemEnd(i)
+		end := r.wrapEnd(i)
 		if i == b.first || r.hasAnyBox(i) || !r.isIndented(i) {
 			t.add(r.textOf(i, end))
 		}

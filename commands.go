@@ -1,13 +1,15 @@
 package prmeta
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // This file finds slash commands, like "/kind bug". Any name makes a command, unless its line
-// describes a path. What the known commands do is in commands_effects.go.
+// describes a path. What the known commands do is in the second part.
 
 // A Command is a line that starts in column 0 with "/name", outside code,
 // comments and quotes.
@@ -241,4 +243,279 @@ func (cr *commandReader) add(l *line, name string) {
 	} else if rest.trim(cr.text).empty() { // "/kind <!-- pick one -->" is a template's prompt
 		cr.reportCommand(&c, "has no argument", rule.example)
 	}
+}
+
+// This part has what the known commands do. Each effect of a command adds a value to a list or
+// removes one, and sumUp folds the effects into the labels, assignees and reviewers.
+//
+// A new command is a row in prowCommands or quickActions.
+
+// Removed holds what commands take away. No value is also in the list of [PR]
+// with the same name.
+type Removed struct {
+	Labels    []string `json:"labels,omitempty"`    // by /remove-sig, /remove-label and the like
+	Assignees []string `json:"assignees,omitempty"` // by /unassign
+	CC        []string `json:"cc,omitempty"`        // by /uncc
+}
+
+// A commandRule is what a known command does.
+type commandRule struct {
+	subject subject
+	prefix  string // goes before each of its labels, like "kind/"
+	undo    bool   // it takes something back
+	undoArg string // it does so if this is its first argument, as in "/hold cancel"
+	anyArg  bool   // undoArg may also be a later argument
+	quick   bool   // its arguments are written as in GitLab's quick actions
+	example string // an argument to suggest, or "" if it needs none
+}
+
+// A subject is the list that a command's arguments go to.
+type subject uint8
+
+const (
+	subjectNone subject = iota
+	subjectLabels
+	subjectAssignees
+	subjectCC
+)
+
+// prowCommands are known on every forge.
+var prowCommands = withLabelCommands(map[string]commandRule{
+	"assign":       {subject: subjectAssignees},
+	"unassign":     {subject: subjectAssignees, undo: true},
+	"cc":           {subject: subjectCC},
+	"uncc":         {subject: subjectCC, undo: true},
+	"label":        {subject: subjectLabels, example: "name"},
+	"remove-label": {subject: subjectLabels, example: "name"},
+	"unlabel":      {subject: subjectLabels, example: "name", undo: true},
+	"hold":         {undoArg: "cancel"},
+	"unhold":       {undo: true},
+	"lgtm":         {undoArg: "cancel"},
+	"approve":      {undoArg: "cancel", anyArg: true},
+	"milestone":    {undoArg: "clear", example: "v1.2"},
+	"cherrypick":   {example: "branch"},
+	"cherry-pick":  {example: "branch"},
+
+	"release-note-none":            {},
+	"release-note-action-required": {},
+}, labelCommands)
+
+// labelCommands are those that Prow turns into a label with their name for its prefix.
+var labelCommands = []string{
+	"area", "committee", "kind", "language", "lifecycle", "priority", "sig", "triage", "wg",
+}
+
+// withLabelCommands adds "/NAME" and "/remove-NAME" to rules for each of names.
+func withLabelCommands(rules map[string]commandRule, names []string) map[string]commandRule {
+	for _, name := range names {
+		rules[name] = commandRule{subject: subjectLabels, prefix: name + "/", example: "name"}
+		rules["remove-"+name] = rules[name]
+	}
+	return rules
+}
+
+// quickActions are GitLab's own commands, which outrank Prow's there.
+var quickActions = map[string]commandRule{
+	"label":        {subject: subjectLabels, quick: true, example: "~name"},
+	"labels":       {subject: subjectLabels, quick: true, example: "~name"},
+	"unlabel":      {subject: subjectLabels, quick: true, undo: true},
+	"remove_label": {subject: subjectLabels, quick: true, undo: true},
+	"assign":       {subject: subjectAssignees, quick: true},
+	"unassign":     {subject: subjectAssignees, quick: true, undo: true},
+	"cc":           {subject: subjectCC, quick: true},
+}
+
+// hasCommandRule reports whether name is in the table of any forge.
+func hasCommandRule(name string) bool {
+	name = strings.ToLower(name)
+	_, inProw := prowCommands[name]
+	return inProw || quickActions[name].quick
+}
+
+// lists are the values that commands add, or those that they remove.
+type lists struct{ labels, assignees, cc []string }
+
+// An effect is one value that a command adds to a list or removes from it.
+type effect struct {
+	subject subject
+	value   string
+	undo    bool
+}
+
+// hasUndoArg reports whether c has the argument that takes it back, as "/hold cancel" has.
+func (c *command) hasUndoArg(rule *commandRule) bool {
+	for i, arg := range c.args {
+		if equalFold(arg, rule.undoArg) {
+			return i == 0 || rule.anyArg
+		}
+	}
+	return false
+}
+
+// applyRule records the effects of c, and reports any fault in its arguments.
+func (cr *commandReader) applyRule(c *command, rule *commandRule) {
+	switch {
+	case rule.subject == subjectLabels && rule.quick:
+		cr.applyQuickLabels(c)
+	case rule.subject == subjectLabels:
+		cr.applyLabels(c, rule.prefix)
+	case rule.subject != subjectNone:
+		cr.applyNames(c, rule)
+	case !c.undo && rule.undoArg != "" && equalFold(letter.prefix(c.text), rule.undoArg):
+		// A bot does not see the "cancel" in "/hold cancel, it is ready".
+		cr.reportCommand(c, "has a mark after "+asCode(rule.undoArg), rule.undoArg)
+	}
+}
+
+// applyLabels reads the labels of a command like "/sig node apps".
+func (cr *commandReader) applyLabels(c *command, prefix string) {
+	names, _ := leadingValues(c.text, isLabelName)
+	// Prow's /label takes one name, so "/label two words" is prose.
+	if prefix == "" && len(names) > 1 && !strings.Contains(c.text, ",") {
+		names = nil
+	}
+	for _, name := range names {
+		cr.apply(c, subjectLabels, prefix+strings.ToLower(name))
+	}
+	if !slices.Equal(names, c.args) {
+		cr.reportCommand(c, "has more than label names after it", exampleArguments(names, ""))
+	}
+}
+
+// isLabelName reports whether word can be a label, like "a/b.c" or "größe".
+func isLabelName(word string) bool {
+	isOdd := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-_./:+", r) }
+	return skipPunctuation(word) == word && !strings.ContainsFunc(word, isOdd)
+}
+
+// requestWords give away a sentence like "/cc please review", whose words would pass for logins.
+var requestWords = words(`please, ptal, for, to, the, this, when, if, me, review, someone, anyone`)
+
+// applyNames reads the logins of a command like "/cc @ann @bo". With none it means the author.
+// GitLab also takes a list like "@ann, bo and me".
+func (cr *commandReader) applyNames(c *command, rule *commandRule) {
+	// Once Prow's arguments start with an "@", a word without one is prose.
+	needsAt := !rule.quick && strings.HasPrefix(c.text, "@")
+	isAuthor := func(word string) bool { return word == "me" && (rule.quick || c.text == "") }
+	written, reachedEnd := leadingValues(cmp.Or(c.text, "me"), func(word string) bool {
+		name, hasAt := strings.CutPrefix(word, "@")
+		if !hasAt && (needsAt || requestWords.has(word)) {
+			return isAuthor(word)
+		}
+		// Prow can ask a team to review, but cannot assign it.
+		takesTeams := rule.quick || rule.subject == subjectCC
+		return cr.forge.isLogin(name) && (takesTeams || !strings.Contains(name, "/"))
+	})
+	// Without an "@", "/assign whoever (is free)" and "/cc owners and reviewers" name nobody.
+	isSentence := !reachedEnd || slices.Contains(c.args, "and")
+	if isSentence && !needsAt && !rule.quick {
+		written = nil
+	}
+	var names []string
+	for _, word := range written {
+		name := strings.TrimPrefix(word, "@")
+		if isAuthor(word) {
+			name = cr.author
+		}
+		if name != "" {
+			names = append(names, name)
+			cr.apply(c, rule.subject, name)
+		}
+	}
+	// Prow takes nothing but spaces between the names.
+	hasStrayMarks := !rule.quick && c.text != "" && !slices.Equal(written, c.args)
+	if !reachedEnd || hasStrayMarks {
+		cr.reportCommand(c, "has more than names after it", exampleArguments(names, "@"))
+	}
+}
+
+// leadingValues returns the words that text starts with, up to the first that isValue refuses. It
+// passes over commas, "and", and the punctuation that ends a word.
+func leadingValues(text string, isValue func(word string) bool) (values []string, reachedEnd bool) {
+	for _, word := range strings.FieldsFunc(text, isListSeparator) {
+		word = strings.TrimRight(word, ".;:!?")
+		if word == "" || word == "and" {
+			continue
+		}
+		if !isValue(word) {
+			return values, false
+		}
+		values = append(values, word)
+	}
+	return values, true
+}
+
+// quickLabel matches one label of a list like `~bug, ~"needs review"`.
+var quickLabel = lazyRegexp(`~?"[^"]*"?|[^\s,]+`)
+
+// applyQuickLabels reads the labels of a GitLab command. Once they start with a "~", a word without
+// one is prose, like the "and" of "~bug and ~ui".
+func (cr *commandReader) applyQuickLabels(c *command) {
+	for _, word := range quickLabel().FindAllString(c.text, -1) {
+		isProse := c.text[0] == '~' && !isAnyAt(`~"`, word, 0)
+		if name := strings.Trim(word, `~", `); name != "" && !isProse {
+			cr.apply(c, subjectLabels, strings.ToLower(name))
+		}
+	}
+}
+
+// apply records that c adds value to a list, or removes it.
+func (cr *commandReader) apply(c *command, to subject, value string) {
+	cr.found.effects = append(cr.found.effects, effect{to, value, c.undo})
+}
+
+// reportCommand reports what is wrong with c, and suggests example as its arguments.
+func (cr *commandReader) reportCommand(c *command, fault, example string) {
+	cr.report(ProblemMalformedCommand, c.extent, asCode("/"+c.name)+" "+fault+
+		", so bots will ignore or misread it; write "+asCode("/"+c.name+" "+example)+
+		" on a line of its own")
+}
+
+// exampleArguments returns the first few values as a command's arguments, each after sigil.
+func exampleArguments(values []string, sigil string) string {
+	const most = 4
+	return sigil + cmp.Or(strings.Join(values[:min(len(values), most)], " "+sigil), "name")
+}
+
+// sumUp turns the effects into lists. A value keeps its first place and spelling,
+// and the last effect on it wins.
+func (cr *commandReader) sumUp() {
+	if len(cr.found.effects) == 0 {
+		return
+	}
+	places := map[effect]int{}
+	kept := cr.found.effects[:0]
+	for _, e := range cr.found.effects {
+		key := effect{subject: e.subject, value: strings.ToLower(e.value)}
+		if i, seen := places[key]; seen {
+			kept[i].undo = e.undo
+		} else {
+			places[key] = len(kept)
+			kept = append(kept, e)
+		}
+	}
+	for _, e := range kept {
+		to := &cr.found.added
+		if e.undo {
+			to = &cr.found.removed
+		}
+		switch e.subject {
+		case subjectLabels:
+			to.labels = append(to.labels, e.value)
+		case subjectAssignees:
+			to.assignees = append(to.assignees, e.value)
+		default:
+			to.cc = append(to.cc, e.value)
+		}
+	}
+}
+
+// sigsOf returns the "sig/" labels without their prefix.
+func sigsOf(labels []string) (sigs []string) {
+	for _, label := range labels {
+		if sig, ok := strings.CutPrefix(label, "sig/"); ok && sig != "" {
+			sigs = append(sigs, sig)
+		}
+	}
+	return sigs
 }

@@ -363,16 +363,6 @@ func (r *parseState) paragraphEnd(i int) int {
 	return i
 }
 
-// wrapEnd is like paragraphEnd, but also stops where the author began a new line, as they may
-// directly below a template's prompt.
-func (r *parseState) wrapEnd(i int) int {
-	i++
-	for i < len(r.lines) && r.joined(i) && !r.startsAnew(i) {
-		i++
-	}
-	return i
-}
-
 // paragraph returns the place of line i, after its markers, and of the lines that are joined to
 // it.
 func (r *parseState) paragraph(i int) extent {

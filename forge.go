@@ -1,9 +1,14 @@
 package prmeta
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // This file says how each forge writes references and logins, and which references it closes. Each
-// forge is a row of data, which refs_scan.go and closing.go apply to a message.
+// forge is a row of data.
 
 // A Forge is the software that hosts a repository, which decides how references
 // are written and which of them close. More may be added.
@@ -153,4 +158,245 @@ func (f *forge) isLogin(s string) bool {
 	// An old login may end in a hyphen.
 	end := f.scanName(s, 0)
 	return end > 0 && (underscore | hyphen).all(s[end:])
+}
+
+// This part works out which references the forge will close, by its row above, and reports
+// where that is not what the author says.
+
+// markClosers marks the links that match the forge's closing syntax. Where the forge
+// does not read Markdown, code and comments close too, and those links are added.
+func markClosers(r *parseState, links []link) []link {
+	inCommit := r.mode == modeCommit
+	rawEnd := 0 // the forge reads the text up to here as it is, and renders the rest
+	if inCommit || r.forge.rawBody {
+		rawEnd = len(r.text)
+	} else if r.forge.rawTitle {
+		rawEnd = r.body
+	}
+	rendered := endingAfter(links, rawEnd)
+	r.forge.mark(r.text, links[:len(links)-len(rendered)], inCommit, "")
+	r.forge.mark(r.live, rendered, false, "*_~`")
+	if r.forge.skipsHTML {
+		for i := range rendered {
+			if l := r.lineHolding(rendered[i].start); l != nil && l.html {
+				rendered[i].closes = false
+			}
+		}
+	}
+	raw := refScanner{settings: &r.settings, written: r.text, plain: true, inCommit: inCommit}
+	raw.scan(r.text, extent{0, rawEnd})
+	r.forge.mark(r.text, raw.links, inCommit, "")
+	live := links
+	for _, l := range raw.links {
+		same := endingAfter(live, l.end-1)
+		if l.closes && (len(same) == 0 || same[0].end != l.end) {
+			links = append(links, l)
+		}
+	}
+	if len(links) > len(live) {
+		sortByStart(links)
+	}
+	return links
+}
+
+// mark sets closes on each of links. For text that is rendered as Markdown, markup holds the
+// characters, like "*", that the forge no longer sees by then; for raw text it is "".
+func (c *closing) mark(text string, links []link, inCommit bool, markup string) {
+	floor := 0       // the end of the last link
+	listing := false // its keyword still applies
+	for i := range links {
+		l := &links[i]
+		start := l.start
+		if c.lists {
+			start = floor + listStart(text[floor:max(floor, l.start)])
+		}
+		if markup != "" && strings.HasSuffix(text[:start+1], `\#`) {
+			start--
+		}
+		keyword := c.keywordBefore(text[:start], inCommit)
+		hasKeyword := !keyword.empty() || listing && start == floor
+		matches := hasKeyword && c.accepts(text, keyword, l, markup)
+		l.closes = matches && !l.inert
+		// GitLab's list goes on past any URL, but not past "!1".
+		endsList := l.ref.MergeRequest && !strings.Contains(l.of(text), "://")
+		listing = matches && c.lists && !endsList
+		floor = l.end
+	}
+}
+
+// accepts reports whether l, after its keyword, is written in a form that the forge closes.
+// Markup is as for mark.
+func (c *closing) accepts(text string, keyword extent, l *link, markup string) bool {
+	if markup != "" && c.httpsOnly && hasPrefixFold(l.of(text), "http://") {
+		return false
+	}
+	if !c.links && isAnyAt("[<", text, l.start) {
+		return false
+	}
+	return !c.spaced || isSpaced(text, extent{keyword.start, l.end}, markup)
+}
+
+// keywordBefore returns the keyword that closes a reference right after text, if any.
+func (c *closing) keywordBefore(text string, inCommit bool) extent {
+	gap := blank
+	if inCommit && c.loose {
+		gap = space
+	}
+	end := gap.skipBack(text, len(text))
+	if end == len(text) || c.spaced && text[end:] != " " {
+		return extent{}
+	}
+	if byteAt(text, end-1) == ':' {
+		end--
+		if c.loose {
+			end = blank.skipBack(text, end)
+		}
+	}
+	e := extent{letter.skipBack(text, end), end}
+	word := e.of(text)
+	if !c.keywords.has(word) || !startsWord(text, e.start) {
+		return extent{}
+	}
+	if c.capitalOnly && word[1:] != strings.ToLower(word[1:]) {
+		return extent{}
+	}
+	return e
+}
+
+// listStart skips back over what GitLab allows between a keyword and a reference, as in "Closes
+// issues #1, URL and issue #2". Gap is the text since the previous reference. The result is
+// where the skipped part starts in it, or 0 if all of gap is such a list.
+func listStart(gap string) int {
+	start := len(gap)
+	for {
+		gap = strings.TrimRight(gap, " ,")
+		if gap == "" {
+			return 0
+		}
+		field := gap[strings.LastIndexAny(gap, " ,\t\n")+1:]
+		gap = strings.TrimSuffix(gap, field)
+		if field == "issue" || field == "issues" || isBareURL(field) {
+			start = len(gap)
+		} else if field != "and" {
+			return start
+		}
+	}
+}
+
+// isSpaced reports whether the keyword and reference at e stand as free as Gitea requires. They
+// do in "(fixes #1)", and not in "hot-fix #1" or "fixes #1,#2".
+func isSpaced(text string, e extent, markup string) bool {
+	before := strings.TrimRight(text[:e.start], markup)
+	if before != "" && !isAnyAt(" \t\n([", before, len(before)-1) {
+		return false
+	}
+	after := strings.TrimLeft(text[e.end:], markup)
+	if isAnyAt(":;,.?!", after, 0) {
+		after = strings.TrimLeft(after[1:], markup)
+		return after == "" || space.at(after, 0)
+	}
+	next, _ := utf8.DecodeRuneInString(after)
+	if next >= utf8.RuneSelf && unicode.IsPunct(next) {
+		return true
+	}
+	return after == "" || unicode.IsSpace(next) || isAnyAt(`)]'"`, after, 0)
+}
+
+// sumUp lists what is fixed and what is closed, and reports where the two differ.
+func (ls *links) sumUp(r *parseState) {
+	for i := range ls.list {
+		l := &ls.list[i]
+		if l.relation == RelFixes {
+			ls.fixes = append(ls.fixes, l.ref)
+		}
+		if l.closes {
+			ls.closes = append(ls.closes, l.ref)
+		}
+	}
+	ls.fixes = unique(ls.fixes)
+	ls.closes = unique(ls.closes)
+	if r.forge.name != "" && !slices.Equal(ls.fixes, ls.closes) {
+		ls.reportDisagreements(r)
+	}
+}
+
+// reportDisagreements reports, once for each reference, where the forge will not do what the
+// author says, and what to write instead. The pull request itself and merge requests are left
+// out, as no rewording would help.
+func (ls *links) reportDisagreements(r *parseState) {
+	// In a commit that shows no sign of its forge, a URL on any host may be at home, and close.
+	hostIsUnknown := r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
+	unclosed := setOf(notIn(ls.closes, ls.fixes))
+	unclaimed := setOf(notIn(ls.fixes, ls.closes))
+	head := &ls.list[0] // the first link of the list that l is in
+	for i := range ls.list {
+		l := &ls.list[i]
+		if !l.listed {
+			head = l
+		}
+		mayBeAtHome := hostIsUnknown && l.ref.Host != ""
+		if l.self || l.ref.MergeRequest || mayBeAtHome {
+			continue
+		}
+		if l.closes && unclaimed[l.ref] {
+			delete(unclaimed, l.ref)
+			r.report(ProblemClosesUnintended, l.extent, r.forge.name+" "+r.whyItCloses(l))
+		} else if l.relation == RelFixes && unclosed[l.ref] {
+			delete(unclosed, l.ref)
+			r.report(ProblemFixesNotClosed, l.extent, r.forge.name+" "+r.whyItStaysOpen(l, head))
+		}
+	}
+}
+
+// whyItCloses explains a link that closes although it is no claim.
+func (r *parseState) whyItCloses(l *link) string {
+	name := r.shortName(l.ref)
+	fault := "will close " + asCode(name)
+	switch {
+	case covers(r.comments, l.start):
+		return fault + ", which is an example left in a comment; a commit has no comments, so delete it"
+	case l.example:
+		return fault + ", which reads as an example; delete it, or write " + asCode("Fixes "+name) +
+			" on a line of its own if that is meant"
+	}
+	return fault + ", although the text does not claim to fix it; " +
+		"put no closing keyword before it, as in " + asCode("See "+name)
+}
+
+// whyItStaysOpen explains a claim that does not close. Head is the first link of its list.
+func (r *parseState) whyItStaysOpen(l, head *link) string {
+	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
+	name := r.shortName(l.ref)
+	switch {
+	case l.ref.Host != "":
+		return "cannot close " + asCode(name) +
+			", which is on another host; write `See` for `Fixes` and close it there"
+	case followsEscapedLineEnd(r.text[:l.start]):
+		return "will not close " + asCode(name) +
+			", since `\\n` stands before the keyword; write a real line break"
+	case !l.listed || !head.closes:
+		return "will not close " + asCode(name) + "; write " + asCode("Fixes "+name)
+	case len(head.ref.Repo) > maxRepeated:
+		return "closes only the first of this list; write " + asCode("fixes "+name)
+	}
+	first := r.shortName(head.ref)
+	return "closes only " + asCode(first) + "; write " + asCode("Fixes "+first+", fixes "+name)
+}
+
+// followsEscapedLineEnd reports whether text ends like `\nFixes `, with a real backslash.
+func followsEscapedLineEnd(text string) bool {
+	text = (blank | colon).trimRight(text)
+	start := letter.skipBack(text, len(text))
+	return byteAt(text, start-1) == '\\' && byteAt(text, start) == 'n'
+}
+
+// shortName returns ref as its author would write it, for a message.
+func (s *settings) shortName(ref Ref) string { return clip(s.atHome(ref).String()) }
+
+// atHome returns ref without its repository if that is the home one.
+func (s *settings) atHome(ref Ref) Ref {
+	if ref.Host == "" && ref.Repo == s.repo {
+		ref.Repo = ""
+	}
+	return ref
 }

@@ -3,7 +3,7 @@ package prmeta
 import "slices"
 
 // This file holds the words that give a heading its topic: first whole headings, then the rules
-// for English, and then a row for each language. headings_words.go applies the rules.
+// for English, and then a row for each language. headings.go applies the rules.
 
 // exactHeadings are the questions of the best-known templates, and the headings
 // whose words mislead.

@@ -1,13 +1,13 @@
 package prmeta
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// This file collects the release notes of a message and sums them up. A note has one of three
-// forms, each with its own file: a fence (notes_fence.go), a line like "Changelog: text"
-// (notes_lines.go), or the prose under a release-note heading (notes_plain.go).
+// This file collects the release notes of a message and sums them up. Its second part reads the
+// notes in fences. Those without a fence are in notes_plain.go.
 
 // A ReleaseNote is what the message offers for the changelog. The zero value
 // means that it has no note at all.
@@ -263,4 +263,295 @@ func requiresAction(text string) bool {
 		}
 	}
 	return false
+}
+
+// This part reads the release notes in fences: first those whose tag says that they are notes,
+// then the untagged ones under a release-note heading. It also finds the fences that an author
+// wrote so that Markdown does not see them.
+//
+// A new tag for a fence is a word in noteTags.
+
+// A noteTag is what the info string of a release-note fence says.
+type noteTag struct {
+	typ  string
+	rest string // text after the tag, which the author meant as the note
+	// nearMiss reports a spelling that Prow and the Kubernetes notes tool miss.
+	nearMiss bool
+	// spaced reports a space before the tag, which makes them miss it too.
+	spaced bool
+}
+
+// noteTags are the words that open the info string of a release-note fence.
+var noteTags = newLexicon(map[noteTag]string{
+	{}:               "release-note, release-notes",
+	{typ: devType}:   "dev-release-note, dev-release-notes",
+	{nearMiss: true}: "releasenote, releasenotes, release note, release notes",
+})
+
+var (
+	// Gardener tags a note with a category and an audience, as in "```bugfix operator".
+	gardenerCategories = words(`breaking, feature, bugfix, fix, doc, other, improvement, noteworthy,
+		action`)
+	gardenerAudiences = words("user, operator, developer, dependency")
+	// hashiCorpTypes may follow the tag after a space, as in "```release-note: bug".
+	hashiCorpTypes = words(`enhancement, improvement, feature, bug, note, deprecation,
+		breaking-change`)
+	// plainTextTags are as good as no tag on a fence under a release-note heading.
+	plainTextTags = words("text, txt, plain, markdown, md")
+	// fenceLabels may stand before a note's fence, on the same line.
+	fenceLabels = words("Release note:, Release notes:")
+	// noteNames show that a heading asks for a note, and not for a yes or no.
+	noteNames = words("release note, release notes, changelog")
+)
+
+// parseNoteTag reports whether a fence with this info string is a release note.
+func parseNoteTag(info string) (noteTag, bool) {
+	text := strings.TrimSpace(info)
+	tag, end := noteTags.prefix(text)
+	if end == 0 {
+		return parseGardenerTag(text)
+	}
+	word := text[:end]
+	if strings.HasPrefix(text, "releasenote:") { // HashiCorp's tool takes this spelling with a type
+		tag.nearMiss = false
+	}
+	if word != strings.ToLower(word) {
+		tag.nearMiss = true
+	}
+	tag.spaced = !strings.HasPrefix(info, text)
+	tag.readSuffix(text[end:])
+	return tag, true
+}
+
+// parseGardenerTag reports whether info is like "bugfix operator". A component, a reference and an
+// author may follow those two words.
+func parseGardenerTag(info string) (noteTag, bool) {
+	category, rest := cutField(info)
+	audience, source := cutField(rest)
+	ok := gardenerCategories.has(category) && gardenerAudiences.has(audience) &&
+		hasAtMostWords(source, wordsInName)
+	if !ok {
+		return noteTag{}, false
+	}
+	return noteTag{typ: strings.ToLower(category)}, true
+}
+
+// readSuffix reads what follows the tag's word: ":bug", "-none" or " text".
+func (t *noteTag) readSuffix(suffix string) {
+	word, rest := cutField(suffix)
+	switch {
+	case equalFold(word, "-none"):
+		t.rest = word[1:]
+		return
+	case word == ":" && t.typ == "" && isHashiCorpType(rest):
+		t.typ = strings.ToLower(rest)
+		return
+	case len(word) > 1 && (colon|hyphen).at(word, 0):
+		t.typ = cmp.Or(t.typ, strings.ToLower(word[1:]))
+		t.nearMiss = t.nearMiss || word[0] == '-'
+	default:
+		rest = (colon | blank).trimLeft(suffix)
+	}
+	t.rest = rest
+	t.nearMiss = t.nearMiss || rest != "" || word == ":"
+}
+
+// isHashiCorpType reports whether s, which follows "```release-note: ", is a type like "bug" or
+// "new-resource". Anything else there is the note itself.
+func isHashiCorpType(s string) bool {
+	return hashiCorpTypes.has(s) || hasPrefixFold(s, "new-") && !strings.Contains(s, " ")
+}
+
+// findTaggedNotes reads the fences whose tag says what they are: "```release-note", "```docs".
+func (nr *noteReader) findTaggedNotes() {
+	for i := range nr.lines {
+		l := &nr.lines[i]
+		f := nr.fenceOf(l)
+		if f == nil || l.isForeign() {
+			continue
+		}
+		if f.isNote {
+			nr.addFencedNote(i, f.tag)
+		} else if equalFold(strings.TrimSpace(f.info.of(nr.text)), "docs") {
+			nr.roles[i] |= roleNote
+			nr.readDocLinks(f.content.of(nr.text))
+			if !space.all(dropComments(nr.withoutTemplate(f.content))) {
+				nr.found.docs = append(nr.found.docs, f.content)
+			}
+		}
+	}
+}
+
+// addFencedNote adds the note that is the fence on line i, and warns if other tools may miss it.
+func (nr *noteReader) addFencedNote(i int, tag noteTag) {
+	l := &nr.lines[i]
+	f := nr.fenceOf(l)
+	nr.roles[i] |= roleNote
+	info := f.info.trim(nr.text)
+	content := f.content
+	if tag.rest != "" { // the note starts on the fence's own line
+		content.start = info.end - len(tag.rest)
+		if f.content.trim(nr.text).empty() {
+			content.end = f.info.end
+		}
+	}
+	n := nr.add(tag.typ, nr.withoutTemplate(content), content, l.whole())
+	if tag.rest == "" && !f.stray {
+		n.fence = f
+	}
+	var advice string
+	switch {
+	case tag.nearMiss, f.stray, f.glued, nr.text[f.opener.start] != '`':
+		advice = "write ```` ```release-note ````, the note and ```` ``` ```` on lines of their own"
+	case tag.spaced:
+		advice = "remove the space between the backticks and " + asCode(info.of(nr.text))
+	default:
+		return
+	}
+	nr.report(ProblemMalformedNote, l.content().trim(nr.text),
+		"other tools may miss or misread this note; "+advice)
+}
+
+// readDocLinks reads the lines like "- [KEP]: https://example.com/kep" of a "docs" fence.
+func (nr *noteReader) readDocLinks(content string) {
+	for line := range strings.Lines(dropComments(content)) {
+		colon := strings.Index(line, "://")
+		if colon < 0 {
+			continue
+		}
+		url := scanURL(line, colon)
+		if !opensWebURL(url.of(line)) {
+			continue
+		}
+		description := strings.TrimLeft(line[:url.start], " \t-+")
+		description = strings.TrimPrefix(description, "* ")
+		if text, isLink := strings.CutSuffix(description, "]("); isLink {
+			description = strings.Replace(text, "[", "", 1)
+		}
+		link := DocLink{Description: strings.TrimRight(description, " \t:-<("), URL: url.of(line)}
+		nr.found.sum.Docs = append(nr.found.sum.Docs, link)
+	}
+}
+
+// readUntaggedNote reads the fence that opens the i'th heading's section, if that makes it a note.
+// Under a question, one word like "Yes:" may come first. After more words, a fence is a sample.
+func (nr *noteReader) readUntaggedNote(i int) {
+	h := &nr.outline[i]
+	wordsLeft := -len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
+	if h.asks {
+		wordsLeft++
+	}
+	first, end := linesForNote(nr.parseState, nr.outline, i)
+	for j := first; j < end && wordsLeft >= 0; j++ {
+		l := &nr.lines[j]
+		if l.kind == lineFence && !l.quoted {
+			f := nr.fenceOf(l)
+			tag, ok := nr.impliedTag(f)
+			if ok && isNoteUnder(h, f.content.of(nr.text), j+1 == end) {
+				// Under Kubernetes' question, Prow finds only a fence with the tag.
+				tag.nearMiss = tag.nearMiss || h.topic == topicUserFacing
+				nr.addFencedNote(j, tag)
+			}
+			return
+		}
+		if !nr.isTemplated(l) {
+			wordsLeft -= len(strings.Fields(l.whole().of(nr.live)))
+		}
+	}
+}
+
+// isNoteUnder reports whether a fence with this content, which opens h's section, is the note.
+// Alone says that nothing follows it there.
+func isNoteUnder(h *heading, content string, alone bool) bool {
+	if h.asks {
+		return !isSample(content)
+	}
+	// Prow takes the first fence below the label "**Release note**:", whatever follows.
+	return alone || h.level.isLabel() || isNone(content)
+}
+
+// isSample reports whether the content of a fence is code or output, like "pip install x" or
+// "a = f(b)". A note is empty, says "none", or opens with a sentence of plain words.
+func isSample(content string) bool {
+	line := firstLine(strings.TrimSpace(dropComments(content)))
+	if line == "" || saysNone(line) {
+		return false
+	}
+	fields := strings.Fields(line)
+	withSymbols := 0
+	for _, field := range fields {
+		if strings.ContainsFunc(strings.Trim(field, ".,:;-"), isPunctuation) {
+			withSymbols++
+		}
+	}
+	isShortCommand := !isCapitalised(line) && len(fields) <= wordsInName
+	return isShortCommand || withSymbols > len(fields)/3 || digit.at(line, 0)
+}
+
+// impliedTag reads the info string of a fence under a release-note heading. For a note, it is
+// empty, a name for plain text, or the note itself, as in "```NONE".
+func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
+	info := strings.TrimSpace(f.info.of(nr.text))
+	if info == "" || plainTextTags.has(info) {
+		return noteTag{}, true
+	}
+	_, moreWords := cutField(info)
+	isNote := isNone(info) || moreWords != "" && f.content.trim(nr.text).empty()
+	return noteTag{rest: info, nearMiss: true}, isNote
+}
+
+// strayNoteFence returns the note that opens on the line e although Markdown sees no fence
+// there. It may be all on one line, as in "```release-note NONE```", have only two backticks,
+// or come after a label or an invisible character. It ends at the next run of as many
+// backticks, which must end their line.
+func strayNoteFence(text string, e extent) (f fence, ok bool) {
+	opener := nextRun(text[:e.end], e.start, '`')
+	ticks := opener.of(text)
+	if len(ticks) < 2 || !canPrecedeNote(text[e.start:opener.start]) {
+		return f, false
+	}
+	ticks = ticks[:min(len(ticks), 3)]
+	info, _, oneLine := strings.Cut(text[opener.end:e.end], ticks)
+	tag, ok := parseNoteTag(info)
+	// Prose about notes has code spans like "```release-note```" and "``release-note x``".
+	isCodeSpan := oneLine
+	if tag.rest != "" {
+		isCodeSpan = len(ticks) < 3
+	}
+	if !ok || isCodeSpan {
+		return f, false
+	}
+	f = fence{opener: opener, isNote: true, tag: tag, stray: true}
+	f.info = extent{opener.end, opener.end + len(info)}
+	i := strings.Index(text[f.info.end:], ticks)
+	if i < 0 {
+		return fence{}, false
+	}
+	f.closer = nextRun(text, f.info.end+i, '`')
+	f.content = extent{min(f.info.end+1, f.closer.start), f.closer.start}
+	return f, endsLine(text, f.closer.end)
+}
+
+// canPrecedeNote reports whether s, which stands before a fence on its line, is nothing visible
+// or a heading or label like "**Release note**:".
+func canPrecedeNote(s string) bool {
+	s = strings.TrimFunc(s, isGap)
+	isMarkedLabel := isAnyAt("*#", s, 0) && isAnyAt("*:?", s, len(s)-1)
+	return s == "" || isMarkedLabel || fenceLabels.has(s)
+}
+
+// gluedCloser returns the backticks that end the line e of a note, as in "NONE```", if the
+// author meant them to close the fence: the line has no other such run, and the next line is
+// no proper closer.
+func gluedCloser(text string, e extent, opener string) (extent, bool) {
+	line := blank.trimRight(e.of(text))
+	i := strings.Index(line, opener)
+	if opener[0] != '`' || i <= 0 || runEnd(line, i) != len(line) {
+		return extent{}, false
+	}
+	next := strings.TrimSpace(firstLine(text[min(e.end+1, len(text)):]))
+	if strings.HasPrefix(next, opener) && runEnd(next, 0) == len(next) {
+		return extent{}, false
+	}
+	return extent{e.start + i, e.start + len(line)}, true
 }

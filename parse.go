@@ -11,7 +11,7 @@ import (
 // This file is the map of the package. Every entry point checks the Parser's fields
 // (settings.go), runs the stages over the message (analyse), and builds the PR from what they
 // found (result). The comments in analyse name the file of each stage. Ranges, character classes
-// and word tables, which all stages use, are in text.go and words.go.
+// and word tables, which all stages use, are in extent.go, text.go and words.go.
 //
 // The rest is built on the same analysis. ParseLog (log.go) cuts a log into messages and parses
 // each, and changelog.go sums them up. The functions that write a body or a commit message
@@ -184,7 +184,7 @@ type analysis struct {
 // holds the result for an earlier message, and is passed so that its memory is used again.
 func (a *analysis) analyse(in input, cfg settings) {
 	// Cut the text into lines, and mark what is hidden, quoted or not the author's.
-	src := readSourceInto(a.crs, in) // document.go
+	src := readSourceInto(a.crs, in) // source.go
 	r := &a.parseState
 	merged := &a.merged
 	merged.read(&src)                              // merge.go, batch.go
@@ -195,13 +195,13 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.title = readTitle(r)                                       // title.go
 	a.merge = readMerge(r, merged)                               // merge.go
 	a.trailers = readTrailers(r, a.merge.number)                 // trailers.go
-	a.footers = readFooters(r, a.trailers)                       // trailers.go
+	a.footers = readFooters(r, a.trailers)                       // footers.go
 	a.origins = readOrigins(r, &a.title)                         // origins.go
 	a.commands = readCommands(r, &a.commands)                    // commands.go
-	a.outline = appendHeadings(a.outline[:0], r, &a.title)       // headings.go, languages.go
+	a.outline = appendHeadings(a.outline[:0], r, &a.title)       // headings.go
 	a.notes = readNotes(r, a.outline, &a.commands, a.notes.list) // notes.go, notes_plain.go
-	a.changes = readChanges(r, &a.title)                         // conventional.go
-	a.tasks = readTasks(r, a.outline)                            // sections.go
+	a.changes = readChanges(r, &a.title)                         // conventional.go, breaking.go
+	a.tasks = readTasks(r, a.outline)                            // tasks.go
 
 	// Find the references (refs.go, tickets.go), what the author means by each (relations.go),
 	// and what the forge will close (forge.go).
@@ -217,12 +217,12 @@ func (a *analysis) analyse(in input, cfg settings) {
 	reader := sectionReader{r, a.outline, a.omitted, a.filling}
 	a.sections = appendSections(a.sections[:0], reader)
 	a.answers = chooseAnswers(reader, a.blocks, a.sections, a.links.tickets)
-	a.changes.readSections(r, a.sections) // conventional.go
+	a.changes.readSections(r, a.sections) // breaking.go
 
 	// Report what is wrong with the message as a whole.
 	src.checkEncoding(&r.problems)
 	checkTemplateFilled(r)                   // template.go
-	reader.checkRequired(a.notes.sum.Status) // sections.go
+	reader.checkRequired(a.notes.sum.Status) // require.go
 	if in.mode != modePR && !in.single {
 		checkSingleMessage(r, merged) // log.go
 	}

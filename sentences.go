@@ -153,7 +153,7 @@ func addressesAuthor(text string, at placing) bool {
 	order := withoutPoliteness(text)
 	isRequest := requests.opens(order)
 	namesForm := formParts.occursIn(order)
-	namesAnswer := namesForm || answerNouns.occursIn(order)
+	wantsAnswer := isRequest || namesForm || answerNouns.occursIn(order)
 	namesWork := authorsWork.occursIn(text)
 	last := lastSentence(text)
 	switch {
@@ -161,7 +161,7 @@ func addressesAuthor(text string, at placing) bool {
 		return contributing.occursIn(text) && !strings.Contains(text, "@") && asksSomething(last)
 	case at.asHint && (namesForm || namesWork): // "(Delete this line if not relevant)"
 		return true
-	case at.asHint && at.asAnswer && (isRequest || namesAnswer || thisChange.occursIn(text)):
+	case at.asHint && at.asAnswer && (wantsAnswer || thisChange.occursIn(text)):
 		return true // "(Describe what remains.)"
 	case !opensPrompt(last) && !secondPerson.occursIn(last): // "Please say why. It leaked."
 		return false
@@ -171,9 +171,9 @@ func addressesAuthor(text string, at placing) bool {
 	case isRequest && (thisChange.occursIn(text) || theChange.occursIn(text)): // "Explain what this PR does"
 		return true
 	case please.opens(skipPunctuation(text)): // "Please add screenshots"
-		return namesWork || namesForm || at.asAnswer && (isRequest || namesAnswer)
+		return namesWork || namesForm || at.asAnswer && wantsAnswer
 	case namesWork: // but "Add a warning if your changes are unsaved" is the author's
-		return isRequest || namesAnswer
+		return wantsAnswer
 	}
 	return at.asAnswer && namesForm && len(text) <= longestLine // "Add any other context"
 }
