@@ -35,7 +35,8 @@ func (m *mergeText) readBanner() bool {
 	return ok
 }
 
-// readBannerBelow reads the banner, if any, below GitHub's header.
+// readBannerBelow reads the banner, if any, below GitHub's header. It always returns true, since
+// the header needs no banner to be GitHub's.
 func (m *mergeText) readBannerBelow() bool {
 	m.readBanner()
 	return true
@@ -43,16 +44,16 @@ func (m *mergeText) readBannerBelow() bool {
 
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
-func parseNumbers(list string) (numbers []int, clean bool) {
-	clean = true
+func parseNumbers(list string) (numbers []int, onlyNumbers bool) {
+	onlyNumbers = true
 	for field := range strings.FieldsFuncSeq(list, isListSeparator) {
 		if n := parseNumber(strings.TrimPrefix(field, "#")); n > 0 {
 			numbers = append(numbers, n)
 		} else {
-			clean = false
+			onlyNumbers = false
 		}
 	}
-	return numbers, clean
+	return numbers, onlyNumbers
 }
 
 var borsMember = newPatterns(
@@ -65,8 +66,8 @@ var borsMember = newPatterns(
 // readBorsMembers reads "Merge #11 #12", and the line like "11: Title r=ann a=bo" that opens
 // each pull request's text. The first one's title is that of the message.
 func (m *mergeText) readBorsMembers() bool {
-	numbers, clean := parseNumbers(m.header.of(m.text)[len("Merge"):])
-	if !clean {
+	numbers, onlyNumbers := parseNumbers(m.header.of(m.text)[len("Merge"):])
+	if !onlyNumbers {
 		return false
 	}
 	unseen := setOf(numbers)
@@ -81,9 +82,9 @@ func (m *mergeText) readBorsMembers() bool {
 			m.rest = l.end
 			m.title = f.title
 		} else {
-			m.lines = append(m.lines, mergeLine{l, f.title})
+			m.addLineRepeating(l, f.title)
 		}
-		m.take(fields{who: f.who})
+		m.recordFields(fields{who: f.who})
 	}
 	if len(numbers) == 1 {
 		m.number = numbers[0]
@@ -103,8 +104,9 @@ var (
 		"`@rustbot` modify labels: rollup")
 )
 
-// readRollup reads the lists below homu's "Rollup of 5 pull requests". Only those under
-// "Successful merges:" are in the batch.
+// readRollup reads the lists below homu's "Rollup of 5 pull requests". Only the pull requests under
+// "Successful merges:" are in the batch. It always returns true, since homu's header needs no
+// rollup.
 func (m *mergeText) readRollup() bool {
 	title := nextLine(m.text, m.rest)
 	if !rollupTitle.matches(title.of(m.text)) {
@@ -126,7 +128,7 @@ func (m *mergeText) readRollup() bool {
 			m.addLine(l)
 		case isMember && inMerged:
 			m.batch = append(m.batch, ref.Number)
-			m.lines = append(m.lines, mergeLine{l, member.title})
+			m.addLineRepeating(l, member.title)
 		case isMember, rollupFooter.matches(l.of(m.text)):
 			m.addLine(l)
 		}

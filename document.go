@@ -25,10 +25,10 @@ func Mask(body string) (string, error) {
 			mask[i] = ' '
 		}
 	}
-	inert := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.quotes...))
+	blanked := mergeExtents(append(convert(d.hidden, (*hidden).bounds), d.quotes...))
 	for i := range d.lines {
 		if l := &d.lines[i]; l.kind != lineFence && l.kind != lineCode {
-			for e := range l.whole().without(inert) {
+			for e := range l.whole().without(blanked) {
 				start := d.offset(e.start)
 				copy(mask[start:], body[start:d.offset(e.end)])
 			}
@@ -75,9 +75,9 @@ type document struct {
 // A line is a line of prose, or a whole code block. Blank lines and lines that hold only comments
 // are left out. A comment that spans several physical lines joins them into one.
 type line struct {
-	start int // column 0
-	inner int // after the indentation and the markers of quotes and lists
-	end   int // before the LF
+	start int // the offset in the text of column 0
+	inner int // the offset after the indentation and the markers of quotes and lists
+	end   int // the offset of the LF, or of the end of the text
 
 	syntax       // of a line of prose, from inner on
 	fence  int32 // its index in document.fences, if it is a fence
@@ -150,14 +150,14 @@ func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
 }
 
 // classifyLines finds the syntax and the label of each live line, so that the stages need not.
-func classifyLines(d *document, own topics) {
+func classifyLines(d *document, headings topics) {
 	for i := range d.lines {
 		l := &d.lines[i]
 		if !l.isLive() || l.inner == l.end {
 			continue
 		}
 		if l.kind == lineHeading && !l.item {
-			d.addLabel(l, own.parseHashHeading(d.live, l.content()))
+			d.addLabel(l, headings.parseHashHeading(d.live, l.content()))
 			continue
 		}
 		l.kind = lineProse // an item like "- ### Added retries" heads nothing
@@ -165,7 +165,7 @@ func classifyLines(d *document, own topics) {
 		if l.item || d.isTitle(i) {
 			continue
 		}
-		if h, ok := own.parseLabel(d.live, l.content()); ok {
+		if h, ok := headings.parseLabel(d.live, l.content()); ok {
 			d.addLabel(l, h)
 		}
 	}
@@ -240,10 +240,11 @@ func (l *line) content() extent { return extent{l.inner, l.end} }
 // isLive reports whether l is prose or a heading, and so can hold references and mentions.
 func (l *line) isLive() bool { return l.kind == lineProse || l.kind == lineHeading }
 
-// isOwnProse reports whether l is prose that is not quoted and opens no list item.
+// isOwnProse reports whether l is prose that is not quoted and opens no list item. A tool may still
+// have generated it.
 func (l *line) isOwnProse() bool { return l.kind == lineProse && !l.quoted && !l.item }
 
-// isForeign reports whether l is not the author's own: it is quoted, or a tool added it.
+// isForeign reports whether l is quoted or a tool added it, so that its words are not the author's.
 func (l *line) isForeign() bool { return l.quoted || l.generated }
 
 // isTask reports whether l is a list item with a box, like "- [x] Add tests".
@@ -303,14 +304,14 @@ func (d *document) labelOf(l *line) *label {
 	return &d.labels[l.label-1]
 }
 
-// standsAsHeading reports whether l looks like a heading, whether or not it starts a section. "##
-// Notes" does, and so does "**Notes**" alone on the first line of a paragraph.
+// standsAsHeading reports whether l looks like a heading, whether or not it starts a section.
+// Examples are "## Notes", and "**Notes**" alone on the first line of a paragraph.
 func (d *document) standsAsHeading(l *line) bool {
-	own := d.labelOf(l)
-	if own == nil || l.quoted || own.level == levelPlain {
+	h := d.labelOf(l)
+	if h == nil || l.quoted || h.level == levelPlain {
 		return false
 	}
-	return l.kind == lineHeading || !l.continues && blank.all(d.live[own.body:l.end])
+	return l.kind == lineHeading || !l.continues && blank.all(d.live[h.body:l.end])
 }
 
 // isSeparator reports whether l is a rule, or holds only a "<br>" or an "<hr>".
@@ -353,8 +354,8 @@ func (d *document) liveTags() iter.Seq[tag] {
 	}
 }
 
-// paragraphEnd returns the line after line i and those that are joined to it. That is as far as a
-// sentence can go, since it stops at a line with a role, such as "/hold" directly below.
+// paragraphEnd returns the index after line i and the lines that are joined to it. No sentence goes
+// further, since a line with a role, such as "/hold" directly below, ends it.
 func (r *parseState) paragraphEnd(i int) int {
 	i++
 	for i < len(r.lines) && r.joined(i) {
@@ -376,23 +377,25 @@ func (r *parseState) joined(i int) bool {
 	if !r.lines[i].continues {
 		return false
 	}
-	own := r.roles[i]
+	this := r.roles[i]
 	above := r.roles[i-1]
-	if own == roleNone {
+	if this == roleNone {
 		return above == roleNone || above.has(roleHeading)
 	}
-	return own.has(roleNote) && !own.has(roleHeading) && above.has(roleNote|roleHeading)
+	return this.has(roleNote) && !this.has(roleHeading) && above.has(roleNote|roleHeading)
 }
 
 // startsAnew reports whether the author began line i as a new line, so that it is not the wrapped
-// rest of the line above. It must start with a capital, as "Adds a flag" does below "Describe your
-// change", and the line above must not look filled to a tool's width.
+// rest of the line above. Line i must start with a capital, as "Adds a flag" does below
+// "Describe your change", and the line above must not look filled to a tool's width.
 func (d *document) startsAnew(i int) bool {
-	const width = 70 // GitHub's squash wraps at 72
+	// A line looks filled if the next word would take it to minFull bytes. GitHub's squash wraps
+	// at maxFull, so a longer line was not wrapped.
+	const minFull, maxFull = 70, 72
 	l := &d.lines[i]
 	word, _ := cutField(d.liveText(l))
-	above := d.lines[i-1].end - d.lines[i-1].start
-	aboveIsFull := above+len(word) >= width && above <= width+2
+	aboveLen := d.lines[i-1].end - d.lines[i-1].start
+	aboveIsFull := aboveLen+len(word) >= minFull && aboveLen <= maxFull
 	return l.inner == l.start && isCapitalised(word) && !aboveIsFull
 }
 

@@ -10,8 +10,8 @@ import (
 
 // This file has ranges of a text, and the tools for lists of them and of other things.
 
-// An extent is a range of the normalised text, from start up to but not including end. The
-// functions that search a list of extents need it sorted, with no two overlapping.
+// An extent is a range of bytes in the normalised text, from start up to but not including end.
+// The functions that search a list of extents need it sorted, with no two overlapping.
 type extent struct{ start, end int }
 
 // A bounded is an extent, or any type that embeds one.
@@ -37,10 +37,13 @@ func (e extent) trim(text string) extent {
 	return extent{e.start, e.start + len(strings.TrimSpace(rest))}
 }
 
-// endingAfter returns the items of list that end after pos.
-func endingAfter[E bounded](list []E, pos int) []E {
-	return list[sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos }):]
+// countBefore returns how many items of list end at or before pos.
+func countBefore[E bounded](list []E, pos int) int {
+	return sort.Search(len(list), func(i int) bool { return list[i].bounds().end > pos })
 }
+
+// endingAfter returns the items of list that end after pos.
+func endingAfter[E bounded](list []E, pos int) []E { return list[countBefore(list, pos):] }
 
 // within returns the items of list that share a byte with e.
 func within[E bounded](list []E, e extent) []E {
@@ -131,7 +134,7 @@ func unique[T comparable](list []T) []T {
 	return kept
 }
 
-// notIn returns those of items that list lacks.
+// notIn returns the items that list lacks: notIn({1, 2}, {2, 3}) is {3}.
 func notIn[T comparable](list, items []T) []T {
 	has := setOf(list)
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return has[item] })

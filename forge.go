@@ -42,7 +42,7 @@ type forge struct {
 	fencedQuotes bool // the lines between two ">>>" are a quote
 
 	closing
-	commands map[string]commandRule // its own, which outrank Prow's
+	commands map[string]commandRule // the forge's built-in commands, which outrank Prow's
 	// strictCommands reports that a command does nothing in an HTML block or right below a quote.
 	strictCommands bool
 }
@@ -58,7 +58,7 @@ type closing struct {
 	loose       bool // "Fixes : #1" closes, and in a commit so does "Fixes\n#1"
 	ownerAlone  bool // in a commit, "acme#1" is an issue of the home repository "acme/web"
 
-	rawTitle, rawBody bool // it is raw text, like a commit, so code and comments close too
+	rawTitle, rawBody bool // that part is read as raw text, so code and comments close too
 	skipsHTML         bool // an HTML block of a body closes nothing
 }
 
@@ -103,8 +103,8 @@ var (
 		closing: closing{keywords: closingKeywords, spaced: true, rawTitle: true, skipsHTML: true},
 	}
 
-	// Only a merge header selects these two, and Gitee's selects the first. Their projects mostly
-	// keep issues on GitHub, so that stays the home host.
+	// Only a merge header selects these two, and Gitee's header selects bitbucket. Their projects
+	// mostly keep issues on GitHub, so github.com stays the home host.
 	bitbucket   = forge{host: gitHub.host, closing: gitHubClosing}
 	azureDevOps = forge{host: gitHub.host, closing: gitHubClosing, workItems: true}
 )
@@ -122,17 +122,17 @@ func (f *forge) numberMarks() string {
 // scanName returns the end of the login or "org/team" at i, which is i if there
 // is none.
 func (f *forge) scanName(s string, i int) int {
-	const maxLogin, maxTeam = 39, 255
+	const maxLogin, maxTeam = 39, 255 // bytes
 	end := f.scanNamePart(s, i)
 	if end == i || !f.dottedNames && end-i > maxLogin {
 		return i
 	}
 	for byteAt(s, end) == '/' {
-		team := f.scanNamePart(s, end+1)
-		if team == end+1 || team-end-1 > maxTeam {
+		teamEnd := f.scanNamePart(s, end+1)
+		if teamEnd == end+1 || teamEnd-end-1 > maxTeam {
 			break
 		}
-		end = team
+		end = teamEnd
 		if !f.nestedGroups {
 			break
 		}
@@ -163,8 +163,9 @@ func (f *forge) isLogin(s string) bool {
 // This part works out which references the forge will close, by its row above, and reports
 // where that is not what the author says.
 
-// markClosers marks the links that match the forge's closing syntax. Where the forge
-// does not read Markdown, code and comments close too, and those links are added.
+// markClosers sets closes on the links that match the forge's closing syntax. Where the forge does
+// not read Markdown, references in code and comments close too, so it returns links with those
+// added.
 func markClosers(r *parseState, links []link) []link {
 	inCommit := r.mode == modeCommit
 	rawEnd := 0 // the forge reads the text up to here as it is, and renders the rest
@@ -173,9 +174,10 @@ func markClosers(r *parseState, links []link) []link {
 	} else if r.forge.rawTitle {
 		rawEnd = r.body
 	}
-	rendered := endingAfter(links, rawEnd)
-	r.forge.mark(r.text, links[:len(links)-len(rendered)], inCommit, "")
-	r.forge.mark(r.live, rendered, false, "*_~`")
+	firstRendered := countBefore(links, rawEnd)
+	rendered := links[firstRendered:]
+	r.forge.setCloses(r.text, links[:firstRendered], inCommit, noMarkup)
+	r.forge.setCloses(r.live, rendered, inCommit, inlineMarkup)
 	if r.forge.skipsHTML {
 		for i := range rendered {
 			if l := r.lineHolding(rendered[i].start); l != nil && l.html {
@@ -183,40 +185,45 @@ func markClosers(r *parseState, links []link) []link {
 			}
 		}
 	}
-	raw := refScanner{settings: &r.settings, written: r.text, plain: true, inCommit: inCommit}
+	// Scan the raw part again with nothing masked, and add the closers that the first scan missed.
+	raw := refScanner{settings: &r.settings, written: r.text, rawText: true, inCommit: inCommit}
 	raw.scan(r.text, extent{0, rawEnd})
-	r.forge.mark(r.text, raw.links, inCommit, "")
-	live := links
+	r.forge.setCloses(r.text, raw.links, inCommit, noMarkup)
+	known := links
 	for _, l := range raw.links {
-		same := endingAfter(live, l.end-1)
-		if l.closes && (len(same) == 0 || same[0].end != l.end) {
+		same := endingAfter(known, l.end-1)
+		isKnown := len(same) > 0 && same[0].end == l.end
+		if l.closes && !isKnown {
 			links = append(links, l)
 		}
 	}
-	if len(links) > len(live) {
+	if len(links) > len(known) {
 		sortByStart(links)
 	}
 	return links
 }
 
-// mark sets closes on each of links. For text that is rendered as Markdown, markup holds the
-// characters, like "*", that the forge no longer sees by then; for raw text it is "".
-func (c *closing) mark(text string, links []link, inCommit bool, markup string) {
+// The characters that a forge no longer sees when it looks for keywords: none in raw text, and the
+// marks of emphasis and code in rendered Markdown.
+const noMarkup, inlineMarkup = "", "*_~`"
+
+// setCloses sets closes on each of links. The markup is noMarkup or inlineMarkup.
+func (c *closing) setCloses(text string, links []link, inCommit bool, markup string) {
 	floor := 0       // the end of the last link
-	listing := false // its keyword still applies
+	listing := false // the last link's keyword applies to the next in its list too
 	for i := range links {
 		l := &links[i]
 		start := l.start
 		if c.lists {
 			start = floor + listStart(text[floor:max(floor, l.start)])
 		}
-		if markup != "" && strings.HasSuffix(text[:start+1], `\#`) {
-			start--
+		if markup != noMarkup && strings.HasSuffix(text[:start+1], `\#`) {
+			start-- // rendering drops the backslash
 		}
 		keyword := c.keywordBefore(text[:start], inCommit)
 		hasKeyword := !keyword.empty() || listing && start == floor
 		matches := hasKeyword && c.accepts(text, keyword, l, markup)
-		l.closes = matches && !l.inert
+		l.closes = matches && l.closable
 		// GitLab's list goes on past any URL, but not past "!1".
 		endsList := l.ref.MergeRequest && !strings.Contains(l.of(text), "://")
 		listing = matches && c.lists && !endsList
@@ -225,9 +232,9 @@ func (c *closing) mark(text string, links []link, inCommit bool, markup string) 
 }
 
 // accepts reports whether l, after its keyword, is written in a form that the forge closes.
-// Markup is as for mark.
+// The markup is as for setCloses.
 func (c *closing) accepts(text string, keyword extent, l *link, markup string) bool {
-	if markup != "" && c.httpsOnly && hasPrefixFold(l.of(text), "http://") {
+	if markup != noMarkup && c.httpsOnly && hasPrefixFold(l.of(text), "http://") {
 		return false
 	}
 	if !c.links && isAnyAt("[<", text, l.start) {
@@ -263,9 +270,9 @@ func (c *closing) keywordBefore(text string, inCommit bool) extent {
 	return e
 }
 
-// listStart skips back over what GitLab allows between a keyword and a reference, as in "Closes
-// issues #1, URL and issue #2". Gap is the text since the previous reference. The result is
-// where the skipped part starts in it, or 0 if all of gap is such a list.
+// listStart skips back over what GitLab allows between a keyword and a reference, as in
+// "Closes issues #1, URL and issue #2". Given the text since the previous reference, it returns the
+// offset in that gap where the skipped part starts. That is 0 if the whole gap may be skipped.
 func listStart(gap string) int {
 	start := len(gap)
 	for {
@@ -283,8 +290,8 @@ func listStart(gap string) int {
 	}
 }
 
-// isSpaced reports whether the keyword and reference at e stand as free as Gitea requires. They
-// do in "(fixes #1)", and not in "hot-fix #1" or "fixes #1,#2".
+// isSpaced reports whether the keyword and reference at e are set off from their neighbours as
+// Gitea requires. They are in "(fixes #1)", and not in "hot-fix #1" or "fixes #1,#2".
 func isSpaced(text string, e extent, markup string) bool {
 	before := strings.TrimRight(text[:e.start], markup)
 	if before != "" && !isAnyAt(" \t\n([", before, len(before)-1) {
@@ -326,9 +333,9 @@ func (ls *links) sumUp(r *parseState) {
 func (ls *links) reportDisagreements(r *parseState) {
 	// In a commit that shows no sign of its forge, a URL on any host may be at home, and close.
 	hostIsUnknown := r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
-	unclosed := setOf(notIn(ls.closes, ls.fixes))
-	unclaimed := setOf(notIn(ls.fixes, ls.closes))
-	head := &ls.list[0] // the first link of the list that l is in
+	unclosed := setOf(notIn(ls.closes, ls.fixes))  // said to be fixed, but will stay open
+	unclaimed := setOf(notIn(ls.fixes, ls.closes)) // will close, but not said to be fixed
+	head := &ls.list[0]                            // the first link of the list that l is in
 	for i := range ls.list {
 		l := &ls.list[i]
 		if !l.listed {
@@ -348,7 +355,7 @@ func (ls *links) reportDisagreements(r *parseState) {
 	}
 }
 
-// whyItCloses explains a link that closes although it is no claim.
+// whyItCloses explains a link that closes although the author does not say that it is fixed.
 func (r *parseState) whyItCloses(l *link) string {
 	name := r.shortName(l.ref)
 	fault := "will close " + asCode(name)
@@ -363,7 +370,8 @@ func (r *parseState) whyItCloses(l *link) string {
 		"put no closing keyword before it, as in " + asCode("See "+name)
 }
 
-// whyItStaysOpen explains a claim that does not close. Head is the first link of its list.
+// whyItStaysOpen explains a link that is said to be fixed but does not close. In a list like
+// "Fixes #1, #2", head is the first link.
 func (r *parseState) whyItStaysOpen(l, head *link) string {
 	const maxRepeated = 48 // bytes of head's name, which each later link's message repeats
 	name := r.shortName(l.ref)

@@ -36,8 +36,9 @@ type goldmarkRun struct {
 // runKey finds the goldmarkRun in goldmark's context.
 var runKey = parser.NewContextKey()
 
-// nestedParser has goldmark's block parsers, wrapped or replaced by those below, in CommonMark's
-// order. No node keeps any text, so goldmark's inline phase has nothing to do.
+// nestedParser has goldmark's block parsers, wrapped or replaced by those below. The priorities
+// only put them in CommonMark's order, lowest first. No node keeps any text, so goldmark's inline
+// phase has nothing to do.
 var nestedParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 	util.Prioritized[parser.BlockParser](leafParser{[]byte("-*_#`~<")}, 200),
 	util.Prioritized[parser.BlockParser](containerParser{parser.NewListParser()}, 300),
@@ -59,13 +60,13 @@ func currentLine(r gmtext.Reader, pc parser.Context) (*goldmarkRun, extent) {
 	return run, extent{min(blank.skip(run.text, run.base+unread.Start), end), end}
 }
 
-// isTaken reports whether the line e belongs to a comment or the like that opened above it. Such
-// a line continues every open block.
-func (run *goldmarkRun) isTaken(e extent) bool { return e.end <= run.takenUntil }
+// isAlreadyRead reports whether the line e belongs to a comment or the like that opened above it.
+// Such a line continues every open block.
+func (run *goldmarkRun) isAlreadyRead(e extent) bool { return e.end <= run.readUntil }
 
 // mayOpen reports whether the line e may open a block in this run.
 func (run *goldmarkRun) mayOpen(e extent) bool {
-	return !e.empty() && !run.isTaken(e) && e.start < run.end
+	return !e.empty() && !run.isAlreadyRead(e) && e.start < run.end
 }
 
 // prune drops the finished block before node, so that the tree stays a few nodes
@@ -77,9 +78,9 @@ func prune(node ast.Node) {
 }
 
 // A leafParser reads the blocks that hold only text: paragraphs, headings, rules and fences. Its
-// triggers are the characters that may open them. With none, it takes any line that no other
-// parser wants, as a paragraph. It ends the run at the first such block outside all lists and
-// quotes.
+// triggers are the characters that may open them. The leafParser with no triggers makes a paragraph
+// of any line that no other parser wants. The first such block outside all lists and quotes ends
+// the run.
 type leafParser struct{ triggers []byte }
 
 func (p leafParser) Trigger() []byte { return p.triggers }
@@ -96,7 +97,8 @@ func (p leafParser) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (a
 	if leaf == blockContainer {
 		leaf = blockParagraph
 	}
-	if !run.mayOpen(e) || leaf == blockParagraph && p.CanInterruptParagraph() {
+	// A paragraph is left to the leafParser with no triggers.
+	if !run.mayOpen(e) || leaf == blockParagraph && p.triggers != nil {
 		return nil, parser.NoChildren
 	}
 	if parent.Kind() == ast.KindDocument {
@@ -116,13 +118,13 @@ func (leafParser) Continue(_ ast.Node, r gmtext.Reader, pc parser.Context) parse
 	run, e := currentLine(r, pc)
 	state := parser.Continue | parser.NoChildren
 	switch {
-	case run.isTaken(e): // the line has been added already
+	case run.isAlreadyRead(e): // the line has been added already
 	case run.leaf == blockParagraph && run.mayOpen(e):
-		run.addText(e, lineProse, true)
+		run.addText(e, lineProse, continuesBlock)
 	case run.leaf == blockFence:
 		line, _ := r.PeekLine()
 		width, _ := util.IndentWidth(line, r.LineOffset())
-		if run.continueFence(e, width >= 4) {
+		if run.continueFence(e, width >= codeIndentWidth) {
 			state = parser.Close
 		}
 	default:
@@ -183,7 +185,7 @@ func isTooDeep(node ast.Node) bool { return node.Kind() == ast.KindThematicBreak
 
 func (p containerParser) Continue(node ast.Node, r gmtext.Reader, pc parser.Context) parser.State {
 	run, e := currentLine(r, pc)
-	if run.isTaken(e) {
+	if run.isAlreadyRead(e) {
 		return parser.Continue | parser.HasChildren
 	}
 	if !isTooDeep(node) {

@@ -9,8 +9,8 @@ import (
 // This file finds the hidden text inside paragraphs: code spans, comments, the attributes of HTML
 // tags, the targets of links, and images. A forge finds no reference or mention there, so the
 // document masks it. The scanner and code spans come first, then HTML, and then links. It
-// follows CommonMark, and is written by hand because
-// goldmark's inline parser is quadratic on some text.
+// follows CommonMark, and is written by hand because goldmark's inline parser is quadratic on some
+// text.
 
 // A hidden is a piece of text in which no reference, mention or command counts.
 type hidden struct {
@@ -81,9 +81,9 @@ type inlineScanner struct {
 
 	backtick, angle, leftBracket, rightBracket finder
 
-	closers  [len(rawHTMLKinds)]finder
-	unclosed [len(codeElements)]int // how far each element is known to have no closing tag
-	runs     map[int][]extent       // the runs of backticks, by their length
+	closers  [len(rawHTMLKinds)]finder // for the closer of each kind; a comment's is the first
+	unclosed [len(codeElements)]int    // how far each element is known to have no closing tag
+	runs     map[int][]extent          // the runs of backticks, by their length
 
 	// definitions are keyed by linkLabelKey. If the map is nil, as it is for the many texts with
 	// no "]:", neither definitions nor references are looked for.
@@ -107,39 +107,42 @@ func codeAt(e extent) construct { return construct{hidden: hidden{e, hiddenCode}
 
 // An inlineLimits says what the text around a construct allows.
 type inlineLimits struct {
-	paragraph int  // where the paragraph ends, and most constructs must
+	paragraph int  // where the paragraph ends; most constructs must end by then
 	runOn     int  // where a construct that runs on must end
-	lineStart int  // where the line's own text starts; HTML that opens there is a block
+	lineStart int  // where the line starts, after any markers; HTML that opens there is a block
 	inHTML    bool // the line is in an HTML block, where any comment runs on
 	onlyCode  bool // the text has code spans and no other Markdown
 }
 
-// finishParagraph takes what is left of the paragraph that ends at end.
+// noLineStart is a lineStart that no offset equals, so that no HTML opens a block.
+const noLineStart = -1
+
+// finishParagraph finds the hidden text in what is left of the paragraph that ends at end.
 func (s *inlineScanner) finishParagraph(end int) {
-	s.takeAll(inlineLimits{paragraph: end, runOn: end, lineStart: -1})
+	s.acceptAll(inlineLimits{paragraph: end, runOn: end, lineStart: noLineStart})
 }
 
-// takeCodeSpans takes the code spans of e. It is for text like a title, in which no other
-// Markdown counts.
+// takeCodeSpans records the code spans of e as hidden. It is for text like a title, in which no
+// other Markdown counts.
 func (s *inlineScanner) takeCodeSpans(e extent) {
 	s.pos = e.start
-	s.takeAll(inlineLimits{paragraph: e.end, onlyCode: true})
+	s.acceptAll(inlineLimits{paragraph: e.end, onlyCode: true})
 }
 
-// takeAll takes every construct up to the end of the paragraph.
-func (s *inlineScanner) takeAll(limits inlineLimits) {
+// acceptAll accepts every construct up to the end of the paragraph.
+func (s *inlineScanner) acceptAll(limits inlineLimits) {
 	for {
 		c, ok := s.next(limits.paragraph, limits)
 		if !ok {
 			break
 		}
-		s.take(c)
+		s.accept(c)
 	}
 	s.brackets = s.brackets[:0]
 }
 
-// next returns the first construct that starts before stop. The caller then takes it, or leaves
-// it for later if it is not yet known to end inside its paragraph.
+// next returns the first construct that starts before stop. The caller then accepts the construct,
+// or leaves it for later if it is not yet known to end inside its paragraph.
 func (s *inlineScanner) next(stop int, limits inlineLimits) (c construct, ok bool) {
 	for s.pos < stop {
 		s.pos = min(stop,
@@ -172,27 +175,27 @@ func (s *inlineScanner) next(stop int, limits inlineLimits) (c construct, ok boo
 	return c, ok
 }
 
-// take records the construct that next has returned, and moves past it.
-func (s *inlineScanner) take(c construct) {
+// accept records the construct that next has returned, and moves past it.
+func (s *inlineScanner) accept(c construct) {
 	if s.src[s.pos] == ']' {
 		s.brackets = s.brackets[:len(s.brackets)-1]
 	}
-	s.dropFrom(c.start) // an image hides its text, and with it any code span in that text
+	s.forgetAfter(c.start) // an image hides its text, and with it any code span in that text
 	if !c.empty() {
 		s.found = append(s.found, c.hidden)
 	}
 	s.pos = c.next
 }
 
-// dropFrom forgets the hidden text that ends after pos.
-func (s *inlineScanner) dropFrom(pos int) {
+// forgetAfter forgets the hidden text that ends after pos.
+func (s *inlineScanner) forgetAfter(pos int) {
 	for n := len(s.found); n > 0 && s.found[n-1].end > pos; n-- {
 		s.found = s.found[:n-1]
 	}
 }
 
-// finish hides what the references to defined labels hide. It returns all the hidden text and the
-// definitions that are used, each in order.
+// finish hides the label of each "[text][label]", and all of each "![text]", whose label is
+// defined. It returns all the hidden text and the definitions that are used, each in order.
 func (s *inlineScanner) finish() (list []hidden, used []definition) {
 	for _, ref := range s.references {
 		if d, ok := s.definitions[linkLabelKey(ref.label.of(s.src))]; ok {
@@ -318,9 +321,9 @@ func rawHTMLKind(s string) int {
 	return -1
 }
 
-// rawHTML reads the comment or the like that opens at start, which is of rawHTMLKinds[i]. One
-// that opens a line runs to its closer, or else to the end of the text. Any other is plain text
-// unless its paragraph closes it.
+// rawHTML reads the comment or the like that opens at start, which is of rawHTMLKinds[i]. If it
+// opens a line, it runs to its closer, or else to the end of the text. In mid-line it is plain text
+// unless its paragraph has the closer.
 func (s *inlineScanner) rawHTML(i, start int, limits inlineLimits) (construct, bool) {
 	raw := &rawHTMLKinds[i]
 	isComment := raw.opener == commentOpen
@@ -425,7 +428,7 @@ func parseTag(s string, start int) (tag, bool) {
 	if t.name == "" {
 		return t, false
 	}
-	t.attributes = extent{t.end + 1, t.end}
+	t.attributes = extent{t.end + 1, t.end} // empty until an attribute moves its end
 	for !t.closing && space.at(s, t.attributes.end) {
 		_, _, end := parseAttribute(s, t.attributes.end)
 		if end == 0 {
@@ -519,7 +522,7 @@ func detailsOpened(line string) (n int) {
 // summaryOf returns the live text that follows the "<summary>" of the <details> at pos, or "" if
 // there is none nearby. It is cut off at a fixed length, and not at the "</summary>".
 func summaryOf(d *document, pos int) string {
-	const longest = 200
+	const longest = 200 // bytes
 	_, summary, _ := strings.Cut(d.live[pos:min(pos+longest, len(d.live))], "<summary>")
 	return space.trimLeft(summary)
 }
@@ -549,8 +552,9 @@ func showsWords(d *document, e extent) bool {
 	return false
 }
 
-// opensHTMLBlock reports whether a forge takes line, and those down to a blank one, for HTML. It
-// does for a block's tag like "<div>", and for any tag that is alone on a paragraph's first line.
+// opensHTMLBlock reports whether a forge takes line, and those down to the next blank line, for
+// HTML. A block's tag like "<div>" has that effect, as has any tag that is alone on a paragraph's
+// first line.
 func opensHTMLBlock(line string, inParagraph bool) bool {
 	t, ok := parseTag(line, 0)
 	isAlone := ok && endsLine(line, t.end)
@@ -559,7 +563,8 @@ func opensHTMLBlock(line string, inParagraph bool) bool {
 
 // This part reads Markdown's links, images and link definitions.
 
-// closeBracket reads the link or image, if any, whose text ends at the "]" at pos.
+// closeBracket reads the link or image, if any, whose text ends at the "]" at pos. With no "(URL)"
+// after the bracket it reports none, but notes a possible reference for finish.
 func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 	if len(s.brackets) == 0 {
 		return construct{}, false
@@ -589,8 +594,8 @@ func (s *inlineScanner) closeBracket(pos, limit int) (construct, bool) {
 	return construct{}, false
 }
 
-// A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image
-// only if its label is defined somewhere.
+// A reference is a "[text]", "[text][label]" or "![text]", which is a link or an image only if its
+// label is defined somewhere. The word is CommonMark's, and has nothing to do with a Ref.
 type reference struct {
 	label extent
 	hides extent // what is hidden if the label is defined
@@ -604,8 +609,8 @@ func parseLinkTarget(s string, pos int) (inside extent, end int) {
 	}
 	inside.start = space.skip(s, pos+1)
 	inside.end = destinationEnd(s, inside.start)
-	if title := space.skip(s, inside.end); title > inside.end {
-		inside.end = max(inside.end, linkTitleEnd(s, title))
+	if titleStart := space.skip(s, inside.end); titleStart > inside.end {
+		inside.end = max(inside.end, linkTitleEnd(s, titleStart))
 	}
 	end = space.skip(s, inside.end)
 	if byteAt(s, end) != ')' {
@@ -689,8 +694,9 @@ type definition struct {
 	label, url extent
 }
 
-// takeDefinition takes the link definition, if any, at start.
-func (s *inlineScanner) takeDefinition(start int) bool {
+// hideDefinition records the link definition at start as hidden and moves past it. It reports
+// whether there is one.
+func (s *inlineScanner) hideDefinition(start int) bool {
 	if s.definitions == nil {
 		return false
 	}
@@ -713,14 +719,14 @@ func parseDefinition(s string, start int) (d definition, ok bool) {
 	if space.all(label.of(s)) || !colon.at(s, label.end+1) || s[label.start] == '^' {
 		return d, false
 	}
-	url := space.skip(s, label.end+len("]:"))
-	end := destinationEnd(s, url)
-	if end == url || hasBlankLine(s[start:url]) {
+	urlStart := space.skip(s, label.end+len("]:"))
+	end := destinationEnd(s, urlStart)
+	if end == urlStart || hasBlankLine(s[start:urlStart]) {
 		return d, false
 	}
-	d = definition{label: label, url: extent{url, end}}
-	if title := space.skip(s, end); title > end && !hasBlankLine(s[end:title]) {
-		if titleEnd := linkTitleEnd(s, title); titleEnd > 0 && endsLine(s, titleEnd) {
+	d = definition{label: label, url: extent{urlStart, end}}
+	if titleStart := space.skip(s, end); titleStart > end && !hasBlankLine(s[end:titleStart]) {
+		if titleEnd := linkTitleEnd(s, titleStart); titleEnd > 0 && endsLine(s, titleEnd) {
 			end = titleEnd
 		}
 	}

@@ -34,10 +34,10 @@ func readBlocks(b *lineBuilder, pos int) {
 			continue
 		case open == blockItem && next == blockParagraph,
 			open == blockParagraph && (indented || !next.interrupts(line)):
-			b.addText(e, lineProse, true)
+			b.addText(e, lineProse, continuesBlock)
 		case next == blockContainer && e.start == pos && isPlainItem(b.text, e):
 			e.start += len(listMarker(line)) + len(" ")
-			b.addText(e, lineProse, false)
+			b.addText(e, lineProse, startsBlock)
 			open = blockItem
 		case next == blockContainer || indented:
 			if end := readNested(b, pos); end > pos {
@@ -51,16 +51,21 @@ func readBlocks(b *lineBuilder, pos int) {
 			b.open(next, e)
 			open = next
 		}
-		pos = max(e.end, b.takenUntil) + 1
+		pos = max(e.end, b.readUntil) + 1
 	}
 }
 
-// isCodeIndent reports whether the blanks at the start of a line are four columns wide or more.
-func isCodeIndent(blanks string) bool { return len(blanks) >= 4 || strings.Contains(blanks, "\t") }
+// codeIndentWidth is how many columns of indentation make a line code.
+const codeIndentWidth = 4
 
-// A block is what a line opens, by CommonMark's rules but for two. An underlined heading is left
-// to appendHeadings, because "/sig node" above a rule is still a command. An HTML block is a
-// paragraph, or it would hide every line up to a blank one.
+// isCodeIndent reports whether the blanks at the start of a line are wide enough for code.
+func isCodeIndent(blanks string) bool {
+	return len(blanks) >= codeIndentWidth || strings.Contains(blanks, "\t")
+}
+
+// A block is what a line opens. It follows CommonMark, with two exceptions. An underlined heading
+// is left to appendHeadings, because "/sig node" above a rule is still a command. An HTML block is
+// a paragraph, or it would hide every line up to the next blank line.
 type block uint8
 
 const (
@@ -147,7 +152,7 @@ func (b block) interrupts(line string) bool {
 		return b != blockParagraph
 	}
 	marker := listMarker(line)
-	number := marker[:len(marker)-1]
+	number := marker[:len(marker)-1] // "" for a bullet
 	return !blank.all(line[len(marker):]) && (number == "" || strings.TrimLeft(number, "0") == "1")
 }
 
@@ -174,7 +179,7 @@ func isPlainItem(text string, e extent) bool {
 }
 
 // isPlainText reports whether line is text that opens nothing that could run on past its
-// paragraph: no HTML, link definition or stray fence.
+// paragraph: no HTML, link definition or backticks that may open a note's fence.
 func isPlainText(line string) bool {
 	if blockOf(line) != blockParagraph {
 		return false
@@ -206,13 +211,14 @@ type lineBuilder struct {
 
 	belowMergeHeader bool // a forge or bot has put a header above the message
 
-	// takenUntil is the end of the last line of text. A comment or a note's stray fence may have
-	// carried that line on over the physical lines below, which then open no block.
-	takenUntil int
-	htmlUntil  int // the end of the last HTML block
-	// waitUntil is the end of something like a code span that opened on an earlier line. It is one
-	// only if the paragraph goes on that far, so the lines up to there are scanned when the
-	// paragraph has ended.
+	// readUntil is the end of the last line of text. A comment, or a note's fence that opens in
+	// mid-line, may have carried that line on over the physical lines below, which then open no
+	// block.
+	readUntil int
+	htmlUntil int // the end of the last HTML block
+	// waitUntil is where a code span or the like would end that opened on an earlier line. It is a
+	// real span only if the paragraph goes on that far, so the lines up to there are not scanned
+	// until the paragraph has ended.
 	waitUntil int
 
 	angle, backtick, emptyLine finder
@@ -233,7 +239,7 @@ func (b *lineBuilder) reset(d *document, src source, found *problems) {
 
 // finish completes the document after its last block, and reports a fence that is still open.
 func (b *lineBuilder) finish() {
-	b.inline.finishParagraph(b.takenUntil)
+	b.inline.finishParagraph(b.readUntil)
 	b.hidden, b.definitions = b.inline.finish()
 	b.live = masked(b.text, b.hidden)
 	for _, h := range b.hidden {
@@ -280,9 +286,9 @@ func (b *lineBuilder) open(leaf block, e extent) {
 	case blockRule:
 		b.add(e, lineRule)
 	case blockHeading:
-		b.addText(e, lineHeading, false)
+		b.addText(e, lineHeading, startsBlock)
 	default:
-		b.addText(e, lineProse, false)
+		b.addText(e, lineProse, startsBlock)
 	}
 }
 
@@ -326,8 +332,12 @@ func (b *lineBuilder) addTooDeep(e extent) {
 	}
 }
 
+// The values of addText's argument continues.
+const startsBlock, continuesBlock = false, true
+
 // addText appends a line of a paragraph or a heading, and reads as much of its inline syntax as
-// decides where the line ends. The flag continues is set unless the line opens its block.
+// decides where the line ends. A link definition or a line of only comments is read, but not
+// appended.
 func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 	i := len(b.lines)
 	l := b.add(e, kind)
@@ -335,12 +345,12 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 		l.continues = b.lines[i-1].kind == lineProse && b.adjacent(i)
 	}
 	if !l.continues {
-		b.inline.finishParagraph(b.takenUntil)
+		b.inline.finishParagraph(b.readUntil)
 		b.inline.pos = e.start
 		b.waitUntil = 0
-		if b.inline.takeDefinition(e.start) {
+		if b.inline.hideDefinition(e.start) {
 			b.lines = b.lines[:i]
-			b.takenUntil = b.inline.pos
+			b.readUntil = b.inline.pos
 			return
 		}
 	}
@@ -348,11 +358,11 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 		l.html = true
 		b.htmlUntil = nextBlankLine(b.text, e.end)
 	}
-	tail := e.start
+	tail := e.start // from here on, a note's fence may open in mid-line
 	if b.angle.next(b.text, "<", max(e.start, b.waitUntil)) < e.end {
 		tail = b.scanLine(l)
 	}
-	b.takenUntil = l.end
+	b.readUntil = l.end
 	if b.backtick.next(b.text, "`", tail) < l.end {
 		if f, ok := strayNoteFence(b.text, extent{tail, l.end}); ok {
 			b.addStrayFence(f)
@@ -365,9 +375,9 @@ func (b *lineBuilder) addText(e extent, kind lineKind, continues bool) {
 }
 
 // scanLine reads the inline syntax of the open paragraph up to the end of l. It moves l.end past
-// anything that runs on to later lines, and l.inner past the comments that l opens with. It
-// returns the end of the last comment or of the last thing that ran on. Only after that may a
-// note's stray fence open.
+// anything that runs on to later lines, and l.inner past the comments that l opens with. It returns
+// the end of the last comment or of the last thing that ran on, since a note's fence may open in
+// mid-line only after that.
 func (b *lineBuilder) scanLine(l *line) (tail int) {
 	tail = l.inner
 	for {
@@ -388,7 +398,7 @@ func (b *lineBuilder) scanLine(l *line) (tail int) {
 			tail = c.next
 			l.end = lineEnd(b.text, c.next)
 		}
-		b.inline.take(c)
+		b.inline.accept(c)
 		if c.lacks != "" {
 			b.reportUnclosed(c)
 		}
@@ -427,7 +437,7 @@ type fence struct {
 
 	// These mark a note's fence that CommonMark would read differently, though the author plainly
 	// meant a note.
-	stray bool // the opener is none to CommonMark, as in "Note: ```release-note"
+	stray bool // the opener is in a place where CommonMark sees none, as in "Note: ```release-note"
 	glued bool // the closer ends the last line of content, as in "NONE```"
 }
 
@@ -477,7 +487,7 @@ func (b *lineBuilder) addStrayFence(f fence) {
 	l.end = lineEnd(b.text, f.closer.end)
 
 	before.end = before.inner + len(strings.TrimRightFunc(b.text[before.inner:l.inner], isGap))
-	b.inline.dropFrom(l.inner)
+	b.inline.forgetAfter(l.inner)
 	b.inline.finishParagraph(before.end)
 	if before.inner == before.end {
 		b.lines = b.lines[:len(b.lines)-1]
@@ -488,7 +498,7 @@ func (b *lineBuilder) addStrayFence(f fence) {
 	b.fences = append(b.fences, f)
 	b.lines = append(b.lines, l)
 	b.inline.pos = l.end
-	b.takenUntil = l.end
+	b.readUntil = l.end
 }
 
 // This part reads the log that "git merge --squash" puts in a message, which is no Markdown.
@@ -519,12 +529,12 @@ func (b *lineBuilder) opensSquashedLog(e extent) bool {
 // Git's own lines are marked as a merge tool's. The messages, which Markdown would take for
 // indented code, become paragraphs and items.
 func readSquashedLog(b *lineBuilder, pos int) (end int) {
-	if len(b.lines) > 1 || b.belowMergeHeader { // otherwise the header is the title
+	if len(b.lines) > 1 || b.belowMergeHeader { // otherwise squashedLogHeader is the title
 		header := b.last()
 		header.byMergeTool = true
 		header.inner = header.end
 	}
-	for e := nextLine(b.text, pos); !e.empty(); e = nextLine(b.text, max(e.end, b.takenUntil)) {
+	for e := nextLine(b.text, pos); !e.empty(); e = nextLine(b.text, max(e.end, b.readUntil)) {
 		start := lineStart(b.text, e.start)
 		switch {
 		case strings.HasPrefix(b.text[start:], gitIndent):

@@ -149,7 +149,7 @@ type mergeText struct {
 	reviewers      []string
 	number         int
 	batch          []int
-	title          extent // where the tool has put it inside a line of its own
+	title          extent // set only if the tool has put the title inside one of the tool's lines
 	lines          []mergeLine
 }
 
@@ -159,8 +159,8 @@ type mergeLine struct {
 	author extent // any part that repeats the author's words, which may hold references
 }
 
-// read reads the merge header that the text starts with, and the lines that go with it. It reads
-// none for ParsePR, whose author could have typed one.
+// read reads the merge header that the text starts with, and the lines that go with it. For ParsePR
+// it reads nothing, since the author could have typed such a header.
 func (m *mergeText) read(src *source) {
 	*m = mergeText{}
 	if src.mode == modePR {
@@ -172,7 +172,7 @@ func (m *mergeText) read(src *source) {
 		return
 	}
 	// With no header, a footer that names a merge request can still show that the forge is GitLab.
-	const longestFooters = 1 << 10
+	const longestFooters = 1024 // bytes
 	tail := src.text[max(0, len(src.text)-longestFooters):]
 	for _, prefix := range gitLab.hostFooters {
 		if !strings.Contains(tail, prefix) {
@@ -208,11 +208,11 @@ func (m *mergeText) readFormat(format *mergeFormat, header fields) bool {
 	m.tool = format.tool
 	m.forge = format.forge
 	m.rest = m.header.end
-	m.take(header)
+	m.recordFields(header)
 	if format.lines != nil {
 		for l := range linesFrom(m.text, m.rest) {
 			if f, ok := format.lines.match(m.text, l); ok {
-				m.take(f)
+				m.recordFields(f)
 				m.addLine(l)
 			}
 		}
@@ -220,9 +220,9 @@ func (m *mergeText) readFormat(format *mergeFormat, header fields) bool {
 	return format.finish == nil || format.finish(m)
 }
 
-// take records what a pattern has captured. The first line to give a number, title or branch
-// wins, and reviewers add up.
-func (m *mergeText) take(f fields) {
+// recordFields records what a pattern has captured. The first line to give a number, title or
+// branch wins, and reviewers add up.
+func (m *mergeText) recordFields(f fields) {
 	m.number = cmp.Or(m.number, f.number)
 	m.title = cmp.Or(m.title, f.title)
 	if m.source == "" {
@@ -233,13 +233,18 @@ func (m *mergeText) take(f fields) {
 }
 
 // addLine records a line further down that holds none of the author's words.
-func (m *mergeText) addLine(l extent) { m.lines = append(m.lines, mergeLine{extent: l}) }
+func (m *mergeText) addLine(l extent) { m.addLineRepeating(l, extent{}) }
+
+// addLineRepeating records a line further down, and the part of it that repeats the author's words.
+func (m *mergeText) addLineRepeating(l, author extent) {
+	m.lines = append(m.lines, mergeLine{l, author})
+}
 
 // opensWith reports whether the tool's first line below the header starts at pos.
 func (m *mergeText) opensWith(pos int) bool { return len(m.lines) > 0 && m.lines[0].start == pos }
 
-// footerURL returns the URL or reference after prefix, on the last line of a commit that starts
-// with it, or "".
+// footerURL finds the last line of a commit that starts with prefix, and returns the URL or
+// reference after the prefix, or "".
 func footerURL(src *source, prefix string) string {
 	start := strings.LastIndex(src.text, "\n"+prefix)
 	if src.mode == modePR || start < 0 {
@@ -249,8 +254,9 @@ func footerURL(src *source, prefix string) string {
 	return strings.TrimSuffix(url, ">")
 }
 
-// isByGitee reports whether more than the "!12" says that Gitee merged this: on GitLab,
-// "!12 follow-up: drop a flag" is a title. "From: @ann" stays a footer, since it names the author.
+// isByGitee reports whether the message has a sign of Gitee besides the "!12" of its header: on
+// GitLab, "!12 follow-up: drop a flag" is a title. The line "From: @ann" is such a sign, but is
+// left to be read as a footer, since it names the author.
 func (m *mergeText) isByGitee() bool {
 	return m.source != "" || m.lines != nil || strings.Contains(m.text, "\nFrom: @")
 }
@@ -275,7 +281,7 @@ func (m *mergeText) readGitLabFooter() bool {
 	}
 	isTitle := above == nextLine(m.text, m.rest)
 	if f, ok := gitLabCloses.match(m.text, above); ok && !isTitle && isRefList(f.refs.of(m.text)) {
-		m.lines = append(m.lines, mergeLine{above, above})
+		m.addLineRepeating(above, above)
 	}
 	if !footer.empty() {
 		m.addLine(footer)
@@ -325,20 +331,20 @@ var (
 )
 
 // readScyllaFooter reads the last "Closes #7", which names the pull request, and the list of
-// commits below it. Earlier "Closes" lines are the author's. If there is none, a person wrote
-// the header.
+// commits below it. Earlier "Closes" lines are the author's. With no such line it returns false,
+// since then a person wrote the header.
 func (m *mergeText) readScyllaFooter() bool {
 	inCommits := false
 	for l := range linesFrom(m.text, m.rest) {
 		f, _ := scyllaFooter.match(m.text, l)
 		switch ref, ok := parseRef(f.refs.of(m.text)); {
 		case inCommits && blank.at(m.text, l.start-1):
-			m.lines = append(m.lines, mergeLine{l, l})
+			m.addLineRepeating(l, l)
 		case ok:
 			m.number = ref.Number
 			m.lines = []mergeLine{{extent: l}}
 			inCommits = false
-		case scyllaCommits.matches(l.of(m.text)) && len(m.lines) == 1:
+		case scyllaCommits.matches(l.of(m.text)) && len(m.lines) == 1: // only "Closes #7" so far
 			m.addLine(l)
 			inCommits = true
 		default:
@@ -372,17 +378,17 @@ func (m *mergeText) readSymfonyParts() bool {
 	if end := m.underlinedEnd(nextLine(m.text, m.rest), "Discussion"); end > 0 {
 		m.title = extent{} // the title is repeated below, without its authors
 		m.rest = end
-	} else if authors := strings.LastIndex(m.title.of(m.text), " ("); authors > 0 {
-		m.title.end = m.title.start + authors
+	} else if titleLen := strings.LastIndex(m.title.of(m.text), " ("); titleLen > 0 {
+		m.title.end = m.title.start + titleLen // without the authors, as in "Title (ann, bo)"
 	}
-	listEnd := 0
+	headingEnd := 0 // of the last "Commits" and its underline, or 0
 	for l := range linesFrom(m.text, m.rest) {
 		switch end := m.underlinedEnd(l, "Commits"); {
 		case end > 0:
 			m.lines = []mergeLine{{extent: l}, {extent: nextLine(m.text, l.end)}}
-			listEnd = end
-		case listEnd > 0 && l.start > listEnd && leadingHash(l.of(m.text)) != "":
-			m.lines = append(m.lines, mergeLine{l, l})
+			headingEnd = end
+		case headingEnd > 0 && l.start > headingEnd && leadingHash(l.of(m.text)) != "":
+			m.addLineRepeating(l, l)
 		}
 	}
 	return true
@@ -400,8 +406,8 @@ func (m *mergeText) underlinedEnd(l extent, word string) int {
 	return 0
 }
 
-// markMergeText marks the lines of d that the merge tool wrote. A message with no merge header
-// may be a squash, and then its final " (#7)" is taken off the title.
+// markMergeText marks the lines of d that the merge tool wrote. A message with no merge header may
+// be a squash, so it also cuts a final " (#7)" off such a title and sets d.squashNumber.
 func markMergeText(d *document, merged *mergeText, f *forge) {
 	for _, l := range merged.lines {
 		markMergeLine(d, l)
@@ -415,7 +421,8 @@ func markMergeText(d *document, merged *mergeText, f *forge) {
 	}
 }
 
-// markMergeLine marks one line as the tool's, and narrows it to any words of the author's.
+// markMergeLine marks one line as the tool's, and narrows it to any words of the author's. It ends
+// a fence that the author left open above the line.
 func markMergeLine(d *document, tool mergeLine) {
 	endOpenFence(d, tool.start)
 	i := d.lineAt(tool.start)
@@ -449,7 +456,7 @@ func markMergeLine(d *document, tool mergeLine) {
 type mergeFooter struct {
 	tool  Tool
 	lines patterns
-	needs string // text that the message must also have, or the line is the author's own
+	needs string // text that the message must also have, or else the author wrote the line
 }
 
 var mergeFooters = [...]mergeFooter{
@@ -522,23 +529,22 @@ func readMerge(r *parseState, merged *mergeText) merge {
 
 // readFooters reads the lines that match a row of mergeFooters, from the last to the first.
 func (m *merge) readFooters(r *parseState) {
-	var needs [len(mergeFooters)]finder
-	for i := len(r.lines) - 1; i >= 0; i-- {
+	var needs [len(mergeFooters)]finder // so that the text is searched once for each row
+	for i := range slices.Backward(r.lines) {
 		l := &r.lines[i]
 		if !mergeFooterWords.opens(r.liveText(l)) || !r.mayBeToolsLine(i) || l.inRegion {
 			continue
 		}
-		for j := range mergeFooters {
-			row := &mergeFooters[j]
+		for j, row := range mergeFooters {
 			f, ok := row.lines.match(r.live, l.content())
-			if !ok || !r.readPullNumber(r.live, &f) {
+			if !ok || !r.resolvePullNumber(r.live, &f) {
 				continue
 			}
 			if row.needs != "" && needs[j].next(r.text, row.needs, 0) == len(r.text) {
 				continue
 			}
 			r.roles[i] = roleTrailer | roleMergeFooter
-			m.take(f.number, row.tool, f.src.of(r.text))
+			m.recordFooter(f.number, row.tool, f.src.of(r.text))
 			if row.tool == ToolApache {
 				markApacheCommits(r, i+1)
 			}
@@ -565,9 +571,9 @@ func parseGitMerge(subject string) *Merge {
 	return nil
 }
 
-// take records what a footer says, unless the header or a later footer has said it already, or
-// it names another pull request.
-func (m *merge) take(number int, tool Tool, source string) {
+// recordFooter records what a footer says. It ignores what the header or a later footer has said
+// already, a footer that names another pull request, and any footer of a batch.
+func (m *merge) recordFooter(number int, tool Tool, source string) {
 	if m.batch != nil {
 		return
 	}
@@ -577,10 +583,10 @@ func (m *merge) take(number int, tool Tool, source string) {
 	}
 }
 
-// readPullNumber reports whether a footer's fields name a pull request of the home repository,
-// and sets their number from the reference. A branch needs its owner: "Closes #7 from ann/fix"
-// is a footer, and "Closes #7 from now on" is not.
-func (s *settings) readPullNumber(text string, f *fields) bool {
+// resolvePullNumber sets f.number from a footer's reference, if it has one, and reports whether the
+// footer names a pull request of the home repository. A branch needs its owner:
+// "Closes #7 from ann/fix" is a footer, and "Closes #7 from now on" is not.
+func (s *settings) resolvePullNumber(text string, f *fields) bool {
 	if f.refs.empty() {
 		return f.src.empty() || strings.ContainsAny(f.src.of(text), "/:")
 	}

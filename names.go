@@ -19,7 +19,8 @@ var pingLeads = words(pingLeadList, "r?")
 
 const pingLeadList = "cc, fyi, ping, ptal"
 
-// hasOnlyNames reports whether l is a line of prose, and no command, for which onlyNames holds.
+// hasOnlyNames reports whether l is a line of prose like "Fixes #3" or "cc @ann": see onlyNames. A
+// command like "/cc @ann" does not count.
 func (d *document) hasOnlyNames(l *line) bool {
 	return l.kind == lineProse && !l.is(syntaxCommand) && onlyNames(d.liveText(l))
 }
@@ -31,15 +32,17 @@ func onlyNames(text string) bool {
 	return named && !saysMore
 }
 
-// scanNames reports whether text has a reference or a mention, and whether it says more: that
-// is, has any word but those and leadWords. It stops at the first such word.
+// scanNames reports whether text has a reference or a mention, and whether it says more, with a
+// word that is neither of those nor in leadWords. It stops at the first such word, so a name after
+// that word is not reported.
 func scanNames(text string) (named, saysMore bool) {
 	text = space.trimLeft(text)
 	for text != "" {
 		var field string
 		field, text = cutField(text)
 		word := trimPunctuation(field)
-		if field == "[x]" || leadWords.has(word) && field[0] != '@' {
+		isLead := leadWords.has(word) && field[0] != '@' // "@fix" is a mention
+		if isLead || field == "[x]" {
 			continue
 		}
 		if isRefOrMention(field) {

@@ -3,9 +3,9 @@ package prmeta
 // This file finds quoted and struck-out text. A reference there is still a reference, but it is no
 // claim of the author's, and a command there does nothing.
 
-// markQuotes finds the text that is on the page but is not the author's own claim, and marks the
-// lines that start in it. That text is a quote, struck-out text, the title of a reverted change,
-// or the <details> in which an update bot quotes another project's changelog. It returns those
+// markQuotes finds the text that is on the page but does not speak for the author, and marks the
+// lines that start in it. That text is a quote, struck-out text, the title of a reverted change, or
+// the <details> in which an update bot quotes another project's changelog. It returns the bot's
 // <details>.
 func markQuotes(d *document, cfg *settings) (botDetails []extent) {
 	q := quoteFinder{document: d, author: cfg.author}
@@ -16,12 +16,12 @@ func markQuotes(d *document, cfg *settings) (botDetails []extent) {
 		}
 		if l.isLive() {
 			q.add(revertedSubject(d.live, l.content()))
-			q.findStrikes(l)
+			q.addStrikes(l)
 		}
 	}
-	q.findElements()
+	q.addElements()
 	if cfg.forge.fencedQuotes {
-		q.findFencedQuotes()
+		q.addFencedQuotes()
 	}
 	if d.titled {
 		q.add(revertedTitle(d.live, d.lines[0].content()))
@@ -54,9 +54,9 @@ func (q *quoteFinder) add(e extent) {
 	}
 }
 
-// findElements records the text in a <blockquote>, a <del> or its like, and an update bot's
+// addElements records the text in a <blockquote>, a <del> or its like, and an update bot's
 // <details>.
-func (q *quoteFinder) findElements() {
+func (q *quoteFinder) addElements() {
 	var quote, strike, details openElements
 	for t := range q.liveTags() {
 		switch {
@@ -105,9 +105,9 @@ func (o *openElements) count(t tag) (closed extent) {
 	return closed
 }
 
-// findStrikes records the ~struck~ and ~~struck~~ text that ends on l. It may have started on an
+// addStrikes records the ~struck~ and ~~struck~~ text that ends on l. It may have started on an
 // earlier line of the paragraph.
-func (q *quoteFinder) findStrikes(l *line) {
+func (q *quoteFinder) addStrikes(l *line) {
 	if !l.continues {
 		clear(q.strikeStarts[:])
 	}
@@ -117,35 +117,36 @@ func (q *quoteFinder) findStrikes(l *line) {
 			return
 		}
 		end = runEnd(q.live, start)
-		n := end - start
-		if n >= len(q.strikeStarts) || isEscaped(q.live, start) {
+		tildes := end - start
+		if tildes >= len(q.strikeStarts) || isEscaped(q.live, start) {
 			continue
 		}
 		// A single tilde inside a word, as in "HEAD~1", is no mark.
-		mayClose := !space.at(q.live, start-1) && (n == 2 || endsWord(q.live, end))
-		mayOpen := !space.at(q.live, end) && (n == 2 || startsWord(q.live, start))
-		if q.strikeStarts[n] > 0 && mayClose {
-			q.add(extent{q.strikeStarts[n], start})
-			q.strikeStarts[n] = 0
+		mayClose := !space.at(q.live, start-1) && (tildes == 2 || endsWord(q.live, end))
+		mayOpen := !space.at(q.live, end) && (tildes == 2 || startsWord(q.live, start))
+		if q.strikeStarts[tildes] > 0 && mayClose {
+			q.add(extent{q.strikeStarts[tildes], start})
+			q.strikeStarts[tildes] = 0
 		} else if mayOpen {
-			q.strikeStarts[n] = end
+			q.strikeStarts[tildes] = end
 		}
 	}
 }
 
-// findFencedQuotes records GitLab's quotes, which stand between two lines of ">>>" outside code.
-func (q *quoteFinder) findFencedQuotes() {
-	open := -1
+// addFencedQuotes records GitLab's quotes, which stand between two lines of ">>>" outside code.
+func (q *quoteFinder) addFencedQuotes() {
+	open := notOpen // the offset of the opening ">>>"
 	for e := range linesFrom(q.live, 0) {
 		isFence := blank.trimRight(e.of(q.live)) == ">>>" && inColumn0(q.live, e.start)
-		if !isFence || q.lineHolding(e.start) != nil { // an empty quote is no line, but code is
+		// Markdown takes ">>>" for an empty quote, which makes no line. A line that holds it is code.
+		if !isFence || q.lineHolding(e.start) != nil {
 			continue
 		}
-		if open < 0 {
+		if open == notOpen {
 			open = e.start
 		} else {
 			q.add(extent{open, e.start})
-			open = -1
+			open = notOpen
 		}
 	}
 }

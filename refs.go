@@ -126,10 +126,10 @@ type link struct {
 	extent
 	ref      Ref
 	key      string // of a ticket, which has no ref
-	sure     bool   // the key is a ticket wherever it stands
+	sure     bool   // the key is a ticket wherever it stands, so countsAsTicket need not judge it
 	relation Relation
-	closes   bool
-	inert    bool // no keyword can close it, as for a URL on another host
+	closes   bool // the forge will close it
+	closable bool // it would close after a keyword, which a URL on another host would not
 	listed   bool // it continues a list, like #2 in "Fixes #1, #2", and shares its relation
 	example  bool // it only shows what to write, as in "e.g. Closes #123"
 	self     bool // it is the pull request itself, which may close without being fixed
@@ -159,11 +159,11 @@ func readLinks(r *parseState, in linkContext, spare *links) links {
 		if !r.lines[first].isLive() || r.roles[first].has(roleSelf) {
 			continue
 		}
-		known := len(sc.links)
+		earlier := len(sc.links)
 		paragraph := extent{r.lines[first].inner, r.lines[end-1].end}
 		sc.scan(r.live, paragraph)
-		if len(sc.links) > known {
-			rl.relateParagraph(paragraph, first, sc.links[known:])
+		if len(sc.links) > earlier {
+			rl.relateParagraph(paragraph, first, sc.links[earlier:])
 		}
 	}
 	sc.addDefinitions(r.definitions)
@@ -205,9 +205,9 @@ func parseRef(s string) (r Ref, ok bool) {
 		return Ref{}, false
 	}
 	r = Ref{Repo: s[:mark], Number: parseNumber(s[mark+1:]), MergeRequest: s[mark] == '!'}
-	if colon := strings.LastIndexByte(r.Repo, ':'); colon >= 0 {
-		r.Host = r.Repo[:colon]
-		r.Repo = r.Repo[colon+1:]
+	if hostEnd := strings.LastIndexByte(r.Repo, ':'); hostEnd >= 0 {
+		r.Host = r.Repo[:hostEnd]
+		r.Repo = r.Repo[hostEnd+1:]
 		if !isHost(r.Host) {
 			return Ref{}, false
 		}
@@ -268,9 +268,9 @@ var (
 	gitHubAliases = words("redirect.github.com, github-redirect.dependabot.com")
 )
 
-// parseIssueURL parses the URL of an issue, pull request or merge request. The home repository
-// is on the forge f at home, which is a host and perhaps a path, like "example.com/git". A
-// keyword can close only a URL that is there.
+// parseIssueURL parses the URL of an issue, pull request or merge request. The home repository is
+// on the forge f at home, which is a host and perhaps a path, like "example.com/git". Only a URL
+// that starts with home is closable by a keyword.
 func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool) {
 	_, rest, _ := strings.Cut(url, "://")
 	host, path, _ := strings.Cut(rest, "/")
@@ -290,12 +290,12 @@ func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool)
 	}
 	path, _, _ = strings.Cut(path, "#")
 	path, _, _ = strings.Cut(path, "?")
-	r, marked := parseIssuePath(path)
+	r, hasGitLabMark := parseIssuePath(path)
 	if r.Number == 0 || isLookAlike(host, homeHost) {
 		return Ref{}, false, false
 	}
 	// Only GitLab has paths like "group/sub/app". Elsewhere that is a file or some other page.
-	showsGitLab := marked || isHome && f.nestedGroups
+	showsGitLab := hasGitLabMark || isHome && f.nestedGroups
 	mayNest := host == gitLab.host || showsGitLab && host != gitHub.host
 	if !mayNest && strings.Count(r.Repo, "/") > 1 {
 		return Ref{}, false, false
@@ -308,7 +308,7 @@ func parseIssueURL(url string, f *forge, home string) (r Ref, closable, ok bool)
 
 // parseIssuePath parses a path like "owner/name/issues/1/more". It reports
 // whether GitLab's "/-/" marks the end of the repository.
-func parseIssuePath(path string) (r Ref, marked bool) {
+func parseIssuePath(path string) (r Ref, hasGitLabMark bool) {
 	end := 0 // of the parts that have been read, with the slash after them
 	for kind := range strings.SplitSeq(path, "/") {
 		repo := strings.TrimSuffix(path[:end], "/")
@@ -321,14 +321,14 @@ func parseIssuePath(path string) (r Ref, marked bool) {
 		if r.Number == 0 {
 			continue
 		}
-		repo, marked = strings.CutSuffix(repo, "/-")
+		repo, hasGitLabMark = strings.CutSuffix(repo, "/-")
 		leadsElsewhere := strings.HasPrefix(rest, "..") || strings.Contains(rest, "/../")
 		if !isRepo(repo) || strings.Contains(repo, "/-/") || leadsElsewhere {
 			break
 		}
 		r.Repo = strings.ToLower(repo)
 		r.MergeRequest = equalFold(kind, "merge_requests")
-		return r, marked
+		return r, hasGitLabMark
 	}
 	return Ref{}, false
 }
@@ -354,18 +354,26 @@ func isLookAlike(host, home string) bool {
 // the bytes that mark them.
 type refScanner struct {
 	*settings
-	written  string // the text with nothing masked, for the targets of links
-	plain    bool   // read raw text as a forge does to close issues: no Markdown, no mentions
-	inCommit bool
+	written string // the message as written, with nothing masked; the targets of links come from it
+	// rawText makes the scanner read as a forge does where it renders no Markdown. It then finds
+	// only references: no mentions, tickets or "[text](URL)".
+	rawText  bool
+	inCommit bool // the message is a commit's, where GitHub also knows "owner#1"
 	links    []link
 	mentions []extent
 
 	text  string // the message, up to the end of the paragraph being read
 	floor int    // the end of the last thing found; the next one cannot start before it
 	// Only at its end does "[text](URL)" or "<a>text</a>" turn out to be a link.
-	bracket int // the offset of the last "[", or -1
-	anchor  int // the offset of the open <a>, or -1
+	bracket int // the offset of the last "[", or notOpen
+	anchor  int // the offset of the open <a>, or notOpen
 }
+
+// notOpen stands for the offset of an opening mark while there is none.
+const notOpen = -1
+
+// The values of link.closable, for the callers of add.
+const canClose, cannotClose = true, false
 
 // refMarks are the bytes at which visit has something to do.
 var refMarks = [256]bool{
@@ -377,8 +385,8 @@ func (sc *refScanner) scan(text string, e extent) {
 	text = text[:e.end]
 	sc.text = text
 	sc.floor = e.start
-	sc.bracket = -1
-	sc.anchor = -1
+	sc.bracket = notOpen
+	sc.anchor = notOpen
 	for i := e.start; i < len(text); i++ {
 		if refMarks[text[i]] {
 			sc.visit(i)
@@ -396,7 +404,7 @@ func (sc *refScanner) visit(i int) {
 		sc.scanColon(i)
 	case c == '#' || c == '!':
 		sc.scanNumbered(i)
-	case sc.plain:
+	case sc.rawText:
 		return // raw text has no mentions and no markup
 	case c == '@':
 		sc.scanMention(i)
@@ -409,9 +417,9 @@ func (sc *refScanner) visit(i int) {
 	}
 }
 
-// add adds the reference at e. Closable says whether a keyword can close it as it is written.
+// add adds the reference at e, which is closable if a keyword can close it in that spelling.
 func (sc *refScanner) add(e extent, ref Ref, closable bool) {
-	sc.links = append(sc.links, link{extent: e, ref: ref, inert: !closable || ref.MergeRequest})
+	sc.links = append(sc.links, link{extent: e, ref: ref, closable: closable && !ref.MergeRequest})
 	sc.floor = e.end
 }
 
@@ -423,18 +431,22 @@ func (sc *refScanner) scanNumbered(i int) {
 		return
 	}
 	isBang := sc.text[i] == '!'
-	if !endsWord(sc.text, end) || isBang && sc.forge.bang == bangNothing {
+	isUnknownMark := isBang && sc.forge.bang == bangNothing
+	if isUnknownMark || !endsWord(sc.text, end) {
 		return
 	}
 	if !isBang && sc.scanNumberedTicket(extent{i, end}) {
 		return
 	}
 	before := sc.text[sc.floor:i]
-	path := strings.TrimLeft(before[(wordChar|hyphen|dot|slash).skipBack(before, len(before)):], "_-.")
+	touching := before[pathChar.skipBack(before, len(before)):]
+	path := strings.TrimLeft(touching, "_-.") // "acme/web" in "_acme/web#1_" or "...acme/web#1"
 	start := i - len(path)
 	repo, closable := sc.repoNamed(path)
-	if repo == "" || len(repo) > maxRepo || !startsWord(sc.text, start) {
-		if sc.forge.workItems || !sc.isBare(i, path) || isColour(before, end-i-1) {
+	namesRepo := repo != "" && len(repo) <= maxRepo && startsWord(sc.text, start)
+	if !namesRepo { // it may still be a bare "#1", in the home repository
+		digits := end - i - 1
+		if sc.forge.workItems || !sc.isBare(i, path) || isColour(before, digits) {
 			return
 		}
 		start = i
@@ -465,14 +477,15 @@ func (sc *refScanner) repoNamed(path string) (repo string, closable bool) {
 	switch {
 	case sc.inCommit && sc.forge.ownerAlone && equalFold(path+"/", group): // "owner#1"
 		return sc.repo, true
-	case sc.forge.siblings && group != "" && !gluedLeads.has(path): // "app#1"
+	case sc.forge.siblings && group != "" && !wordsBeforeHash.has(path): // "app#1"
 		return group + path, true
 	}
 	return "", false
 }
 
-// gluedLeads may touch the "#", as in "Fixes#1". No forge links that, but the author meant to.
-var gluedLeads = words(gitHubKeywords, "issue, pr")
+// wordsBeforeHash show that a mistyped reference after them is meant as one, as in "Fixes#1" and
+// "issue # 1". No forge links those.
+var wordsBeforeHash = words(gitHubKeywords, "issue, pr")
 
 // scanFilledBlank reads a number that is set off from the "#" at i, as in "Fixes # 316" and
 // "Fixes # [316]". Authors fill in a template's "Fixes # [issue]" like that. They mean a fix,
@@ -494,8 +507,8 @@ func (sc *refScanner) scanFilledBlank(i int) {
 		end++
 	}
 	lead := (blank | colon | star).trimRight(sc.text[sc.floor:i])
-	if gluedLeads.ends(lead) && endsWord(sc.text, end) {
-		sc.add(extent{i, end}, Ref{Repo: sc.repo, Number: number}, false)
+	if wordsBeforeHash.ends(lead) && endsWord(sc.text, end) {
+		sc.add(extent{i, end}, Ref{Repo: sc.repo, Number: number}, cannotClose)
 	}
 }
 
@@ -508,7 +521,7 @@ func (sc *refScanner) isRepoPath(path string) bool {
 }
 
 // isBare reports whether the mark at i starts a reference with no repository. It does not in
-// "&#39;", "docs/#1" or "C#10". Path holds the characters of a path that touch the mark.
+// "&#39;", "docs/#1" or "C#10". The path is what touches the mark, like "docs/" or "C".
 func (sc *refScanner) isBare(i int, path string) bool {
 	switch byteAt(sc.text, i-1) {
 	case '&':
@@ -518,7 +531,7 @@ func (sc *refScanner) isBare(i int, path string) bool {
 	case '/': // "#1/#2"
 		return sc.floor == i-1 && digit.at(sc.text, i-2)
 	}
-	return startsWord(sc.text, i) || sc.text[i] == '#' && gluedLeads.has(path)
+	return startsWord(sc.text, i) || sc.text[i] == '#' && wordsBeforeHash.has(path)
 }
 
 // isColour reports whether a number with that many digits is a colour, given the text before it,
@@ -526,6 +539,7 @@ func (sc *refScanner) isBare(i int, path string) bool {
 func isColour(before string, digits int) bool {
 	before = strings.TrimRight(before, ` :="'`)
 	namesColour := hasSuffixFold(before, "color") || hasSuffixFold(before, "colour")
+	// RGB, RRGGBB or RRGGBBAA.
 	fitsColour := digits == 3 || digits == 6 || digits == 8
 	return namesColour && fitsColour
 }
@@ -544,7 +558,7 @@ func (sc *refScanner) scanPrefixed(i int) {
 	if !equalFold(sc.text[start:i+1], sc.forge.prefix) {
 		sc.scanKey(e)
 	} else if !isInName(sc.text, e) {
-		sc.add(e, Ref{Repo: sc.repo, Number: number}, true)
+		sc.add(e, Ref{Repo: sc.repo, Number: number}, canClose)
 	}
 }
 
@@ -576,23 +590,23 @@ func (sc *refScanner) scanColon(i int) {
 	sc.floor = e.end
 }
 
-// addURL adds the reference or ticket that url gives to the text e, and reports whether there is
-// one.
+// addURL adds the reference or ticket that url names, with e as its place. It reports whether url
+// names either.
 func (sc *refScanner) addURL(url string, e extent) bool {
-	known := len(sc.links)
+	earlier := len(sc.links)
 	if ref, closable, ok := parseIssueURL(url, sc.forge, sc.host); ok && ref.fits() {
 		sc.add(e, ref, closable)
 	} else if project, key := keyInURL(url); key != "" && (sc.trackers == nil || sc.tracks(project)) {
-		sc.addTicket(e, key, true)
+		sc.addTicket(e, key, sureTicket)
 	}
-	return len(sc.links) > known
+	return len(sc.links) > earlier
 }
 
 // closeBracket reads the "](url)", if any, at i.
 func (sc *refScanner) closeBracket(i int) {
 	start := sc.bracket
-	sc.bracket = -1
-	if start < 0 || byteAt(sc.text, i+1) != '(' {
+	sc.bracket = notOpen
+	if start == notOpen || byteAt(sc.text, i+1) != '(' {
 		return
 	}
 	target, end := parseLinkTarget(sc.written[:len(sc.text)], i+1)
@@ -600,21 +614,21 @@ func (sc *refScanner) closeBracket(i int) {
 		return
 	}
 	url := strings.TrimPrefix(target.of(sc.written), "<")
-	colon := letter.skip(url, 0)
+	schemeEnd := letter.skip(url, 0)
 	switch {
-	case strings.HasPrefix(url[colon:], "://"):
-		sc.addLink(scanURL(url, colon).of(url), extent{start, end})
+	case strings.HasPrefix(url[schemeEnd:], "://"):
+		sc.addLink(scanURL(url, schemeEnd).of(url), extent{start, end})
 	case strings.HasPrefix(url, "/") && sc.forge.rootedLinks:
 		host, _, _ := strings.Cut(sc.host, "/")
 		path, _ := cutField(url)
 		sc.addLink("https://"+host+path, extent{start, end})
 	case strings.HasPrefix(url, "#"): // a place on the same page
-		sc.dropFrom(start)
+		sc.forgetRefsAndMentions(start)
 	}
 	sc.floor = end
 }
 
-// scanAnchor reads the <a> or </a>, if any, at i, as closeBracket does a link.
+// scanAnchor reads the <a> or </a>, if any, at i. At the </a> it adds the link.
 func (sc *refScanner) scanAnchor(i int) {
 	name, closing := scanTag(sc.text, i)
 	if !equalFold(name, "a") {
@@ -624,34 +638,34 @@ func (sc *refScanner) scanAnchor(i int) {
 		sc.anchor = i
 		return
 	}
-	if sc.anchor < 0 {
+	if sc.anchor == notOpen {
 		return
 	}
 	t, _ := parseTag(sc.written[:i], sc.anchor)
 	sc.floor = min(i+len("</a>"), len(sc.text))
 	sc.addLink(t.attribute(sc.written, "href").of(sc.written), extent{sc.anchor, sc.floor})
-	sc.anchor = -1
-	sc.bracket = -1
+	sc.anchor = notOpen
+	sc.bracket = notOpen
 }
 
 // addLink adds the reference or ticket, if any, of a link with text. The URL decides, so
 // "[#1](URL of issue 7)" is #7, and "[#1](some other page)" is nothing. A ticket's key in the
 // text is kept unless the URL gives a reference or ticket in its place.
 func (sc *refScanner) addLink(url string, e extent) {
-	above := sc.dropFrom(e.start)
+	firstInText := countBefore(sc.links, e.start)
+	sc.forgetRefsAndMentions(e.start)
 	if sc.addURL(url, e) {
-		sc.links = slices.Delete(sc.links, above, len(sc.links)-1)
+		// The URL's link is now the last. Delete the tickets of the text, which stand before it.
+		sc.links = slices.Delete(sc.links, firstInText, len(sc.links)-1)
 	}
 }
 
-// dropFrom forgets the references and mentions found from pos on, and keeps the tickets. It
-// returns the number of links before pos.
-func (sc *refScanner) dropFrom(pos int) (above int) {
-	sc.mentions = sc.mentions[:len(sc.mentions)-len(endingAfter(sc.mentions, pos))]
-	above = len(sc.links) - len(endingAfter(sc.links, pos))
-	tickets := slices.DeleteFunc(sc.links[above:], func(l link) bool { return !l.isTicket() })
-	sc.links = sc.links[:above+len(tickets)]
-	return above
+// forgetRefsAndMentions forgets the references and mentions found from pos on. Tickets stay.
+func (sc *refScanner) forgetRefsAndMentions(pos int) {
+	sc.mentions = sc.mentions[:countBefore(sc.mentions, pos)]
+	first := countBefore(sc.links, pos)
+	tickets := slices.DeleteFunc(sc.links[first:], func(l link) bool { return !l.isTicket() })
+	sc.links = sc.links[:first+len(tickets)]
 }
 
 // addDefinitions adds the references in the link definitions that the text uses, like "[bug]:
@@ -659,7 +673,7 @@ func (sc *refScanner) dropFrom(pos int) (above int) {
 func (sc *refScanner) addDefinitions(used []definition) {
 	for _, d := range used {
 		if sc.addURL(strings.Trim(d.url.of(sc.written), "<>"), d.url) {
-			sc.links[len(sc.links)-1].inert = true
+			sc.links[len(sc.links)-1].closable = false
 		}
 	}
 	if len(used) > 0 {

@@ -9,6 +9,8 @@ import (
 // This file decides what the author means by a reference, from where it stands: in a sentence, in
 // a list, below a heading, in a quotation or in an example. The words that lead up to it, like
 // "does not fix", are read in the second part.
+//
+// A claim is a reference that the author says this change fixes, and so has the relation RelFixes.
 
 // A Relation is what the words before a reference say of it. More may be added.
 type Relation string
@@ -32,7 +34,7 @@ type relater struct {
 	links   []link // of the paragraph at hand
 	// In a list like "Fixes:\n- #1\n- #2", each item hands its relation down to the next.
 	itemRelation Relation // of the last reference that opened a line
-	nextItem     int      // the line below that reference's paragraph
+	nextItem     int      // the index of the line below that reference's paragraph
 }
 
 // relateParagraph relates the links of the paragraph e, which starts at line first.
@@ -50,11 +52,12 @@ func (rl *relater) relateParagraph(e extent, first int, links []link) {
 		}
 		gapStart = l.end
 	}
-	rl.reviewClaims(e)
+	rl.weakenClaims(e)
 }
 
-// relate relates the i'th link, which is on that line. The text that leads up to it starts at
-// gapStart, which is the end of the previous link or the start of the paragraph.
+// relate sets the relation of rl.links[i], which stands on the line with that index. The text that
+// leads up to the link starts at the offset gapStart: the end of the previous link, or the start of
+// the paragraph.
 func (rl *relater) relate(i, line, gapStart int) {
 	l := &rl.links[i]
 	before := rl.withoutBracket(rl.live[gapStart:l.start], l, line)
@@ -129,8 +132,8 @@ func (rl *relater) bareHeading(line int) *heading {
 }
 
 // continuesList reports whether the i'th reference is in one list with the reference before it,
-// given the gap between them. It is in "Fixes #1, #2", and not in "Fixes #1, #2 is next" or
-// "Fixes #1\n#2 came first".
+// given the gap between them. "Fixes #1, #2" is a list. "Fixes #1, #2 is next" and
+// "Fixes #1\n#2 came first" are not.
 func (rl *relater) continuesList(i, line int, gap string) bool {
 	if strings.Contains(gap, "\n") && space.all(gap) {
 		return rl.standsAlone(i, line)
@@ -180,15 +183,16 @@ func startsClause(text string) bool { return clauseVerbs.has(letter.prefix(blank
 // relationFromAbove relates the i'th reference, which opens its line, by the
 // heading that it answers or the line that leads into it, such as "Fixes:".
 func (rl *relater) relationFromAbove(i, line int) Relation {
-	alone := rl.standsAlone(i, line)
+	onlyRefs := rl.standsAlone(i, line)
 	if h := rl.outline.at(line); h != nil {
 		// "**Issue that this fixes**: #1 is similar" is a remark, and no answer.
-		if h.body > rl.links[i].start || !alone && h.kind == SectionIssues {
+		isRemark := !onlyRefs && h.kind == SectionIssues
+		if isRemark || h.body > rl.links[i].start {
 			return RelMention
 		}
 		return rl.relationBefore(h.title.of(rl.live))
 	}
-	if line == 0 || !alone && !rl.lines[line].item {
+	if line == 0 || !onlyRefs && !rl.lines[line].item {
 		return RelMention
 	}
 	if line == rl.nextItem {
@@ -198,14 +202,15 @@ func (rl *relater) relationFromAbove(i, line int) Relation {
 	if h == nil {
 		return rl.relationBefore(rl.listLead(line - 1))
 	}
-	if alone || h.kind == SectionIssues || h.level.isLabel() {
+	if onlyRefs || h.kind == SectionIssues || h.level.isLabel() {
 		return rl.relationBefore(h.title.of(rl.live))
 	}
 	return RelMention
 }
 
-// listLead returns the text of the line if it waits for references below it, and otherwise "".
-// "Fixes:" does so. In the body, so do a lone "Fixes" and a template's "Fixes #".
+// listLead returns the text of the line if it leads into references below it, and otherwise
+// "". "Fixes:" leads into them anywhere. A lone "Fixes" and a template's "Fixes #" do so only in
+// the body.
 func (rl *relater) listLead(line int) string {
 	l := &rl.lines[line]
 	text := strings.TrimSpace(rl.liveText(l))
@@ -299,8 +304,8 @@ var (
 	pastAdverbs   = words("also, had, already") // "#140, which also closed #122"
 )
 
-// isAboutPrevious reports whether keyword says what the previous reference did, and not what
-// this change does. Between holds the words from that reference to the keyword.
+// isAboutPrevious reports whether keyword says what the previous reference did, and not what this
+// change does, given the words between that reference and the keyword.
 func isAboutPrevious(previous *link, between backwardWords, keyword string) bool {
 	word := between.next()
 	if pastAdverbs.has(word) {
@@ -323,9 +328,9 @@ func isAboutPrevious(previous *link, between backwardWords, keyword string) bool
 	return gap == "" && equalFold(word, "to") && previous.relation == RelMention // "in #140 to fix #122"
 }
 
-// reviewClaims takes back the fixes that stand in quotation marks, as in `it said "fixes #1"`, and
-// weakens others by the words after them. Its links are those of the paragraph e.
-func (rl *relater) reviewClaims(e extent) {
+// weakenClaims turns the claims of the paragraph e that stand in quotation marks, as in `it said
+// "fixes #1"`, into mentions. The words after a claim, like "(partly)", may weaken it too.
+func (rl *relater) weakenClaims(e extent) {
 	const reapply = `Reapply "` // the title that git quotes after this still makes its claims
 	pos := e.start
 	if hasPrefixFold(rl.live[pos:], reapply) {
@@ -342,7 +347,7 @@ func (rl *relater) reviewClaims(e extent) {
 		pos = l.start
 		if quoted && closer < pos {
 			closer = pos + strings.IndexAny(rl.live[pos:e.end], `"”`)
-			quoted = closer >= pos // a mark that nothing closes quotes nothing
+			quoted = closer >= pos // false if IndexAny gave -1: an unclosed mark quotes nothing
 		}
 		if quoted {
 			l.relation = RelMention
@@ -352,8 +357,8 @@ func (rl *relater) reviewClaims(e extent) {
 	}
 }
 
-// endsInQuotation reports whether a double quotation mark is open at the end of text, given
-// whether one is at its start. The mark in `a 5" screen` opens nothing.
+// endsInQuotation reports whether text ends inside double quotation marks, given whether it starts
+// inside them. The mark in `a 5" screen` opens nothing.
 func endsInQuotation(text string, quoted bool) bool {
 	for i, r := range text {
 		switch r {
@@ -413,8 +418,9 @@ func relateTitleLinks(d *document, links []link) {
 	}
 }
 
-// unclaimOpenTasks takes a line like "- [ ] Close issue #1" for work still to do. One that the
-// forge will act on stays a fix, with the rest of its list, since authors forget to tick.
+// unclaimOpenTasks makes a claim in an unticked task, like "- [ ] Close issue #1", merely related,
+// as the work is still to do. If the forge will close the issue anyway, the claim stands, and so
+// does the rest of its list, since authors forget to tick.
 func unclaimOpenTasks(links []link, tasks []task) {
 	for i := range links {
 		l := &links[i]
@@ -428,8 +434,9 @@ func unclaimOpenTasks(links []link, tasks []task) {
 	}
 }
 
-// unclaimSelf marks the links to the pull request itself, which has that number, and those in a
-// merge tool's footer, like "Closes #7 from ann/fix". They may close, but fix nothing.
+// unclaimSelf sets self on the claims and closing links that name the pull request itself, which
+// has that number, or that stand in a merge tool's footer, like "Closes #7 from ann/fix". Such
+// links may close, but they fix nothing, so the claims become mentions.
 func unclaimSelf(r *parseState, links []link, number int) {
 	for i := range links {
 		l := &links[i]
@@ -452,7 +459,7 @@ func (s *settings) isSelf(r Ref, number int, namesPull bool) bool {
 	if s.repo == "" && namesPull {
 		self.Repo = r.Repo
 	}
-	// On Bitbucket and Azure DevOps, which have no name here, "#1" is an issue on GitHub.
+	// On Bitbucket and Azure DevOps, whose forge.name is "", "#1" is an issue on GitHub.
 	return r == self && s.forge.name != ""
 }
 
@@ -501,21 +508,21 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 	if len(keywords) == 0 {
 		return nil, nil
 	}
-	own := new(lexicon[Relation])
+	result := new(lexicon[Relation])
 	for keyword, relation := range keywords {
 		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
 		if trimPunctuation(phrase) == "" || len(phrase) > longest {
 			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
 		}
-		known := len(own.phrases)
-		value := own.add(phrase)
-		if len(own.phrases) == known && *value != relation {
+		countWas := len(result.phrases)
+		value := result.add(phrase)
+		if len(result.phrases) == countWas && *value != relation { // another spelling added it before
 			return nil, fmt.Errorf("prmeta: Parser.Keywords gives two relations to spellings of %s",
 				quote(keyword))
 		}
 		*value = relation
 	}
-	return own, nil
+	return result, nil
 }
 
 // relationBefore returns the relation that text gives to a reference after it.
@@ -526,7 +533,7 @@ func (s *settings) relationBefore(text string) Relation {
 	}
 	lead := wordsBefore(text)
 	phrase := lead.withoutFillers()
-	if relation, ok := s.ownRelation(lead, phrase); ok {
+	if relation, ok := s.callersRelation(lead, phrase); ok {
 		return relation
 	}
 	before := phrase
@@ -539,15 +546,16 @@ func (s *settings) relationBefore(text string) Relation {
 		return qualifyRelation(RelFixes, last, before)
 	case last == "For" && before.atLineStart(): // the Go project's way to link without closing
 		return RelRelated
+	// "Backport of 1a2b3c4 from #1", with the verb at most two words before the hash
 	case equalFold(last, "from") && leadingHash(before.next()) != "" && before.hasNear(pickVerbs, 2):
 		return RelCherryPicks
 	}
 	return RelMention
 }
 
-// ownRelation returns the relation of the first of leads that ends in one of Parser.Keywords, and
-// reports whether any does.
-func (s *settings) ownRelation(leads ...backwardWords) (Relation, bool) {
+// callersRelation returns the relation that Parser.Keywords gives to the first of leads that ends
+// in such a keyword, and reports whether any does. A negated keyword gives a mention.
+func (s *settings) callersRelation(leads ...backwardWords) (Relation, bool) {
 	if s.ownKeywords == nil {
 		return RelMention, false
 	}
@@ -564,20 +572,20 @@ func (s *settings) ownRelation(leads ...backwardWords) (Relation, bool) {
 	return RelMention, false
 }
 
-// qualifyRelation returns a phrase's relation as the words before it change it: "does not fix"
-// is a mention, "partly fixes" a part, and "might fix" related. Last is the phrase's last word.
-func qualifyRelation(relation Relation, last string, before backwardWords) Relation {
-	if before.atLineStart() && isCapitalised(last) {
+// qualifyRelation returns a phrase's relation as the words before it change it: "does not fix" is a
+// mention, "partly fixes" a part, and "might fix" related.
+func qualifyRelation(relation Relation, lastWord string, before backwardWords) Relation {
+	if before.atLineStart() && isCapitalised(lastWord) {
 		return relation // a new sentence, whatever the line above ends with
 	}
 	isFix := relation == RelFixes
-	isRemark := isFix && !isOwnClaim(last, before)
+	isRemark := isFix && !isAboutThisChange(lastWord, before)
 	word := before.next()
 	for linkingWords.has(word) {
 		word = before.next()
 	}
 	switch {
-	case partials.has(word) && (isFix || hasPrefixFold(last, "address")):
+	case partials.has(word) && (isFix || hasPrefixFold(lastWord, "address")):
 		return RelPartOf
 	case isFix && hedges.has(word):
 		return RelRelated
@@ -594,9 +602,9 @@ func isNegation(word string) bool {
 // Words that tell this change's claim from a remark about another.
 var (
 	// After these, "fixing" is a claim: "thus fixing #1".
-	beforeOwnGerund = words("is, also, and, thus, thereby, pr")
+	beforeClaimingGerund = words("is, also, and, thus, thereby, pr")
 	// After these, "a fix for" is one: "adds a fix for #1".
-	beforeOwnFix = words("bug, adds, add, contains, includes, provides, implements, as")
+	beforeClaimingFix = words("bug, adds, add, contains, includes, provides, implements, as")
 	// After these a keyword is an adjective: "the closed #1".
 	beforeAdjective = words(`the, a, now, already, previously, supersedes, no, of, from, to, in, on,
 		for, with`)
@@ -607,9 +615,9 @@ var (
 	laterChanges  = words("follow, followup, later, future, next, separate, another")
 )
 
-// isOwnClaim reports whether a keyword after these words says what this change does, as
-// opposed to another or a later one.
-func isOwnClaim(keyword string, before backwardWords) bool {
+// isAboutThisChange reports whether a keyword after these words says what this change does, as
+// opposed to another or a later change.
+func isAboutThisChange(keyword string, before backwardWords) bool {
 	const longestSubject = 4 // words, as in "nothing in this branch resolves #1"
 	if before.hasNear(emptySubjects, longestSubject) {
 		return false
@@ -622,29 +630,29 @@ func isOwnClaim(keyword string, before backwardWords) bool {
 	case equalFold(word, "auto"): // "it would auto-close #1"
 		return hasSuffixFold(keyword, "s")
 	case hasSuffixFold(keyword, "ing"): // "while fixing #1"
-		return beforeOwnGerund.has(word)
-	case equalFold(keyword, "for"):
-		return isOwnFix(word, before)
+		return beforeClaimingGerund.has(word)
+	case equalFold(keyword, "for"): // "a fix for #1"
+		return isThisChangesFix(word, before)
 	case hasSuffixFold(keyword, "ed"): // "the closed #1", "no issue closed: #1"
 		return !beforeAdjective.has(word) && !equalFold(before.next(), "no")
 	case people.has(word): // "once we fix #1"
 		return !conditions.has(before.next())
-	case futureVerbs.has(word): // "a later change will fix #1"
+	case futureVerbs.has(word): // "a later change will fix #1", with "later" in the 3 words before
 		return !before.hasNear(laterChanges, 3)
 	default: // "the fix #1"
 		return !equalFold(word, "the")
 	}
 }
 
-// isOwnFix tells "adds a fix for #1" from "the fix for #1", given the word before "fix".
-func isOwnFix(word string, before backwardWords) bool {
+// isThisChangesFix tells "adds a fix for #1" from "the fix for #1", given the word before "fix".
+func isThisChangesFix(word string, before backwardWords) bool {
 	if equalFold(word, "a") {
 		word = before.next()
 	}
 	if equalFold(word, "is") {
 		return !equalFold(before.next(), "there")
 	}
-	return word == "" || beforeOwnFix.has(word)
+	return word == "" || beforeClaimingFix.has(word)
 }
 
 // A backwardWords reads the words of a clause from its last to its first. Its value is the text
@@ -680,10 +688,11 @@ func (w *backwardWords) next() string {
 // withoutFillers returns w without the fillers that it ends in. "The" goes with the filler after
 // it, so "Fixes: the issue" gives "Fixes".
 func (w backwardWords) withoutFillers() backwardWords {
-	for n := 0; ; n++ {
+	for skipped := 0; ; skipped++ {
 		rest := w
 		word := rest.next()
-		if !fillers.has(word) && (n == 0 || !equalFold(word, "the")) {
+		isArticle := skipped > 0 && equalFold(word, "the")
+		if !isArticle && !fillers.has(word) {
 			return w
 		}
 		w = backwardWords((space | emphasis | hyphen | colon).trimRight(string(rest)))

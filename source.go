@@ -56,19 +56,18 @@ func readSourceInto(crs []int32, in input) source {
 	}
 	s.body = text.Len()
 	for {
-		i := strings.IndexByte(body, '\r')
-		if i < 0 {
+		beforeCR, afterCR, found := strings.Cut(body, "\r")
+		text.WriteString(beforeCR)
+		if !found {
 			break
 		}
-		text.WriteString(body[:i])
-		body = body[i+1:]
+		body = afterCR
 		if byteAt(body, 0) == '\n' {
 			s.crs = append(s.crs, int32(text.Len()))
 		} else {
-			text.WriteByte('\n')
+			text.WriteByte('\n') // a lone CR ends a line too
 		}
 	}
-	text.WriteString(body)
 	s.text = text.String()
 	return s
 }
@@ -101,11 +100,11 @@ func (s *source) lineNumber(pos int) int {
 	return 1 + strings.Count(s.text[s.body:pos], "\n")
 }
 
-// A locator turns extents into Spans. It counts lines on from the last extent, so that a list in
-// the order of the text has the text read only once.
+// A locator turns extents into Spans. It counts lines onwards from the last extent, so the text is
+// read only once for a list of extents that is in order.
 type locator struct {
 	*source
-	pos      int
+	pos      int // the start of the last extent, or 0 before the first
 	lineEnds int // in the body before pos
 }
 

@@ -11,17 +11,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// This file finds the text that a message shares with Parser.Template, in any language.
+// This file finds the text that a message repeats from Parser.Template, in any language.
 //
-// Both are cut into pieces with keys (the second part), and the template's keys go into a map.
-// A sentence of the message is the template's if the keys of its pieces, joined, are in the map,
-// so it does not matter where either text was wrapped.
+// Both texts are split into pieces, each with a key (see the second part), and the template's keys
+// go into a map. A sentence of the message is the template's if the keys of its pieces, joined, are
+// in the map, so it does not matter where either text was wrapped.
+//
+// Every piece that matches is first marked to be cut. Then the cut is cancelled wherever the
+// author's words need the piece, as "No" needs "Does it break?".
 
 // A template is Parser.Template, prepared for matching. It never changes once it is made.
 type template struct {
 	text    string
 	keys    map[string]bool
-	longest int // the length of the longest key
+	longest int // the bytes in the longest key
 	ticks   int // the number of boxes that are ticked from the start
 }
 
@@ -46,7 +49,7 @@ func readTemplate(text string) *template {
 		t.keys[key.of(folded)] = true
 		t.longest = max(t.longest, key.end-key.start)
 	}
-	first := 0 // the piece that opens the sentence
+	first := 0 // the index of the piece that opens the sentence
 	for i, p := range f.pieces {
 		add(p.key)
 		if f.isCommonplace(i) {
@@ -58,7 +61,7 @@ func readTemplate(text string) *template {
 		if opensBlock || !f.continuesSentence(i) {
 			first = i
 		}
-		if i-first < mostPieces {
+		if i-first < maxSentencePieces {
 			add(extent{f.pieces[first].key.start, p.key.end})
 		}
 	}
@@ -68,20 +71,21 @@ func readTemplate(text string) *template {
 	return t
 }
 
-// mostPieces is the most lines that a sentence may be wrapped onto. It keeps the search linear.
-const mostPieces = 32
+// maxSentencePieces is the most lines that a sentence may be wrapped onto. The limit keeps the
+// search linear.
+const maxSentencePieces = 32
 
 // A lineOrigin says whether a line is wholly the template's.
 type lineOrigin uint8
 
 const (
-	fromAuthor lineOrigin = iota // at least in part
+	fromAuthor lineOrigin = iota // at least in part, or the author's answer needs the line
 	fromTemplate
-	templateHeading // which stays in the prose if the author wrote under it
+	templateHeading // the template's, but it stays in the prose if the author wrote under it
 )
 
-// subtractTemplate finds the text that the message shares with the template. It fills
-// r.lineOrigins, r.templated and r.usesTemplate.
+// subtractTemplate finds the text that the message repeats from the template. It changes no text,
+// but fills r.lineOrigins, r.templated and r.usesTemplate.
 func (r *parseState) subtractTemplate() {
 	r.lineOrigins = r.lineOrigins[:0]
 	r.templated = r.templated[:0]
@@ -96,25 +100,28 @@ func (r *parseState) subtractTemplate() {
 		end := r.template.matchEnd(f, i)
 		for j := i; j < end; j++ {
 			p := &f.pieces[j]
-			p.shared = true
-			p.wrapped = j > i && !r.template.has(f, extent{f.pieces[i].key.start, p.key.start})
+			p.toCut = true
+			// The sentence up to p is a key only if the template, too, breaks its line before p.
+			upToHere := extent{f.pieces[i].key.start, p.key.start}
+			p.wrapped = j > i && !r.template.has(f, upToHere)
 		}
 		i = max(end, i+1)
 	}
-	r.findOrigins()
-	r.findTemplated()
+	r.judgeLines()
+	r.recordCuts()
 }
 
 // has reports whether the template has the key that stands at e in f.keys.
 func (t *template) has(f *foldedText, e extent) bool { return t.keys[string(f.keys[e.start:e.end])] }
 
-// matchEnd returns the end of the longest run of pieces, from first on, that is in the template.
-// It returns first if there is none.
+// matchEnd returns the index after the longest run of pieces, from index first on, that is in the
+// template. It returns first if there is no such run.
 func (t *template) matchEnd(f *foldedText, first int) (end int) {
 	end = first
-	for i := first; i < min(len(f.pieces), first+mostPieces); i++ {
+	for i := first; i < min(len(f.pieces), first+maxSentencePieces); i++ {
 		key := extent{f.pieces[first].key.start, f.pieces[i].key.end}
-		if key.end-key.start > t.longest || i > first && !f.continuesSentence(i) {
+		opensNextSentence := i > first && !f.continuesSentence(i)
+		if opensNextSentence || key.end-key.start > t.longest {
 			break
 		}
 		if t.has(f, key) {
@@ -134,10 +141,11 @@ func (t *template) matchEnd(f *foldedText, first int) (end int) {
 }
 
 // endsAuthorsSentence reports whether piece i is the wrapped rest of the author's sentence, like
-// the "tests." below "This fixes two", whatever the template has. A label or a "fixes #" is not.
+// "tests." below "This fixes two". Such a piece stays even if the template has it too. A piece that
+// ends like "note:" or "fixes #" asks for an answer, and so ends no sentence.
 func (f *foldedText) endsAuthorsSentence(i int) bool {
 	p := &f.pieces[i]
-	if !f.continuesSentence(i) || f.pieces[i-1].shared || !f.d.lines[p.line].continues {
+	if !f.continuesSentence(i) || f.pieces[i-1].toCut || !f.d.lines[p.line].continues {
 		return false
 	}
 	first, _ := utf8.DecodeRuneInString(p.of(f.d.text))
@@ -145,31 +153,25 @@ func (f *foldedText) endsAuthorsSentence(i int) bool {
 	return unicode.IsLower(first) && last != ':' && last != '#'
 }
 
-// findOrigins decides which lines are the template's. Lines that were one before they were wrapped
-// are judged together. It goes from the bottom up, because a line may have to stay for the sake of
-// an answer below it.
-func (r *parseState) findOrigins() {
+// judgeLines fills r.lineOrigins, and cancels the cuts of the pieces that must stay. Lines that
+// only wrapping has parted are judged together. It goes from the bottom up, because a line may have
+// to stay for the sake of an answer below it.
+func (r *parseState) judgeLines() {
 	pieces := r.folded.pieces
 	var below answer
 	for end := len(r.lines); end > 0; {
-		first := end - 1
-		n := len(pieces)
-		for ; n > 0 && pieces[n-1].line >= first; n-- {
-			if pieces[n-1].wrapped {
-				first = min(first, pieces[n-2].line)
-			}
-		}
-		own := pieces[n:]
-		isWrittenOn := slices.ContainsFunc(own, func(p piece) bool { return !p.shared })
+		first, firstPiece := unwrappedStart(pieces, end-1)
+		onLine := pieces[firstPiece:]
+		hasAuthorsWords := slices.ContainsFunc(onLine, func(p piece) bool { return !p.toCut })
 		switch {
-		case isWrittenOn, r.isTitle(first):
-			r.keepWrittenOn(first, own)
+		case hasAuthorsWords, r.isTitle(first):
+			r.limitCuts(first, onLine)
 			below = r.answerOn(first)
 		case first+1 == end && r.isBareHeading(first):
 			r.lineOrigins[first] = templateHeading
-			unshare(own)
+			cancelCuts(onLine)
 		case below.line > 0 && r.introduces(first, end, below):
-			unshare(own)
+			cancelCuts(onLine)
 			below = r.answerOn(first)
 		default:
 			for i := first; i < end; i++ {
@@ -179,44 +181,60 @@ func (r *parseState) findOrigins() {
 		if r.lineOrigins[first] != fromAuthor {
 			r.usesTemplate = true
 			if !r.lines[first].continues && !r.isIndented(first) {
-				below = answer{} // it cannot belong to a line above this block of the template's
+				below = answer{} // no line above this block of the template's can introduce it
 			}
 		}
-		pieces = pieces[:n]
+		pieces = pieces[:firstPiece]
 		end = first
 	}
 }
 
-func unshare(pieces []piece) {
+// unwrappedStart returns where a line began before it was wrapped, as the index of a line and the
+// index of a piece. None of pieces may stand below the given line.
+func unwrappedStart(pieces []piece, line int) (lineIndex, pieceIndex int) {
+	for i, p := range slices.Backward(pieces) {
+		if p.line < line {
+			return line, i + 1
+		}
+		if p.wrapped {
+			line = pieces[i-1].line // the line above is part of it too
+		}
+	}
+	return line, 0
+}
+
+// cancelCuts lets pieces stay in the text, although the template has them.
+func cancelCuts(pieces []piece) {
 	for i := range pieces {
-		pieces[i].shared = false
+		pieces[i].toCut = false
 	}
 }
 
-// keepWrittenOn decides what stays of line i, which has these pieces and some of the author's
-// words. A paragraph loses a sentence like "Say what changed." at either end, and a note loses
-// its hint. All else stays, since an answer needs its question: "Does it break? No".
-func (r *parseState) keepWrittenOn(i int, pieces []piece) {
+// limitCuts cancels most cuts among the pieces of line i, which is the title or has some of the
+// author's words. Only two kinds remain: a whole sentence like "Say what changed." at either end of
+// a paragraph's line, and the template's hint in a release note's fence. All else stays, since an
+// answer needs its question: "Does it break? No".
+func (r *parseState) limitCuts(i int, pieces []piece) {
 	l := &r.lines[i]
 	if f := r.fenceOf(l); f != nil && f.isNote {
-		return
+		return // every cut stands, so that the hint is no part of the note
 	}
 	isParagraph := l.kind == lineProse && !l.item && l.label == 0
 	if !isParagraph || r.isTableRow(i) {
-		unshare(pieces)
+		cancelCuts(pieces)
 		return
 	}
 	// What stands between two pieces of the author's stays.
-	lastOwn := -1
+	lastByAuthor := -1 // an index in pieces, or -1 before the first
 	for j := range pieces {
-		if !pieces[j].shared {
-			if lastOwn >= 0 {
-				unshare(pieces[lastOwn:j])
+		if !pieces[j].toCut {
+			if lastByAuthor >= 0 {
+				cancelCuts(pieces[lastByAuthor:j])
 			}
-			lastOwn = j
+			lastByAuthor = j
 		}
 	}
-	// So does a question, and anything that is no whole sentence.
+	// A question stays too, as does a part of a sentence. Wrapped pieces are judged as one.
 	end := len(pieces)
 	for j, p := range slices.Backward(pieces) {
 		if p.wrapped {
@@ -224,14 +242,14 @@ func (r *parseState) keepWrittenOn(i int, pieces []piece) {
 		}
 		last := &pieces[end-1]
 		if !last.endsSentence || endsInQuestion(last.of(r.text)) {
-			unshare(pieces[j:end])
+			cancelCuts(pieces[j:end])
 		}
 		end = j
 	}
 }
 
-// isBareHeading reports whether line i is a heading with no text beside it, or an underline. A
-// remark in bold, like "**Please read the guide.**", is none.
+// isBareHeading reports whether line i is a heading with no text beside it, or the underline of
+// such a heading. A remark in bold, like "**Please read the guide.**", is no heading.
 func (r *parseState) isBareHeading(i int) bool {
 	if i > 0 && !r.isTitle(i-1) && r.underline(i-1) > 0 {
 		i--
@@ -253,7 +271,7 @@ func (r *parseState) isBareHeading(i int) bool {
 // An answer is a line that stays in the prose, and that may need a line above it to stay too. The
 // zero value means that there is none.
 type answer struct {
-	line, indent int
+	line, indent int  // its index in document.lines, and the blanks that it starts with
 	isRow        bool // of a table
 }
 
@@ -261,8 +279,9 @@ func (d *document) answerOn(i int) answer {
 	return answer{i, d.indentOf(i), d.isTableRow(i)}
 }
 
-// introduces reports whether an answer would make no sense without the lines from first up to end:
-// a short label directly above it, the item that it is in, or the head of its table.
+// introduces reports whether the answer below would make no sense without the lines from first up
+// to end. It needs them if they are a short label directly above it, the list item that it is in,
+// or the head of its table.
 func (r *parseState) introduces(first, end int, below answer) bool {
 	l := &r.lines[first]
 	text := (blank | emphasis).trimRight(r.liveText(l))
@@ -286,11 +305,12 @@ func isTableDivider(line string) bool {
 		strings.Contains(line, "-")
 }
 
-// findTemplated turns each run of shared pieces into an extent. One that takes a whole line takes
-// its markers too, and one that takes the start of a line takes the blanks after it.
-func (r *parseState) findTemplated() {
+// recordCuts adds each run of pieces that is still to be cut to r.templated. A cut of a whole line
+// includes the line's markers, like "- ". A cut of a line's start includes the blanks after it.
+func (r *parseState) recordCuts() {
 	pieces := r.folded.pieces
-	isCut := func(p *piece) bool { return p.shared && !isNone(p.of(r.text)) }
+	// A default like "NONE" or "N/A" stays: an author who leaves it has given it as the answer.
+	isCut := func(p *piece) bool { return p.toCut && !isNone(p.of(r.text)) }
 	for i := 0; i < len(pieces); i++ {
 		first := &pieces[i]
 		if !isCut(first) {
@@ -318,7 +338,7 @@ func (r *parseState) originOf(i int) lineOrigin {
 	return r.lineOrigins[i]
 }
 
-// withoutTemplate returns the text at e less the template's.
+// withoutTemplate returns the text at e without the parts that are cut as the template's.
 func (r *parseState) withoutTemplate(e extent) string { return e.cut(r.text, r.templated) }
 
 // isTemplated reports whether withoutTemplate leaves nothing of l.
@@ -362,11 +382,11 @@ func countTicks(d *document) (n int) {
 	return n
 }
 
-// This part cuts a message or a template into pieces, at every line end and sentence end. Each
+// This part splits a message or a template into pieces, at every line end and sentence end. Each
 // piece is folded into a key that lacks whatever may differ between two copies: case, white space,
 // bullets and ticks.
 
-// A foldedText is the visible text of a document below its title, cut into pieces.
+// A foldedText is the visible text of a document below its title, split into pieces.
 type foldedText struct {
 	d      *document
 	pieces []piece
@@ -380,13 +400,13 @@ type piece struct {
 	line         int    // its index in document.lines
 	endsSentence bool
 
-	shared bool // it is the template's
+	toCut bool // it matches the template, and cancelCuts has not let it stay
 	// wrapped is set if the template has this piece and the one before on one line, so that only
 	// wrapping has parted them.
 	wrapped bool
 }
 
-// read cuts d into pieces. It reuses the memory that f holds.
+// read splits d into pieces. It reuses the memory that f holds.
 func (f *foldedText) read(d *document) {
 	f.d = d
 	f.pieces = f.pieces[:0]
@@ -413,7 +433,7 @@ func (f *foldedText) read(d *document) {
 }
 
 // pieceEnd returns the end of the piece that starts at pos, and reports whether a sentence ends
-// there. None ends at the last dot of "e.g." or "...".
+// there. No sentence ends at the last dot of "e.g." or "...".
 func pieceEnd(text string, pos int) (end int, endsSentence bool) {
 	for i, r := range text[pos:] {
 		end = pos + i
@@ -480,8 +500,8 @@ func (f *foldedText) continuesSentence(i int) bool {
 }
 
 // isCommonplace reports whether piece i is something that any author may write as well: "N/A",
-// "---", "1.", "</details>" or a one-word answer like "Low". It is the template's only in the
-// template's place.
+// "---", "1.", "</details>" or a one-word answer like "Low". Such a piece counts as the template's
+// only if the text before or after it matches the template too.
 func (f *foldedText) isCommonplace(i int) bool {
 	p := &f.pieces[i]
 	l := &f.d.lines[p.line]
@@ -493,8 +513,9 @@ func (f *foldedText) isCommonplace(i int) bool {
 	return !showsWords(f.d, p.extent) || isNone(text) || listMarker(text) == text
 }
 
-// withNeighbours returns the key of piece i with the end of the piece before it, and with the start
-// of the piece after it. At either end of the text, the LF stands in for that piece.
+// withNeighbours returns two longer keys for piece i: one that includes the end of the piece
+// before, and one that includes the start of the piece after. At either end of the text, the LF in
+// f.keys stands in for the missing piece.
 func (f *foldedText) withNeighbours(i int) (before, after extent) {
 	const enough = 12 // bytes, to tell one place in a template from another
 	key := f.pieces[i].key

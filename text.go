@@ -34,6 +34,7 @@ const (
 
 	alnum    = letter | digit
 	wordChar = alnum | underscore
+	pathChar = wordChar | hyphen | dot | slash
 	hexDigit = digit | hexLetter
 	space    = blank | newline
 	emphasis = star | underscore
@@ -146,7 +147,7 @@ func nextRun(s string, from int, c byte) extent {
 // rising positions read the text only once. The zero value has not looked yet.
 type finder struct {
 	from  int // where the last search started
-	after int // one more than the offset found
+	after int // one more than the offset found, so that 0 means no search yet
 }
 
 // next returns the offset of needle at or after from, or len(s).
@@ -168,6 +169,7 @@ func (f *finder) search(s, needle string, from int) {
 		}
 		end += i + 1
 		start := end - len(needle)
+		// The first two tests only spare most candidates the full comparison.
 		if len(needle) == 1 || s[start] == needle[0] && s[start:end] == needle {
 			f.after = start + 1
 			return
@@ -246,8 +248,8 @@ func isGraphic(c byte) bool { return ' ' < c && c < 0x7f }
 // isInvisible reports whether r is a zero-width space or the like.
 func isInvisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
 
-// isPadding reports whether r is white space or a byte order mark. Either may be trimmed from the
-// start of a line later on, so neither keeps a line like "/approve" from being a command.
+// isPadding reports whether r is white space or a byte order mark. A later reader may trim both
+// from the start of a line, so "/approve" behind them can still be a command.
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
 // isGap reports whether r shows as nothing or as white space.
@@ -287,7 +289,7 @@ func skipPunctuation(s string) string {
 }
 
 // continuesWord reports whether r would be read as part of a word or a reference that it touches,
-// as the "a" of "a#1" is. Chinese, Japanese, Korean and Thai letters would not, since their
+// as the "a" of "a#1" is. Chinese, Japanese, Korean and Thai letters are not read so, since their
 // writers put no space around "#1".
 func continuesWord(r rune) bool {
 	const firstCJK = 0x2E80
@@ -304,7 +306,7 @@ func continuesWord(r rune) bool {
 // may be emphasis or part of a name, and a zero-width space may stand inside a word or beside it.
 func isTransparent(r rune) bool { return r == '_' || isInvisible(r) }
 
-// startsWord reports whether a word may start at i, because none runs up to there.
+// startsWord reports whether a word may start at i, because no other word runs up to there.
 func startsWord(s string, i int) bool {
 	if space.at(s, i-1) {
 		return true
@@ -313,7 +315,7 @@ func startsWord(s string, i int) bool {
 	return !continuesWord(r)
 }
 
-// endsWord reports whether a word may end at i, because none goes on from there.
+// endsWord reports whether a word may end at i, because no letter or digit carries it on.
 func endsWord(s string, i int) bool {
 	r, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(s[i:], isTransparent))
 	return !continuesWord(r)
@@ -434,8 +436,9 @@ func cutField(s string) (field, rest string) {
 	return s[:end], s[space.skip(s, end):]
 }
 
-// scanNumber reads the issue number at i. It returns 0 for a number with a leading zero, as in
-// the colour "#007", and for one that would overflow an int32.
+// scanNumber returns the issue number at i, and the end of its digits. The number is 0 if there are
+// no digits, if they have a leading zero, as in the colour "#007", or if they would overflow an
+// int32.
 func scanNumber(s string, i int) (n, end int) {
 	const maxDigits = 10
 	var value int64
@@ -458,7 +461,7 @@ func parseNumber(s string) int {
 
 // leadingHash returns the full or abbreviated commit hash that s starts with, or "".
 func leadingHash(s string) string {
-	const shortest, longest = 7, 64
+	const shortest, longest = 7, 64 // digits: git's usual abbreviation, and a full SHA-256
 	hash := hexDigit.prefix(s)
 	if len(hash) < shortest || len(hash) > longest || alnum.at(s, len(hash)) {
 		return ""
@@ -477,13 +480,13 @@ func shortcodeEnd(s string, pos int) int {
 	return pos
 }
 
-// scanURL returns the URL whose "://" is at colon, without any punctuation of the sentence after
-// it.
-func scanURL(s string, colon int) extent {
-	url := extent{letter.skipBack(s, colon), colon + len("://")}
+// scanURL returns the URL whose "://" is at schemeEnd, without any punctuation of the sentence
+// after it.
+func scanURL(s string, schemeEnd int) extent {
+	url := extent{letter.skipBack(s, schemeEnd), schemeEnd + len("://")}
 	for parens := 0; url.end < len(s); url.end++ {
 		switch c := s[url.end]; {
-		case (wordChar | hyphen | dot | slash).has(c):
+		case pathChar.has(c):
 			continue
 		case c == '(':
 			parens++
@@ -503,11 +506,11 @@ func endsURL(s string, i int) bool {
 	switch c := s[i]; c {
 	case ' ', '\t', '\n', '<', '>', '"', '`', ']', '|':
 		return true
-	case ',':
+	case ',': // only in a list, like "URL,URL"
 		return hasPrefixFold(s[i+1:], "http")
 	default:
 		// Chinese and Japanese put no space between an issue's URL and the "。" after it.
-		return c > 0x7f && digit.at(s, i-1) && endsWord(s, i)
+		return c > unicode.MaxASCII && digit.at(s, i-1) && endsWord(s, i)
 	}
 }
 

@@ -108,7 +108,7 @@ func (sc *refScanner) scanKey(e extent) {
 	project, number, _ := strings.Cut(key, "-")
 	if sc.trackers != nil {
 		if sc.tracks(project) {
-			sc.addTicket(e, key, true)
+			sc.addTicket(e, key, sureTicket)
 		}
 		return
 	}
@@ -144,11 +144,11 @@ func (sc *refScanner) scanNumberedTicket(e extent) bool {
 	before, hasColon := strings.CutSuffix(blank.trimRight(sc.text[:e.start]), ":")
 	start := min(max(sc.floor, letter.skipBack(before, len(before))), len(before))
 	switch word := before[start:]; {
-	case word == "AB" && len(before) == e.start, word == "LP":
-		sc.addTicket(extent{start, e.end}, word+"#"+number, true)
+	case word == "AB" && len(before) == e.start, word == "LP": // "AB#1", "LP: #1"
+		sc.addTicket(extent{start, e.end}, word+"#"+number, sureTicket)
 	case hasColon && launchpadKeys.ends(before), // "Closes-Bug: #1, #2"
 		strings.HasSuffix(before, ",") && strings.HasPrefix(sc.keyListedBefore(e.start), "LP#"):
-		sc.addTicket(e, "LP#"+number, true)
+		sc.addTicket(e, "LP#"+number, sureTicket)
 	default:
 		return false
 	}
@@ -159,7 +159,7 @@ func (sc *refScanner) scanNumberedTicket(e extent) bool {
 // "Implements SHOP-1" claims a ticket, but "the reader implements MSC-2918" does not.
 func (s *settings) claimsTicket(before string) bool {
 	words := wordsBefore(before)
-	if _, isOwn := s.ownRelation(words); isOwn {
+	if _, isCallers := s.callersRelation(words); isCallers {
 		return false
 	}
 	keyword := words.next()
@@ -167,9 +167,13 @@ func (s *settings) claimsTicket(before string) bool {
 		qualifyRelation(RelFixes, keyword, words) == RelFixes
 }
 
-// addTicket adds a key. Unless it is sure to be a ticket, splitTickets decides by its place.
+// sureTicket tells addTicket that the key is a ticket wherever it stands.
+const sureTicket = true
+
+// addTicket adds the key at e, but not in raw text, where it is only skipped. Unless the key is
+// sure to be a ticket, splitTickets decides by its place.
 func (sc *refScanner) addTicket(e extent, key string, sure bool) {
-	if !sc.plain {
+	if !sc.rawText {
 		sc.links = append(sc.links, link{extent: e, key: strings.ToUpper(key), sure: sure})
 	}
 	sc.floor = e.end
@@ -189,8 +193,8 @@ func keyInURL(url string) (project, key string) {
 	return "", ""
 }
 
-// splitTickets separates links into references and tickets, and drops the keys that do not count
-// as tickets. A key counts if the one before it in a list does.
+// splitTickets separates links into references and tickets, and drops the keys that do not count as
+// tickets. In a list, a key also counts if the key before it does. The references overwrite links.
 func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 	refs = links[:0]
 	afterTicket := false
@@ -205,7 +209,8 @@ func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 			l.sure = true
 			l.relation = cmp.Or(relation, l.relation)
 		}
-		afterTicket = l.listed && afterTicket || countsAsTicket(d, t, &l)
+		listedAfterTicket := l.listed && afterTicket
+		afterTicket = listedAfterTicket || countsAsTicket(d, t, &l)
 		if afterTicket {
 			tickets = append(tickets, l)
 		}
@@ -217,9 +222,10 @@ func splitTickets(d *document, t *title, links []link) (refs, tickets []link) {
 // many keys linear.
 const keyContext = 200
 
-// smartCommand reports whether the line that follows a key makes it part of one of Jira's smart
-// commits, like "SHOP-1 #time 2h #close", and returns the relation that its commands give. Any
-// transition may be a command, like "#in-review", but an unknown one must come first.
+// smartCommand reports whether the rest of a key's line makes the key part of one of Jira's smart
+// commits, like "SHOP-1 #time 2h #close", and returns the relation that the commands give. A
+// workflow may add commands like "#in-review". Those count only if nothing but keys stands before
+// them.
 func smartCommand(after string) (relation Relation, ok bool) {
 	text, rest, found := strings.Cut(firstLine(after[:min(len(after), keyContext)]), " #")
 	ok = letter.at(rest, 0) && isKeyList(text)
@@ -260,14 +266,14 @@ func followsTracker(before string) bool {
 // framesTitle reports whether the key at e opens or ends the title, or goes with its type:
 // "[SHOP-1] Retry", "Retry (SHOP-1)", "fix(SHOP-1): retry" or "fix: SHOP-1 retry".
 func framesTitle(t *title, e extent, text string) bool {
-	entry := t.end - len(t.entry)
-	if e.start < entry {
+	entryStart := t.end - len(t.entry)
+	if e.start < entryStart {
 		return true
 	}
-	if e.start-entry > keyContext {
+	if e.start-entryStart > keyContext {
 		return false
 	}
-	before := text[entry:e.start]
+	before := text[entryStart:e.start]
 	lead := strings.TrimRight(before, " [(")
 	followsType := strings.HasSuffix(lead, ":") && !strings.Contains(lead, " ")
 	if followsType && leadingType(lead) != "" || opensScope(before) {
@@ -310,26 +316,25 @@ func (ls *links) addBranchTickets(r *parseState, merged *mergeText) {
 		return
 	}
 	// A fork's owner, as in "ANN-1/retry" and "ANN-1:retry", is no part of the name.
-	owner := strings.IndexByte(branch, ':')
+	ownerEnd := strings.IndexByte(branch, ':') // -1 with no owner, so the name starts at 0
 	if merged.tool == ToolGitHub || merged.tool == ToolSubmitQueue {
-		owner = strings.IndexByte(branch, '/')
+		ownerEnd = strings.IndexByte(branch, '/')
 	}
-	ls.addKeysInBranch(&r.settings, r.text, extent{start + owner + 1, start + len(branch)})
+	ls.addKeysInBranch(r, r.text, extent{start + ownerEnd + 1, start + len(branch)})
 }
 
 // addTitleTickets adds the keys in a title that a forge made from a branch's name. That may be
 // the name as it is, "feature/SHOP-412-keep-coupons", or have spaces for its hyphens,
 // "Feature/shop 412 keep coupons". Only Parser.Trackers tells the second from "Android 11 support".
 func (ls *links) addTitleTickets(r *parseState, t *title) {
-	const nameChars = wordChar | hyphen | dot | slash
 	start := t.end - len(t.entry)
 	text := r.live[:t.end]
-	word := extent{start, nameChars.skip(text, start)}
+	word := extent{start, pathChar.skip(text, start)}
 	lastSlash := strings.LastIndexByte(word.of(text), '/')
 	if lastSlash >= 0 {
-		ls.addKeysInBranch(&r.settings, text, word)
-	} else if nameChars.all(t.of(text)) {
-		ls.addKeysInBranch(&r.settings, text, t.extent)
+		ls.addKeysInBranch(r, text, word)
+	} else if pathChar.all(t.of(text)) {
+		ls.addKeysInBranch(r, text, t.extent)
 	}
 	if r.trackers == nil || byteAt(text, word.end) != ' ' {
 		return
@@ -344,7 +349,7 @@ func (ls *links) addTitleTickets(r *parseState, t *title) {
 
 // addKeysInBranch adds the keys in the branch's name at e. Any punctuation may surround them, as
 // in "ann/fix_SHOP-412-retry".
-func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
+func (ls *links) addKeysInBranch(r *parseState, text string, e extent) {
 	const longest = 255 // bytes; a limit keeps the insertions linear
 	name := text[e.start:min(e.end, e.start+longest)]
 	for i := hyphen.find(name, 0); i < len(name); i = hyphen.find(name, i+1) {
@@ -352,11 +357,11 @@ func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
 		project := name[start:i]
 		number, end := scanNumber(name, i+1)
 		goesOn := letter.at(name, end) || dot.at(name, end) && alnum.at(name, end+1) // "YAML-1.2"
-		if number == 0 || goesOn || !s.tracks(project) {
+		if number == 0 || goesOn || !r.tracks(project) {
 			continue
 		}
 		isOtherName := branchKinds.has(project) || isProductVersion(project, name[i+1:end])
-		if s.trackers != nil || !isOtherName {
+		if r.trackers != nil || !isOtherName {
 			ls.insertTicket(text, extent{e.start + start, e.start + end})
 		}
 	}
@@ -367,8 +372,8 @@ func (ls *links) addKeysInBranch(s *settings, text string, e extent) {
 func (ls *links) insertTicket(text string, e extent) {
 	if !overlaps(ls.tickets, e) {
 		key := strings.ToUpper(strings.ReplaceAll(e.of(text), " ", "-"))
-		above := len(ls.tickets) - len(endingAfter(ls.tickets, e.start))
-		ls.tickets = slices.Insert(ls.tickets, above, link{extent: e, key: key})
+		at := countBefore(ls.tickets, e.start)
+		ls.tickets = slices.Insert(ls.tickets, at, link{extent: e, key: key})
 	}
 }
 
@@ -397,9 +402,10 @@ func isInCapitals(name string) bool {
 
 // isProject reports whether name has the form of the "SHOP" in "SHOP-412".
 func isProject(name string) bool {
-	const longest = 32
+	const longest = 32 // bytes
 	return letter.at(name, 0) && wordChar.all(name) && len(name) <= longest
 }
 
-// isProductVersion tells "JDK-17" from that product's ticket "JDK-8223291".
+// isProductVersion tells a version like "JDK-17", which has at most two digits, from that product's
+// ticket "JDK-8223291".
 func isProductVersion(project, number string) bool { return len(number) <= 2 && products.has(project) }
