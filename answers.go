@@ -16,9 +16,9 @@ type shortAnswers struct{ what, why, intro, reviewerNotes string }
 // An answerChooser writes the sections of a message as short answers.
 type answerChooser struct {
 	sectionReader
-	sections sections
-	tickets  []extent
-	hasNames bool // it omits more than the sections' own texts do
+	sections   sections
+	tickets    []extent
+	omitsNames bool // a line like "Fixes #1" is omitted, so a section must be read again
 }
 
 // chooseAnswers picks the short answers from the sections that sr has read.
@@ -35,35 +35,37 @@ func chooseAnswers(sr sectionReader, blocks []proseBlock, list sections, tickets
 // omitNames omits the paragraphs like "Fixes #1" and "cc @ann", and the subheadings that had
 // nothing else. They stay below a sentence that introduces them, like "The same went into:".
 func (c *answerChooser) omitNames(blocks []proseBlock) {
-	lead := -1 // the block that introduces this one, if any
+	const noLead = -1
+	lead := noLead // the index of the block that introduces the current one
 	for i := range blocks {
 		b := &blocks[i]
 		text, hasTicket := c.withoutTickets(b)
 		named, saysMore := scanNames(text)
-		if lead >= 0 && !c.isIntroduced(b, text, lead == i-1) {
-			lead = -1
+		followsLead := lead == i-1
+		if lead != noLead && !c.isIntroduced(b, text, followsLead) {
+			lead = noLead
 		}
 		switch {
 		case saysMore:
 			if endsInColon(text) || connectives.ends(text) {
 				lead = i
 			}
-		case (named || hasTicket) && lead < 0, endsInColon(text) && c.opensWithNames(blocks[i+1:]):
+		case (named || hasTicket) && lead == noLead, endsInColon(text) && c.opensWithNames(blocks[i+1:]):
 			c.omit(b)
 		}
 	}
-	if c.hasNames {
+	if c.omitsNames {
 		dropEmpty(c.parseState, blocks, c.omitted)
 	}
 }
 
 // isIntroduced reports whether b, with that text, is a part of what a colon above introduces: the
 // block directly below the colon, and the rest of its list.
-func (c *answerChooser) isIntroduced(b *proseBlock, text string, isFirst bool) bool {
+func (c *answerChooser) isIntroduced(b *proseBlock, text string, followsLead bool) bool {
 	if b.kind != proseParagraph || pingLeads.opens(text) {
 		return false
 	}
-	return isFirst || c.lines[b.first].item || c.adjacent(b.first)
+	return followsLead || c.lines[b.first].item || c.adjacent(b.first)
 }
 
 // opensWithNames reports whether the first of blocks only names issues or people, so that a bare
@@ -97,8 +99,8 @@ func (c *answerChooser) withoutTickets(b *proseBlock) (text string, hasTicket bo
 
 // omit leaves b out of the short answers. The other prose fields keep it.
 func (c *answerChooser) omit(b *proseBlock) {
-	if !c.hasNames {
-		c.hasNames = true
+	if !c.omitsNames {
+		c.omitsNames = true
 		c.omitted = slices.Clone(c.omitted)
 	}
 	c.omitted.omit(omitRepeat, b.first, b.end)
@@ -114,8 +116,8 @@ func (c *answerChooser) chooseWhat(outside, why string) (what, intro string) {
 		return what, outside
 	}
 	parts := []string{outside}
-	for i := range c.sections {
-		if c.sections[i].topic == weak(SectionWhat) {
+	for i, s := range c.sections {
+		if s.topic == weak(SectionWhat) {
 			parts = append(parts, c.answer(i))
 		}
 	}
@@ -143,8 +145,8 @@ func mayDescribe(t topic) bool {
 
 // first returns the answer of the first wanted section that has one.
 func (c *answerChooser) first(wanted func(topic) bool) string {
-	for i := range c.sections {
-		if !wanted(c.sections[i].topic) {
+	for i, s := range c.sections {
+		if !wanted(s.topic) {
 			continue
 		}
 		if text := c.answer(i); text != "" {
@@ -158,8 +160,7 @@ func (c *answerChooser) first(wanted func(topic) bool) string {
 // passes over a list of tasks and stops at a testing section, since neither such a list nor
 // what follows the tests is often the description.
 func (c *answerChooser) firstUnknown() string {
-	for i := range c.sections {
-		s := &c.sections[i]
+	for i, s := range c.sections {
 		if s.kind == SectionTesting {
 			break
 		}
@@ -176,7 +177,7 @@ func (c *answerChooser) firstUnknown() string {
 // answer returns the i'th section as a short answer.
 func (c *answerChooser) answer(i int) string {
 	s := c.sections[i]
-	if c.hasNames {
+	if c.omitsNames {
 		s = c.read(&c.outline[i], s.endLine)
 	}
 	return proseOrNothing(s.text)
@@ -192,16 +193,6 @@ func proseOrNothing(text string) string {
 		}
 	}
 	return ""
-}
-
-// holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
-func holdsProse(text string) bool {
-	for line := range strings.Lines(text) {
-		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !saysOnly(line, looseNones) {
-			return true
-		}
-	}
-	return false
 }
 
 // botSummary returns the first summary that a bot has added, without its headings, small print

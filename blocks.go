@@ -56,7 +56,7 @@ func (c *blockCutter) blockAt(i int) proseBlock {
 		if h := c.outline.at(i); h != nil {
 			return proseBlock{proseHeading, i, h.below, &h.label}
 		}
-	case c.roles[i] != roleNone, c.isGenerated(l), c.isSeparator(l):
+	case c.roles[i] != roleNone, c.isGenerated(l), c.isSeparator(l): // it stays proseOther
 	case c.standsAsHeading(l) && !isEnclosed(c.liveText(l)): // in italics it is more often a hint
 		b.kind = proseHeading
 		b.label = c.labelOf(l)
@@ -81,8 +81,8 @@ func (c *blockCutter) paragraphBlockEnd(first int) int {
 	}
 	for ; c.carriesOn(end); end++ {
 		leavesQuote := c.lines[end-1].quoted && !c.lines[end].quoted
-		followsNames := end == first+1 && c.standsAlone(first)
-		if (leavesQuote || followsNames || c.standsAlone(end)) && !c.finishesSentence(end) {
+		followsNames := end == first+1 && c.isNamesLine(first)
+		if (leavesQuote || followsNames || c.isNamesLine(end)) && !c.finishesSentence(end) {
 			break
 		}
 	}
@@ -100,8 +100,8 @@ func (c *blockCutter) carriesOn(i int) bool {
 	return !c.lines[i].generated && c.originOf(i) == c.originOf(i-1)
 }
 
-// standsAlone reports whether line i is like "Fixes #1" or "cc @ann".
-func (c *blockCutter) standsAlone(i int) bool {
+// isNamesLine reports whether line i is like "Fixes #1" or "cc @ann".
+func (c *blockCutter) isNamesLine(i int) bool {
 	text := c.liveText(&c.lines[i])
 	return (pingLeads.opens(text) || onlyNames(text)) && !c.isTableRow(i)
 }
@@ -153,7 +153,8 @@ func (r *parseState) wrapEnd(i int) int {
 func (d *document) opensAnswer(i int) bool {
 	l := &d.lines[i]
 	first, _ := utf8.DecodeRuneInString(d.liveText(l))
-	return d.opensUpload(i) || !d.isIndented(i) && (isCaseless(first) || l.label != 0)
+	opensNewText := isCaseless(first) || d.labelOf(l) != nil
+	return d.opensUpload(i) || !d.isIndented(i) && opensNewText
 }
 
 // holdsBox reports whether line i has a box, or opens an item that has one inside it.
@@ -220,7 +221,3 @@ func (r *parseState) finishesSentence(i int) bool {
 	couldBeWrapped := len(above) <= widest || hasAtMostWords(above, 1)
 	return couldBeWrapped && len(above)+len(word) >= narrowest
 }
-
-// connectives cannot end a sentence, so the line below one goes on with it.
-var connectives = words(`in, of, by, to, for, from, with, on, at, as, and, or, see, is, the, than,
-	like, per, via`)

@@ -48,10 +48,13 @@ type judge struct {
 	nearest         topic       // its topic
 	title           string      // and its words
 
-	// awaitsAnswer is set while only prompts follow the heading. isInForm is also set past
-	// checklists, and past the lines from intro on, which may introduce another.
-	awaitsAnswer, isInForm bool
-	intro                  int
+	// awaitsAnswer is set while only prompts follow the heading.
+	awaitsAnswer bool
+	// isInForm is set while all below the heading, or below the last checklist, may belong to the
+	// form, which is the template that the author fills in. The author's own text ends that.
+	isInForm bool
+	// intro is the first line of the text that is omitted too if a checklist follows it.
+	intro int
 
 	lead string // the block above, if it is like "Pick one:"
 }
@@ -69,7 +72,7 @@ func findBoilerplate(r *parseState, blocks []proseBlock, spare omissions) omissi
 		j.read(&blocks[i])
 	}
 	if slices.Contains(j.omitted, omitBoxes) && !j.describesChange(blocks) {
-		j.keepBoxes()
+		j.restoreBoxes()
 	}
 	dropEmpty(r, blocks, j.omitted)
 	return j.omitted
@@ -228,8 +231,11 @@ var questionTables = words("q | a, question | answer, questions | answers")
 // readQuestions omits a table like Symfony's "Q | A", unless one of its answers is a sentence.
 func (j *judge) readQuestions(b *proseBlock) {
 	for i := b.first; i < b.end; i++ {
-		_, answer, isRow := strings.Cut(strings.Trim(j.liveText(&j.lines[i]), "| \t"), "|")
-		if !hasAtMostWords(answer, wordsInName) && !onlyNames(answer) || !isRow && j.firstByte(&j.lines[i]) != '|' {
+		l := &j.lines[i]
+		_, answer, hasTwoCells := strings.Cut(strings.Trim(j.liveText(l), "| \t"), "|")
+		isRow := hasTwoCells || j.firstByte(l) == '|'
+		isShort := hasAtMostWords(answer, wordsInName) || onlyNames(answer)
+		if !isRow || !isShort {
 			j.leaveForm()
 			return
 		}
@@ -240,7 +246,7 @@ func (j *judge) readQuestions(b *proseBlock) {
 // readList omits the list b if it is a checklist, with what introduces it.
 func (j *judge) readList(b *proseBlock, lead string) {
 	list := j.tallyOf(b)
-	if j.namesWork(lead) && list.formal*2 <= list.items {
+	if j.namesWork(lead) && list.formal*2 <= list.items { // at most half are like "I have read ..."
 		j.leaveForm()
 		return
 	}
@@ -266,8 +272,8 @@ func (j *judge) readChecklist(b *proseBlock) {
 	j.intro = b.end
 }
 
-// omitItems gives the items of the list b the omission why. A pledge like "I have read the guide"
-// goes even if the list is kept, and the author's remark inside an item stays even if it is not.
+// omitItems gives the items of the list b the omission why. There are two exceptions: a pledge like
+// "I have read the guide" is always omitted, and the author's remark inside an item always stays.
 func (j *judge) omitItems(b *proseBlock, why omission) {
 	belowTick := false
 	for i := b.first; i < b.end; {
@@ -307,7 +313,8 @@ func (j *judge) describesChange(blocks []proseBlock) bool {
 	})
 }
 
-func (j *judge) keepBoxes() {
+// restoreBoxes takes back every omitBoxes, so that those lists stay in the prose.
+func (j *judge) restoreBoxes() {
 	for i, why := range j.omitted {
 		if why == omitBoxes {
 			j.omitted[i] = kept
@@ -323,15 +330,15 @@ type pruner struct {
 	*parseState
 	omitted omissions
 
-	textLevel   headingLevel // a heading more prominent than this has text under it
-	endsSection bool         // no text follows before the next section
-	hasLost     bool         // the block directly below is omitted
+	textLevel      headingLevel // a heading more prominent than this has text under it
+	endsSection    bool         // no text follows before the next section
+	isAboveOmitted bool         // the block directly below is omitted
 }
 
 // belowAnyHeading is the textLevel directly above some text.
 const belowAnyHeading = levelBoldThenColon + 1
 
-// dropEmpty omits the headings, labels and stubs that have no text left below them.
+// dropEmpty marks in omitted the headings, labels and stubs that have no text left below them.
 func dropEmpty(r *parseState, blocks []proseBlock, omitted omissions) {
 	p := pruner{parseState: r, omitted: omitted, endsSection: true}
 	firstHeading := slices.IndexFunc(blocks, func(b proseBlock) bool { return b.kind == proseHeading })
@@ -344,7 +351,7 @@ func dropEmpty(r *parseState, blocks []proseBlock, omitted omissions) {
 			p.pruneHeading(b, i == firstHeading)
 		case !slices.Contains(omitted[b.first:b.end], kept), p.endsSection && r.isUnanswered(blocks, i):
 			omitted.omit(omitEmpty, b.first, b.end)
-			p.hasLost = true
+			p.isAboveOmitted = true
 		default:
 			p.passText(b)
 		}
@@ -358,7 +365,7 @@ func (p *pruner) passText(b *proseBlock) {
 		p.textLevel = min(b.label.level, levelBoldThenColon)
 	}
 	p.endsSection = false
-	p.hasLost = false
+	p.isAboveOmitted = false
 }
 
 // pruneHeading omits the heading b if it is needless.
@@ -380,7 +387,7 @@ func (p *pruner) pruneHeading(b *proseBlock, isFirst bool) {
 	}
 	// A label above the first heading, like "Changes:", may introduce all the sections.
 	p.endsSection = isSection && p.lines[b.first].kind == lineHeading && !isFirst
-	p.hasLost = false
+	p.isAboveOmitted = false
 }
 
 // isUnanswered reports whether the i'th block, which ends a section, is a short label like "Issue
@@ -401,7 +408,8 @@ func (r *parseState) isUnanswered(blocks []proseBlock, i int) bool {
 	if strings.HasSuffix(name, ")") { // "Firmware version (exact):"
 		name = withoutRemark(name)
 	}
-	return !strings.ContainsAny(name, ":`#@[0123456789") && hasAtMostWords(name, 2+oneIf(l.item))
+	mostWords := 2 + oneIf(l.item) // an item like "- Related issue number:" may have one more
+	return !strings.ContainsAny(name, ":`#@[0123456789") && hasAtMostWords(name, mostWords)
 }
 
 // holdsAnswer reports whether the heading b has text after it on its line, as "**Why**: it leaks"
@@ -419,16 +427,16 @@ func (p *pruner) isNeedless(b *proseBlock, hasText bool) bool {
 	h := b.label
 	title := (blank | emphasis).trimRight(h.title.of(p.live))
 	mayBeRemark := h.level == levelBold && !p.roles[b.first].has(roleHeading)
-	isWholeBody := b.first == oneIf(p.titled) && b.end == len(p.lines)
+	isWholeBody := b.first == oneIf(p.titled) && b.end == len(p.lines) // a title is line 0
 	switch {
 	case hasText:
 		return saysOnly(title, formTitles)
 	case statesSomething(title):
 		return false
-	case p.hasLost && (h.level == levelBoldThenColon || asksSomething(title)): // "**Please check**"
+	case p.isAboveOmitted && (h.level == levelBoldThenColon || asksSomething(title)): // "**Please check**"
 		return true
 	case mayBeRemark: // "**Do not merge**"
-		return p.hasLost && (endsInQuestion(title) || hasAtMostWords(title, 1))
+		return p.isAboveOmitted && (endsInQuestion(title) || hasAtMostWords(title, 1))
 	case isWholeBody: // "# Fix a typo"
 		return h.known()
 	}
@@ -448,5 +456,5 @@ func statesSomething(title string) bool {
 	}
 	hasStop := strings.HasSuffix(title, ".") || strings.Contains(title, ". ")
 	asks := strings.Contains(title, "?") || asksSomething(title)
-	return hasStop && !asks && !hasAtMostWords(title, 5)
+	return hasStop && !asks && !hasAtMostWords(title, 5) // a shorter title is a name, even with a full stop
 }

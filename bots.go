@@ -117,8 +117,8 @@ func markGenerated(d *document, botDetails []extent) {
 	}
 }
 
-// findSignatures returns the text that tools have added without markers. It skips the text in
-// marked, which is known to be generated.
+// findSignatures returns the text that tools have added without markers, and appends any summary
+// among it to d.summaries. It skips the text in marked, which is known to be generated.
 func findSignatures(d *document, marked []extent) (found []extent) {
 	byMergify := strings.Contains(d.text, "Mergify")
 	for i := 0; i < len(d.lines); i++ {
@@ -185,8 +185,8 @@ var signatureOpenings = lazyLexicon(func(set *wordSet) {
 
 // signatureEnd finds one of signatures, with what the tool adds below it, or a pledge.
 func signatureEnd(d *document, i int) int {
-	from := signatureStart(d, &d.lines[i])
-	if from < 0 {
+	from, found := signatureStart(d, &d.lines[i])
+	if !found {
 		return i
 	}
 	if pledgeOpenings.opens(d.text[from:]) {
@@ -194,7 +194,7 @@ func signatureEnd(d *document, i int) int {
 	}
 	// The signature may be wrapped, and the author may have written directly below it. So it is
 	// tried on fewer and fewer lines.
-	const mostLines, longest = 8, 2000
+	const mostLines, longest = 8, 2000 // lines, and bytes
 	end := i + 1
 	for end < i+mostLines && mayWrapSignature(d, end) {
 		end++
@@ -222,28 +222,26 @@ func mayWrapSignature(d *document, i int) bool {
 		return false
 	}
 	l := &d.lines[i]
-	return !l.item && signatureStart(d, l) < 0
+	_, opensSignature := signatureStart(d, l)
+	return !l.item && !opensSignature
 }
 
-// signatureStart returns where one of signatureOpenings starts on l, after any emoji, emphasis or
-// "#". It returns -1 if l opens with none.
-func signatureStart(d *document, l *line) int {
+// signatureStart reports whether l opens with one of signatureOpenings, after any emoji, emphasis
+// or "#", and returns where those words start.
+func signatureStart(d *document, l *line) (from int, found bool) {
 	text := l.content().of(d.text)
-	from := l.inner
+	from = l.inner
 	switch {
 	case l.isTask(): // Renovate's "- [ ] If you want to rebase/retry this PR"
 		from = space.skip(d.live, from+boxLen)
 	case l.item, isAnyAt("`/<", text, 0):
-		return -1
+		return 0, false
 	case !letter.at(text, 0):
 		from = l.end - len(skipPunctuation(text[shortcodeEnd(text, 0):]))
 	case l.continues && !isCapitalised(text): // the rest of a wrapped sentence
-		return -1
+		return 0, false
 	}
-	if !signatureOpenings.opens(d.text[from:]) {
-		return -1
-	}
-	return from
+	return from, signatureOpenings.opens(d.text[from:])
 }
 
 // wording returns the text at e as a row of signatures is written: on one line, and without
@@ -308,14 +306,15 @@ func isToolName(name string) bool {
 var stackPointers = []string{"__->__", "⬅", "👈"}
 
 // additionEnd returns the line after all that a tool has added, given the kind of its signature,
-// which runs from line i up to line end. It returns i if the rest is not as the tool writes it.
+// which runs from line i up to line end. It returns i if the rest is not as the tool writes it. It
+// also appends a summary to d.summaries.
 func additionEnd(d *document, kind signatureKind, i, end int) int {
 	first := &d.lines[i]
 	switch kind {
 	case withList:
 		return listEnd(d, end)
 	case withStack, withPeople:
-		if first.continues || first.item { // or a list of such lines would be read once for each
+		if first.continues || first.item { // else a list of "Stack:" items would take quadratic time
 			return i
 		}
 		end = listEnd(d, end)
@@ -358,7 +357,8 @@ func mayJoin(d *document, i int) bool {
 	return i < len(d.lines) && !d.lines[i].isFlush(syntaxToolFooter) && !d.lines[i].inRegion
 }
 
-// toolParagraphEnd returns the line after the paragraph of line i, or a line that a tool's text may not take in.
+// toolParagraphEnd returns the line after the paragraph of line i. It stops early at a line that
+// mayJoin refuses.
 func toolParagraphEnd(d *document, i int) int {
 	end := i + 1
 	for mayJoin(d, end) && d.lines[end].continues {
@@ -469,6 +469,7 @@ func prAgentEnd(d *document, i int) int {
 	if equalFold(title, "User description") {
 		return i + 1
 	}
+	// Line i+1 is the type, like "Bug fix".
 	if !equalFold(title, "PR Type") || i+2 >= len(d.lines) || d.liveText(&d.lines[i+2]) != "___" {
 		return i
 	}
@@ -476,8 +477,8 @@ func prAgentEnd(d *document, i int) int {
 	for ; mayJoin(d, end); end++ {
 		l := &d.lines[end]
 		opensPart := l.kind == lineHeading || l.kind == lineProse && isUnderRule(d, end)
-		isAgents := d.firstByte(l) == '<' || l.quoted || prAgentHeadings.opens(bareWordsAt(d, end))
-		if opensPart && !isAgents {
+		isByPRAgent := d.firstByte(l) == '<' || l.quoted || prAgentHeadings.opens(bareWordsAt(d, end))
+		if opensPart && !isByPRAgent {
 			break
 		}
 	}
@@ -545,7 +546,8 @@ var (
 // a commit that it has imported.
 func copybaraLineEnd(d *document, i int) int {
 	line := d.lines[i].content().of(d.text)
-	if line == "--" || leadingHash(line) != "" && copybaraCommit.matches(line) {
+	isCommitLine := leadingHash(line) != "" && copybaraCommit.matches(line)
+	if line == "--" || isCommitLine {
 		return i + 1
 	}
 	return i
@@ -587,7 +589,7 @@ var (
 // pledgeEnd finds a pledge like "By submitting this pull request, I confirm that ...", whose words
 // start at from on line i. "By submitting this form twice, users were charged twice" is none.
 func pledgeEnd(d *document, i, from int) int {
-	const longestOpening, widest = 200, 100
+	const longestOpening, widest = 200, 100 // bytes; a wider line was not wrapped
 	text := d.text[from:min(from+longestOpening, len(d.text))]
 	_, openingEnd := pledgeOpenings.prefix(text)
 	rest := (space | comma).trimLeft(text[openingEnd:])
@@ -650,8 +652,7 @@ func noticeEnd(d *document, i int) int {
 }
 
 // onlyNamesItsTool reports whether the wording of a paragraph is like "Generated by [Tool] for
-// 1a2b3c4", and says no more. "Generated with [protoc] v25, so
-// please regenerate" is the author's.
+// 1a2b3c4", and says no more. "Generated with [protoc] v25, so please regenerate" is the author's.
 func onlyNamesItsTool(text string) bool {
 	rest := noticeWords.skipAll(text)
 	lead := blank.trimRight(strings.TrimSuffix(text, rest))
@@ -730,11 +731,11 @@ func isRunLabelValue(text string) bool {
 // like "Session:" before it. "It crashed on URL" is a sentence of the author's.
 func isRunLink(line string) bool {
 	const longestLabel = 40
-	colon := strings.Index(line[:min(len(line), longestLabel)], "://")
-	if colon < 0 || !runPages.opens(strings.TrimPrefix(line[colon+len("://"):], "www.")) {
+	schemeEnd := strings.Index(line[:min(len(line), longestLabel)], "://")
+	if schemeEnd < 0 || !runPages.opens(strings.TrimPrefix(line[schemeEnd+len("://"):], "www.")) {
 		return false
 	}
-	url := scanURL(line, colon)
+	url := scanURL(line, schemeEnd)
 	label := blank.trimRight(line[:url.start])
 	isLabel := hasAtMostWords(label, wordsInName) && !letter.at(label, len(label)-1)
 	return isLabel && skipPunctuation(line[url.end:]) == ""
@@ -742,7 +743,7 @@ func isRunLink(line string) bool {
 
 // isNearRunLink reports whether one of the few lines around line i links to a known agent's run.
 func isNearRunLink(d *document, i int) bool {
-	const near, longest = 6, 300
+	const near, longest = 6, 300 // lines to each side, and bytes of each line
 	for _, l := range d.lines[max(0, i-near):min(len(d.lines), i+near+1)] {
 		if l.isLive() && runPages.occursIn(d.text[l.inner:min(l.end, l.inner+longest)]) {
 			return true
@@ -854,8 +855,9 @@ func (q *quoteFinder) byUpdateBot(pos int) bool {
 }
 
 // announcesUpdates reports whether the text above the <details> at pos has an update bot's opening.
-// An author may write the same words, but follows Renovate's with prose or a list and not with a
-// table, and Dependabot's with a <details> of their own, like "Logs".
+// An author may write the same words, so what follows them decides. Renovate goes on with a table,
+// and not with prose or a list. Dependabot goes on with a <details> like "Commits", and not with
+// one like "Logs".
 func announcesUpdates(d *document, pos int) bool {
 	above := d.text[:pos]
 	for _, opening := range [...]string{renovateOpening, renovateGitLabOpening} {

@@ -27,8 +27,8 @@ var (
 // For "**Breaking change**: text" its parts are "**", "Breaking change" and "**: text".
 type breakingLine struct {
 	marks, key, rest string
-	// inOwnList reports an item whose bullet is not the "*" of GitHub's squash.
-	inOwnList bool
+	// inAuthorsList reports an item whose bullet is not the "*" of GitHub's squash.
+	inAuthorsList bool
 }
 
 // breakingLineAt reports whether line i is a breakingLine. An unticked box says nothing.
@@ -47,7 +47,7 @@ func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
 		return b, false
 	}
 	b = breakingLine{marks: strings.TrimSuffix(text, rest), key: rest[:end], rest: rest[end:]}
-	b.inOwnList = l.item && d.text[blank.skip(d.text, l.start)] != '*'
+	b.inAuthorsList = l.item && d.text[blank.skip(d.text, l.start)] != '*'
 	return b, !strings.ContainsAny(b.marks, "`\"'“<|") // the key is only quoted, or in a table
 }
 
@@ -64,14 +64,14 @@ func (b breakingLine) text() string {
 // colon. In a "-" item it must be bold too, since authors explain the convention in such lists.
 func (b breakingLine) hasFooterForm() bool {
 	_, inCapitals := cutBreaking(b.key + ":")
-	isSetOff := !b.inOwnList || strings.Contains(b.marks, "**")
+	isSetOff := !b.inAuthorsList || strings.Contains(b.marks, "**")
 	return inCapitals && isSetOff && colon.at(emphasis.trimLeft(b.rest), 0)
 }
 
 // isSeenByTools reports whether some version of semantic-release takes b for a footer. It ignores
 // case and asterisks, but wants the singular and a colon right after it.
 func (b breakingLine) isSeenByTools() bool {
-	isPlain := star.all(b.marks) && !b.inOwnList
+	isPlain := star.all(b.marks) && !b.inAuthorsList
 	return isPlain && hasSuffixFold(b.key, "change") && colon.at(b.rest, 0)
 }
 
@@ -102,10 +102,10 @@ func (cr *changeReader) readFooter(i int) {
 		cr.breaking = append(cr.breaking, extent{first.inner, content.end})
 		cr.breakingTexts = append(cr.breakingTexts, text)
 	}
-	// A footer of one paragraph leaves the prose however it is wrapped. Nothing marks where a
-	// longer one ends, so that stays.
+	// A footer of one paragraph is taken out of the prose. A longer footer stays in, because
+	// nothing marks where it ends.
 	if first.isFlush(syntaxBreaking) && cr.paragraphEnd(i) == end {
-		cr.giveFooter(extent{first.start, content.end})
+		cr.giveTrailerRole(extent{first.start, content.end})
 	}
 }
 
@@ -126,7 +126,9 @@ func deniesBreaking(answer string) bool {
 // continuesBreaking reports whether line i is more of the BREAKING CHANGE footer that starts on
 // the line top. It runs up to another entry, commit or footer, and never past its item or note.
 func (cr *changeReader) continuesBreaking(i, top int) bool {
-	if b, ok := cr.breakingLineAt(i); ok && b.hasFooterForm() || cr.markerAt(i) != "" {
+	b, ok := cr.breakingLineAt(i)
+	opensNextFooter := ok && b.hasFooterForm()
+	if opensNextFooter || cr.markerAt(i) != "" {
 		return false
 	}
 	l := &cr.lines[i]
@@ -154,8 +156,9 @@ func (cr *changeReader) continuesBreaking(i, top int) bool {
 	return true
 }
 
-// readSections finishes the breaking changes, for which it needs the sections. One like
-// "## Breaking changes" gives the text for a title's "!", and is worth a warning without it.
+// readSections finishes the breaking changes, for which it needs the sections. If the title has a
+// "!", a section like "## Breaking changes" gives its text. Without a "!", release tools miss what
+// that section declares, which is worth a warning.
 func (c *changes) readSections(r *parseState, list sections) {
 	if c.title == nil || c.overridden {
 		return
@@ -175,7 +178,7 @@ func (c *changes) readSections(r *parseState, list sections) {
 	if !c.list[0].Breaking || len(c.breaking) > 0 {
 		return
 	}
-	s = r.withoutLastNames(s)
+	s = r.withoutTrailingNames(s)
 	if holdsProse(s.text) && !opensTask(s.text) && !deniesBreaking(firstLine(s.text)) {
 		c.title.BreakingText = s.text
 		c.list[0].BreakingText = s.text
@@ -184,9 +187,9 @@ func (c *changes) readSections(r *parseState, list sections) {
 	}
 }
 
-// withoutLastNames returns s without the lines like "Closes #1" that end it. They are about the
+// withoutTrailingNames returns s without the lines like "Closes #1" that end it. They are about the
 // whole change, and stand there only because s is the last section.
-func (r *parseState) withoutLastNames(s section) section {
+func (r *parseState) withoutTrailingNames(s section) section {
 	for i := r.lineAt(s.end - 1); s.text != "" && i < len(r.lines); i-- {
 		l := &r.lines[i]
 		text, endsSection := strings.CutSuffix(s.text, "\n"+strings.TrimSpace(l.whole().of(r.text)))
@@ -200,7 +203,8 @@ func (r *parseState) withoutLastNames(s section) section {
 }
 
 // checkBreaking warns of the first denial that release tools will take for a breaking change, or
-// else of the first declaration that they will miss. S is the section for those, and may be zero.
+// else of the first declaration that they will miss. The section s is like "## Breaking changes",
+// and is zero if the message has none.
 func checkBreaking(r *parseState, s *section) {
 	var missed, denied extent
 	for i := 0; i < len(r.lines) && !r.opensChangelog(i); i++ {
@@ -259,18 +263,18 @@ func (d *document) opensChangelog(i int) bool {
 func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
 	l := &r.lines[i]
 	after := (emphasis | blank).trimLeft(b.rest)
-	shouts := strings.HasPrefix(b.key, "BREAKING CHANGE") && !r.isWrapped(i)
+	inCapitals := strings.HasPrefix(b.key, "BREAKING CHANGE") && !r.isWrapped(i)
 	switch {
 	case l.isTask(): // "[x] Breaking change (a fix that changes behaviour)"
 		return hasSuffixFold(b.key, "change") && !alnum.at(after, 0) && !deniesBreaking(b.text())
 	case r.isTemplated(l), r.isWrapped(i) && !isCapitalised(b.key):
 		return false
-	case shouts && b.marks == "" && after == "": // "BREAKING CHANGE" alone
+	case inCapitals && b.marks == "" && after == "": // "BREAKING CHANGE" alone
 		return !deniesBreaking(r.answerTo(b, i))
 	case b.text() == "" && r.roles[i].has(roleHeading): // sectionDeclares judges a heading
 		return false
 	}
-	isSetOff := shouts || isAnyAt(":])?", after, 0) || opensWithDash(after)
+	isSetOff := inCapitals || isAnyAt(":])?", after, 0) || opensWithDash(after)
 	return isSetOff && surelyBreaks(r.answerTo(b, i))
 }
 
@@ -278,7 +282,8 @@ func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
 // as "No public names change" does.
 func surelyBreaks(answer string) bool {
 	opening := skipPunctuation(answer)
-	if nones.opens(opening) && !noMore.opens(opening) || reassurances.occursIn(answer) {
+	opensWithNo := nones.opens(opening) && !noMore.opens(opening)
+	if opensWithNo || reassurances.occursIn(answer) {
 		return false
 	}
 	return holdsProse(answer) && !isStub(answer) && !deniesBreaking(answer)

@@ -57,24 +57,18 @@ func isPledge(text string) bool {
 	return pledges.opens(text) || englishPledges.opens(text) && subjectsOf(text) != 0
 }
 
-// namesIssue reports whether text has a reference like "#12".
-func namesIssue(text string) bool {
-	_, rest, _ := strings.Cut(text, "#")
-	return digit.at(rest, 0)
-}
-
 func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
 
-// A listTally counts the items of a list, leaving out those that only explain another.
+// A listTally counts the items of a list, leaving out the indented remarks that explain an item.
 type listTally struct {
 	items, boxes, ticked int
 
-	formal       int // like "I have read the guide" or "Docs, if needed", which an author would not write
-	routine      int // those that could be asked of any change, the formal ones and "Did you test it?"
-	terse        int // the others that are like "Tests added"
-	aboutProcess int // those that are routine, or have a word of process at all
+	formal       int // like "I have read the guide" or "Docs, if needed": a template's wording
+	routine      int // formal, or a question to the author like "Did you test it?"
+	terse        int // not routine, but about process in four words or fewer, like "Tests added"
+	aboutProcess int // routine, or with any word of processSubjects
 	notEnglish   int
-	specific     int // those that name an issue or code, or are jotted down in lower case
+	specific     int // naming an issue or code, or jotted down in lower case
 
 	subjects uint // of all the items, as from subjectsOf
 }
@@ -127,24 +121,25 @@ func (t *listTally) isAllTicked() bool { return t.ticked == t.boxes }
 // isAboutProcess reports whether at least two items in five have a word of process.
 func (t *listTally) isAboutProcess() bool { return t.aboutProcess*5 >= t.items*2 }
 
-// isMost reports whether n is two thirds or more of several items.
-func (t *listTally) isMost(n int) bool { return t.items > 1 && n*3 >= t.items*2 }
+// isTwoThirds reports whether n is two thirds or more of several items.
+func (t *listTally) isTwoThirds(n int) bool { return t.items > 1 && n*3 >= t.items*2 }
 
-// isRoutine reports whether the list could be asked of any change. The less routine its items are
-// one by one, the more subjects they must range over, which an author's list of tests does not.
+// isRoutine reports whether the list could be asked of any change. A template asks about many
+// subjects, like tests, docs and the changelog, while an author's list of tests has one. So the
+// more subjects a list has, the weaker the evidence that each item needs.
 func (t *listTally) isRoutine() bool {
 	subjects := bits.OnesCount(t.subjects)
 	switch {
-	case t.formal >= max(2, t.items/3):
+	case t.formal >= max(2, t.items/3): // a third of the items, and at least two
 		return true
 	case subjects >= 4:
-		return t.isMost(t.aboutProcess)
+		return t.isTwoThirds(t.aboutProcess)
 	case t.isAllTicked() && t.aboutProcess < t.items && subjects < 3:
 		return false // a report like "New parser", "Tests", "Docs"
 	case subjects >= 2:
-		return t.isMost(t.routine + t.terse)
+		return t.isTwoThirds(t.routine + t.terse)
 	}
-	return t.isMost(t.routine)
+	return t.isTwoThirds(t.routine)
 }
 
 // readsAsAuthors reports whether the list is an account of what was done, which is all ticked, or
@@ -153,17 +148,20 @@ func (t *listTally) readsAsAuthors() bool {
 	return t.isAllTicked() && !t.isAboutProcess() || t.specific*2 > t.items
 }
 
-// isOwnWork reports whether a list is the author's even under "Checklist": it has nothing of
-// process, or is all ticked and has little, like a last "Update the tests".
-func (t *listTally) isOwnWork() bool {
-	hasLittle := t.aboutProcess*4 <= t.items && t.notEnglish == 0 || t.specific*2 > t.items
-	return t.items > 2 && (t.aboutProcess == 0 || t.isAllTicked() && hasLittle)
+// listsAuthorsWork reports whether a list of three or more items is the author's even under
+// "Checklist". Either no item is about process, or all are ticked and the list is mostly about the
+// change itself, with perhaps a last "Update the tests".
+func (t *listTally) listsAuthorsWork() bool {
+	hasLittleProcess := t.aboutProcess*4 <= t.items && t.notEnglish == 0 // a quarter at most
+	isReport := t.isAllTicked() && (hasLittleProcess || t.specific*2 > t.items)
+	return t.items > 2 && (t.aboutProcess == 0 || isReport)
 }
 
-// judgeList returns why the list is no part of the description, or kept if it is the author's.
-// Lead is the line that introduces it, like "Pick one:", or "".
+// judgeList returns why the list is no part of the description, or kept if it is the author's. The
+// line that introduces the list, like "Pick one:", is given in lead, which may be "".
 func (j *judge) judgeList(b *proseBlock, list *listTally, lead string) omission {
-	// The words of process are known only in English, so another language is given the benefit.
+	// The words of process are known only in English, so a list that is mostly in another language
+	// is assumed to fit.
 	fitsChecklist := list.isAboutProcess() || list.notEnglish*2 > list.items
 	switch {
 	case list.boxes == 0: // plain reminders, which count only as the first list under "Checklist"
@@ -173,7 +171,7 @@ func (j *judge) judgeList(b *proseBlock, list *listTally, lead string) omission 
 	case j.hasHintAboutBoxes(b):
 		return omitChecklist
 	case j.isUnder(SectionChecklist):
-		return omitIf(!list.isOwnWork(), omitBoxes)
+		return omitIf(!list.listsAuthorsWork(), omitBoxes)
 	case j.isUnder(SectionTesting):
 		return j.judgeTests(list)
 	case list.isRoutine():

@@ -58,9 +58,9 @@ type command struct {
 // find returns the place of the first command with the name, which is empty if
 // there is none.
 func (cs *commands) find(name string) extent {
-	for i := range cs.list {
-		if cs.list[i].name == name {
-			return cs.list[i].extent
+	for _, c := range cs.list {
+		if c.name == name {
+			return c.extent
 		}
 	}
 	return extent{}
@@ -137,8 +137,8 @@ var (
 	afterVerb = words("a, an, the, its, their, your, you, with, when, if")
 )
 
-// describesName reports whether rest, which follows a "/name" on its line, plainly says what
-// that is or does. A command is an order, so its arguments never start like that.
+// describesName reports whether rest, which follows a "/name" on its line, plainly describes the
+// name, as in "/login takes a token". A command is an order, so its arguments never start that way.
 func describesName(rest string) bool {
 	first, more := cutField(strings.TrimSpace(rest))
 	if more == "" || isCapitalised(first) {
@@ -153,8 +153,8 @@ func isInflected(word string) bool {
 	return letter.all(word) && (strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ed"))
 }
 
-// mayBeProse reports whether the command on line i could as well be a line about a path. The
-// better known its name is, the more evidence that takes.
+// mayBeProse reports whether the command on line i could as well be a line about a path. A name
+// with a rule, like "/hold", needs the most evidence of prose, and an unknown name the least.
 func (cr *commandReader) mayBeProse(i int, name string) bool {
 	rest := strings.TrimSpace(cr.liveText(&cr.lines[i])[len("/")+len(name):])
 	switch {
@@ -165,7 +165,8 @@ func (cr *commandReader) mayBeProse(i int, name string) bool {
 	case otherCommands.has(name): // "/close button is too small"
 		_, more := cutField(rest)
 		second, _ := cutField(more)
-		return auxiliaries.has(second) || rest != "" && cr.continuesWrappedLine(i)
+		isInSentence := rest != "" && cr.continuesWrappedLine(i)
+		return auxiliaries.has(second) || isInSentence
 	}
 	return readsAsWords(rest) || cr.continuesWrappedLine(i) || cr.continuesListOfPaths(i)
 }
@@ -173,7 +174,7 @@ func (cr *commandReader) mayBeProse(i int, name string) bool {
 // readsAsWords reports whether the arguments in rest are for people rather than for a bot.
 // "accepts tokens", "once the build is green" and the usage "[song]" are. "run e2e --all" is not.
 func readsAsWords(rest string) bool {
-	const enough = 3
+	const enough = 3 // plain words
 	plain := 0
 	for word := range strings.FieldsSeq(rest) {
 		if letter.all(strings.Trim(word, "(),.:;!?")) {
@@ -232,8 +233,8 @@ func (cr *commandReader) add(l *line, name string) {
 	if c.text != "" {
 		c.args = strings.Fields(c.text)
 	}
-	rule, isOwn := cr.forge.commands[c.name]
-	if !isOwn {
+	rule, isForgeCommand := cr.forge.commands[c.name]
+	if !isForgeCommand {
 		rule = prowCommands[c.name]
 	}
 	c.undo = rule.undo || strings.HasPrefix(c.name, "remove-") || c.hasUndoArg(&rule)
@@ -263,7 +264,7 @@ type commandRule struct {
 	subject subject
 	prefix  string // goes before each of its labels, like "kind/"
 	undo    bool   // it takes something back
-	undoArg string // it does so if this is its first argument, as in "/hold cancel"
+	undoArg string // the first argument that makes it an undo, like the "cancel" of "/hold cancel"
 	anyArg  bool   // undoArg may also be a later argument
 	quick   bool   // its arguments are written as in GitLab's quick actions
 	example string // an argument to suggest, or "" if it needs none
@@ -391,13 +392,13 @@ func isLabelName(word string) bool {
 // requestWords give away a sentence like "/cc please review", whose words would pass for logins.
 var requestWords = words(`please, ptal, for, to, the, this, when, if, me, review, someone, anyone`)
 
-// applyNames reads the logins of a command like "/cc @ann @bo". With none it means the author.
+// applyNames reads the logins of a command like "/cc @ann @bo". A bare "/cc" names the author.
 // GitLab also takes a list like "@ann, bo and me".
 func (cr *commandReader) applyNames(c *command, rule *commandRule) {
 	// Once Prow's arguments start with an "@", a word without one is prose.
 	needsAt := !rule.quick && strings.HasPrefix(c.text, "@")
 	isAuthor := func(word string) bool { return word == "me" && (rule.quick || c.text == "") }
-	written, reachedEnd := leadingValues(cmp.Or(c.text, "me"), func(word string) bool {
+	accepted, reachedEnd := leadingValues(cmp.Or(c.text, "me"), func(word string) bool {
 		name, hasAt := strings.CutPrefix(word, "@")
 		if !hasAt && (needsAt || requestWords.has(word)) {
 			return isAuthor(word)
@@ -409,10 +410,10 @@ func (cr *commandReader) applyNames(c *command, rule *commandRule) {
 	// Without an "@", "/assign whoever (is free)" and "/cc owners and reviewers" name nobody.
 	isSentence := !reachedEnd || slices.Contains(c.args, "and")
 	if isSentence && !needsAt && !rule.quick {
-		written = nil
+		accepted = nil
 	}
 	var names []string
-	for _, word := range written {
+	for _, word := range accepted {
 		name := strings.TrimPrefix(word, "@")
 		if isAuthor(word) {
 			name = cr.author
@@ -423,8 +424,8 @@ func (cr *commandReader) applyNames(c *command, rule *commandRule) {
 		}
 	}
 	// Prow takes nothing but spaces between the names.
-	hasStrayMarks := !rule.quick && c.text != "" && !slices.Equal(written, c.args)
-	if !reachedEnd || hasStrayMarks {
+	hasPunctuation := !rule.quick && c.text != "" && !slices.Equal(accepted, c.args)
+	if !reachedEnd || hasPunctuation {
 		cr.reportCommand(c, "has more than names after it", exampleArguments(names, "@"))
 	}
 }
@@ -477,12 +478,9 @@ func exampleArguments(values []string, sigil string) string {
 	return sigil + cmp.Or(strings.Join(values[:min(len(values), most)], " "+sigil), "name")
 }
 
-// sumUp turns the effects into lists. A value keeps its first place and spelling,
-// and the last effect on it wins.
+// sumUp turns the effects into lists. A value keeps its first place and spelling. The last effect
+// on a value decides whether it is added or removed.
 func (cr *commandReader) sumUp() {
-	if len(cr.found.effects) == 0 {
-		return
-	}
 	places := map[effect]int{}
 	kept := cr.found.effects[:0]
 	for _, e := range cr.found.effects {

@@ -32,8 +32,8 @@ type Conventional struct {
 	BreakingText string `json:"breaking_text,omitempty"`
 }
 
-// commonTypes are the types that release tools know. Only they open an entry in a body, and only
-// for them is a near miss in a title worth a warning.
+// commonTypes are the types that release tools know. An entry in a body needs one of them, and so
+// does the warning about a malformed title like "fix (db): text".
 var commonTypes = words(commonTypeList)
 
 const commonTypeList = `feat, fix, build, chore, ci, deps, docs, perf, refactor, revert, style,
@@ -53,8 +53,8 @@ type changes struct {
 	hasBang    bool // an entry has a "!"
 	overridden bool // a BEGIN_COMMIT_OVERRIDE block has replaced the list
 
-	// marked has each override or nested block that holds an entry, as PR.Footers shows it. With
-	// it, a changelog tells such an entry from a squash's scratch work.
+	// marked has each override or nested block that holds an entry, as PR.Footers shows it. A
+	// changelog needs them to tell these entries from the subjects of squashed commits.
 	marked []trailer
 
 	entries       []extent // the place of each entry in the body, even if an override replaces it
@@ -66,13 +66,13 @@ type changes struct {
 type changeReader struct {
 	*parseState
 	changes
-	plainTitle string   // stands in for an entry, if a footer has none above it
-	footers    []string // the text of each BREAKING CHANGE footer
-	given      int      // how many of them have gone to the entries above the last
-	belowEntry int      // the line below the body's last entry, or 0
-	inOverride bool
-	block      trailer  // the marked block that is open, if it has a key
-	inBlock    []string // the descriptions of its entries
+	plainTitle  string   // stands in for an entry, if a footer has none above it
+	footers     []string // the text of each BREAKING CHANGE footer
+	footersUsed int      // how many of the footers belong to entries that have ended
+	belowEntry  int      // the line below the body's last entry, or 0
+	inOverride  bool
+	block       trailer  // the open override or nested block; its key is "" if none is open
+	inBlock     []string // the descriptions of its entries
 
 	// titleIsEntry reports that the title gives an entry. It then sums up any squashed commits,
 	// whose own subjects are work in progress that nobody publishes.
@@ -135,7 +135,8 @@ func leadingType(text string) string {
 		if unicode.IsLetter(r) {
 			continue
 		}
-		if i == 0 || !continuesWord(r) && r != '-' {
+		mayBeInside := continuesWord(r) || r == '-'
+		if i == 0 || !mayBeInside {
 			return text[:i]
 		}
 	}
@@ -214,7 +215,7 @@ func (cr *changeReader) readBody() {
 	}
 	cr.endBlock()
 	cr.endEntry()
-	if cr.overridden && !cr.inOverride {
+	if cr.overridden && !cr.inOverride { // drop the entries below the override's end
 		cr.list = override
 	}
 }
@@ -285,16 +286,17 @@ func (cr *changeReader) add(next Conventional) {
 	cr.hasBang = cr.hasBang || next.Breaking
 }
 
-// endEntry gives the last entry the footers that have been read since it began.
+// endEntry gives the last entry the footers that have been read since it began. If there are
+// footers but no entry, it makes an entry of the title.
 func (cr *changeReader) endEntry() {
-	footers := cr.footers[cr.given:]
+	footers := cr.footers[cr.footersUsed:]
 	if len(footers) > 0 && len(cr.list) == 0 && cr.plainTitle != "" {
 		cr.list = append(cr.list, Conventional{Description: cr.plainTitle})
 	}
 	if n := len(cr.list); n > 0 {
 		cr.list[n-1] = cr.list[n-1].withFooters(footers)
 	}
-	cr.given = len(cr.footers)
+	cr.footersUsed = len(cr.footers)
 }
 
 // withFooters returns c with the texts of its BREAKING CHANGE footers.
@@ -329,7 +331,8 @@ func (cr *changeReader) entryAt(i int) (c Conventional, end int) {
 	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
 	c, ok := parseConventional(unfold(text))
 	first, _ := cutField(c.Description)
-	if !ok || isRefOrMention(first) && onlyNames(c.Description) { // "fix: #1" is a footer
+	isFooter := isRefOrMention(first) && onlyNames(c.Description) // "fix: #1"
+	if !ok || isFooter {
 		return c, i
 	}
 	return c, end

@@ -5,10 +5,17 @@ import "strings"
 // This file writes the prose fields. A proseWriter joins the lines that have no role and are not
 // boilerplate, which gives Description and each section's text.
 
-// readDescription returns PR.Description.
+// readDescription returns PR.Description: all the prose in order, with the headings that have some
+// left under them.
 func readDescription(r *parseState, o outline, omitted omissions) string {
 	w := newProseWriter(r, omitted)
-	w.writeDescription(o)
+	for i := range r.lines {
+		if r.roles[i] != roleHeading {
+			w.writeLines(i, i+1)
+		} else if omitted[i] == kept {
+			w.writeHeading(&r.lines[i], o.at(i))
+		}
+	}
 	return w.finish()
 }
 
@@ -18,10 +25,10 @@ type proseWriter struct {
 	*parseState
 	omitted omissions
 
-	// The prose so far is copied, followed by the text at run.
-	copied []byte
-	run    extent
-	solid  int // the length of that prose, not counting a rule like "---" that ends it
+	// The prose so far is the bytes in copied, followed by the message's text at run.
+	copied  []byte
+	run     extent
+	keptLen int // the length of that prose, not counting a rule like "---" that ends it
 }
 
 func newProseWriter(r *parseState, omitted omissions) proseWriter {
@@ -30,22 +37,10 @@ func newProseWriter(r *parseState, omitted omissions) proseWriter {
 
 func (w *proseWriter) length() int { return len(w.copied) + w.run.end - w.run.start }
 
-func (w *proseWriter) isEmpty() bool { return w.solid == 0 }
+func (w *proseWriter) isEmpty() bool { return w.keptLen == 0 }
 
-// writeDescription writes all the prose in its own order, with the headings that have some left
-// under them.
-func (w *proseWriter) writeDescription(o outline) {
-	for i := range w.lines {
-		if w.roles[i] != roleHeading {
-			w.writeLines(i, i+1)
-		} else if w.omitted[i] == kept {
-			w.writeHeading(&w.lines[i], o.at(i))
-		}
-	}
-}
-
-// writeHeading writes a line of the heading h, without the template's hint. H is nil for a
-// heading that only repeats the title.
+// writeHeading writes the line l of the heading h, without the template's hint. For a heading that
+// only repeats the title, h is nil.
 func (w *proseWriter) writeHeading(l *line, h *heading) {
 	if h == nil || h.hint.empty() {
 		w.write(l.whole())
@@ -75,10 +70,10 @@ func (w *proseWriter) writeLines(first, end int) {
 // writeSeparator writes a rule like "---" if prose stands directly above it. The rule counts only
 // once more prose follows, so it never opens or ends a field.
 func (w *proseWriter) writeSeparator(l *line) {
-	solid := w.solid
-	if solid > 0 && solid == w.length() {
+	keptLen := w.keptLen
+	if keptLen > 0 && keptLen == w.length() {
 		w.write(l.whole())
-		w.solid = solid
+		w.keptLen = keptLen
 	}
 }
 
@@ -88,8 +83,8 @@ func (w *proseWriter) write(e extent) {
 		w.writePart(e)
 		return
 	}
-	for own := range e.without(w.generated) {
-		for part := range own.without(w.templated) {
+	for byAuthor := range e.without(w.generated) {
+		for part := range byAuthor.without(w.templated) {
 			if part.end < e.end {
 				part.end = max(part.start, blank.skipBack(w.text, part.end))
 			}
@@ -116,7 +111,7 @@ func (w *proseWriter) writePart(e extent) {
 		w.restartAt(min(c.end, e.end))
 	}
 	w.run.end = e.end
-	w.solid = w.length()
+	w.keptLen = w.length()
 }
 
 // restartAt copies the run, and starts a new one at pos.
@@ -148,7 +143,7 @@ func (w *proseWriter) written() string {
 		text = string(w.copied)
 		w.scratch = w.copied
 	}
-	return text[:w.solid]
+	return text[:w.keptLen]
 }
 
 // finish returns the text as a prose field has it.
@@ -160,9 +155,9 @@ func (w *proseWriter) finish() string {
 	return indentCommands(strings.TrimFunc(text, isPadding))
 }
 
-// indentCommands puts a space before each line of prose that would act as a command. A line
-// like "<!-- a -->/approve" is none in the body, but becomes one without its comment, and a bot
-// may post the prose under its own name.
+// indentCommands puts a space before each line of prose that would act as a command. A line like
+// "<!-- a -->/approve" is no command in the body, but the prose lacks the comment, and a bot may
+// post the prose under its own name.
 func indentCommands(prose string) string {
 	if !hasSlashLine(prose) {
 		return prose

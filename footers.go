@@ -46,8 +46,9 @@ func (r *parseState) isAnswer(i int) bool {
 	return false
 }
 
-// giveFooter keeps the lines of the footer at e out of the prose.
-func (r *parseState) giveFooter(e extent) {
+// giveTrailerRole keeps the lines of the footer at e out of the prose. It skips fences, and lines
+// that have a role already.
+func (r *parseState) giveTrailerRole(e extent) {
 	for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].start < e.end; i++ {
 		if l := &r.lines[i]; r.roles[i] == roleNone && l.kind != lineFence && l.start >= e.start {
 			r.roles[i] = roleTrailer
@@ -69,7 +70,7 @@ func (t *trailer) isRemark() bool {
 		return true
 	case digit.all(t.key) && isBareURL(t.value): // a footnote like "1: URL"
 		return true
-	case countWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless): // "Scope: the cache"
+	case countPlainWords(t.value) > 1, strings.ContainsFunc(t.value, isCaseless): // "Scope: the cache"
 		return true
 	case !hasAtMostWords(t.value, wordsInName) && strings.HasSuffix(t.value, "."): // "Namely: A1, B2 and C3."
 		return true
@@ -77,8 +78,8 @@ func (t *trailer) isRemark() bool {
 	return commonTypes.has(t.key) && t.key == strings.ToLower(t.key) // "fix: typo", not "Test: yes"
 }
 
-// countWords counts the fields of s that are words, unlike "b/123" and a URL.
-func countWords(s string) (n int) {
+// countPlainWords counts the fields of s that are words, unlike "b/123" and a URL.
+func countPlainWords(s string) (n int) {
 	for field := range strings.FieldsSeq(s) {
 		if digit.find(field, 0) == len(field) && !strings.Contains(field, "/") {
 			n++
@@ -124,8 +125,8 @@ func (r *parseState) isCutShort(i int, value string) bool {
 	return readsAsSentence(value) || goesOnInLowerCase && !hasAtMostWords(value, wordsInName)
 }
 
-// readsAsSentence reports whether value has a run of plain words, unlike "ann, bo, cy", "Ann van
-// Dam" and "the storage team".
+// readsAsSentence reports whether value has a clause that is longer than a name and has three words
+// in lower case. "ann, bo, cy", "Ann van Dam" and "the storage team" have none.
 func readsAsSentence(value string) bool {
 	for clause := range strings.SplitSeq(value, ",") {
 		plain := 0
@@ -146,29 +147,30 @@ func readsAsSentence(value string) bool {
 // "Key: value" counts only among the footers that end the message.
 func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 	// The lines are read from the last one up.
-	inTail := true        // no prose stands below
-	endsInFooter := false // a footer stands below
+	noProseBelow := true
+	hasFooterBelow := false
 	for i := len(r.lines) - 1; i >= 0; i-- {
 		l := &r.lines[i]
 		if l.is(syntaxField) && !overlaps(trailers, l.whole()) {
 			t, ok := r.footerAt(i)
+			atEnd := noProseBelow && hasFooterBelow
 			if ok && t.breaks() { // its lines stay in the prose, since they may be paragraphs
 				list = append(list, t)
-			} else if ok && r.countsAsFooter(i, &t, inTail && endsInFooter) {
+			} else if ok && r.countsAsFooter(i, &t, atEnd) {
 				list = append(list, t)
-				r.giveFooter(t.extent)
+				r.giveTrailerRole(t.extent)
 			}
 		}
-		if inTail && r.isNumberedFooter(i) {
+		if noProseBelow && r.isNumberedFooter(i) {
 			key, value := cutField(strings.TrimSpace(r.withoutComments(l.content())))
 			list = append(list, trailer{l.content().trim(r.live), key, value})
 			r.roles[i] = roleTrailer
 		}
 		if r.roles[i] == roleNone && !l.generated && l.kind != lineRule {
 			// A line like "Closes #1" may stand among the footers.
-			inTail = inTail && endsInFooter && r.hasOnlyNames(l)
+			noProseBelow = noProseBelow && hasFooterBelow && r.hasOnlyNames(l)
 		}
-		endsInFooter = endsInFooter || r.roles[i].has(roleTrailer)
+		hasFooterBelow = hasFooterBelow || r.roles[i].has(roleTrailer)
 	}
 	if len(list) == 0 {
 		return trailers
@@ -189,7 +191,8 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	e := l.content()
 	if i+1 < len(r.lines) && r.lines[i+1].continues {
 		next := strings.TrimSpace(r.liveText(&r.lines[i+1]))
-		if r.lastByte(l) == ':' && isBareURL(next) || isAddress(next) {
+		isWrappedURL := r.lastByte(l) == ':' && isBareURL(next)
+		if isWrappedURL || isAddress(next) {
 			e.end = r.lines[i+1].end
 		} else if r.isAssignment(i) {
 			e.end = r.lines[r.hangingEnd(i)-1].end
@@ -202,13 +205,12 @@ func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 // cutKey splits a line like "Key: value", whose key may have up to three words, or one like
 // "KEY_NAME=value".
 func cutKey(line string) (key, value string, ok bool) {
-	const maxWords = 3
 	end := (wordChar | hyphen).skip(line, 0)
 	if byteAt(line, end) == '=' {
 		key = line[:end]
 		return key, line[end+1:], isCapitalised(key) && key == strings.ToUpper(key)
 	}
-	for n := 1; n < maxWords && byteAt(line, end) == ' ' && letter.at(line, end+1); n++ {
+	for n := 1; n < wordsInName && byteAt(line, end) == ' ' && letter.at(line, end+1); n++ {
 		end = (alnum | hyphen).skip(line, end+1)
 	}
 	if byteAt(line, end) != ':' || !letter.at(line, 0) {
@@ -243,8 +245,8 @@ func (d *document) hangingEnd(i int) int {
 }
 
 // countsAsFooter reports whether t, which starts on line i and is no trailer to git, is a footer.
-// AtEnd says that only footers follow it. The rest of a sentence is no footer, and nor is the
-// answer to a heading.
+// The caller sets atEnd if only footers follow t. The rest of a sentence is no footer, and nor is
+// the answer to a heading.
 func (r *parseState) countsAsFooter(i int, t *trailer, atEnd bool) bool {
 	if r.isCutShort(r.lineAt(t.end-1), t.value) {
 		return false
@@ -259,9 +261,9 @@ func (r *parseState) countsAsFooter(i int, t *trailer, atEnd bool) bool {
 	return !isInSentence && !r.isAnswer(i)
 }
 
-// hasFooterShape reports whether t, which starts on line i, is written like a footer. Anywhere,
-// "NO_DOC=only a test" and `Fixes: 1a2b3c4 ("Add a cache")` are. If atEnd is set, so is
-// "Bug: 123", but not "See this page: URL".
+// hasFooterShape reports whether t, which starts on line i, is written like a footer. "NO_DOC=only
+// a test" and `Fixes: 1a2b3c4 ("Add a cache")` count anywhere. "Bug: 123" counts only if atEnd is
+// set, and "See this page: URL" never does.
 func (r *parseState) hasFooterShape(i int, t *trailer, atEnd bool) bool {
 	if r.isAssignment(i) {
 		if i > 0 && r.lastByte(&r.lines[i-1]) == ':' { // a command below "To try it, run:"
@@ -361,8 +363,8 @@ func (r *parseState) isNumberedFooter(i int) bool {
 	return isNumbered && r.lines[i-1].isFlush(syntaxToolFooter)
 }
 
-// isConventionalFooter reports whether line is like "Key: value" or "Key #1". The
-// capital tells one from a wrapped line of prose.
+// isConventionalFooter reports whether line is like "Key: value" or "Key #1". The key must have a
+// capital, which a wrapped line of prose seldom has.
 func isConventionalFooter(line string) bool {
 	rest := (alnum | hyphen).trimLeft(line)
 	isNumbered := strings.HasPrefix(rest, " #") && digit.at(rest, len(" #"))
@@ -384,8 +386,8 @@ func (r *parseState) continuesFooter(i int) bool {
 // checkStranded reports the co-authors and sign-offs that git will not see.
 func checkStranded(r *parseState, trailers, footers []trailer) {
 	seen := map[string]bool{}
-	for i := range trailers {
-		seen[trailers[i].credit()] = true
+	for _, t := range trailers {
+		seen[t.credit()] = true
 	}
 	for _, t := range footers {
 		if credit := t.credit(); credit != "" && !seen[credit] {

@@ -91,9 +91,9 @@ func (r *parseState) headingAt(i int) (h heading, ok bool) {
 	if level := r.underline(i); level > 0 {
 		h.label, ok = r.underlinedLabel(i, level)
 		h.below++
-	} else if own := r.labelOf(&r.lines[i]); own != nil {
-		h.label = *own
-		ok = r.labelMayHead(i, own)
+	} else if found := r.labelOf(&r.lines[i]); found != nil {
+		h.label = *found
+		ok = r.labelMayHead(i, found)
 	}
 	if h.kind == SectionReleaseNote && r.opensQuotedHTML(h.below) {
 		h.topic = topic{} // Renovate's "Release Notes" are another project's
@@ -140,14 +140,11 @@ func (r *parseState) underline(i int) headingLevel {
 	}
 	below := &r.lines[i+1]
 	marks := blank.trimRight(r.liveText(below))
-	level := headingLevel(strings.IndexByte("=-", byteAt(marks, 0)) + 1)
+	level := headingLevel(strings.IndexByte("=-", byteAt(marks, 0)) + 1) // 1 for "=", 2 for "-"
 	if level == 0 || len(marks) < len("---") || runEnd(marks, 0) < len(marks) {
 		return 0
 	}
-	if !r.adjacent(i+1) || r.joined(i) {
-		return 0
-	}
-	if below.item || below.isForeign() {
+	if !r.adjacent(i+1) || r.joined(i) || below.item || below.isForeign() {
 		return 0
 	}
 	return level
@@ -177,8 +174,8 @@ func (r *parseState) restatesTitle(h *heading, t *title) bool {
 	return restates(h.title.of(r.text), t.entry) && h.body == r.lines[h.line].end
 }
 
-// restates reports whether a heading says the title again: most of its words are in the title,
-// and they are at least half of the title's.
+// restates reports whether a heading says the title again. They must have two or more words in
+// common, which are most of the heading's words and at least half of the title's.
 func restates(heading, title string) bool {
 	const longest = 300
 	if len(heading) > longest || len(title) > longest {
@@ -186,13 +183,13 @@ func restates(heading, title string) bool {
 	}
 	inTitle := setOf(strings.FieldsFunc(strings.ToLower(title), isPunctuation))
 	words := strings.FieldsFunc(strings.ToLower(heading), isPunctuation)
-	shared := 0
+	inBoth := 0
 	for _, word := range words {
 		if inTitle[word] {
-			shared++
+			inBoth++
 		}
 	}
-	return shared >= 2 && shared*2 > len(words) && shared*2 >= len(inTitle)
+	return inBoth >= 2 && inBoth*2 > len(words) && inBoth*2 >= len(inTitle)
 }
 
 // isWholeNote reports whether l is a complete note, which is a note's fence or a "None". A
@@ -285,7 +282,7 @@ func (h *label) text(d *document) string {
 type headingLevel uint8
 
 const (
-	levelBoldThenColon headingLevel = iota + 7 // **X**:
+	levelBoldThenColon headingLevel = iota + 7 // **X**:, the level after "######"
 	levelBoldWithColon                         // **X:**
 	levelBold                                  // **X**
 	levelPlain                                 // Summary:
@@ -296,7 +293,7 @@ func (s headingLevel) isLabel() bool { return s >= levelBoldThenColon }
 
 // parseHashHeading reads the "#" heading at e. A known one may be followed by its
 // answer, as in "## Why: reads were slow".
-func (own topics) parseHashHeading(text string, e extent) label {
+func (custom topics) parseHashHeading(text string, e extent) label {
 	start := runEnd(text, e.start)
 	h := label{level: headingLevel(start - e.start), title: extent{start, e.end}.trim(text), body: e.end}
 
@@ -306,14 +303,14 @@ func (own topics) parseHashHeading(text string, e extent) label {
 		h.title.end = h.title.start + len(unclosed)
 	}
 	title := h.title.of(text)
-	h.topic = own.of(title, maxHeadingWords)
+	h.topic = custom.of(title, maxHeadingWords)
 	end := questionEnd(title)
 	if h.strength == strengthAlways || end == len(title) {
 		return h
 	}
 	// In "## Why: Background", the words after the colon are more of the heading.
-	question := own.of(title[:end], 0)
-	if question.known() && own.of(title[end:], 0).strength == strengthUnknown {
+	question := custom.of(title[:end], 0)
+	if question.known() && custom.of(title[end:], 0).strength == strengthUnknown {
 		h.topic = question
 		h.title.end = h.title.start + end
 		h.body = (emphasis | colon).skip(text[:e.end], h.title.end)
@@ -340,15 +337,15 @@ func questionEnd(heading string) int {
 }
 
 // parseLabel reads the label, with emphasis or without, that the line e of text starts with.
-func (own topics) parseLabel(text string, e extent) (label, bool) {
+func (custom topics) parseLabel(text string, e extent) (label, bool) {
 	if !e.empty() && emphasis.at(text, e.start) {
-		return own.parseEmphasisedLabel(text, e)
+		return custom.parseEmphasisedLabel(text, e)
 	}
-	return own.parsePlainLabel(text, e)
+	return custom.parsePlainLabel(text, e)
 }
 
 // parseEmphasisedLabel reads a label like "**X**:", "**X:**", "**X**" or "_X_:".
-func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool) {
+func (custom topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool) {
 	line := e.of(text)
 	marks := line[:min(runEnd(line, 0), len("**"))]
 	title, rest, closed := strings.Cut(line[len(marks):], marks)
@@ -379,7 +376,7 @@ func (own topics) parseEmphasisedLabel(text string, e extent) (h label, ok bool)
 	if isQuestion || isHeading {
 		maxSpare = maxHeadingWords
 	}
-	h.topic = own.of(title, maxSpare)
+	h.topic = custom.of(title, maxSpare)
 
 	// "**Testing** is slow" is a sentence, but no sentence starts with a question.
 	mayOpenSentence := !isQuestion && !h.isTemplateQuestion()
@@ -417,16 +414,16 @@ func withoutHint(s string) string {
 
 // parsePlainLabel reads a short label of a known kind, like "Test plan:" or a lone
 // "Motivation", or a template's question that has lost its marks by being copied.
-func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
+func (custom topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 	line := blank.trimRight(e.of(text))
 	first, _ := utf8.DecodeRuneInString(line)
 	isLowerCase := unicode.IsLower(first)
-	if !unicode.IsLetter(first) || isLowerCase && own == nil {
+	if !unicode.IsLetter(first) || isLowerCase && custom == nil {
 		return h, false
 	}
 	h = label{level: levelPlain, title: e, body: e.end}
 	if mayBeCopiedQuestion(line) {
-		h.topic, _ = own.exact(line)
+		h.topic, _ = custom.exact(line)
 		if h.strength == strengthAlways {
 			return h, true
 		}
@@ -442,12 +439,12 @@ func (own topics) parsePlainLabel(text string, e extent) (h label, ok bool) {
 	}
 	h.title.end = e.start + len(title)
 	h.body = e.start + len(line) - len(answer)
-	h.topic = own.of(title, 0)
+	h.topic = custom.of(title, 0)
 	if isLowerCase { // only the caller's own headings count in lower case
-		_, isOwn := own[headingKey(title)]
-		return h, isOwn && hasColon
+		_, isCustom := custom[headingKey(title)]
+		return h, isCustom && hasColon
 	}
-	return h, h.isPlainLabel(title, rest != "", answer != "")
+	return h, h.isPlainLabel(title, rest, answer)
 }
 
 // mayBeCopiedQuestion reports whether line has the length and the last mark of a template's
@@ -489,10 +486,10 @@ var (
 
 // isPlainLabel reports whether a line that opens with title is a label. It is not if it opens a
 // sentence ("These are the changes:"), a changelog's entry ("Docs: fix a typo"), a note or a
-// footer. If marked is set, a ":" or "?" follows the title, and if answered is set, text
-// follows that.
-func (h *label) isPlainLabel(title string, marked, answered bool) bool {
+// footer. For "Tested: by hand", rest is ": by hand" and answer is " by hand".
+func (h *label) isPlainLabel(title, rest, answer string) bool {
 	const maxWords = 4
+	answered := answer != ""
 	first, _ := cutField(title)
 	switch {
 	case h.kind == SectionOther, strings.Count(title, " ") >= maxWords:
@@ -507,7 +504,7 @@ func (h *label) isPlainLabel(title string, marked, answered bool) bool {
 		return h.strength == strengthCommon && !answered
 	case h.kind == SectionReleaseNote: // with an answer, the English ones are note lines
 		return !answered || !isASCII(title)
-	case marked:
+	case rest != "":
 		return !answered || !entryKeys.has(title)
 	}
 	if h.strength != strengthCommon {
@@ -583,40 +580,42 @@ func newTopics(headings map[string]SectionKind) (topics, error) {
 	if len(headings) == 0 {
 		return nil, nil
 	}
-	own := make(topics, len(headings))
+	custom := make(topics, len(headings))
 	for heading, kind := range headings {
 		key := headingKey(heading)
 		if key == "" {
 			return nil, fmt.Errorf("prmeta: Parser.Headings has %s, which has no letter or digit "+
 				"to match", quote(heading))
 		}
-		if other, ok := own[key]; ok && other != kind {
+		if other, ok := custom[key]; ok && other != kind {
 			return nil, fmt.Errorf("prmeta: Parser.Headings gives two kinds to spellings of %s",
 				quote(heading))
 		}
-		own[key] = kind
+		custom[key] = kind
 	}
-	return own, nil
+	return custom, nil
 }
 
-// of returns the topic of a heading. At most maxSpare of its words may be ones that the topic's
-// rule does not list.
-func (own topics) of(heading string, maxSpare int) topic {
-	if t, ok := own.exact(heading); ok {
+// of returns the topic of a heading. A spare word is one that the topic's rule does not list, like
+// the "Flaky" of "Flaky tests". The heading may have at most maxSpare of them, so with 0 every word
+// must be known.
+func (custom topics) of(heading string, maxSpare int) topic {
+	if t, ok := custom.exact(heading); ok {
 		return t
 	}
 	t := topicOfWords(heading, maxSpare)
 	if t.kind == SectionReleaseNote {
 		// "Changelog updated?" and "User-facing changes" ask, and "User-facing release notes" does not.
-		t.asks = strings.ContainsAny(heading, "?？") || t.asks && !noteNames.occursIn(heading)
+		asksByWording := t.asks && !noteNames.occursIn(heading)
+		t.asks = asksByWording || strings.ContainsAny(heading, "?？")
 	}
 	return t
 }
 
 // exact returns the topic of a heading that is known as a whole.
-func (own topics) exact(heading string) (topic, bool) {
-	key := appendHeadingKey(make([]byte, 0, 96), heading)
-	if kind, ok := own[string(key)]; ok {
+func (custom topics) exact(heading string) (topic, bool) {
+	key := appendHeadingKey(make([]byte, 0, 96), heading) // most keys fit, and stay on the stack
+	if kind, ok := custom[string(key)]; ok {
 		return always(kind), true
 	}
 	t, ok := exactTopics()[string(key)]
@@ -667,8 +666,8 @@ func appendHeadingKey(key []byte, heading string) []byte {
 func topicOfWords(heading string, maxSpare int) (t topic) {
 	words := appendHeadingWords(make([]headingWord, 0, 8), heading)
 	for language := range int16(len(languages)) {
-		isOwnWord := func(w headingWord) bool { return w.isOnlyIn(language) }
-		if language != english && !slices.ContainsFunc(words, isOwnWord) {
+		isInLanguage := func(w headingWord) bool { return w.isOnlyIn(language) }
+		if language != english && !slices.ContainsFunc(words, isInLanguage) {
 			continue // a word like "Reviewer", which French shares, is read as English
 		}
 		next := topicIn(language, words, maxSpare)
@@ -731,12 +730,12 @@ func topicOfSubject(language int16, words []headingWord, maxSpare int) (t topic)
 	return t
 }
 
-// fits reports whether the words of a heading satisfy a rule. One of them is in the rule's
-// first list, as first records, so what is left to check is the second list and the number of
-// spare words.
+// fits reports whether the words of a heading satisfy the rule that first names. The caller has
+// found a word of the rule's first list, so what is left to check is the second list and the number
+// of spare words.
 //
-// A heading like "测试 Tests" says the same in two scripts. So words without case count as spare
-// only if caseless is set, which means that the first word is one of them.
+// A heading like "测试 Tests" says the same in two scripts. So words in a script without case count
+// as spare only if caseless is set, which means that the word found is in such a script.
 func fits(first wordUse, words []headingWord, caseless bool, maxSpare int) bool {
 	rule := &languages[first.language].headings[first.rule]
 	isExpected := func(u wordUse) bool {
@@ -764,6 +763,7 @@ type headingWord struct {
 	caseless bool // it is in a script without case, like Chinese
 }
 
+// is reports whether w is in that list of the language's rule.
 func (w *headingWord) is(in wordList, language, rule int16) bool {
 	return slices.Contains(w.uses, wordUse{language, rule, in})
 }
@@ -771,7 +771,7 @@ func (w *headingWord) is(in wordList, language, rule int16) bool {
 // isOnlyIn reports whether w is a word of the language, and not of English.
 func (w *headingWord) isOnlyIn(language int16) bool {
 	isIn := func(u wordUse) bool { return u.language == language }
-	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english
+	return slices.ContainsFunc(w.uses, isIn) && w.uses[0].language != english // English is listed first
 }
 
 // appendHeadingWords appends the words of s. It passes over emoji, the numbering before them

@@ -105,11 +105,11 @@ func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	if r.titled && skipsChangelogByMark(r.liveText(&r.lines[0])) {
 		nr.denial = r.lines[0].content()
 	}
-	nr.findTaggedNotes()
+	nr.readTaggedFences()
 	nr.readUnderHeadings(nr.readUntaggedNote)
-	fenced := slices.ContainsFunc(nr.found.list, note.isUserFacing)
-	nr.findNoteLines(fenced)
-	if !fenced { // beside a fence, the prose under the heading is a remark about it
+	hasFencedNote := slices.ContainsFunc(nr.found.list, note.isUserFacing)
+	nr.readNoteLines(hasFencedNote)
+	if !hasFencedNote { // beside a fence, the prose under the heading is a remark about it
 		nr.readUnderHeadings(nr.readPlainNote)
 	}
 	slices.SortFunc(nr.found.list, func(a, b note) int { return a.whole.start - b.whole.start })
@@ -117,8 +117,8 @@ func readNotes(r *parseState, o outline, cs *commands, spare []note) notes {
 	return nr.found
 }
 
-// add records a note that says text. Content is where the author wrote that, and whole also
-// covers the fences or label.
+// add records a note that says text. The extent content is where the author wrote the text, and
+// whole also covers the fences or label.
 func (nr *noteReader) add(typ, text string, content, whole extent) *note {
 	text = cleanNote(text)
 	n := note{extent: content.trim(nr.text), typ: typ, text: text, whole: whole}
@@ -129,8 +129,7 @@ func (nr *noteReader) add(typ, text string, content, whole extent) *note {
 
 // readUnderHeadings calls read with the index of each release-note heading that has no note yet.
 func (nr *noteReader) readUnderHeadings(read func(i int)) {
-	for i := range nr.outline {
-		h := &nr.outline[i]
+	for i, h := range nr.outline {
 		if h.kind != SectionReleaseNote {
 			continue
 		}
@@ -277,7 +276,7 @@ type noteTag struct {
 	rest string // text after the tag, which the author meant as the note
 	// nearMiss reports a spelling that Prow and the Kubernetes notes tool miss.
 	nearMiss bool
-	// spaced reports a space before the tag, which makes them miss it too.
+	// spaced reports a space between the backticks and the tag, which those tools miss too.
 	spaced bool
 }
 
@@ -311,11 +310,10 @@ func parseNoteTag(info string) (noteTag, bool) {
 	if end == 0 {
 		return parseGardenerTag(text)
 	}
-	word := text[:end]
 	if strings.HasPrefix(text, "releasenote:") { // HashiCorp's tool takes this spelling with a type
 		tag.nearMiss = false
 	}
-	if word != strings.ToLower(word) {
+	if word := text[:end]; word != strings.ToLower(word) {
 		tag.nearMiss = true
 	}
 	tag.spaced = !strings.HasPrefix(info, text)
@@ -341,12 +339,12 @@ func (t *noteTag) readSuffix(suffix string) {
 	word, rest := cutField(suffix)
 	switch {
 	case equalFold(word, "-none"):
-		t.rest = word[1:]
+		t.rest = strings.TrimPrefix(word, "-") // "```release-note-none" is a note that says "none"
 		return
-	case word == ":" && t.typ == "" && isHashiCorpType(rest):
+	case word == ":" && t.typ == "" && isHashiCorpType(rest): // ": bug"
 		t.typ = strings.ToLower(rest)
 		return
-	case len(word) > 1 && (colon|hyphen).at(word, 0):
+	case len(word) > 1 && (colon|hyphen).at(word, 0): // ":bug" or "-bug"
 		t.typ = cmp.Or(t.typ, strings.ToLower(word[1:]))
 		t.nearMiss = t.nearMiss || word[0] == '-'
 	default:
@@ -362,8 +360,8 @@ func isHashiCorpType(s string) bool {
 	return hashiCorpTypes.has(s) || hasPrefixFold(s, "new-") && !strings.Contains(s, " ")
 }
 
-// findTaggedNotes reads the fences whose tag says what they are: "```release-note", "```docs".
-func (nr *noteReader) findTaggedNotes() {
+// readTaggedFences reads the fences whose tag says what they are: "```release-note", "```docs".
+func (nr *noteReader) readTaggedFences() {
 	for i := range nr.lines {
 		l := &nr.lines[i]
 		f := nr.fenceOf(l)
@@ -415,11 +413,11 @@ func (nr *noteReader) addFencedNote(i int, tag noteTag) {
 // readDocLinks reads the lines like "- [KEP]: https://example.com/kep" of a "docs" fence.
 func (nr *noteReader) readDocLinks(content string) {
 	for line := range strings.Lines(dropComments(content)) {
-		colon := strings.Index(line, "://")
-		if colon < 0 {
+		schemeEnd := strings.Index(line, "://")
+		if schemeEnd < 0 {
 			continue
 		}
-		url := scanURL(line, colon)
+		url := scanURL(line, schemeEnd)
 		if !opensWebURL(url.of(line)) {
 			continue
 		}
@@ -437,17 +435,16 @@ func (nr *noteReader) readDocLinks(content string) {
 // Under a question, one word like "Yes:" may come first. After more words, a fence is a sample.
 func (nr *noteReader) readUntaggedNote(i int) {
 	h := &nr.outline[i]
-	wordsLeft := -len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
-	if h.asks {
-		wordsLeft++
-	}
+	wordsAllowed := oneIf(h.asks)
+	wordsBefore := len(strings.Fields(nr.withoutTemplate(h.textOnLine(&nr.document))))
 	first, end := linesForNote(nr.parseState, nr.outline, i)
-	for j := first; j < end && wordsLeft >= 0; j++ {
+	for j := first; j < end && wordsBefore <= wordsAllowed; j++ {
 		l := &nr.lines[j]
 		if l.kind == lineFence && !l.quoted {
 			f := nr.fenceOf(l)
 			tag, ok := nr.impliedTag(f)
-			if ok && isNoteUnder(h, f.content.of(nr.text), j+1 == end) {
+			endsSection := j+1 == end
+			if ok && isNoteUnder(h, f.content.of(nr.text), endsSection) {
 				// Under Kubernetes' question, Prow finds only a fence with the tag.
 				tag.nearMiss = tag.nearMiss || h.topic == topicUserFacing
 				nr.addFencedNote(j, tag)
@@ -455,25 +452,26 @@ func (nr *noteReader) readUntaggedNote(i int) {
 			return
 		}
 		if !nr.isTemplated(l) {
-			wordsLeft -= len(strings.Fields(l.whole().of(nr.live)))
+			wordsBefore += len(strings.Fields(l.whole().of(nr.live)))
 		}
 	}
 }
 
-// isNoteUnder reports whether a fence with this content, which opens h's section, is the note.
-// Alone says that nothing follows it there.
-func isNoteUnder(h *heading, content string, alone bool) bool {
+// isNoteUnder reports whether a fence with this content, which opens h's section, is the note. If
+// endsSection is set, nothing follows the fence in that section.
+func isNoteUnder(h *heading, content string, endsSection bool) bool {
 	if h.asks {
 		return !isSample(content)
 	}
 	// Prow takes the first fence below the label "**Release note**:", whatever follows.
-	return alone || h.level.isLabel() || isNone(content)
+	return endsSection || h.level.isLabel() || isNone(content)
 }
 
 // isSample reports whether the content of a fence is code or output, like "pip install x" or
 // "a = f(b)". A note is empty, says "none", or opens with a sentence of plain words.
 func isSample(content string) bool {
 	line := firstLine(strings.TrimSpace(dropComments(content)))
+	// "None (tests only)" is an answer and no code, although in a fence it counts as a note's text.
 	if line == "" || saysNone(line) {
 		return false
 	}
@@ -485,7 +483,9 @@ func isSample(content string) bool {
 		}
 	}
 	isShortCommand := !isCapitalised(line) && len(fields) <= wordsInName
-	return isShortCommand || withSymbols > len(fields)/3 || digit.at(line, 0)
+	isOverAThirdSymbols := withSymbols > len(fields)/3
+	opensLikeOutput := digit.at(line, 0) // a time or a count, as in "12 tests passed in all"
+	return isShortCommand || isOverAThirdSymbols || opensLikeOutput
 }
 
 // impliedTag reads the info string of a fence under a release-note heading. For a note, it is
@@ -500,25 +500,23 @@ func (nr *noteReader) impliedTag(f *fence) (noteTag, bool) {
 	return noteTag{rest: info, nearMiss: true}, isNote
 }
 
-// strayNoteFence returns the note that opens on the line e although Markdown sees no fence
-// there. It may be all on one line, as in "```release-note NONE```", have only two backticks,
-// or come after a label or an invisible character. It ends at the next run of as many
-// backticks, which must end their line.
+// strayNoteFence returns the note that opens on the line e in a stray fence: one that the author
+// meant as a fence, but Markdown does not see. The fence may be all on one line, as in
+// "```release-note NONE```", have only two backticks, or come after a label or an invisible
+// character. It ends at the next run of as many backticks, which must end their line.
 func strayNoteFence(text string, e extent) (f fence, ok bool) {
 	opener := nextRun(text[:e.end], e.start, '`')
 	ticks := opener.of(text)
-	if len(ticks) < 2 || !canPrecedeNote(text[e.start:opener.start]) {
+	if len(ticks) < len("``") || !canPrecedeNote(text[e.start:opener.start]) {
 		return f, false
 	}
-	ticks = ticks[:min(len(ticks), 3)]
+	ticks = ticks[:min(len(ticks), len("```"))]
 	info, _, oneLine := strings.Cut(text[opener.end:e.end], ticks)
 	tag, ok := parseNoteTag(info)
-	// Prose about notes has code spans like "```release-note```" and "``release-note x``".
-	isCodeSpan := oneLine
-	if tag.rest != "" {
-		isCodeSpan = len(ticks) < 3
-	}
-	if !ok || isCodeSpan {
+	// Prose about notes has code spans, which are no fences.
+	isTagInSpan := tag.rest == "" && oneLine        // "```release-note```"
+	isNoteInSpan := tag.rest != "" && ticks == "``" // "``release-note x``"
+	if !ok || isTagInSpan || isNoteInSpan {
 		return f, false
 	}
 	f = fence{opener: opener, isNote: true, tag: tag, stray: true}

@@ -3,7 +3,6 @@ package prmeta
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 )
 
 // This file reads the release notes that have no fence: first those that start on the line of their
@@ -69,15 +68,15 @@ type noteLine struct {
 	typ, text string
 }
 
-// saysNone reports whether n's label or its first line says that there is no note.
-func (n *noteLine) saysNone() bool { return n.none || meansNone(n.text, n.isLog) }
+// deniesNote reports whether n's label or its first line says that there is no note.
+func (n *noteLine) deniesNote() bool { return n.none || meansNone(n.text, n.isLog) }
 
 // isCategory reports whether n is like GitLab's "Changelog: added".
 func (n *noteLine) isCategory() bool { return n.isLog && changeKinds.has(trimPunctuation(n.text)) }
 
-// part returns the one of messageParts that n stands for, or "" if n has a text of its own.
-// "Changelog: Body" names the part, and a category stands for the title.
-func (n *noteLine) part() string {
+// messagePart returns the word of messageParts that n stands for, or "" if n has a text of its own.
+// It is "body" for "Changelog: Body", and "title" for a category like "Changelog: added".
+func (n *noteLine) messagePart() string {
 	word := trimPunctuation(n.text)
 	switch {
 	case !n.isLog || strings.Contains(n.text, "`"): // "Title `x`" is a note of its own
@@ -130,12 +129,12 @@ func (n *noteLine) readTags(rest string) bool {
 // readRest reads the type and the text that follow the label. It reports false if the label's
 // words only open a sentence, as in "Release notes are dull".
 func (n *noteLine) readRest(rest string) bool {
-	rest = n.cutType(rest)
+	rest = n.readType(rest)
 	switch byteAt(rest, 0) {
 	case ':':
 		n.text = rest[1:]
 		if n.typ == "" && n.open == "(" && strings.Contains(rest, "):") { // "Release note: (ui): text"
-			n.text = strings.TrimPrefix(n.cutType(n.text), ":")
+			n.text = strings.TrimPrefix(n.readType(n.text), ":")
 		}
 		return true
 	case '=':
@@ -150,8 +149,9 @@ func (n *noteLine) readRest(rest string) bool {
 	return n.typ != "" && n.open == "(" && isCapitalised(rest) // "Release note (ui) Text"
 }
 
-// cutType takes a type like "(bug fix)", and the spaces around it, off the start of rest.
-func (n *noteLine) cutType(rest string) string {
+// readType sets n.typ if rest starts with a type like "(bug fix)". It returns what follows the type
+// and the spaces around it.
+func (n *noteLine) readType(rest string) string {
 	rest = strings.TrimLeft(rest, " ")
 	inner, typed := strings.CutPrefix(rest, n.open)
 	if !typed || n.open == "" {
@@ -176,9 +176,8 @@ func skipsChangelogByMark(title string) bool {
 	return label.isMark
 }
 
-// findNoteLines reads the notes that start on the line of their label. Fenced says that the
-// message has a note in a fence too.
-func (nr *noteReader) findNoteLines(fenced bool) {
+// readNoteLines reads the notes that start on the line of their label.
+func (nr *noteReader) readNoteLines(hasFencedNote bool) {
 	for i := 0; i < len(nr.lines); i++ {
 		l := &nr.lines[i]
 		if !l.is(syntaxNote) || !nr.mayOpenNote(i) {
@@ -187,7 +186,7 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 		n, _ := parseNoteLine(nr.liveText(l))
 		// Beside a fence, neither a category nor a title like "CHANGELOG: update for 1.2" is a note.
 		mayBeTitle := i == 0 && n.isLog
-		if fenced && (mayBeTitle || n.isCategory()) {
+		if hasFencedNote && (mayBeTitle || n.isCategory()) {
 			continue
 		}
 		end := nr.noteLineEnd(n, i)
@@ -198,8 +197,8 @@ func (nr *noteReader) findNoteLines(fenced bool) {
 	}
 }
 
-// mayOpenNote reports whether line i stands where a note may start. It does not if it only carries
-// on a sentence, as "release notes: they tell" does below "Look in the".
+// mayOpenNote reports whether line i stands where a note may start. The rest of a wrapped sentence
+// does not, like "release notes: they tell" below "Look in the".
 func (nr *noteReader) mayOpenNote(i int) bool {
 	l := &nr.lines[i]
 	if !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
@@ -211,10 +210,10 @@ func (nr *noteReader) mayOpenNote(i int) bool {
 // noteLineEnd returns the line after the note n, which opens line i.
 func (nr *noteReader) noteLineEnd(n noteLine, i int) int {
 	end := i + 1
-	if n.isMark || n.part() != "" {
+	if n.isMark || n.messagePart() != "" {
 		return end
 	}
-	if n.saysNone() {
+	if n.deniesNote() {
 		return nr.hangingEnd(i) // the reason may go on in indented lines
 	}
 	for end < len(nr.lines) && nr.continuesNoteLine(end, n) {
@@ -243,24 +242,25 @@ func (nr *noteReader) continuesNoteLine(i int, n noteLine) bool {
 	return nr.continuesFooter(i)
 }
 
-// addNoteLine adds the note n, on the lines from first up to end, and reports whether it is one.
+// addNoteLine adds the note n, on the lines from first up to end. It reports false, and adds
+// nothing, if those lines are to stay in the prose.
 func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 	l := &nr.lines[first]
 	whole := extent{l.start, nr.lines[end-1].end}
 	content := extent{l.end - len(n.text), whole.end}.trim(nr.text)
 	text := content.of(nr.text)
 	switch {
-	case n.saysNone() && nr.isCutShort(end-1, text):
+	case n.deniesNote() && nr.isCutShort(end-1, text):
 		// The reason for the "none" is a paragraph of prose, which must stay whole.
 		nr.denial = l.content()
 		return false
 	case n.none:
 		nr.add("none", "", content, whole) // the content is the reason, if any
-	case n.part() != "":
+	case n.messagePart() != "":
 		if n.isCategory() {
 			n.typ = strings.ToLower(trimPunctuation(n.text))
 		}
-		nr.add(n.typ, nr.messageText(n.part()), content, whole)
+		nr.add(n.typ, nr.claimMessageText(n.messagePart()), content, whole)
 	case n.takesTags && content.empty():
 		return false
 	case n.takesTags: // Qt's note is the project's own, even if it is about a dependency
@@ -270,14 +270,15 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		return false
 	default:
 		content = insideMarks(nr.text, content, `"`) // RELNOTES="text"
-		return nr.addPlain(n.typ, content, whole, n.isLog && n.typ == "")
+		isUntypedLog := n.isLog && n.typ == ""
+		return nr.addPlain(n.typ, content, whole, isUntypedLog)
 	}
 	return true
 }
 
-// messageText returns that part of the message, for a note like "Changelog: Title". Only the first
-// such note gets any text.
-func (nr *noteReader) messageText(part string) string {
+// claimMessageText returns that part of the message, for a note like "Changelog: Title". Only the
+// first call gets any text, and later ones get "".
+func (nr *noteReader) claimMessageText(part string) string {
 	if nr.tookMessage {
 		return ""
 	}
@@ -332,12 +333,10 @@ func (nr *noteReader) isElectronNote(n noteLine, first, end int) bool {
 	return true
 }
 
-// This part reads the prose under a release-note heading as a note. It also has what such a note
-// shares with one like "Changelog: text": where it ends, and which text is no note at all.
+// This part reads the prose under a release-note heading as a note. It also has the rules that such
+// a note shares with a line like "Changelog: text": where a note ends, and which text is no note.
 
 var (
-	// looseNones mean "none" only outside a fence. In one, other tools would publish them.
-	looseNones = words("nothing, nope, blank, empty, null, skip, no notes")
 	// noneTags are Meta's tags for no note, as in "Changelog: [Internal] text".
 	noneTags = words("internal, none")
 	// asideOpeners open a quote that explains the form, like "> If none, write N/A".
@@ -407,8 +406,9 @@ func (r *parseState) blockQuoteEnd(first, end int) int {
 }
 
 // readQuotedNote reads the block quote that opens a release-note section, on the lines from first
-// up to end. Some templates have the author write the note there, and others their own hint. It
-// reports false for a hint, below which the note may follow.
+// up to end. Some templates have the author write the note in the quote, and others put a hint
+// there. It reports false for a hint, below which the note may follow. It reports true for the
+// note, and for a quote of another project's notes, which it does not add.
 func (nr *noteReader) readQuotedNote(first, end int) bool {
 	whole := extent{nr.lines[first].start, nr.lines[end-1].end}
 	var lines strings.Builder
@@ -459,9 +459,9 @@ func linesForNote(r *parseState, o outline, i int) (first, end int) {
 	return h.below, end
 }
 
-// endsPlainNote reports whether line i is by its form no part of a note above it: it is a rule,
-// a task, a tool's text, another label, or a line like "Fixes #3" or "Fixes 1a2b3c4". Level is that
-// of the note's own heading.
+// endsPlainNote reports whether line i is by its form no part of a note above it: it is a rule, a
+// task, a tool's text, another label, or a line like "Fixes #3" or "Fixes 1a2b3c4". The note stands
+// under a heading of the given level.
 func (r *parseState) endsPlainNote(i int, level headingLevel) bool {
 	l := &r.lines[i]
 	switch {
@@ -483,18 +483,21 @@ func (r *parseState) endsPlainNote(i int, level headingLevel) bool {
 }
 
 // headsOtherText reports whether l is a heading or bold label that ends a note, although it starts
-// no section. Level is that of the note's own heading. Any such line ends a note under a label.
-// Under a "#" heading most are the note's subheadings, and only one like "**Risk**: low" ends it.
+// no section. The note stands under a heading of the given level. Under a label like "**Release
+// note**:", every such line ends the note. Under a "#" heading, most are the note's subheadings,
+// and only a known label with an answer, like "**Risk**: low", ends it.
 func (r *parseState) headsOtherText(l *line, level headingLevel) bool {
-	own := r.labelOf(l)
-	if own == nil || own.level == levelPlain {
+	h := r.labelOf(l)
+	if h == nil || h.level == levelPlain {
 		return false
 	}
-	return level.isLabel() || own.strength > strengthUnknown && !r.standsAsHeading(l)
+	isKnownField := h.strength > strengthUnknown && !r.standsAsHeading(l)
+	return level.isLabel() || isKnownField
 }
 
-// addPlain adds a note that has no fence, and reports whether it did. It leaves out a link to
-// notes elsewhere, and the changelog of a dependency. IsLog says that the label names a changelog.
+// addPlain adds a note that has no fence, and reports whether it did. It leaves out a link to notes
+// elsewhere, and the changelog of a dependency. The caller sets isLog if the label is like
+// "Changelog" rather than "Release note".
 func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bool {
 	content = insideMarks(nr.text, content, "`")
 	text := content.of(nr.text)
@@ -515,8 +518,9 @@ func (nr *noteReader) addPlain(typ string, content, whole extent, isLog bool) bo
 	return true
 }
 
-// plainText returns the text at content, less the template's. Where it starts after a label, the
-// rest of its paragraph may be indented to line up with it, and loses that indentation.
+// plainText returns the text at content, less what the template supplied. If the text starts after
+// a label, the author may have indented the next lines to align with it. That indentation is
+// removed.
 func (nr *noteReader) plainText(content extent) string {
 	if start := blank.skipBack(nr.text, content.start); inColumn0(nr.text, start) {
 		return nr.withoutTemplate(extent{start, content.end})
@@ -560,40 +564,15 @@ func cutChangeTags(text string) (kind, rest string) {
 	return kind, (blank | hyphen | colon).trimLeft(rest)
 }
 
-// meansNone reports whether a note without a fence says that there is none, in words or with a
-// tag like "[Internal]". In a changelog, Meta's bare "Internal" does too.
+// meansNone reports whether a note without a fence says that there is none, in words or with a tag
+// like "[Internal]". Under a label like "Changelog:", for which isLog is set, Meta's bare
+// "Internal" counts too.
 func meansNone(text string, isLog bool) bool {
 	if tag, _ := cutChangeTags(text); noneTags.has(tag) || saysNone(text) {
 		return true
 	}
 	rest, isInternal := cutPrefixFold(skipPunctuation(text), "internal")
 	return isLog && isInternal && !letter.at(blank.trimLeft(rest), 0)
-}
-
-// saysNone is like isNone, but takes more spellings, and a reason as in "None (tests only)".
-// It is not for a fence, where other tools would publish those.
-func saysNone(text string) bool {
-	if isNone(text) || saysOnly(text, looseNones) {
-		return true
-	}
-	text = skipPunctuation(text)
-	_, end := nones.prefix(text)
-	rest := text[end:]
-	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
-	isCompound := hyphen.at(rest, 0) && letter.at(rest, 1) // "no-op"
-	return end > 0 && !isCompound && strings.ContainsRune("(.,;:-–—\n（。，、；：", mark)
-}
-
-// pointsElsewhere reports whether the first line of text is only a URL or a short link, like
-// "[v2.0](https://example.com/v2)".
-func pointsElsewhere(text string) bool {
-	line := firstLine(strings.TrimSpace(text))
-	line = strings.TrimSpace(line[len(listMarker(line)):])
-	if strings.HasPrefix(line, "[") {
-		isLink := strings.Contains(line, "](") && strings.HasSuffix(line, ")")
-		return isLink && hasAtMostWords(line, wordsInName)
-	}
-	return isBareURL(strings.TrimPrefix(line, "<"))
 }
 
 // updatesDependency reports whether the title is like "Bump x to 1.2".

@@ -15,7 +15,7 @@ import (
 // A requirement is one name of Parser.Require.
 type requirement struct {
 	name string
-	key  string // its headingKey, which a heading's or a kind's must equal
+	key  string // the headingKey of name, which is compared with that of a heading or a kind
 }
 
 // newRequirements checks Parser.Require, and drops the repeats.
@@ -102,8 +102,8 @@ func (sr *sectionReader) anyHeadingAt(i int) *heading {
 		return h
 	}
 	l := &sr.lines[i]
-	if own := sr.labelOf(l); own != nil && own.level != levelPlain && !l.isForeign() {
-		return &heading{*own, i, i + 1}
+	if h := sr.labelOf(l); h != nil && h.level != levelPlain && !l.isForeign() {
+		return &heading{*h, i, i + 1}
 	}
 	return nil
 }

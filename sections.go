@@ -100,14 +100,14 @@ func (sr *sectionReader) read(h *heading, end int) section {
 			s.end = l.end
 		}
 		inTask = l.isTask() || inTask && l.continues
-		before := w.solid
+		before := w.keptLen
 		w.writeLines(i, i+1)
-		isWritten := w.solid > before
+		addsProse := w.keptLen > before
 		switch {
 		case l.isTask():
-			isOwnTick := sr.isTicked(l) && !l.isForeign()
-			s.filled = s.filled || isOwnTick && ticksFill
-		case isWritten && !inTask:
+			isAuthorsTick := sr.isTicked(l) && !l.isForeign()
+			s.filled = s.filled || isAuthorsTick && ticksFill
+		case addsProse && !inTask:
 			s.filled = true
 		case i >= h.below && sr.isHeading(i):
 			ticksFill = isForBoxes
@@ -119,9 +119,9 @@ func (sr *sectionReader) read(h *heading, end int) section {
 	return s
 }
 
-// sectionEnd returns the index of the line after the i'th section. One that a note or a command
-// answers ends with that, and a line like "Tested: by hand" with its paragraph, because authors
-// write on below them.
+// sectionEnd returns the index of the line after the i'th section. Some sections end before the
+// next heading, because authors write on below them. "Release notes" ends with its note, "What type
+// of PR is this?" with its commands, and "Tested: by hand" with its paragraph.
 func sectionEnd(r *parseState, o outline, i int) int {
 	h := &o[i]
 	end := o.end(&r.document, i)
@@ -129,17 +129,17 @@ func sectionEnd(r *parseState, o outline, i int) int {
 		return min(end, r.paragraphEnd(h.line))
 	}
 	answer := h.answerRole()
-	j := h.line
-	for j < end && !r.roles[j].has(answer) {
-		j++
+	next := h.line
+	for next < end && !r.roles[next].has(answer) {
+		next++
 	}
-	if j == end && answer == roleNote && !h.asks {
-		_, j = linesForNote(r, o, i)
+	if next == end && answer == roleNote && !h.asks {
+		_, next = linesForNote(r, o, i)
 	}
-	for j < end && r.roles[j].has(answer) {
-		j++
+	for next < end && r.roles[next].has(answer) {
+		next++
 	}
-	return j
+	return next
 }
 
 // appendFilling appends the places of what fills a section although it is not prose: a note, a

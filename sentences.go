@@ -1,10 +1,13 @@
 package prmeta
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
-// This file tells what kind of sentence a text is: how long, whether it asks something, and
-// whether it is a template's prompt or placeholder. It knows English, and the few words of other
-// languages that languages.go lists.
+// This file tells what kind of sentence a text is: how long, whether it asks something, whether it
+// says "none" or only links elsewhere, and whether it is a template's prompt or placeholder. It
+// knows English, and the few words of other languages that languages.go lists.
 
 // hasAtMostWords reports whether white space parts text into n words or fewer.
 func hasAtMostWords(text string, n int) bool {
@@ -32,6 +35,15 @@ func endsInQuestion(s string) bool {
 func endsInColon(s string) bool {
 	return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：")
 }
+
+// opensWithDash reports whether s starts with a dash that parts two phrases.
+func opensWithDash(s string) bool {
+	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "–") || strings.HasPrefix(s, "—")
+}
+
+// connectives cannot end a sentence, so the line below one goes on with it.
+var connectives = words(`in, of, by, to, for, from, with, on, at, as, and, or, see, is, the, than,
+	like, per, via`)
 
 func lastSentence(text string) string {
 	text = strings.TrimRightFunc(text, isPunctuation)
@@ -67,6 +79,15 @@ func saysOnly(text string, phrases *wordSet) bool {
 	return end > 0 && skipPunctuation(text[end:]) == ""
 }
 
+// Three tests tell whether a text says "none". Each accepts all that the one above it does:
+//
+//   - isNone accepts only the bare answer: "N/A.", "No changelog entry needed". It judges a note in
+//     a fence, since other tools would publish anything more as the note.
+//   - saysNone adds casual words and a reason: "Nope", "None (tests only)". It judges an answer in
+//     prose.
+//   - meansNone, in notes_plain.go, adds a changelog's tags: "[Internal] Tidy up". It judges a
+//     release note that has no fence.
+
 // noneEndings may follow one of nones, as in "No changelog entry needed".
 var noneEndings = words("needed, required, necessary, is needed, is required, is necessary")
 
@@ -81,6 +102,50 @@ func isNone(text string) bool {
 	return rest == "" || saysOnly(rest, noneEndings)
 }
 
+// looseNones are the casual words for "none", which isNone does not accept.
+var looseNones = words("nothing, nope, blank, empty, null, skip, no notes")
+
+// saysNone reports whether text says that there is none, casually or with a reason too.
+func saysNone(text string) bool {
+	if isNone(text) || saysOnly(text, looseNones) {
+		return true
+	}
+	text = skipPunctuation(text)
+	_, end := nones.prefix(text)
+	rest := text[end:]
+	mark, _ := utf8.DecodeRuneInString(blank.trimLeft(rest))
+	isCompound := hyphen.at(rest, 0) && letter.at(rest, 1) // "no-op"
+	return end > 0 && !isCompound && strings.ContainsRune("(.,;:-–—\n（。，、；：", mark)
+}
+
+// holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
+func holdsProse(text string) bool {
+	for line := range strings.Lines(text) {
+		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !saysOnly(line, looseNones) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesIssue reports whether text has a reference like "#12".
+func namesIssue(text string) bool {
+	_, rest, _ := strings.Cut(text, "#")
+	return digit.at(rest, 0)
+}
+
+// pointsElsewhere reports whether the first line of text is only a URL or a short link, like
+// "[v2.0](https://example.com/v2)".
+func pointsElsewhere(text string) bool {
+	line := firstLine(strings.TrimSpace(text))
+	line = strings.TrimSpace(line[len(listMarker(line)):])
+	if strings.HasPrefix(line, "[") {
+		isLink := strings.Contains(line, "](") && strings.HasSuffix(line, ")")
+		return isLink && hasAtMostWords(line, wordsInName)
+	}
+	return isBareURL(strings.TrimPrefix(line, "<"))
+}
+
 // A prompt opens with an order, and shows that it is addressed to the author. "Please describe
 // your changes" is one. "Describe the flag in the manual" and "Please check the second commit"
 // are not.
@@ -92,7 +157,7 @@ var (
 	orders = words(requestList, `provide, include, list, add, put, insert, link, write, type,
 		replace, delete, remove, check, mark, select, choose, give, make sure, ensure, uncomment`)
 
-	// authorsWork speaks to the author of what they have done.
+	// authorsWork are the phrases with which a template speaks of the author's change.
 	authorsWork = words(`your change, your changes, your pr, your pull request, your contribution,
 		your description, opening a pull request, submitting a pr,
 		you ran, you made, you have made, you tested, you added, you've,
@@ -132,8 +197,8 @@ type placing struct {
 	asAnswer bool // it stands where an answer belongs: directly under a heading, or in a note
 }
 
-// isPrompt reports whether text is a template's request to the author, with no answer in it. The
-// more its placing marks it as one, the less its words have to.
+// isPrompt reports whether text is a template's request to the author, with no answer in it. Weaker
+// wording is enough where the layout suggests a prompt, as italics below a heading do.
 func isPrompt(text string, at placing) bool {
 	const longest = 400
 	switch {

@@ -32,8 +32,8 @@ type task struct {
 // readTasks returns the tasks that are neither quoted nor struck out, and reports malformed
 // boxes.
 func readTasks(r *parseState, o outline) (list []task) {
-	heading := "" // the last one above the line searched
-	searched := 0
+	heading := "" // the last heading above the line searchedTo
+	searchedTo := 0
 	for i := range r.lines {
 		l := &r.lines[i]
 		if !l.item || l.quoted || !l.isLive() {
@@ -48,8 +48,8 @@ func readTasks(r *parseState, o outline) (list []task) {
 		if isStruck(&r.document, words, r.isTicked(l)) {
 			continue
 		}
-		heading = cmp.Or(lastHeading(&r.document, o, searched, i), heading)
-		searched = i
+		heading = cmp.Or(lastHeading(&r.document, o, searchedTo, i), heading)
+		searchedTo = i
 		list = append(list, task{e, unfold(r.withoutComments(words)), heading, r.isTicked(l)})
 	}
 	return list
@@ -124,7 +124,8 @@ func cutAnyBox(text string) (rest string, found bool) {
 	mark = strings.TrimSuffix(strings.TrimSpace(mark), "\ufe0f") // which asks for an emoji's colour
 	isMark := utf8.RuneCountInString(mark) <= 1 && strings.Contains(tickMarks, mark)
 	rest = text[len(inside)+len("]"):]
-	if !isMark && !equalFold(mark, notApplicable) || !endsMarker(rest, 0) {
+	isBox := isMark || equalFold(mark, notApplicable)
+	if !isBox || !endsMarker(rest, 0) {
 		return text, false
 	}
 	return blank.trimLeft(rest), true
@@ -135,7 +136,7 @@ func hasBox(s string) bool {
 	if len(s) < boxLen || s[0] != '[' || s[2] != ']' {
 		return false
 	}
-	return isAnyAt(" xX", s, 1) && (len(s) == boxLen || blank.at(s, boxLen))
+	return isAnyAt(" xX", s, 1) && endsMarker(s, boxLen)
 }
 
 // opensTask reports whether text starts with a list item that is a task.

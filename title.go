@@ -25,10 +25,10 @@ type title struct {
 	draft, fixup bool
 }
 
-// findTitle returns the title's place in the text, which is empty if there is none. The title is
-// known if the caller, a merge header or git's convention says that there is one. Any other
-// first line may still turn out to be Markdown, such as a heading with its underline below.
-func findTitle(src *source, merged *mergeText, own topics) (title extent, known bool) {
+// findTitle returns the title's place in the text, which is empty if there is none. It sets known
+// if the caller, a merge header or git's convention says that there is a title. Otherwise the first
+// line may still turn out to be Markdown, such as a heading with its underline below.
+func findTitle(src *source, merged *mergeText, custom topics) (title extent, known bool) {
 	if src.mode == modePR {
 		return extent{0, src.body}.trim(src.text), true
 	}
@@ -44,7 +44,7 @@ func findTitle(src *source, merged *mergeText, own topics) (title extent, known 
 		known = true // "[docs]: typo" has the form of a link definition too
 	}
 	line := first.of(src.text)
-	if merged.opensWith(first.start) || isToolsFirstLine(merged, line) || own.opensBody(line, known) {
+	if merged.opensWith(first.start) || isToolsFirstLine(merged, line) || custom.opensBody(line, known) {
 		return extent{}, false
 	}
 	return first, known
@@ -61,7 +61,7 @@ func isToolsFirstLine(merged *mergeText, line string) bool {
 
 // opensBody reports whether the first line is the start of a body, like "**Summary**:", and so no
 // title. Where a title is expected, as in a commit, only an unmistakable line opens a body.
-func (own topics) opensBody(line string, expectTitle bool) bool {
+func (custom topics) opensBody(line string, expectTitle bool) bool {
 	text := strings.TrimLeftFunc(line, isInvisible)
 	if text == "" || opensBodyBlock(text) {
 		return true
@@ -72,10 +72,11 @@ func (own topics) opensBody(line string, expectTitle bool) bool {
 	if expectTitle && !emphasis.at(line, 0) && !strings.ContainsAny(line, ":?") {
 		return false // "Release notes" is a title, but not with a colon
 	}
-	h, isLabel := own.parseLabel(line, extent{0, len(line)})
+	h, isLabel := custom.parseLabel(line, extent{0, len(line)})
 	switch {
 	case isLabel && h.level != levelPlain: // "**Risk**: low" opens a body, but "**Add a page**" does not
-		return h.known() || !expectTitle && h.level != levelBold
+		hasColon := h.level != levelBold
+		return h.known() || !expectTitle && hasColon
 	case expectTitle:
 		return isLabel && h.strength == strengthAlways
 	case isLabel: // "Testing: add a fake clock" is a title
@@ -194,7 +195,7 @@ func isEmoji(r rune) bool {
 // isTruncatedTitle reports whether GitHub has made title from a commit's subject that was too
 // long. It keeps 69 characters and "…", and opens the body with "…" and the rest.
 func isTruncatedTitle(r *parseState, title string) bool {
-	const nearlyFull = 66
+	const nearlyFull = 66 // characters
 	if !strings.HasSuffix(title, "…") {
 		return false
 	}
@@ -202,15 +203,15 @@ func isTruncatedTitle(r *parseState, title string) bool {
 	return bodyHasRest || utf8.RuneCountInString(title) >= nearlyFull
 }
 
-// squashNumber returns the N of the " (#N)" that ends title, and where that starts. Marks holds
-// the characters that the forge may write in the place of "#".
+// squashNumber returns the N of the " (#N)" that ends title and the offset of that suffix, or
+// zeros. The forge may write any character of marks in the place of "#".
 func squashNumber(title, marks string) (number, start int) {
 	rest, ok := strings.CutSuffix(strings.TrimRightFunc(title, isGap), ")")
-	digits := digit.skipBack(rest, len(rest))
-	if !ok || !isAnyAt(marks, rest, digits-1) || !strings.HasSuffix(rest[:digits-1], " (") {
+	digitsStart := digit.skipBack(rest, len(rest))
+	if !ok || !isAnyAt(marks, rest, digitsStart-1) || !strings.HasSuffix(rest[:digitsStart-1], " (") {
 		return 0, 0
 	}
-	return parseNumber(rest[digits:]), digits - len(" (#")
+	return parseNumber(rest[digitsStart:]), digitsStart - len(" (#")
 }
 
 // withoutTags drops the likes of "[release-1.2] " from the start of a title.
@@ -269,11 +270,6 @@ func draftEnd(text string) int {
 	return 0
 }
 
-// opensWithDash reports whether s starts with a dash that parts two phrases.
-func opensWithDash(s string) bool {
-	return strings.HasPrefix(s, "- ") || strings.HasPrefix(s, "–") || strings.HasPrefix(s, "—")
-}
-
 // isDraftTag reports whether the text between brackets is a draft mark, or a list with one in it
 // like "RFC/WIP" and "WIP - needs tests".
 func isDraftTag(tag string) bool {
@@ -290,7 +286,7 @@ func isDraftTag(tag string) bool {
 // endsInDraftMark reports whether title ends like "text (WIP)", "text [WIP] [ci]" or "text - WIP".
 // In "Hide posts that are WIP" it is the sentence's own last word.
 func endsInDraftMark(title string) bool {
-	title = title[max(0, len(title)-2*longestDraftTag):]
+	title = title[max(0, len(title)-2*longestDraftTag):] // room for the mark and one more tag
 	for isAnyAt("])", title, len(title)-1) {
 		open := strings.LastIndexAny(title, "[(")
 		if open <= 0 || alnum.at(title, open-1) { // "save(draft)"

@@ -72,8 +72,8 @@ func (t *trailer) breaks() bool {
 	return strings.HasPrefix(t.key, "BREAKING") && strings.Contains(t.key, "CHANGE")
 }
 
-// findGitTrailers finds the trailers of d by git's rule. Git knows no Markdown, so a fence that
-// the author left open ends above them.
+// findGitTrailers sets d.trailerBlock and d.gitTrailers by git's rule. Git knows no Markdown, so
+// this also ends a fence that the author left open above the trailers.
 func findGitTrailers(d *document, merged *mergeText) {
 	text := d.text
 	if !d.followsGit {
@@ -148,7 +148,7 @@ func trailerParagraph(text string) extent {
 			byGit = true
 		case isTrailer:
 			trailers++
-		case line[0] == '#':
+		case line[0] == '#': // a comment to git, which does not count itself
 			prose += indented
 		default:
 			prose += indented + 1
@@ -156,7 +156,7 @@ func trailerParagraph(text string) extent {
 		indented = 0
 	}
 	prose += indented
-	aQuarterSuffices := byGit && trailers*3 >= prose
+	aQuarterSuffices := byGit && trailers*3 >= prose // one trailer to three lines of prose
 	if trailers > 0 && (prose == 0 || aQuarterSuffices) {
 		return extent{pos, end}
 	}
@@ -166,20 +166,20 @@ func trailerParagraph(text string) extent {
 // messageEnd returns the end of what git keeps of text. Git drops the scissors line and all below
 // it, and then any blank lines, comments and lists of conflicts at the end.
 func messageEnd(text string) int {
-	if strings.Contains(text, "8 -") { // much faster than a search that starts with a line end
+	if strings.Contains(text, "8 -") { // a part of scissors, and much faster to search for
 		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
 	}
-	end := len(text) + 1
+	end := len(text) + 1 // the start of the first dropped line, as if text ended in an LF
 	for pos := end; pos > 0; {
 		l := lineBefore(text, pos)
 		switch line := l.of(text); {
 		case blank.all(line), line[0] == '#':
-			if pos == end {
+			if pos == end { // all below this line is dropped
 				end = l.start
 			}
 		case line == "Conflicts:":
 			end = l.start
-		case line[0] != '\t':
+		case line[0] != '\t': // a line with a tab may be a path below "Conflicts:"
 			return max(end-1, 0)
 		}
 		pos = l.start
@@ -238,7 +238,7 @@ func isGitsOwn(line string) bool {
 }
 
 // readTrailers reads the trailers that findGitTrailers has found, and takes them out of the prose.
-// Number is the pull request's own.
+// A trailer that links to the pull request itself, which has the given number, gets roleSelf.
 func readTrailers(r *parseState, number int) (list []trailer) {
 	for _, e := range r.gitTrailers {
 		// In a commit, git also finds a trailer inside a comment, which is on no line.
@@ -256,7 +256,7 @@ func readTrailers(r *parseState, number int) (list []trailer) {
 		t := trailer{e.trim(r.text), key, unfold(value)}
 		list = append(list, t)
 		if !t.isRemark() && !r.isCutShort(r.lineAt(e.end-1), t.value) {
-			r.giveFooter(e)
+			r.giveTrailerRole(e)
 		}
 		if onLine && r.roles[first].has(roleTrailer) && t.linksTo(number) {
 			r.roles[first] |= roleSelf
