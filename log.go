@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -59,125 +60,111 @@ func (p Parser) ParseLog(r io.Reader) iter.Seq2[*PR, error] {
 			yield(nil, err)
 			return
 		}
-		count := 0
-		err = splitLog(r, func(rec *record) bool {
-			count++
-			return yield(cfg.parseRecord(rec, count))
-		})
-		if err != nil {
-			yield(nil, fmt.Errorf("prmeta: reading message %d: %w", count+1, err))
+		s := splitter{settings: cfg, yield: yield}
+		s.split(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		if err := s.pieces.Err(); err != nil && !s.stopped {
+			yield(nil, fmt.Errorf("prmeta: reading message %d: %w", s.count+1, err))
 		}
 	}
 }
 
-func (s settings) parseRecord(rec *record, place int) (*PR, error) {
-	if err := checkSize(rec.size); err != nil {
-		if rec.commit != "" {
-			return nil, fmt.Errorf("%w (message %d of the log, commit %s)", err, place, rec.commit)
-		}
-		return nil, fmt.Errorf("%w (message %d of the log)", err, place)
-	}
-	in := input{mode: modeMessage, body: string(rec.text)}
-	if rec.fromGit {
-		in.mode = modeCommit
-		in.single = true
-	}
-	pr, err := s.parse(in)
-	if err == nil {
-		pr.Commit = rec.commit
-		pr.CommitParents = rec.parents
-		pr.CommitAuthor = rec.author
-		pr.CommitDate = rec.date
-	}
-	return pr, err
-}
-
-// splitLog calls emit with each record of r until it returns false. The record
-// is valid only during the call.
-func splitLog(r io.Reader, emit func(*record) bool) error {
-	s := splitter{emit: emit}
-	s.in.r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	if !s.split() {
-		return nil
-	}
-	return s.in.failure()
-}
-
-// A record is one message of a log, with what the log says of its commit. Text past MaxSize is
-// counted in size, and not kept.
+// A record is one message of a log, with what the log says of its commit.
 type record struct {
-	text    []byte
-	size    int
-	fromGit bool
+	text []byte
 
 	commit, author string
 	parents        []string
 	date           time.Time
 }
 
-// write appends p. Dropped is the number of bytes that the line reader has already cut from it.
-func (r *record) write(p []byte, dropped int) {
-	r.size += len(p) + dropped
-	if r.size <= MaxSize {
+// write appends p, unless the text is too large already.
+func (r *record) write(p []byte) {
+	if !r.isTooLarge() {
 		r.text = append(r.text, p...)
 	}
 }
 
-// take moves the text of other to the end of r.
-func (r *record) take(other *record) {
-	r.write(other.text, other.size-len(other.text))
-	other.reset()
-}
+func (r *record) isTooLarge() bool { return len(r.text) > MaxSize }
 
-func (r *record) reset() { *r = record{text: r.text[:0], fromGit: r.fromGit} }
+func (r *record) isBlank() bool { return !r.isTooLarge() && len(bytes.TrimFunc(r.text, isGap)) == 0 }
 
-func (r *record) isBlank() bool { return r.size <= MaxSize && len(bytes.TrimFunc(r.text, isGap)) == 0 }
+func (r *record) reset() { *r = record{text: r.text[:0]} }
 
-// A splitter cuts a log into records. Its split methods report whether the
-// caller wants more.
+// A splitter cuts a log into records, and yields the PR of each.
 type splitter struct {
-	in   lineReader
-	emit func(*record) bool
-	rec  record
+	lineReader
+	settings settings
+	yield    func(*PR, error) bool
+	fromGit  bool // each record is known to be one commit's message
+	rec      record
+	count    int // of the records that have been yielded
 }
 
 // split tells the form of the log and splits it. A NUL outranks every other sign,
 // because it is the one thing that a commit message cannot hold.
-func (s *splitter) split() bool {
-	first, hasNUL := strings.CutSuffix(s.in.peek(0, 0), "\x00")
-	if opensGitLog(strings.TrimLeft(first, "\r\n")) {
-		if !hasNUL || continuesGitLog(first, s.in.peek(len(first)+1, '\n')) {
-			return s.splitGit()
-		}
-	}
-	switch hash := s.firstHash(first, hasNUL); {
+func (s *splitter) split(log io.Reader) {
+	var head bytes.Buffer
+	ahead := bufio.NewReader(io.TeeReader(io.LimitReader(log, lookahead), &head))
+	s.pieces = bufio.NewScanner(io.MultiReader(&head, log))
+	s.pieces.Split(scanPiece)
+
+	first, _ := ahead.ReadString(0) // log returns an error again to the scanner
+	first, hasNUL := strings.CutSuffix(first, "\x00")
+	hash := firstHash(first, ahead)
+	s.fromGit = true
+	switch {
+	case opensGitLog(strings.TrimLeft(first, "\r\n")) && (!hasNUL || continuesGitLog(first, ahead)):
+		s.splitGit()
 	case hasNUL:
-		return s.splitAtNULs(hash)
+		s.splitAtNULs(hash)
 	case hash == "":
-		return s.splitDump()
+		s.splitDump()
 	case len(first) >= MaxSize || secondHashLine(first).empty(): // "git log -1", or a huge first message
-		return s.splitAtNULs(hash)
+		s.splitAtNULs(hash)
+	default: // only NULs could tell which hashes start messages, so all the text is one
+		s.fromGit = false
+		s.splitAtNULs("")
 	}
-	return s.keepWhole() // only NULs could tell which hashes start messages
 }
 
-// flush emits the record and starts the next.
-func (s *splitter) flush() bool {
-	more := s.emit(&s.rec)
+// flush yields the record and starts the next.
+func (s *splitter) flush() {
+	s.count++
+	if !s.stopped {
+		s.stopped = !s.yield(s.parseRecord())
+	}
 	s.rec.reset()
-	return more
 }
 
-// flushLast emits the record at the end of the input, unless a failed read may
+// flushLast yields the record at the end of the input, unless there is none, or a failed read may
 // have cut it short.
-func (s *splitter) flushLast() bool { return s.in.failure() != nil || s.flush() }
-
-// keepWhole makes one record of all the input.
-func (s *splitter) keepWhole() bool {
-	for s.in.next() {
-		s.rec.write(s.in.line, s.in.dropped)
+func (s *splitter) flushLast() {
+	isEmpty := s.rec.commit == "" && s.rec.isBlank()
+	if !isEmpty && s.pieces.Err() == nil {
+		s.flush()
 	}
-	return s.flushLast()
+}
+
+func (s *splitter) parseRecord() (*PR, error) {
+	if s.rec.isTooLarge() {
+		place := fmt.Sprintf("message %d of the log", s.count)
+		if s.rec.commit != "" {
+			place += ", commit " + s.rec.commit
+		}
+		return nil, fmt.Errorf("%w: over the limit of %d bytes (%s)", ErrTooLarge, MaxSize, place)
+	}
+	in := input{mode: modeMessage, body: string(s.rec.text), single: s.fromGit}
+	if s.fromGit {
+		in.mode = modeCommit
+	}
+	pr, err := s.settings.parse(in)
+	if err == nil {
+		pr.Commit = s.rec.commit
+		pr.CommitParents = s.rec.parents
+		pr.CommitAuthor = s.rec.author
+		pr.CommitDate = s.rec.date
+	}
+	return pr, err
 }
 
 // opensGitLog reports whether text opens with an entry of plain "git log", whose
@@ -199,10 +186,11 @@ func opensGitLog(text string) bool {
 	return false
 }
 
-// continuesGitLog reports whether a NUL, given the text before it and the line after it, is one
+// continuesGitLog reports whether a NUL, given the text before it and the input after it, is one
 // that "git log -z" writes between entries or names of files. If not, the log has the form "-z
 // --format=%B" and its first message only looks like an entry.
-func continuesGitLog(before, after string) bool {
+func continuesGitLog(before string, ahead *bufio.Reader) bool {
+	after, _ := ahead.ReadString('\n')
 	// With -z, NULs end the names of files too.
 	last := withoutColour(after[strings.LastIndexByte(after, 0)+1:])
 	endsWithNames := last == "" && !strings.HasSuffix(before, "\n")
@@ -213,27 +201,28 @@ func continuesGitLog(before, after string) bool {
 
 // splitGit splits plain "git log". Git indents every line of a message, so none
 // can pass for the "commit" line that opens an entry.
-func (s *splitter) splitGit() bool {
-	s.rec.fromGit = true
+func (s *splitter) splitGit() {
 	var e logEntry
 	var diff patch
 	nulSeparated := false // the log is from -z, so only a line after a NUL opens an entry
 	listsParents := false
-	for s.in.next() {
-		line := trimLineEnd(s.in.line)
+	for s.next() {
+		line := trimLineEnd(s.line)
 		isMessage := e.part == inMessage && bytes.HasPrefix(line, []byte(gitIndent))
-		if !isMessage && diff.holds(line, s.in.atNUL) {
+		if !isMessage && diff.holds(line, s.atNUL) {
 			continue
 		}
 		var hash string
 		var others []string
-		if !isMessage && (s.in.afterNUL || !nulSeparated) {
+		if !isMessage && (s.afterNUL || !nulSeparated) {
 			hash, others = cutEntryLine(string(line))
 		}
 		if hash != "" {
 			// With --children the other hashes are no parents, and the first entry has none.
-			listsParents = listsParents || s.rec.commit == "" && others != nil
-			e = logEntry{part: inHeader, pending: hash, afterNUL: s.in.afterNUL}
+			if s.rec.commit == "" && others != nil {
+				listsParents = true
+			}
+			e = logEntry{part: inHeader, pending: hash, afterNUL: s.afterNUL}
 			e.coloured = bytes.IndexByte(line, escape) >= 0
 			if listsParents {
 				e.parents = others
@@ -241,14 +230,12 @@ func (s *splitter) splitGit() bool {
 			diff = patch{}
 			continue
 		}
-		if !s.readEntryLine(&e, line) {
-			return false
-		}
+		s.readEntryLine(&e, line)
 		if e.afterNUL && e.pending == "" {
 			nulSeparated = true
 		}
 	}
-	return s.flushLast()
+	s.flushLast()
 }
 
 // A logEntry is the state of reading one commit of plain "git log".
@@ -295,82 +282,80 @@ func opensEntry(line string) bool {
 var logHeaderKeys = words("Merge:, Author:, Date:, AuthorDate:, parent, author")
 
 // readEntryLine reads a line below the one that opened e.
-func (s *splitter) readEntryLine(e *logEntry, line []byte) bool {
+func (s *splitter) readEntryLine(e *logEntry, line []byte) {
 	text, indented := bytes.CutPrefix(line, []byte(gitIndent))
 	switch {
 	case e.part == inRest:
 	case e.part == inHeader:
-		return s.readHeaderLine(e, withoutColour(string(line)))
+		s.readHeaderLine(e, withoutColour(string(line)))
 	case indented:
-		if !s.confirm(e) {
-			return false
-		}
+		s.confirm(e)
 		s.writeMessageLine(e, text)
 	case len(bytes.TrimSpace(line)) == 0: // an editor may have trimmed the indentation
 		e.blanks++
 	default:
 		e.part = inRest
 	}
-	return true
 }
 
-// confirm trusts e's pending hash: it emits the record before, and starts e's.
-func (s *splitter) confirm(e *logEntry) bool {
+// confirm trusts e's pending hash: it yields the record before, and starts e's.
+func (s *splitter) confirm(e *logEntry) {
 	if e.pending == "" {
-		return true
+		return
 	}
-	more := s.rec.commit == "" || s.flush()
+	if s.rec.commit != "" {
+		s.flush()
+	}
 	s.rec.commit = e.pending
 	s.rec.parents = e.parents
 	e.pending = ""
-	return more
 }
 
 // mostParents bounds the memory of a forged entry. The largest real merges have under 100.
 const mostParents = 1000
 
 // readHeaderLine reads a line like "Author: Ann <ann@example.com>", or its form in --format=raw.
-func (s *splitter) readHeaderLine(e *logEntry, line string) bool {
+func (s *splitter) readHeaderLine(e *logEntry, line string) {
 	if line == "" || !e.raw && blank.all(line) { // an editor may have left blanks on it
 		e.part = inMessage
 	}
 	key, value := cutField(blank.trimRight(line))
 	if !logHeaderKeys.has(key) {
-		return true
+		return
 	}
-	more := s.confirm(e)
-	switch hashes, _ := cutHashes(value); {
-	case equalFold(key, "Merge:"):
+	s.confirm(e)
+	hashes, _ := cutHashes(value)
+	switch strings.ToLower(key) {
+	case "merge:":
 		if len(hashes) > len(s.rec.parents) { // those from --parents are not abbreviated
 			s.rec.parents = hashes
 		}
-	case equalFold(key, "parent"):
+	case "parent":
 		if len(e.parents) == 0 && len(s.rec.parents) < mostParents {
 			s.rec.parents = append(s.rec.parents, hashes...)
 		}
-	case key == "author":
+	case "author":
 		end := strings.LastIndexByte(value, '>') + 1
 		s.rec.author = value[:end]
 		s.rec.date = parseGitDate(strings.TrimSpace(value[end:]))
 		e.raw = true
-	case equalFold(key, "Author:"):
+	case "author:":
 		s.rec.author = value
 	default:
 		s.rec.date = parseGitDate(value)
 	}
-	return more
 }
 
 func (s *splitter) writeMessageLine(e *logEntry, text []byte) {
 	lf := []byte{'\n'}
 	for ; e.blanks > 0; e.blanks-- {
-		s.rec.write(lf, 0)
+		s.rec.write(lf)
 	}
-	if e.coloured { // --grep colours its matches
+	if e.coloured && len(text) <= MaxSize { // --grep colours its matches; a cut line must stay too long
 		text = []byte(withoutColour(string(text)))
 	}
-	s.rec.write(text, s.in.dropped)
-	s.rec.write(lf, 0)
+	s.rec.write(text)
+	s.rec.write(lf)
 }
 
 // gitDateLayouts are those of --date=default, iso, iso-strict and rfc.
@@ -401,7 +386,7 @@ func parseGitDate(s string) time.Time {
 // ifEncodable returns the zero Time for one that would make a PR fail to encode.
 // Git stores any year and offset.
 func ifEncodable(t time.Time) time.Time {
-	if _, err := t.AppendText(make([]byte, 0, len(time.RFC3339Nano))); err != nil {
+	if _, err := t.MarshalText(); err != nil {
 		return time.Time{}
 	}
 	return t
@@ -448,25 +433,23 @@ func (p *patch) readHeader(line string) {
 // firstHash returns the hash on the line above the log's first message, or "". A title like
 // "added" or "20240101" would pass for an abbreviated hash. So a short one counts only with text
 // directly below it, and only if it has git's usual length or the second message has a hash too.
-func (s *splitter) firstHash(first string, hasNUL bool) string {
-	hash, textBelow := cutHashLine(withoutSignature(first))
+func firstHash(first string, ahead *bufio.Reader) string {
+	hash, textBelow := cutHashLine(first)
 	isUsual := textBelow && len(hash) >= usualHashLength
 	if hash == "" || isFullHash(hash) || isUsual {
 		return hash
 	}
-	if hasNUL {
-		second := strings.TrimLeft(s.in.peek(len(first)+1, 0), "\r\n")
-		if next, below := cutHashLine(withoutSignature(second)); next != "" && (textBelow || below) {
-			return hash
-		}
+	second, _ := ahead.ReadString(0)
+	if next, below := cutHashLine(strings.TrimLeft(second, "\r\n")); next != "" && (textBelow || below) {
+		return hash
 	}
 	return ""
 }
 
-// cutHashLine returns the hash if the first line of text is a hash line, or else "". It reports
-// whether the second line has text.
+// cutHashLine returns the hash if text opens with a hash line, below any signature, or else "".
+// It reports whether the next line has text.
 func cutHashLine(text string) (hash string, textBelow bool) {
-	line, rest, _ := strings.Cut(text, "\n")
+	line, rest, _ := strings.Cut(withoutSignature(text), "\n")
 	hash, _ = parseHashLine(line)
 	return hash, strings.Trim(firstLine(rest), " \t\r\x00") != ""
 }
@@ -496,26 +479,25 @@ func withoutSignature(text string) string {
 }
 
 // splitAtNULs splits "git log -z --format=%B", or with a first hash "%H%n%B".
-func (s *splitter) splitAtNULs(firstHash string) bool {
-	s.rec.fromGit = true
+func (s *splitter) splitAtNULs(firstHash string) {
 	var between afterMessage
-	for opens := true; s.in.next(); opens = s.in.atNUL {
-		line := bytes.TrimSuffix(s.in.line, []byte{0})
+	for opens := true; s.next(); opens = s.atNUL {
+		line := bytes.TrimSuffix(s.line, []byte{0})
 		if firstHash == "" || s.rec.commit != "" {
-			s.rec.write(line, s.in.dropped)
-		} else if hash, parents := between.read(&s.in, opens, isFullHash(firstHash)); hash != "" {
+			s.rec.write(line)
+		} else if hash, parents := between.read(&s.lineReader, opens, isFullHash(firstHash)); hash != "" {
 			s.rec.reset() // drop any report on the commit's signature
 			s.rec.commit = hash
 			s.rec.parents = parents
 			between = afterMessage{}
 		} else if !between.listing {
-			s.rec.write(line, s.in.dropped)
+			s.rec.write(line)
 		}
-		if s.in.atNUL && !between.listing && !s.flush() {
-			return false
+		if s.atNUL && !between.listing {
+			s.flush()
 		}
 	}
-	return s.rec.isBlank() && s.rec.commit == "" || s.flushLast()
+	s.flushLast()
 }
 
 // An afterMessage reads what stands between the NUL that ends a message and the next hash, which
@@ -557,40 +539,35 @@ func (g *afterMessage) isListed(line []byte, atNUL bool) bool {
 
 // splitDump starts a record at each banner, or at the merge header above it. It
 // does so inside a fence too, because real messages leave fences open.
-func (s *splitter) splitDump() bool {
+func (s *splitter) splitDump() {
+	s.fromGit = false
 	var held record // a merge header and the blank lines below it
-	for s.in.next() {
-		isHeader, isBanner := s.classifyDumpLine()
-		isBlank := len(bytes.TrimSpace(s.in.line)) == 0
-		if isBanner && !s.rec.isBlank() && !s.flush() {
-			return false
+	for s.next() {
+		text := space.trimRight(string(trimLineEnd(s.line))) // an indented one is quoted
+		text = strings.TrimPrefix(text, bom)
+		_, isBanner := matchBanner(text, extent{0, len(text)})
+		if isBanner && !s.afterNUL && !s.rec.isBlank() {
+			s.flush()
 		}
-		if !isBlank {
-			s.rec.take(&held)
+		if len(bytes.TrimSpace(s.line)) > 0 {
+			s.rec.write(held.text)
+			held.reset()
 		}
-		if isHeader || held.size > 0 {
-			held.write(s.in.line, s.in.dropped)
+		if len(held.text) > 0 || gitHubHeader.matches(text) {
+			held.write(s.line)
 		} else {
-			s.rec.write(s.in.line, s.in.dropped)
+			s.rec.write(s.line)
 		}
-		if s.in.atNUL && s.rec.size > MaxSize {
+		if s.atNUL && s.rec.isTooLarge() {
 			// The first message of "git log -z" was too large to show the form.
-			s.rec.size--
-			return s.flush() && s.splitAtNULs("")
+			s.flush()
+			s.fromGit = true
+			s.splitAtNULs("")
+			return
 		}
 	}
-	s.rec.take(&held)
-	return s.rec.isBlank() || s.flushLast()
-}
-
-func (s *splitter) classifyDumpLine() (isHeader, isBanner bool) {
-	line := bytes.TrimPrefix(s.in.line, []byte(bom))
-	if s.in.afterNUL {
-		return false, false
-	}
-	text := space.trimRight(string(trimLineEnd(line))) // an indented one is quoted
-	_, isBanner = matchBanner(text, extent{0, len(text)})
-	return gitHubHeader.matches(text), isBanner
+	s.rec.write(held.text)
+	s.flushLast()
 }
 
 // checkSingleMessage reports a text that is a log.
