@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"iter"
 
 	"github.com/org/prmeta"
 )
@@ -13,44 +12,38 @@ const notesAdvice = "most of these pull requests have neither a release note nor
 	"their commits; if the notes are in their descriptions, run: gh pr list --state merged " +
 	"--base BRANCH --search 'merged:>DATE' --limit 1000 --json url,title,body | prmeta -json -notes"
 
-// collect keeps the messages of a file for a changelog. A log in a form that cannot be split, like
+// collect keeps a message for a changelog. A log in a form that cannot be split, like
 // that of "git log --oneline", is an error here, since all but its first commit would be lost.
-func (o *options) collect(file string, messages iter.Seq2[*prmeta.PR, error], out *output) {
-	for pr, err := range messages {
-		if err != nil {
-			out.fail(file, err)
-			continue
+func (c *command) collect(pr *prmeta.PR) {
+	for _, p := range pr.Problems {
+		if p.Code == prmeta.ProblemMultipleMessages {
+			c.fail(errors.New(p.Message))
 		}
-		for _, p := range pr.Problems {
-			if p.Code == prmeta.ProblemMultipleMessages {
-				out.fail(file, errors.New(p.Message))
-			}
-		}
-		o.collected.commits = append(o.collected.commits, pr)
 	}
+	c.collected.commits = append(c.collected.commits, pr)
 }
 
 // writeChangelog writes the changelog or the notes of r.
-func (o *options) writeChangelog(r *gitRange, p prmeta.Parser, out *output) {
+func (c *command) writeChangelog(r *gitRange, p prmeta.Parser) {
 	log, err := r.changelog(p)
 	if err != nil {
-		out.fail("", err)
+		c.fail(err)
 		return
 	}
-	if o.changelog {
+	if c.changelog {
 		page := log.ChangesMarkdown()
-		out.printf("%s", page)
+		c.printf("%s", page)
 		if page == "" && len(log.Notes) > 0 {
-			out.warn("there are no changes to publish, but there are release notes; try -notes")
+			c.warn("there are no changes to publish, but there are release notes; try -notes")
 		}
 		return
 	}
-	out.printf("%s", log.NotesMarkdown())
+	c.printf("%s", log.NotesMarkdown())
 	if len(log.Notes) == 0 && log.ChangesMarkdown() != "" {
-		out.warn("there are no release notes, but there are changes; try -changelog")
+		c.warn("there are no release notes, but there are changes; try -changelog")
 	}
-	if !o.json && mostLackNotes(r) {
-		out.warn(notesAdvice)
+	if !c.json && mostLackNotes(r) {
+		c.warn(notesAdvice)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"runtime"
 	"slices"
@@ -32,22 +31,38 @@ func dropProblems(pr *prmeta.PR, codes ...prmeta.ProblemCode) {
 	})
 }
 
-// messages parses in as the flags say.
-func (o *options) messages(in io.Reader) iter.Seq2[*prmeta.PR, error] {
+// read takes the messages of in, which it parses as the flags say.
+func (c *command) read(in io.Reader) {
 	switch {
-	case o.edit:
-		return only(parseEdit(o.parser, in))
-	case o.json || o.title != nil:
-		return requests(o, in, func(r *request) (*prmeta.PR, error) {
-			o.lastParser = r.parser
-			return r.parse()
-		})
+	case c.edit:
+		c.take(parseEdit(c.parser, in))
+	case c.json:
+		c.readJSON(in)
+	default:
+		c.readText(in)
 	}
+}
+
+// readText reads the one body that -title goes with, or else a log.
+func (c *command) readText(in io.Reader) {
 	isJSON, in := startsAsJSON(in)
-	if isJSON {
-		return only[*prmeta.PR](nil, errJSON)
+	switch {
+	case isJSON:
+		c.fail(errJSON)
+	case c.title != nil:
+		body, err := readLimited(in)
+		if len(body) > prmeta.MaxSize {
+			err = errTooLarge
+		}
+		c.takeRequest(&request{parser: c.parser, title: *c.title, body: body}, err)
+	default:
+		for pr, err := range c.parser.ParseLog(in) {
+			c.take(pr, err)
+			if c.writeErr != nil {
+				return
+			}
+		}
 	}
-	return o.parser.ParseLog(in)
 }
 
 // A request is a pull request, an issue or a comment, with the settings to read it by.
@@ -60,19 +75,6 @@ type request struct {
 
 	authorName string          // as opposed to the login in parser
 	commits    json.RawMessage // gh's list, which only a squash needs
-}
-
-// requests yields the result of job for each request that -json or -title gives.
-func requests[T any](o *options, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
-	if o.json {
-		return readJSON(o.parser, in, job)
-	}
-	body, err := readBody(in)
-	if err != nil {
-		var none T
-		return only(none, err)
-	}
-	return only(job(&request{parser: o.parser, title: *o.title, body: body}))
 }
 
 func (r *request) parse() (*prmeta.PR, error) {
@@ -127,24 +129,6 @@ func (o *options) readTemplate(name string) error {
 	// To the parser "" is no template, and it would then pass an empty body.
 	o.parser.Template = cmp.Or(text, "\n")
 	return err
-}
-
-// only returns a sequence of one result.
-func only[T any](result T, err error) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) { yield(result, err) }
-}
-
-// readBody reads the one body that -title goes with.
-func readBody(in io.Reader) (string, error) {
-	isJSON, in := startsAsJSON(in)
-	if isJSON {
-		return "", errJSON
-	}
-	body, err := readLimited(in)
-	if err == nil && len(body) > prmeta.MaxSize {
-		return "", errTooLarge
-	}
-	return body, err
 }
 
 // readLimited reads at most one byte more than a message may have.

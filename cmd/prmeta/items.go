@@ -1,11 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/org/prmeta"
@@ -21,29 +22,23 @@ const maxItem = 8 * prmeta.MaxSize
 var (
 	errItemTooLarge = fmt.Errorf("%w: over the limit of %d bytes of JSON", prmeta.ErrTooLarge, maxItem)
 	errCutShort     = errors.New("the JSON is cut short")
-	// errStopped ends the reading when the caller of jsonItems has left its loop.
-	errStopped = errors.New("stopped")
 )
 
 // listKeys are the keys under which an object may list items: "items" in the result of a search,
 // and "comments" in the output of gh.
 var listKeys = [...]string{"items", "comments"}
 
-// jsonItems yields the items of a series of JSON values. A value is a page or an array of
-// pages, and a page is an item, an array of items or an object that lists them. An error
-// ends the sequence.
-func jsonItems(in io.Reader) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		input := &boundedReader{in: in}
-		r := itemReader{dec: json.NewDecoder(input), input: input, yield: yield}
-		r.dec.UseNumber() // a number that is skipped need not fit a float64
-		switch err := r.series(); {
-		case isCutShort(err):
-			yield(nil, errCutShort)
-		case err != nil && !errors.Is(err, errStopped):
-			yield(nil, err)
-		}
+// readItems passes the items of a series of JSON values to emit, until either fails. A value is a
+// page or an array of pages, and a page is an item, an array of items or an object that lists them.
+func readItems(in io.Reader, emit func(item []byte) error) error {
+	input := &boundedReader{in: in}
+	r := itemReader{dec: json.NewDecoder(input), input: input, emit: emit}
+	r.dec.UseNumber() // a number that is skipped need not fit a float64
+	err := r.series()
+	if isCutShort(err) {
+		return errCutShort
 	}
+	return err
 }
 
 // isCutShort reports whether err is one of the ways in which a decoder, by its method and the
@@ -56,22 +51,15 @@ func isCutShort(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// An itemReader passes the items of its decoder to yield.
+// An itemReader passes the items of its decoder to emit.
 type itemReader struct {
 	dec   *json.Decoder
 	input *boundedReader
-	yield func([]byte, error) bool
+	emit  func(item []byte) error
 }
 
 // allow lets the decoder read that many bytes past what it has decoded.
 func (r *itemReader) allow(size int) { r.input.bound = r.dec.InputOffset() + int64(size) }
-
-func (r *itemReader) emit(item []byte) error {
-	if !r.yield(item, nil) {
-		return errStopped
-	}
-	return nil
-}
 
 // series reads the top-level values, to the end of the input.
 func (r *itemReader) series() error {
@@ -145,13 +133,15 @@ func (r *itemReader) page(first json.Token) error {
 // is one item, even if it also lists comments. That title may come after the list, so the listed
 // items are held back until the object ends, or until they exceed maxItem.
 type openObject struct {
-	members  []byte // the JSON of all members but the lists, with commas between
+	members  []byte // the JSON of all members but the lists, each after a comma
 	hasList  bool
 	held     [][]byte
 	heldSize int
 }
 
-func (o *openObject) item() []byte { return slices.Concat([]byte("{"), o.members, []byte("}")) }
+func (o *openObject) item() []byte {
+	return fmt.Appendf(nil, "{%s}", bytes.TrimPrefix(o.members, []byte(",")))
+}
 
 // isList reports whether o, so far, has a list of items and no text of its own.
 func (o *openObject) isList() bool {
@@ -167,15 +157,10 @@ func (o *openObject) isList() bool {
 func (r *itemReader) object() error {
 	var o openObject
 	err := r.eachMember(func(key string) error { return r.member(&o, key) })
-	switch {
-	case errors.Is(err, errStopped):
-		return err
-	case o.isList(): // the items before an error count, as in an array
-		if stop := r.release(&o); stop != nil {
-			return stop
-		}
-		return err
-	case err != nil:
+	if o.isList() { // the items before an error count, as in an array
+		return cmp.Or(r.release(&o), err)
+	}
+	if err != nil {
 		return err
 	}
 	return r.emit(o.item())
@@ -206,11 +191,8 @@ func (r *itemReader) member(o *openObject, key string) error {
 	if err := r.dec.Decode(&value); err != nil {
 		return err
 	}
-	if len(o.members) > 0 {
-		o.members = append(o.members, ',')
-	}
 	name, err := json.Marshal(key)
-	o.members = fmt.Appendf(o.members, "%s:%s", name, value)
+	o.members = fmt.Appendf(o.members, ",%s:%s", name, value)
 	return err
 }
 
@@ -228,7 +210,7 @@ func (r *itemReader) list(o *openObject, key string) error {
 	defer r.allow(int(left)) // the list does not count towards the object's size
 	return r.eachItem(func(item []byte) error {
 		if key == "comments" { // keep that knowledge with the item, in the way that an event does
-			item = slices.Concat([]byte(`{"comment":`), item, []byte("}"))
+			item = fmt.Appendf(nil, `{"comment":%s}`, item)
 		}
 		const overhead = 32 // bytes to hold an item, so that many tiny ones reach the limit too
 		o.held = append(o.held, item)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"path"
 	"reflect"
 	"strings"
@@ -19,28 +18,15 @@ import (
 // This file finds the pull request or comment in one item of JSON. The forges' shapes overlap
 // and do not conflict, so one struct decodes them all.
 
-// readJSON yields the result of job for each pull request or comment in a series of JSON values.
-// Only an error in the JSON's syntax, or an item over maxItem, ends the sequence early.
-func readJSON[T any](p prmeta.Parser, in io.Reader, job func(*request) (T, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		place := 0
-		for item, err := range jsonItems(in) {
-			place++
-			var r *request
-			var result T
-			if err == nil {
-				r, err = readItem(p, item)
-			}
-			if err == nil {
-				result, err = job(r)
-			}
-			if err != nil && !errors.Is(err, errEmpty) {
-				err = fmt.Errorf("JSON item %d: %s", place, strings.TrimPrefix(err.Error(), "prmeta: "))
-			}
-			if !yield(result, err) {
-				return
-			}
-		}
+// readJSON takes each pull request or comment in a series of JSON values.
+// Only an error in the JSON's syntax, or an item over maxItem, ends the reading early.
+func (c *command) readJSON(in io.Reader) {
+	err := readItems(in, func(item []byte) error {
+		c.takeRequest(readItem(c.parser, item))
+		return c.writeErr
+	})
+	if err != nil {
+		c.advance(err)
 	}
 }
 

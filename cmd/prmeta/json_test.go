@@ -228,17 +228,10 @@ func TestJSONCheckNamesThePullRequest(t *testing.T) {
 
 func TestJSONStreams(t *testing.T) {
 	failure := errors.New("disk on fire")
-	var got []string
-	for pr, err := range readJSON(prmeta.Parser{},
-		io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure)), (*request).parse) {
-		if err != nil {
-			got = append(got, err.Error())
-		} else {
-			got = append(got, pr.Title)
-		}
-	}
-	if want := "A|JSON item 2: disk on fire"; strings.Join(got, "|") != want {
-		t.Errorf("got %q, want %q", got, want)
+	var out strings.Builder
+	run([]string{"-json"}, io.MultiReader(strings.NewReader(`[{"title":"A"},`), iotest.ErrReader(failure)), &out, &out)
+	if want := `{"title":"A"}` + "\nprmeta: <stdin>: JSON item 2: disk on fire\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
 	}
 }
 
@@ -249,11 +242,14 @@ func TestJSONStopsWhenAsked(t *testing.T) {
 		"in a list":               `{"items":[{},{}]}{}`,
 		"in a list that's broken": `{"items":[{},`,
 	} {
-		for _, err := range jsonItems(strings.NewReader(in)) {
-			if err != nil {
-				t.Errorf("%s: %v", name, err)
-			}
-			break // the runtime panics if another is yielded
+		stop := errors.New("stop")
+		calls := 0
+		err := readItems(strings.NewReader(in), func([]byte) error {
+			calls++
+			return stop
+		})
+		if calls != 1 || !errors.Is(err, stop) {
+			t.Errorf("%s: %d items, and the error %v", name, calls, err)
 		}
 	}
 }

@@ -16,11 +16,12 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -87,11 +88,6 @@ type options struct {
 
 	// What to print.
 	check, squash, changelog, notes, pretty, version bool
-
-	// For a changelog, these are the messages of all files, and the settings that the JSON of the
-	// last has filled in.
-	collected  gitRange
-	lastParser prmeta.Parser
 }
 
 func (o *options) listsChanges() bool { return o.changelog || o.notes }
@@ -190,21 +186,23 @@ func (o *options) parse(args []string) error {
 }
 
 func (o *options) checkConflicts() error {
-	hasOtherInput := o.json || o.edit || o.title != nil || len(o.files) > 0
+	hasPull := o.json || o.title != nil
+	hasOtherInput := hasPull || o.edit || len(o.files) > 0
+	checksOrIndents := o.check || o.pretty
 	switch {
 	case o.revisions != nil && hasOtherInput:
 		return errors.New("-range goes with no file, and none of -title, -json and -edit")
 	case o.revisions == nil && o.paths != nil:
 		return errors.New("-path needs -range")
-	case o.json && o.edit, o.json && o.title != nil, o.edit && o.title != nil:
+	case hasPull && o.edit, o.json && o.title != nil:
 		return errors.New("give only one of -title, -json and -edit")
 	case o.changelog && o.notes:
 		return errors.New("give only one of -changelog and -notes")
-	case o.listsChanges() && (o.check || o.squash || o.pretty || o.edit):
+	case o.listsChanges() && (checksOrIndents || o.squash || o.edit):
 		return errors.New("-changelog and -notes go with none of -check, -squash, -pretty and -edit")
-	case o.squash && !o.json && o.title == nil:
+	case o.squash && !hasPull:
 		return errors.New("-squash needs a pull request, from -json or -title")
-	case o.squash && (o.check || o.pretty):
+	case o.squash && checksOrIndents:
 		return errors.New("-squash goes with neither -check nor -pretty")
 	case o.title != nil && len(o.files) > 1:
 		return errors.New("-title goes with one body, not several files")
@@ -221,32 +219,53 @@ func isStrayFlag(arg string) bool {
 	return err != nil
 }
 
+// A command is one run of the program. Each message that it reads goes to its take method.
+type command struct {
+	options
+	stdout   *bufio.Writer
+	stderr   io.Writer
+	status   int
+	writeErr error // writing to stdout has failed, so there is no point in reading on
+
+	file  string     // the name of the file or range that is being read, or ""
+	place int        // how many messages it has given
+	held  *prmeta.PR // the last of them, if its problems are still to be written
+
+	separator string // what goes before the next squash message
+	encoded   bytes.Buffer
+
+	// For a changelog, these are the messages of all files, and the settings that the JSON of the
+	// last has filled in.
+	collected  gitRange
+	lastParser prmeta.Parser
+}
+
 // run is the whole command. It returns the exit status.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	var o options
-	err := o.parse(args)
-	out := newOutput(stdout, stderr, o.pretty)
-	out.byNumber = o.json
-	switch {
+	c := command{stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr}
+	switch err := c.parse(args); {
 	case errors.Is(err, flag.ErrHelp):
-		printUsage(out.stdout)
+		printUsage(c.stdout)
 	case err != nil:
-		out.fail("", fmt.Errorf(`%w (see "prmeta -h")`, err))
-	case o.version:
-		out.printf("prmeta %s\n", version())
-	case o.revisions != nil:
-		o.processRange(out)
-	case len(o.files) == 0 && isTerminal(stdin):
+		c.fail(fmt.Errorf(`%w (see "prmeta -h")`, err))
+	case c.version:
+		c.printf("prmeta %s\n", version())
+	case c.revisions != nil:
+		c.processRange()
+	case len(c.files) == 0 && isTerminal(stdin):
 		printUsage(stderr)
 		return exitError
 	default:
-		o.processFiles(stdin, out)
+		c.processFiles(stdin)
 	}
-	return out.finish()
+	if err := c.stdout.Flush(); err != nil {
+		c.fail(err)
+	}
+	return c.status
 }
 
 func printUsage(w io.Writer) {
-	_, _ = io.WriteString(w, usage) // a failure on standard output shows again in finish
+	_, _ = io.WriteString(w, usage) // a failure on standard output shows again when it is flushed
 	f := new(options).flags()
 	f.SetOutput(w)
 	f.PrintDefaults()
@@ -260,75 +279,56 @@ func version() string {
 }
 
 // processRange prints what the flags ask for, of the commits of -range.
-func (o *options) processRange(out *output) {
-	switch r, err := o.readRange(); {
+func (c *command) processRange() {
+	switch r, err := c.readRange(); {
 	case err != nil:
-		out.fail("", err)
-	case o.listsChanges():
-		o.writeChangelog(r, o.parser, out)
+		c.fail(err)
+	case c.listsChanges():
+		c.writeChangelog(r, c.parser)
 	default:
-		o.print(*o.revisions, r.messages(), out)
+		c.file = *c.revisions
+		for _, pr := range r.commits {
+			if r.has(pr) {
+				c.take(pr, nil)
+			}
+		}
+		c.endFile()
 	}
 }
 
 // processFiles prints what the flags ask for, of the files or else of stdin.
-func (o *options) processFiles(stdin io.Reader, out *output) {
-	o.lastParser = o.parser
-	if len(o.files) == 0 {
-		o.files = []string{"-"}
+func (c *command) processFiles(stdin io.Reader) {
+	c.lastParser = c.parser
+	if len(c.files) == 0 {
+		c.files = []string{"-"}
 	}
-	for _, name := range o.files {
-		o.processFile(name, stdin, out)
+	for _, name := range c.files {
+		c.processFile(name, stdin)
 	}
-	switch {
-	case !o.listsChanges():
-	case out.status != exitOK: // a changelog that lacks some commits would look complete
-	case o.collected.commits == nil && !o.json:
-		out.fail("", errEmpty)
-	default:
-		o.writeChangelog(&o.collected, o.lastParser, out)
+	if !c.listsChanges() || c.status != exitOK { // a changelog that lacks some commits would look complete
+		return
 	}
+	if c.collected.commits == nil && !c.json {
+		c.fail(errEmpty)
+		return
+	}
+	c.writeChangelog(&c.collected, c.lastParser)
 }
 
 // processFile reads the named file, or in if the name is "-".
-func (o *options) processFile(name string, in io.Reader, out *output) {
+func (c *command) processFile(name string, in io.Reader) {
 	if name == "-" {
 		name = "<stdin>"
 	} else {
 		f, err := os.Open(name)
 		if err != nil {
-			out.fail("", err)
+			c.fail(err)
 			return
 		}
 		defer func() { _ = f.Close() }() // it was only read
 		in = f
 	}
-	if o.squash {
-		out.writeMessages(name, requests(o, decode(in), (*request).squash))
-	} else {
-		o.print(name, o.messages(decode(in)), out)
-	}
-}
-
-// print prints the messages or their problems, less those that -ignore names, or keeps them for
-// a changelog. The name is that of their file or range.
-func (o *options) print(name string, all iter.Seq2[*prmeta.PR, error], out *output) {
-	messages := func(yield func(*prmeta.PR, error) bool) {
-		for pr, err := range all {
-			if err == nil {
-				dropProblems(pr, o.ignored...)
-			}
-			if !yield(pr, err) {
-				return
-			}
-		}
-	}
-	switch {
-	case o.listsChanges():
-		o.collect(name, messages, out)
-	case o.check:
-		out.writeProblems(name, messages)
-	default:
-		out.writeJSON(name, messages)
-	}
+	c.file = name
+	c.read(decode(in))
+	c.endFile()
 }

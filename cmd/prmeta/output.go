@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,156 +12,118 @@ import (
 	"github.com/org/prmeta"
 )
 
-// An output writes results and errors, and keeps the exit status.
-type output struct {
-	stdout *bufio.Writer
-	stderr io.Writer
-	status int
-	broken bool // writing to stdout has failed
+// This file writes results and errors, and keeps the exit status.
 
-	byNumber bool // name a message by its pull request's number, not by its place in the file
-
-	separator string // what goes before the next commit message
-
-	encoder *json.Encoder
-	encoded bytes.Buffer
-}
-
-func newOutput(stdout, stderr io.Writer, pretty bool) *output {
-	o := &output{stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr}
-	o.encoder = json.NewEncoder(&o.encoded)
-	o.encoder.SetEscapeHTML(false)
-	if pretty {
-		o.encoder.SetIndent("", "  ")
+// take prints the next message of the file as the flags say, or else its error.
+func (c *command) take(pr *prmeta.PR, err error) {
+	if !c.advance(err) {
+		return
 	}
-	return o
+	dropProblems(pr, c.ignored...)
+	switch {
+	case c.listsChanges():
+		c.collect(pr)
+	case c.check: // a problem names its message only if there are several, which is not yet known
+		c.held = pr
+	default:
+		c.writeJSON(pr)
+	}
 }
 
-func (o *output) printf(format string, args ...any) {
-	_, err := fmt.Fprintf(o.stdout, format, args...)
-	o.broken = err != nil // finish reports it
+// takeRequest is like take, for a request that is still to be parsed or squashed.
+func (c *command) takeRequest(r *request, err error) {
+	switch {
+	case err != nil:
+		c.advance(err)
+	case c.squash:
+		if message, err := r.squash(); c.advance(err) {
+			c.printf("%s%s", c.separator, message)
+			c.separator = "\x00" // as "git log -z" has it
+		}
+	default:
+		c.lastParser = r.parser
+		c.take(r.parse())
+	}
 }
 
-// fail reports an error, with the name of its file unless that is "".
-func (o *output) fail(file string, err error) {
-	o.status = exitError
+// advance moves on to the next message of the file, and reports its error, if any. It returns
+// whether the message is to be printed.
+func (c *command) advance(err error) bool {
+	c.writeProblems()
+	c.place++
+	if err == nil || c.writeErr != nil {
+		return c.writeErr == nil
+	}
+	if c.json && !errors.Is(err, errEmpty) {
+		err = fmt.Errorf("JSON item %d: %s", c.place, strings.TrimPrefix(err.Error(), "prmeta: "))
+	}
+	c.fail(err)
+	return false
+}
+
+// endFile writes what is left of the file's output.
+func (c *command) endFile() {
+	if c.place == 1 { // the only message needs no name
+		c.place = 0
+	}
+	c.writeProblems()
+	c.file = ""
+	c.place = 0
+}
+
+func (c *command) printf(format string, args ...any) {
+	_, c.writeErr = fmt.Fprintf(c.stdout, format, args...) // run reports it
+}
+
+// fail reports an error, with the name of the file that is being read.
+func (c *command) fail(err error) {
+	c.status = exitError
 	message := strings.TrimPrefix(err.Error(), "prmeta: ")
-	if file != "" {
-		message = file + ": " + message
+	if c.file != "" {
+		message = c.file + ": " + message
 	}
-	o.warn(message)
+	c.warn(message)
 }
 
 // warn writes a line to standard error, and leaves the exit status as it is.
-func (o *output) warn(message string) {
-	_ = o.stdout.Flush() // keep the order of the two streams; finish reports a failure
+func (c *command) warn(message string) {
+	_ = c.stdout.Flush() // keep the order of the two streams; run reports a failure
 	// If this fails, there is nowhere left to report it.
-	_, _ = fmt.Fprintf(o.stderr, "prmeta: %s\n", printable(message))
+	_, _ = fmt.Fprintf(c.stderr, "prmeta: %s\n", printable(message))
 }
 
-// finish flushes standard output and returns the exit status.
-func (o *output) finish() int {
-	if err := o.stdout.Flush(); err != nil {
-		o.fail("", err)
+// writeJSON writes pr, escaping also the characters that JSON allows but a terminal would obey.
+func (c *command) writeJSON(pr *prmeta.PR) {
+	c.encoded.Reset()
+	encoder := json.NewEncoder(&c.encoded)
+	encoder.SetEscapeHTML(false)
+	if c.pretty {
+		encoder.SetIndent("", "  ")
 	}
-	return o.status
-}
-
-func (o *output) writeJSON(file string, messages iter.Seq2[*prmeta.PR, error]) {
-	for pr, err := range messages {
-		o.encoded.Reset()
-		if err == nil {
-			err = o.encoder.Encode(pr)
-		}
-		if err != nil {
-			o.fail(file, err)
-			continue
-		}
-		o.writeEscaped(o.encoded.Bytes())
-		if o.broken {
-			return
-		}
+	if err := encoder.Encode(pr); err != nil {
+		c.fail(err)
 	}
-}
-
-// writeMessages writes commit messages with a NUL between them, as "git log -z" does.
-func (o *output) writeMessages(file string, messages iter.Seq2[string, error]) {
-	for message, err := range messages {
-		if err != nil {
-			o.fail(file, err)
-			continue
-		}
-		o.printf("%s%s", o.separator, message)
-		o.separator = "\x00"
-		if o.broken {
-			return
-		}
-	}
-}
-
-// writeEscaped writes JSON, escaping the characters that it allows but that a
-// terminal would obey.
-func (o *output) writeEscaped(text []byte) {
+	text := c.encoded.Bytes()
 	kept := 0
-	for i := plainLength(text); i < len(text); i += plainLength(text[i:]) {
-		r, size := utf8.DecodeRune(text[i:])
-		if isControl(r) {
-			o.printf(`%s\u%04x`, text[kept:i], r)
-			kept = i + size
+	for i, r := range c.encoded.String() {
+		if r >= unicode.MaxASCII && isControl(r) { // the encoder has escaped those below DEL
+			c.printf(`%s\u%04x`, text[kept:i], r)
+			kept = i + utf8.RuneLen(r)
 		}
-		i += size
 	}
-	_, err := o.stdout.Write(text[kept:])
-	o.broken = err != nil
+	_, c.writeErr = c.stdout.Write(text[kept:])
 }
 
 // isControl reports whether a terminal would obey r.
 func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
-// plainLength counts the bytes at the start of text that are below DEL.
-func plainLength(text []byte) (n int) {
-	const del = 0x7f
-	for n < len(text) && text[n] < del {
-		n++
-	}
-	return n
-}
-
-// writeProblems writes the problems of each message of a file. A problem names its message only
-// if there are several, so the first message waits until that is known.
-func (o *output) writeProblems(file string, messages iter.Seq2[*prmeta.PR, error]) {
-	var first *prmeta.PR
-	place := 0
-	for pr, err := range messages {
-		place++
-		if place == 2 {
-			o.writeProblemsOf(file, first, 1)
-		}
-		switch {
-		case err != nil:
-			o.fail(file, err)
-		case place == 1:
-			first = pr
-		default:
-			o.writeProblemsOf(file, pr, place)
-		}
-		if o.broken {
-			return
-		}
-	}
-	if place == 1 {
-		o.writeProblemsOf(file, first, 0)
-	}
-}
-
-// writeProblemsOf writes the problems of pr, which may be nil. Its place in the
-// log is 0 if it is the only message.
-func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
-	if pr == nil {
+// writeProblems writes the problems of the message that is held, if any.
+func (c *command) writeProblems() {
+	if c.held == nil {
 		return
 	}
-	for _, p := range pr.Problems {
-		where := o.name(pr, place)
+	for _, p := range c.held.Problems {
+		where := c.name(c.held)
 		// What an empty body lacks has the title for its span, but is not the title's fault.
 		isLack := p.Code == prmeta.ProblemUnfilledTemplate || p.Code == prmeta.ProblemUnfilledSection
 		if p.Span.InTitle && !isLack {
@@ -173,23 +132,24 @@ func (o *output) writeProblemsOf(file string, pr *prmeta.PR, place int) {
 		if where != "" {
 			where = " (in " + where + ")"
 		}
-		o.printf("%s:%d: %s: %s%s\n", printable(file), p.Span.Line, p.Code, p.Message, where)
-		o.status = max(o.status, exitProblems)
+		c.printf("%s:%d: %s: %s%s\n", printable(c.file), p.Span.Line, p.Code, p.Message, where)
+		c.status = max(c.status, exitProblems)
 	}
+	c.held = nil
 }
 
 // name returns the words that tell pr from the other messages of its file, like "commit 1a2b3c4"
 // or "#7". It is "" if none are needed.
-func (o *output) name(pr *prmeta.PR, place int) string {
+func (c *command) name(pr *prmeta.PR) string {
 	switch {
 	case pr.Commit != "":
 		return "commit " + pr.Commit
-	case place == 0:
+	case c.place == 0:
 		return ""
-	case o.byNumber && pr.Number != 0 && pr.Title != "": // comments share a number
+	case c.json && pr.Number != 0 && pr.Title != "": // comments share a number
 		return "#" + strconv.Itoa(pr.Number)
 	}
-	return "message " + strconv.Itoa(place)
+	return "message " + strconv.Itoa(c.place)
 }
 
 // printable quotes s if a terminal might obey some of it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -121,17 +120,6 @@ func (r *gitRange) findInPath(paths []string) error {
 // has reports whether pr is new in B, and is inside -path.
 func (r *gitRange) has(pr *prmeta.PR) bool {
 	return !r.released[pr.Commit] && (r.inPath == nil || r.inPath[pr.Commit])
-}
-
-// messages yields the commits that r has.
-func (r *gitRange) messages() iter.Seq2[*prmeta.PR, error] {
-	return func(yield func(*prmeta.PR, error) bool) {
-		for _, pr := range r.commits {
-			if r.has(pr) && !yield(pr, nil) {
-				return
-			}
-		}
-	}
 }
 
 // changelog returns the changelog of what r has.
