@@ -78,8 +78,22 @@ func (p Parser) NewChangelog(commits []*PR) (*Changelog, error) {
 		return nil, errors.New("prmeta: the log does not show which commits each merge brought; " +
 			"make it with git log --parents")
 	}
-	l := newLister(h)
-	l.placeInPullRequests(commits)
+	l := lister{
+		history: h,
+
+		lastEntry:    noCommit,
+		lastRelease:  noCommit,
+		lastBreaking: noCommit,
+		lastOriginal: noCommit,
+		lastCopy:     noCommit,
+		withheld:     newestByKey{},
+		listed:       map[string]placedEntry{},
+
+		isNoted:    map[int]bool{},
+		hasEntry:   map[int]bool{},
+		hasCommits: map[int]bool{},
+	}
+	l.placeInPullRequests()
 	l.chooseCopies()
 	for i := range h.commits {
 		l.list(i)
@@ -87,9 +101,10 @@ func (p Parser) NewChangelog(commits []*PR) (*Changelog, error) {
 	log := new(Changelog)
 	for _, i := range h.given {
 		if i != noCommit {
-			log.Changes = append(log.Changes, l.listings[i].Changes...)
-			log.Notes = append(log.Notes, l.listings[i].Notes...)
-			log.Others = append(log.Others, l.listings[i].Others...)
+			own := &h.commits[i].entries
+			log.Changes = append(log.Changes, own.Changes...)
+			log.Notes = append(log.Notes, own.Notes...)
+			log.Others = append(log.Others, own.Others...)
 		}
 	}
 	log.Changes = slices.DeleteFunc(log.Changes, func(e Entry) bool { return e.Text == "" })
@@ -98,8 +113,8 @@ func (p Parser) NewChangelog(commits []*PR) (*Changelog, error) {
 
 // A listing is what one commit gives to a Changelog.
 type listing struct {
-	Changelog
-	base Entry // what all its entries have: the message, and the number of its pull request
+	entries Changelog
+	base    Entry // what all its entries have: the message, and the number of its pull request
 	// mergeNote is NotePresent or NoteNone if the merge of its pull request speaks for it.
 	mergeNote NoteStatus
 	// isCopy reports that another commit lists its change.
@@ -109,7 +124,6 @@ type listing struct {
 // A lister fills in the listing of each commit, oldest first.
 type lister struct {
 	*history
-	listings []listing
 
 	// These tell a merge what its branch has given. Each holds the newest commit so far of a kind.
 	// A branch is the run of commits before its merge, so it has a commit of that kind exactly
@@ -128,17 +142,6 @@ type lister struct {
 type placedEntry struct {
 	*Entry
 	commit int
-}
-
-func newLister(h *history) *lister {
-	return &lister{
-		history:   h,
-		listings:  make([]listing, len(h.commits)),
-		lastEntry: noCommit, lastRelease: noCommit, lastBreaking: noCommit,
-		lastOriginal: noCommit, lastCopy: noCommit,
-		withheld: newestByKey{}, listed: map[string]placedEntry{},
-		isNoted: map[int]bool{}, hasEntry: map[int]bool{}, hasCommits: map[int]bool{},
-	}
 }
 
 // entryKey is the same for two entries that say the same, whether or not they are breaking.
@@ -177,36 +180,33 @@ func showsGitLab(c commit) bool {
 }
 
 // placeInPullRequests gives each listing the number of its pull request, and what the merge of
-// that says of notes. Given is the caller's list.
-func (l *lister) placeInPullRequests(given []*PR) {
-	for place, i := range l.given {
-		if i != noCommit {
-			l.listings[i].base.PR = given[place]
-		}
-	}
+// that says of notes.
+func (l *lister) placeInPullRequests() {
 	onGitLab := l.forge == &gitLab || l.forge == nil && slices.ContainsFunc(l.commits, showsGitLab)
 	for i := len(l.commits) - 1; i >= 0; i-- { // so that a merge comes before its branch
-		c, own := &l.commits[i], &l.listings[i]
+		c := &l.commits[i]
 		tool := mergeTool(c.PR)
 		// GitLab adds no "(#7)" to a commit's title. An author who does so means an issue.
 		namesIssue := onGitLab && tool == "" && c.Commit != ""
-		writesBang := onGitLab && !namesIssue || tool == ToolAzureDevOps || tool == ToolGitee
-		own.base.Number = c.Number
-		own.base.MergeRequest = writesBang && c.Number != 0
+		hasBangTool := tool == ToolAzureDevOps || tool == ToolGitee
+		writesBang := hasBangTool || onGitLab && !namesIssue
+		c.base.Number = c.Number
+		c.base.MergeRequest = writesBang && c.Number != 0
 		if c.merge == noCommit {
 			continue
 		}
-		merge, above := &l.commits[c.merge], &l.listings[c.merge]
-		if c.Number == 0 || c.syncs || namesIssue && above.base.Number != 0 {
-			own.base.Number = above.base.Number
-			own.base.MergeRequest = above.base.MergeRequest
+		merge := &l.commits[c.merge]
+		yieldsToMerge := namesIssue && merge.base.Number != 0
+		if c.Number == 0 || c.syncs || yieldsToMerge {
+			c.base.Number = merge.base.Number
+			c.base.MergeRequest = merge.base.MergeRequest
 		}
-		if own.base.Number != above.base.Number {
+		if c.base.Number != merge.base.Number {
 			continue
 		}
-		own.mergeNote = above.mergeNote
+		c.mergeNote = merge.mergeNote
 		if status := merge.ReleaseNote.Status; status != NoteEmpty && !merge.isGone() {
-			own.mergeNote = cmp.Or(above.mergeNote, status)
+			c.mergeNote = cmp.Or(merge.mergeNote, status)
 		}
 	}
 }
@@ -217,15 +217,15 @@ func (l *lister) chooseCopies() {
 	chosen := slices.Repeat([]int{noCommit}, len(l.commits))
 	for i := range l.commits {
 		c := &l.commits[i]
-		isMergedOrigin := c.change == i && l.listings[i].base.Number != 0
+		isMergedOrigin := c.change == i && c.base.Number != 0
 		if !c.isGone() && (chosen[c.change] == noCommit || isMergedOrigin) {
 			chosen[c.change] = i
 		}
 	}
 	for i := len(l.commits) - 1; i >= 0; i-- {
 		c := &l.commits[i]
-		isInBackport := c.merge != noCommit && l.listings[c.merge].isCopy
-		l.listings[i].isCopy = !c.isGone() && (chosen[c.change] != i || isInBackport)
+		isInBackport := c.merge != noCommit && l.commits[c.merge].isCopy
+		c.isCopy = !c.isGone() && (chosen[c.change] != i || isInBackport)
 		if chosen[c.change] == i && c.ReleaseNote.Status == NotePresent {
 			l.isNoted[c.change] = true
 		}
@@ -234,58 +234,59 @@ func (l *lister) chooseCopies() {
 
 // list fills in the listing of commit i.
 func (l *lister) list(i int) {
-	c, own := &l.commits[i], &l.listings[i]
+	c := &l.commits[i]
 	if c.isGone() {
 		l.withheld.add(c.Changes, i)
 		return
 	}
-	mergesOnlyCopies := l.lastCopy >= c.branch && l.lastOriginal < c.branch
-	if c.syncs || c.Fixup || mergesOnlyCopies && !own.isCopy {
+	mergesOnlyCopies := !c.isCopy && l.lastCopy >= c.branch && l.lastOriginal < c.branch
+	if c.syncs || c.Fixup || mergesOnlyCopies {
 		return
 	}
 	// A backport may have the note that its origin lacks.
-	repeatsNote := own.isCopy && l.isNoted[c.change]
-	if own.mergeNote == NoteMissing && !repeatsNote {
-		own.Notes = noteEntries(own.base, &c.ReleaseNote)
+	repeatsNote := c.isCopy && l.isNoted[c.change]
+	if c.mergeNote == NoteMissing && !repeatsNote {
+		c.entries.Notes = noteEntries(c.base, &c.ReleaseNote)
 	}
-	if own.Notes != nil {
+	if c.entries.Notes != nil {
 		l.isNoted[c.change] = true
 	}
 	changes := publishedChanges(c)
-	if own.isCopy {
+	if c.isCopy {
 		l.lastCopy = i
 		l.count(changes, i)
 		return
 	}
 	if !isMerge(c.PR) {
 		l.lastOriginal = i
-		l.hasCommits[own.base.Number] = true
+		l.hasCommits[c.base.Number] = true
 	}
-	optsOut := c.ReleaseNote.Status == NoteNone || own.mergeNote == NoteNone
+	optsOut := c.ReleaseNote.Status == NoteNone || c.mergeNote == NoteNone
 	if changes != nil {
 		l.listChanges(i, changes, optsOut)
 	} else if !optsOut && l.isOther(i) {
-		own.Others = []Entry{l.newEntry(own.base, Conventional{Description: c.Title})}
-		l.hasEntry[own.base.Number] = true
+		c.entries.Others = []Entry{l.newEntry(c.base, Conventional{Description: c.Title})}
+		l.hasEntry[c.base.Number] = true
 	}
 }
 
 // listChanges lists those of the changes of commit i that add to what its branch has given.
 func (l *lister) listChanges(i int, changes []Conventional, optsOut bool) {
-	c, own := &l.commits[i], &l.listings[i]
+	c := &l.commits[i]
 	changes = slices.DeleteFunc(changes, func(change Conventional) bool {
 		return optsOut && !change.Breaking || !l.addsToBranch(change, c.branch)
 	})
 	if optsOut {
 		l.withheld.add(c.Changes, i)
 	}
-	own.Changes = convert(changes, func(change *Conventional) Entry { return l.newEntry(own.base, *change) })
+	c.entries.Changes = convert(changes, func(change *Conventional) Entry { return l.newEntry(c.base, *change) })
 	l.count(changes, i)
 	for n, change := range changes {
-		l.hasEntry[own.base.Number] = true
+		l.hasEntry[c.base.Number] = true
 		// Of two entries that say the same, the later takes the place of the earlier. A merge may
 		// add a "!" to a commit's entry, and a squash's body may repeat its title above a footer.
-		e, key := &own.Changes[n], entryKey(change)
+		e := &c.entries.Changes[n]
+		key := entryKey(change)
 		if earlier, ok := l.listed[key]; ok && earlier.commit >= c.branch {
 			e.Breaking = e.Breaking || earlier.Breaking
 			e.BreakingText = cmp.Or(e.BreakingText, earlier.BreakingText)
@@ -325,7 +326,7 @@ func (l *lister) addsToBranch(change Conventional, start int) bool {
 // isOther reports whether commit i, which has no entry, is listed by its title.
 func (l *lister) isOther(i int) bool {
 	c := &l.commits[i]
-	number := l.listings[i].base.Number
+	number := c.base.Number
 	switch {
 	case c.Title == "":
 		return false
@@ -333,7 +334,7 @@ func (l *lister) isOther(i int) bool {
 		return !isMerge(c.PR)
 	case l.hasEntry[number]:
 		return false
-	case c.merge != noCommit && l.listings[c.merge].base.Number == number:
+	case c.merge != noCommit && l.commits[c.merge].base.Number == number:
 		return false // its merge has the pull request's title
 	}
 	return c.branch == i || l.hasCommits[number] // a rollup only carries other pull requests

@@ -184,8 +184,7 @@ var acronyms = words("api, cli, sql")
 // kindHeading returns "API change" for "api-change". It keeps only letters and digits, so the
 // heading has no markup.
 func kindHeading(kind string) string {
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	parts := strings.FieldsFunc(clip(kind), isGap)
+	parts := strings.FieldsFunc(clip(kind), isPunctuation)
 	for i, word := range parts {
 		if acronyms.has(word) {
 			parts[i] = strings.ToUpper(word)

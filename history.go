@@ -39,6 +39,7 @@ type commit struct {
 	change int
 
 	revertState
+	listing
 }
 
 // newHistory orders the commits, which are newest first, and applies their reverts.
@@ -158,6 +159,7 @@ func (w *walker) visit(tip int) (line []int) {
 // add adds commit i after its branch. Its first parent has been added.
 func (w *walker) add(i int) {
 	c := commit{PR: asGitsRevert(w.list[i]), branch: len(w.commits), merge: noCommit}
+	c.base.PR = w.list[i]
 	var onBranch []int
 	for _, parent := range w.edges[i] {
 		onBranch = append(onBranch, w.visit(parent)...)
@@ -263,9 +265,8 @@ func isSquashedList(pr *PR) bool { return strings.HasPrefix(pr.Description, "* "
 // A hashIndex finds a place in the caller's list by a commit's hash. Both the hash that it holds
 // and the one that it is asked for may be abbreviated.
 type hashIndex struct {
-	places  map[string]int
-	lengths []int    // of the hashes in places, each once
-	sorted  []string // those hashes, once a search has needed them
+	places map[string]int
+	sorted []string // the hashes in places, once a search has needed them
 }
 
 // add records the place of hash, unless it has one.
@@ -276,9 +277,6 @@ func (x *hashIndex) add(hash string, place int) {
 	}
 	x.places[hash] = place
 	x.sorted = nil
-	if !slices.Contains(x.lengths, len(hash)) {
-		x.lengths = append(x.lengths, len(hash))
-	}
 }
 
 // find returns the place of the one commit that hash names, or noCommit.
@@ -287,8 +285,8 @@ func (x *hashIndex) find(hash string) int {
 		return place
 	}
 	hash = strings.ToLower(hash)
-	for _, length := range x.lengths {
-		if place, ok := x.places[hash[:min(length, len(hash))]]; ok {
+	for length := len(hash); length > 0; length-- {
+		if place, ok := x.places[hash[:length]]; ok {
 			return place
 		}
 	}

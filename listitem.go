@@ -14,13 +14,13 @@ import (
 func listItem(text, suffix string) string {
 	text = strings.TrimSpace(withPlainSpace(text))
 	suffix = withPlainSpace(suffix)
+	if line := text + suffix; isPlainLine(line) {
+		return "- " + line + "\n"
+	}
 	if end := firstParagraphEnd(text); end > 0 {
 		text = text[:end] + suffix + text[end:]
 	} else {
 		text = strings.TrimSpace(suffix + "\n\n" + text)
-	}
-	if isPlainLine(text) {
-		return "- " + text + "\n"
 	}
 	item := "- " + strings.TrimPrefix(indentLines(readMarks(text).escape(), "  "), "  ")
 	if back := readMarks(item); back.escape() != item || back.isInDoubt() {
@@ -44,9 +44,6 @@ func isPlainLine(text string) bool {
 // firstParagraphEnd returns where the paragraph that text opens with ends, or a table starts in
 // it. It is 0 if text opens with something else, such as a fence.
 func firstParagraphEnd(text string) (end int) {
-	if isPlainLine(text) {
-		return len(text)
-	}
 	for i, l := range readMarks(text).lines {
 		if !l.isLive() || i > 0 && !l.continues || byteAt(text, l.inner) == '|' {
 			break
@@ -163,8 +160,9 @@ var autolink = lazyRegexp("^<https?://[^\\s<>`\\[\\]|]*>")
 // inlineEscapes returns the edits for the single characters of the line e that are outside code.
 func (m markedText) inlineEscapes(e extent) (edits []edit) {
 	for i := e.start; i < e.end; i++ {
-		at, rest := extent{i, i + 1}, m.written[i:e.end]
-		if h := within(m.hidden, at); !isAnyAt("<]&", rest, 0) || len(h) > 0 && h[0].kind == hiddenCode {
+		at := extent{i, i + 1}
+		rest := m.written[i:e.end]
+		if h := within(m.hidden, at); len(h) > 0 && h[0].kind == hiddenCode {
 			continue
 		}
 		switch {
@@ -209,7 +207,8 @@ func (m markedText) isInDoubt() bool {
 		}
 		before := m.written[from:h.start]
 		followsURL := containsAny(before[strings.LastIndexAny(before, " \n")+1:], []string{"://", "www."})
-		if h.kind != hiddenCode || followsURL || hasTable && strings.ContainsAny(text, "|\n") {
+		spansCells := hasTable && strings.ContainsAny(text, "|\n")
+		if h.kind != hiddenCode || followsURL || spansCells {
 			return true
 		}
 		from = h.end
