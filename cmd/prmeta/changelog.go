@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/org/prmeta"
 )
@@ -23,13 +24,17 @@ func (c *command) collect(pr *prmeta.PR) {
 	c.collected.commits = append(c.collected.commits, pr)
 }
 
-// writeChangelog writes the changelog or the notes of r.
+// writeChangelog writes the changelog or the notes of what r has.
 func (c *command) writeChangelog(r *gitRange, p prmeta.Parser) {
-	log, err := r.changelog(p)
+	log, err := p.NewChangelog(r.withReleasedUndone())
 	if err != nil {
 		c.fail(err)
 		return
 	}
+	isLeftOut := func(e prmeta.Entry) bool { return !r.has(e.PR) }
+	log.Changes = slices.DeleteFunc(log.Changes, isLeftOut)
+	log.Notes = slices.DeleteFunc(log.Notes, isLeftOut)
+	log.Others = slices.DeleteFunc(log.Others, isLeftOut)
 	if c.changelog {
 		page := log.ChangesMarkdown()
 		c.printf("%s", page)

@@ -38,10 +38,7 @@ func parseEdit(p prmeta.Parser, in io.Reader) (*prmeta.PR, error) {
 func commentPrefix(file string) string {
 	// The two keys are one setting, in which the last value wins.
 	settings := askGit("config", "--get-regexp", `^core\.comment(char|string)$`)
-	if settings == "" {
-		return "#"
-	}
-	if fields := strings.Fields(settings); strings.EqualFold(fields[len(fields)-1], "auto") {
+	if strings.HasSuffix(strings.ToLower(settings), " auto") {
 		return chosenPrefix(file)
 	}
 	// Git knows best which key it obeys: before 2.45 it ignores core.commentString.

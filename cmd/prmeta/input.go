@@ -31,18 +31,6 @@ func dropProblems(pr *prmeta.PR, codes ...prmeta.ProblemCode) {
 	})
 }
 
-// read takes the messages of in, which it parses as the flags say.
-func (c *command) read(in io.Reader) {
-	switch {
-	case c.edit:
-		c.take(parseEdit(c.parser, in))
-	case c.json:
-		c.readJSON(in)
-	default:
-		c.readText(in)
-	}
-}
-
 // readText reads the one body that -title goes with, or else a log.
 func (c *command) readText(in io.Reader) {
 	isJSON, in := startsAsJSON(in)

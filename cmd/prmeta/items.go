@@ -26,7 +26,7 @@ var (
 
 // listKeys are the keys under which an object may list items: "items" in the result of a search,
 // and "comments" in the output of gh.
-var listKeys = [...]string{"items", "comments"}
+var listKeys = []string{"items", "comments"}
 
 // readItems passes the items of a series of JSON values to emit, until either fails. A value is a
 // page or an array of pages, and a page is an item, an array of items or an object that lists them.
@@ -133,10 +133,9 @@ func (r *itemReader) page(first json.Token) error {
 // is one item, even if it also lists comments. That title may come after the list, so the listed
 // items are held back until the object ends, or until they exceed maxItem.
 type openObject struct {
-	members  []byte // the JSON of all members but the lists, each after a comma
-	hasList  bool
-	held     [][]byte
-	heldSize int
+	members []byte // the JSON of all members but the lists, each after a comma
+	hasList bool
+	held    []byte // the listed items, each ended by a NUL, which JSON cannot hold
 }
 
 func (o *openObject) item() []byte {
@@ -184,7 +183,7 @@ func (r *itemReader) eachMember(read func(key string) error) error {
 
 // member reads the value of key into o.
 func (r *itemReader) member(o *openObject, key string) error {
-	if slices.Contains(listKeys[:], key) {
+	if slices.Contains(listKeys, key) {
 		return r.list(o, key)
 	}
 	var value json.RawMessage
@@ -212,10 +211,8 @@ func (r *itemReader) list(o *openObject, key string) error {
 		if key == "comments" { // keep that knowledge with the item, in the way that an event does
 			item = fmt.Appendf(nil, `{"comment":%s}`, item)
 		}
-		const overhead = 32 // bytes to hold an item, so that many tiny ones reach the limit too
-		o.held = append(o.held, item)
-		o.heldSize += len(item) + overhead
-		if o.heldSize <= maxItem {
+		o.held = fmt.Appendf(o.held, "%s\x00", item)
+		if len(o.held) <= maxItem {
 			return nil
 		}
 		if !o.isList() {
@@ -227,13 +224,13 @@ func (r *itemReader) list(o *openObject, key string) error {
 
 // release emits the items that o holds.
 func (r *itemReader) release(o *openObject) error {
-	for _, item := range o.held {
+	for len(o.held) > 0 {
+		item, rest, _ := bytes.Cut(o.held, []byte{0})
+		o.held = rest
 		if err := r.emit(item); err != nil {
 			return err
 		}
 	}
-	o.held = nil
-	o.heldSize = 0
 	return nil
 }
 

@@ -25,7 +25,7 @@ func (c *command) readJSON(in io.Reader) {
 		c.takeRequest(readItem(c.parser, item))
 		return c.writeErr
 	})
-	if err != nil {
+	if err != nil && c.writeErr == nil {
 		c.advance(err)
 	}
 }
@@ -49,10 +49,12 @@ func readItem(p prmeta.Parser, item []byte) (*request, error) {
 // An object holds the keys that the forges and gh use for a pull request, an
 // issue or a comment, and for a webhook's event about one.
 type object struct {
-	Title, Body, Description, Note text
-	Number, IID                    int
-	User, Author                   account
-	AuthorID                       int `json:"author_id"`
+	// These are raw, since a text that is null is not the same as one that is absent.
+	Title, Body, Description, Note json.RawMessage
+
+	Number, IID  int
+	User, Author account
+	AuthorID     int `json:"author_id"`
 
 	// What a GitLab note is about.
 	NoteableType string `json:"noteable_type"` //nolint:misspell // GitLab's spelling
@@ -96,42 +98,21 @@ type repository struct {
 	DefaultBranch string `json:"default_branch"`
 }
 
-// A text is a string that may be null, which is not the same as absent.
-type text struct {
-	value    string
-	present  bool
-	mismatch string // the kind of JSON value that stands in place of a string, like "number"
-}
-
-// UnmarshalJSON records a value of the wrong kind for checkTexts. From Go 1.27 on, an error
-// that it returned would not name the key.
-func (t *text) UnmarshalJSON(data []byte) error {
-	t.present = true
-	err := json.Unmarshal(data, &t.value)
-	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		t.mismatch = mismatch.Value
-		return nil
+// decodeText returns the string that is the value of key, or "" if that is null or absent.
+func decodeText(key string, value json.RawMessage) (text string, err error) {
+	var mismatch *json.UnmarshalTypeError
+	if errors.As(json.Unmarshal(value, &text), &mismatch) {
+		return "", mismatchError(key, mismatch.Value)
 	}
-	if !utf8.Valid(data) { // undo the decoder's repair, so that the parser reports it
-		t.value = strings.ReplaceAll(t.value, string(utf8.RuneError), "\xff")
+	if !utf8.Valid(value) { // undo the decoder's repair, so that the parser reports it
+		text = strings.ReplaceAll(text, string(utf8.RuneError), "\xff")
 	}
-	return err
-}
-
-// checkTexts returns an error if one of o's texts is neither a string nor null.
-func (o *object) checkTexts() error {
-	keys := [...]string{"title", "body", "description", "note"}
-	for i, t := range [...]text{o.Title, o.Body, o.Description, o.Note} {
-		if t.mismatch != "" {
-			return mismatchError(keys[i], t.mismatch)
-		}
-	}
-	return nil
+	return text, nil
 }
 
 func mismatchError(key, kind string) error { return fmt.Errorf("%s cannot be a JSON %s", key, kind) }
 
-func (o *object) hasText() bool { return o.Title.present || o.Body.present || o.Note.present }
+func (o *object) hasText() bool { return o.Title != nil || o.Body != nil || o.Note != nil }
 
 // subject returns the object whose text is to be read, or nil. An event about a comment holds
 // the pull request too, so the comment comes first.
@@ -155,7 +136,11 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	case s == nil:
 		return nil, errors.New(`it has no "title" or "body", and no pull request or comment in it`)
 	}
-	if err := s.checkTexts(); err != nil {
+	title, titleErr := decodeText("title", s.Title)
+	body, bodyErr := decodeText("body", s.Body)
+	description, descriptionErr := decodeText("description", s.Description)
+	note, noteErr := decodeText("note", s.Note)
+	if err := cmp.Or(titleErr, bodyErr, descriptionErr, noteErr); err != nil {
 		return nil, err
 	}
 	thread := cmp.Or(o.PullRequest, o.MergeRequest, o.Issue, s)
@@ -172,8 +157,8 @@ func (o *object) request(p prmeta.Parser) (*request, error) {
 	}
 	return &request{
 		parser:     p,
-		title:      s.Title.value,
-		body:       cmp.Or(s.Body.value, s.Note.value, s.Description.value),
+		title:      title,
+		body:       cmp.Or(body, note, description),
 		number:     cmp.Or(s.Number, s.IID, s.NoteableIID, thread.Number, thread.IID, ref.Number),
 		notPull:    o.isComment(s) || o.isIssue(s),
 		offDefault: o.isOffDefault(s),
@@ -209,10 +194,11 @@ func (o *object) isOffDefault(s *object) bool {
 // isComment reports whether s, the subject of o, is a comment or a review. Having no title does
 // not tell, since "gh pr view --json body" has none either.
 func (o *object) isComment(s *object) bool {
-	if s == o.Comment || s == o.Review || s.Note.present || s.NoteableType != "" {
+	isGitLabNote := s.Note != nil || s.NoteableType != ""
+	if s == o.Comment || s == o.Review || isGitLabNote {
 		return true
 	}
-	return !s.Title.present && (strings.Contains(s.url(), "#") || s.AuthorAssociation != "")
+	return s.Title == nil && (strings.Contains(s.url(), "#") || s.AuthorAssociation != "")
 }
 
 // isIssue reports whether s, the subject of o, is an issue. GitHub also calls a pull request one,
@@ -228,13 +214,10 @@ func (o *object) isIssue(s *object) bool {
 // review the keys that GitHub's has.
 func (o *object) adoptGiteaReview() bool {
 	review := o.Review
-	if review == nil || review.Body.present || review.Content == nil {
+	if review == nil || review.Body != nil || review.Content == nil {
 		return false
 	}
-	if err := json.Unmarshal(review.Content, &review.Body); err != nil || review.Body.mismatch != "" {
-		review.Body = text{}
-		return false
-	}
+	review.Body = review.Content
 	_ = json.Unmarshal(o.Sender, &review.User) // without one the author is unknown
 	if o.PullRequest != nil {
 		review.HTMLURL = o.PullRequest.HTMLURL

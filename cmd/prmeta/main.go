@@ -329,6 +329,13 @@ func (c *command) processFile(name string, in io.Reader) {
 		in = f
 	}
 	c.file = name
-	c.read(decode(in))
+	switch in := decode(in); {
+	case c.edit:
+		c.take(parseEdit(c.parser, in))
+	case c.json:
+		c.readJSON(in)
+	default:
+		c.readText(in)
+	}
 	c.endFile()
 }

@@ -47,12 +47,12 @@ func (c *command) takeRequest(r *request, err error) {
 }
 
 // advance moves on to the next message of the file, and reports its error, if any. It returns
-// whether the message is to be printed.
+// whether there was none.
 func (c *command) advance(err error) bool {
 	c.writeProblems()
 	c.place++
-	if err == nil || c.writeErr != nil {
-		return c.writeErr == nil
+	if err == nil {
+		return true
 	}
 	if c.json && !errors.Is(err, errEmpty) {
 		err = fmt.Errorf("JSON item %d: %s", c.place, strings.TrimPrefix(err.Error(), "prmeta: "))

@@ -122,19 +122,6 @@ func (r *gitRange) has(pr *prmeta.PR) bool {
 	return !r.released[pr.Commit] && (r.inPath == nil || r.inPath[pr.Commit])
 }
 
-// changelog returns the changelog of what r has.
-func (r *gitRange) changelog(p prmeta.Parser) (*prmeta.Changelog, error) {
-	log, err := p.NewChangelog(r.withReleasedUndone())
-	if err != nil {
-		return nil, err
-	}
-	isLeftOut := func(e prmeta.Entry) bool { return !r.has(e.PR) }
-	log.Changes = slices.DeleteFunc(log.Changes, isLeftOut)
-	log.Notes = slices.DeleteFunc(log.Notes, isLeftOut)
-	log.Others = slices.DeleteFunc(log.Others, isLeftOut)
-	return log, nil
-}
-
 // forgetRebasedHashes takes from each revert the hashes that are nowhere in B's history. A rebase
 // has replaced those commits, so the revert's title must tell what it undoes.
 func (r *gitRange) forgetRebasedHashes() {

@@ -16,7 +16,10 @@ import (
 // number and the credits of its commits. A forge adds both to a message of its own, but neither
 // to one that it is given.
 
-const coAuthorKey, signOffKey = "Co-authored-by", "Signed-off-by"
+const (
+	coAuthorKey = "Co-authored-by"
+	signOffKey  = "Signed-off-by"
+)
 
 // A commit is one of the "commits" that gh lists.
 type commit struct {
@@ -51,7 +54,7 @@ func (r *request) squash() (string, error) {
 
 // addCredits adds the credits of commits that message lacks to its trailers.
 func (r *request) addCredits(message string, commits []commit) (string, error) {
-	credits, err := creditsOf(commits)
+	credits, logins, err := creditsOf(commits)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +62,6 @@ func (r *request) addCredits(message string, commits []commit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	logins := loginsByAddress(commits)
 	seen := map[string]bool{}
 	for _, c := range creditsIn(written.Trailers) {
 		seen[c.withLogin(logins).identity()] = true
@@ -84,22 +86,27 @@ func (r *request) addCredits(message string, commits []commit) (string, error) {
 	return message + trailers, err
 }
 
-// creditsOf returns the authors of commits and the credits in their messages, in order.
-func creditsOf(commits []commit) (credits []credit, err error) {
+// creditsOf returns the authors of commits and the credits in their messages, in order. It also
+// returns the accounts that the forge has found for those authors, by their address in lower case.
+func creditsOf(commits []commit) (credits []credit, logins map[string]string, err error) {
+	logins = map[string]string{}
 	for _, c := range commits {
 		for _, a := range c.Authors {
 			if a.Email != "" { // a forge credits nobody without one
 				author := prmeta.Person{Name: a.Name, Address: a.Email}
 				credits = append(credits, newCredit(coAuthorKey, author))
 			}
+			if a.Login != "" {
+				logins[strings.ToLower(a.Email)] = a.Login
+			}
 		}
 		pr, err := prmeta.ParseCommit(c.MessageHeadline + "\n\n" + c.MessageBody)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		credits = append(credits, creditsIn(pr.Footers)...)
 	}
-	return credits, nil
+	return credits, logins, nil
 }
 
 // creditsIn returns the credits among footers.
@@ -130,20 +137,6 @@ func newCredit(key string, p prmeta.Person) credit {
 	p.Address = join(p.Address, "")
 	p.Name = cmp.Or(join(p.Name, " "), p.Address)
 	return credit{key, p}
-}
-
-// loginsByAddress returns the accounts that the forge has found for the authors of commits. Its
-// keys are in lower case.
-func loginsByAddress(commits []commit) map[string]string {
-	logins := map[string]string{}
-	for _, c := range commits {
-		for _, a := range c.Authors {
-			if a.Login != "" {
-				logins[strings.ToLower(a.Email)] = a.Login
-			}
-		}
-	}
-	return logins
 }
 
 // withLogin returns c with the login that logins, or else its address, tells.
