@@ -279,13 +279,14 @@ func (l *lister) listChanges(i int, changes []Conventional, optsOut bool) {
 	if optsOut {
 		l.withheld.add(c.Changes, i)
 	}
-	c.entries.Changes = convert(changes, func(change *Conventional) Entry { return l.newEntry(c.base, *change) })
+	c.entries.Changes = make([]Entry, len(changes))
 	l.count(changes, i)
 	for n, change := range changes {
 		l.hasEntry[c.base.Number] = true
+		e := &c.entries.Changes[n]
+		*e = l.newEntry(c.base, change)
 		// Of two entries that say the same, the later takes the place of the earlier. A merge may
 		// add a "!" to a commit's entry, and a squash's body may repeat its title above a footer.
-		e := &c.entries.Changes[n]
 		key := entryKey(change)
 		if earlier, ok := l.listed[key]; ok && earlier.commit >= c.branch {
 			e.Breaking = e.Breaking || earlier.Breaking

@@ -24,21 +24,20 @@ func (c *Changelog) ChangesMarkdown() string {
 	items := map[string][]string{} // by type
 	for _, e := range c.Changes {
 		if e.Breaking {
-			items["!"] = append(items["!"], changeItem(e))
+			items["!"] = append(items["!"], changeItem(&e))
 		} else if releaseTypes.has(e.Type) {
-			items[e.Type] = append(items[e.Type], changeItem(e))
+			items[e.Type] = append(items[e.Type], changeItem(&e))
 		}
 	}
-	var p page
-	p.add("Breaking changes", items["!"])
-	p.add("Features", items["feat"])
-	p.add("Bug fixes", items["fix"])
-	p.add("Performance", items["perf"])
-	p.add("Reverts", items["revert"])
+	page := headedList("Breaking changes", items["!"]) +
+		headedList("Features", items["feat"]) +
+		headedList("Bug fixes", items["fix"]) +
+		headedList("Performance", items["perf"]) +
+		headedList("Reverts", items["revert"])
 	if len(c.Others) > len(c.Changes) {
-		p.add("Other changes", convert(c.Others, func(e *Entry) string { return changeItem(*e) }))
+		page += headedList("Other changes", convert(c.Others, changeItem))
 	}
-	return p.String()
+	return strings.TrimPrefix(page, "\n")
 }
 
 // NotesMarkdown returns the release notes. Those under "Action required" come first. Each other
@@ -67,33 +66,28 @@ func (c *Changelog) NotesMarkdown() string {
 		items[heading] = append(items[heading], noteItems(e.Text, suffix)...)
 	}
 
-	var p page
-	p.add("Action required", actions)
+	lists := []string{headedList("Action required", actions)}
 	others := slices.Concat(items["Other"], items[""])
 	delete(items, "Other")
 	delete(items, "")
 	for _, kind := range slices.SortedFunc(maps.Keys(items), compareKinds) {
-		p.add(kind, items[kind])
+		lists = append(lists, headedList(kind, items[kind]))
 	}
-	if p.Len() == 0 {
-		p.add("Changes", others)
+	page := strings.Join(lists, "")
+	if page == "" {
+		page = headedList("Changes", others)
 	} else {
-		p.add("Other changes", others)
+		page += headedList("Other changes", others)
 	}
-	return p.String()
+	return strings.TrimPrefix(page, "\n")
 }
 
-// A page is a series of headings, each with a list below it.
-type page struct{ strings.Builder }
-
-func (p *page) add(heading string, items []string) {
+// headedList returns a blank line, a heading and its items, or "" if there are no items.
+func headedList(heading string, items []string) string {
 	if len(items) == 0 {
-		return
+		return ""
 	}
-	if p.Len() > 0 {
-		p.WriteString("\n")
-	}
-	p.WriteString("### " + heading + "\n\n" + strings.Join(items, ""))
+	return "\n### " + heading + "\n\n" + strings.Join(items, "")
 }
 
 // source returns what leads a reader from an entry to its change: " (#7)", " (1a2b3c4)" or "".
@@ -107,7 +101,7 @@ func (e *Entry) source() string {
 	return ""
 }
 
-func changeItem(e Entry) string {
+func changeItem(e *Entry) string {
 	text := escapeTitle(e.Text)
 	if e.Scope != "" {
 		text = "**" + escapeTitle(e.Scope) + ":** " + text
@@ -156,7 +150,7 @@ func sigSuffix(sigs []string) string {
 }
 
 // kindOrder has the headings of Kubernetes' kinds, from the least important to the most.
-var kindOrder = [...]string{
+var kindOrder = []string{
 	"Flake", "Cleanup", "Regression", "Bug", "Failing test", "Documentation", "Design", "Feature",
 	"API change", "Deprecation",
 }
@@ -164,7 +158,7 @@ var kindOrder = [...]string{
 // compareKinds puts the most important heading first, and those that kindOrder lacks last, by
 // the alphabet.
 func compareKinds(a, b string) int {
-	return cmp.Or(slices.Index(kindOrder[:], b)-slices.Index(kindOrder[:], a), strings.Compare(a, b))
+	return cmp.Or(slices.Index(kindOrder, b)-slices.Index(kindOrder, a), strings.Compare(a, b))
 }
 
 // mostImportantKind returns the heading for the foremost "kind/" label, or "".

@@ -45,7 +45,8 @@ func isPlainLine(text string) bool {
 // it. It is 0 if text opens with something else, such as a fence.
 func firstParagraphEnd(text string) (end int) {
 	for i, l := range readMarks(text).lines {
-		if !l.isLive() || i > 0 && !l.continues || byteAt(text, l.inner) == '|' {
+		opensBlock := i > 0 && !l.continues
+		if !l.isLive() || opensBlock || byteAt(text, l.inner) == '|' {
 			break
 		}
 		end = l.end

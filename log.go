@@ -95,7 +95,7 @@ type splitter struct {
 	lineReader
 	settings settings
 	yield    func(*PR, error) bool
-	fromGit  bool // each record is known to be one commit's message
+	mode     mode // modeCommit if each record is known to be one commit's message
 	rec      record
 	count    int // of the records that have been yielded
 }
@@ -111,9 +111,10 @@ func (s *splitter) split(log io.Reader) {
 	first, _ := ahead.ReadString(0) // log returns an error again to the scanner
 	first, hasNUL := strings.CutSuffix(first, "\x00")
 	hash := firstHash(first, ahead)
-	s.fromGit = true
+	s.mode = modeCommit
+	opensAsEntry := opensGitLog(strings.TrimLeft(first, "\r\n"))
 	switch {
-	case opensGitLog(strings.TrimLeft(first, "\r\n")) && (!hasNUL || continuesGitLog(first, ahead)):
+	case opensAsEntry && (!hasNUL || continuesGitLog(first, ahead)):
 		s.splitGit()
 	case hasNUL:
 		s.splitAtNULs(hash)
@@ -122,7 +123,7 @@ func (s *splitter) split(log io.Reader) {
 	case len(first) >= MaxSize || secondHashLine(first).empty(): // "git log -1", or a huge first message
 		s.splitAtNULs(hash)
 	default: // only NULs could tell which hashes start messages, so all the text is one
-		s.fromGit = false
+		s.mode = modeMessage
 		s.splitAtNULs("")
 	}
 }
@@ -153,11 +154,7 @@ func (s *splitter) parseRecord() (*PR, error) {
 		}
 		return nil, fmt.Errorf("%w: over the limit of %d bytes (%s)", ErrTooLarge, MaxSize, place)
 	}
-	in := input{mode: modeMessage, body: string(s.rec.text), single: s.fromGit}
-	if s.fromGit {
-		in.mode = modeCommit
-	}
-	pr, err := s.settings.parse(in)
+	pr, err := s.settings.parse(input{mode: s.mode, body: string(s.rec.text), single: s.mode == modeCommit})
 	if err == nil {
 		pr.Commit = s.rec.commit
 		pr.CommitParents = s.rec.parents
@@ -407,12 +404,10 @@ const patchOpener = "diff --"
 // holds takes the next line, and reports whether it is known to be a file's content.
 func (p *patch) holds(line []byte, atNUL bool) bool {
 	content := p.midLine || p.left > 0
-	switch {
-	case p.midLine:
-	case p.left > 0:
-		p.left--
-	default:
+	if !content {
 		p.readHeader(withoutColour(string(line)))
+	} else if !p.midLine {
+		p.left--
 	}
 	hasBegun := content || len(line) > 0
 	p.midLine = p.open && atNUL && hasBegun
@@ -483,17 +478,20 @@ func (s *splitter) splitAtNULs(firstHash string) {
 	var between afterMessage
 	for opens := true; s.next(); opens = s.atNUL {
 		line := bytes.TrimSuffix(s.line, []byte{0})
-		if firstHash == "" || s.rec.commit != "" {
-			s.rec.write(line)
-		} else if hash, parents := between.read(&s.lineReader, opens, isFullHash(firstHash)); hash != "" {
-			s.rec.reset() // drop any report on the commit's signature
-			s.rec.commit = hash
-			s.rec.parents = parents
-			between = afterMessage{}
-		} else if !between.listing {
-			s.rec.write(line)
+		if firstHash != "" && s.rec.commit == "" {
+			if hash, parents := between.read(&s.lineReader, opens, isFullHash(firstHash)); hash != "" {
+				s.rec.reset() // drop any report on the commit's signature
+				s.rec.commit = hash
+				s.rec.parents = parents
+				between = afterMessage{}
+				line = nil
+			}
 		}
-		if s.atNUL && !between.listing {
+		if between.listing {
+			continue
+		}
+		s.rec.write(line)
+		if s.atNUL {
 			s.flush()
 		}
 	}
@@ -540,7 +538,7 @@ func (g *afterMessage) isListed(line []byte, atNUL bool) bool {
 // splitDump starts a record at each banner, or at the merge header above it. It
 // does so inside a fence too, because real messages leave fences open.
 func (s *splitter) splitDump() {
-	s.fromGit = false
+	s.mode = modeMessage
 	var held record // a merge header and the blank lines below it
 	for s.next() {
 		text := space.trimRight(string(trimLineEnd(s.line))) // an indented one is quoted
@@ -561,7 +559,7 @@ func (s *splitter) splitDump() {
 		if s.atNUL && s.rec.isTooLarge() {
 			// The first message of "git log -z" was too large to show the form.
 			s.flush()
-			s.fromGit = true
+			s.mode = modeCommit
 			s.splitAtNULs("")
 			return
 		}
@@ -667,7 +665,8 @@ func opensPatchMail(line string) bool {
 // cutHash splits s after a first word that git could have written as a hash, and
 // trims the rest. Without one, both results are "".
 func cutHash(s string) (hash, rest string) {
-	const shortest, longest = 4, 64
+	const shortest = 4
+	const longest = 64
 	end := hexDigit.skip(s, 0)
 	if end < shortest || end > longest || byteAt(s, end) > ' ' {
 		return "", ""
@@ -718,12 +717,7 @@ func cannotBeProse(hash string) bool {
 }
 
 // withoutGraph removes the drawing that --graph and its marks put before a line.
-func withoutGraph(line string) string {
-	if alnum.at(line, 0) {
-		return line
-	}
-	return strings.TrimLeft(line, `*|\/<>=+ `)
-}
+func withoutGraph(line string) string { return strings.TrimLeft(line, `*|\/<>=+ `) }
 
 const escape = '\x1b'
 

@@ -227,12 +227,13 @@ func readRevert(pr *PR) *revert {
 		word := letter.prefix(live[pos:])
 		pos += len(word)
 		// "This reverts #8" says what the change does. "Instead of reverting #8" does not.
-		if equalFold(word, "reverts") || word == "Revert" || word == "Reverted" && r.isTitled {
+		isPast := word == "Reverted" && r.isTitled
+		if equalFold(word, "reverts") || word == "Revert" || isPast {
 			r.addNames(prose[pos:])
 		}
 	}
 	if r.isTitled && r.refs == nil {
-		r.refs = quotedRefs(pr)
+		r.refs = quotedRefs(pr, rest)
 	}
 	if !r.isTitled && len(r.hashes)+len(r.refs) == 0 {
 		return nil
@@ -251,12 +252,11 @@ func (r *revert) addNames(text string) {
 
 // quotedRefs returns the pull requests that a revert names less directly: in the title that it
 // quotes, as `Revert "Keep coupons (#8)"` does, or in GitHub's name for its branch,
-// "ann/revert-8-coupons".
-func quotedRefs(pr *PR) []Ref {
+// "ann/revert-8-coupons". Rest is the title after its word for reverting.
+func quotedRefs(pr *PR, rest string) []Ref {
 	if refs := linkedRefs(pr, RelReverts); refs != nil {
 		return refs
 	}
-	_, rest := cutRevertWord(pr.Title)
 	quoted := strings.Trim(rest, ` "'`)
 	f, _ := quotedPulls().match(quoted, extent{0, len(quoted)})
 	if pr.Merge != nil && f.number == 0 {
