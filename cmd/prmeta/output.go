@@ -105,10 +105,13 @@ func (c *command) writeJSON(pr *prmeta.PR) {
 	}
 	text := c.encoded.Bytes()
 	kept := 0
-	for i, r := range c.encoded.String() {
-		if r >= unicode.MaxASCII && isControl(r) { // the encoder has escaped those below DEL
+	for i, b := range text {
+		if b < unicode.MaxASCII { // the encoder has escaped the controls below DEL
+			continue
+		}
+		if r, size := utf8.DecodeRune(text[i:]); isControl(r) {
 			c.printf(`%s\u%04x`, text[kept:i], r)
-			kept = i + utf8.RuneLen(r)
+			kept = i + size
 		}
 	}
 	_, c.writeErr = c.stdout.Write(text[kept:])
