@@ -259,6 +259,8 @@ var onceFailed = []string{
 	"## Changelog\na<blockquote\n\n/kind b\n",
 	"## Changelog\n<blockquote>a\n\n/kind b\n\n</blockquote>",
 	"*\t># Which issue",
+	"#\nTBD\n##",
+	"## Why\n**TBD**\n\n~~a~~",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {

@@ -227,6 +227,12 @@ func (s *squasher) chooseProse() {
 	s.omitRepeatsOfTitle()
 	s.omit(s.changes.breaking...)
 	s.chooseSections()
+	for i, b := range s.blocks {
+		// A "TBD" that the description has kept must stay, as code does, though what follows it goes.
+		if b.kind == proseParagraph && isStub(s.textOf(b.first, b.end)) {
+			s.blocks[i].kind = proseCode
+		}
+	}
 	// An omitted heading no longer stands between a label like "Fixes:" and the end.
 	isGone := func(b proseBlock) bool { return b.kind == proseHeading && s.omitted[b.first] != kept }
 	dropEmpty(&s.parseState, slices.DeleteFunc(s.blocks, isGone), s.omitted)

@@ -110,6 +110,7 @@ func TestSquashKeepsOnlyTheAccount(t *testing.T) {
 		{"section that says none", "b\n\n## Testing\nN/A\n\n**Why**: none", "b"},
 		{"heading that has lost its text", "b\n\n## More\n### Screenshots\nc\n## Thanks\n~~d~~", "b"},
 		{"label that comes to stand last", "b\n\nFixes:\n\n**Screenshots:**\nc", "b"},
+		{"stub that comes to stand last", "## Why\nTBD\n\ncc @ann", "Why:\nTBD"},
 		{"headings of what and issues", "b\n\n## Changes\nc\n\n## Related issues\nSee #1", "b\n\nc\n\nSee #1"},
 		unchanged("label that opens a sentence", "Problem: b c d\n\nSolution: e f g"),
 		{"quoted heading", "> ## Summary\n> b", "> Summary:\n> b"},
