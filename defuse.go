@@ -1,7 +1,6 @@
 package prmeta
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,7 +59,8 @@ func keywordBreaks(text string) (edits []edit) {
 	inAddress := false // the word so far may be a URL, which must stay whole
 	afterTag := false  // a keyword may have begun before the tag, as in "Fi<b>xes"
 	for c := range glyphs(text) {
-		if c.startsWord && (afterTag || mayOpenKeyword(text[c.start:])) {
+		mayOpenKeyword := afterTag || !letter.at(text, c.start) || isAnyAt("cfirCFIR", text, c.start)
+		if c.startsWord && mayOpenKeyword {
 			edits = append(edits, breakKeyword(text, c, inAddress, afterTag)...)
 		}
 		mark := text[c.start]
@@ -72,18 +72,6 @@ func keywordBreaks(text string) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-// mayOpenKeyword rules out most words by their first two letters, unless one is markup or an entity.
-func mayOpenKeyword(text string) bool {
-	if !letter.at(text, 0) || !letter.at(text, 1) {
-		return true
-	}
-	switch string([]byte{lower(text[0]), lower(text[1])}) {
-	case "cl", "fi", "im", "re":
-		return true
-	}
-	return false
 }
 
 // breakKeyword disarms the closing keyword, if any, that starts with first. Markup may stand inside
@@ -167,12 +155,10 @@ var listFillers = words(fillerList, "and, the")
 // may too, and leaves a number or nothing.
 func isListFiller(word string) bool { return digit.all(word) || listFillers.has(word) }
 
-var (
-	// Prow drops comments before it looks for labels, and takes "/kindly" for "/kind ly".
-	labelCommandStart = lazyRegexp(
-		`^/(?:<!--|(?i:(?:remove-)?(?:` + strings.Join(labelCommands, "|") + `)))`)
-	commandWord = lazyRegexp(`^/(?i:[a-z][a-z\d_-]*)`)
-)
+// commandStart matches a slash and a word that is no path, or the start of a command for labels.
+// Prow drops comments before it looks for labels, and takes "/kindly" for "/kind ly".
+var commandStart = lazyRegexp(`^(?i)/(?:[a-z][a-z\d_-]*(?:$|[^a-z\d_/.-])|` +
+	`<!--|(?:remove-)?(?:` + strings.Join(labelCommands, "|") + `))`)
 
 // commandBreaks returns the insertions that disarm the slash commands of text.
 func commandBreaks(text string) (edits []edit) {
@@ -204,14 +190,7 @@ func commandBreaks(text string) (edits []edit) {
 }
 
 // mayBeCommand reports whether any bot might find a command at the start of line.
-func mayBeCommand(line string) bool {
-	if byteAt(line, 0) != '/' {
-		return false
-	}
-	word := commandWord().FindString(line)
-	isPath := (slash | dot).at(line, len(word))
-	return word != "" && !isPath || labelCommandStart().MatchString(line)
-}
+func mayBeCommand(line string) bool { return slash.at(line, 0) && commandStart().MatchString(line) }
 
 // fenceAfter returns the mark of the fence that is open after line, such as "```", given the one
 // that is open before it. It knows no lists or quotes.
@@ -242,19 +221,18 @@ var (
 		`(?:[rdp][+=-]|(?:merge|try|retry|cancel|ping|delegate|single|rollup)\b))`)
 )
 
-// directives yields the start of each marker like "[skip ci]" and each line like "bors r+". Tools
+// directives returns the start of each marker like "[skip ci]" and each line like "bors r+". Tools
 // look for them in raw text, so they act in code too.
-func directives(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		opensLine := true
-		for pos, r := range text {
-			mayOpen := opensLine || r == '[' || r == '*'
-			if mayOpen && isDirective(text[pos:]) && !yield(pos) {
-				return
-			}
-			opensLine = r == '\n' || opensLine && isPadding(r)
+func directives(text string) (starts []int) {
+	opensLine := true
+	for pos, r := range text {
+		mayOpen := opensLine || r == '[' || r == '*'
+		if mayOpen && isDirective(text[pos:]) {
+			starts = append(starts, pos)
 		}
+		opensLine = r == '\n' || opensLine && isPadding(r)
 	}
+	return starts
 }
 
 // isDirective reports whether text starts with one. A look at its first letter spares most lines
@@ -272,7 +250,7 @@ func isDirective(text string) bool {
 // directiveBreaks returns the insertions that disarm the directives of text, and those that a
 // comment keeps apart for now, as in "[sk<!-- -->ip ci]".
 func directiveBreaks(text string) (edits []edit) {
-	for pos := range directives(text) {
+	for _, pos := range directives(text) {
 		edits = append(edits, breakAt(afterFirstLetter(text, pos)))
 	}
 	comments := rawComments(text)
@@ -281,7 +259,7 @@ func directiveBreaks(text string) (edits []edit) {
 	}
 	stripped := extent{0, len(text)}.cut(text, comments)
 	dropped := 0 // the length of the comments before the directive at hand
-	for pos := range directives(stripped) {
+	for _, pos := range directives(stripped) {
 		end := afterFirstLetter(stripped, pos)
 		for len(comments) > 0 && comments[0].start < end+dropped {
 			dropped += comments[0].end - comments[0].start

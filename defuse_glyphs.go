@@ -59,14 +59,8 @@ func glyphAt(text string, pos int) glyph {
 	if r != '&' {
 		return glyph{extent: extent{pos, pos + size}, r: r}
 	}
-	end := pos + 1
-	if byteAt(text, end) == '#' {
-		end++
-	}
-	end = alnum.skip(text, end)
-	if byteAt(text, end) == ';' {
-		end++
-	}
+	// This takes in any semicolon. What is no part of the entity is given back below.
+	end := min((alnum|sigil).skip(text, pos+1)+1, len(text))
 	decoded := html.UnescapeString(text[pos:end])
 	r, size = utf8.DecodeRuneInString(decoded)
 	if rest := decoded[size:]; strings.HasSuffix(text[pos+1:end], rest) {

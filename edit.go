@@ -115,8 +115,7 @@ func (s *source) splice(written string, edits []edit) string {
 	sortByStart(edits)
 	var b strings.Builder
 	kept := 0
-	firstLine := written[:strings.IndexByte(written, '\n')+1]
-	lineEnd := lastLineEnd(cmp.Or(firstLine, written), "\n")
+	lineEnd := lastLineEnd(written, "\n")
 	for _, e := range edits {
 		start := max(kept, s.offset(e.start))
 		// A merge message has LF in its header and may have CRLF in its body.

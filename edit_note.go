@@ -174,7 +174,7 @@ func (ed *editor) staysBesideFence(n *note) bool {
 		return false
 	}
 	mayBeTitle := n.whole.start == ed.lines[0].start && n.typ == "" && !strings.HasSuffix(n.text, ".")
-	return mayBeTitle || changeKinds.has(trimPunctuation(l.text))
+	return mayBeTitle || l.isCategory()
 }
 
 // planNewFence plans to put a fence with content in the place of n, or as near as it can be.
@@ -254,14 +254,6 @@ func (ed *editor) placeForNote() int {
 	return ed.endOfProse()
 }
 
-// fenceLength returns the length of a fence, at least shortest, that nothing in content can close.
-func fenceLength(content string, shortest int) int {
-	for run := nextRun(content, 0, '`'); !run.empty(); run = nextRun(content, run.end, '`') {
-		shortest = max(shortest, run.end-run.start+1)
-	}
-	return shortest
-}
-
 // noteTagFor returns the info string of a fence for a note of that type.
 func noteTagFor(typ string) string { return strings.TrimSuffix("release-note:"+fenceType(typ), ":") }
 
@@ -270,9 +262,12 @@ func fenceType(typ string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(typ, "`", "")), "-")
 }
 
-// renderFence returns a whole block, without a final LF.
+// renderFence returns a whole block that nothing in content can close, without a final LF.
 func renderFence(tag, content string) string {
-	fence := strings.Repeat("`", fenceLength(content, len("```")))
+	fence := "```"
+	for run := nextRun(content, 0, '`'); !run.empty(); run = nextRun(content, run.end, '`') {
+		fence = max(fence, run.of(content)+"`")
+	}
 	return fence + tag + "\n" + content + fence
 }
 
@@ -295,15 +290,14 @@ func (ed *editor) planRefill(n *note, content string) plan {
 	if lines := strings.Count(content, "\n"); len(indent) > MaxSize/(lines+1) {
 		return plan{err: ErrTooLarge}
 	}
-	marks := strings.Repeat("`", fenceLength(content, f.opener.end-f.opener.start))
-	fill := marks + ed.infoOfNote(n) + "\n" + indentLines(content+marks, indent)
+	fill := indentLines(renderFence(ed.infoOfNote(n), content), indent)[len(indent):]
 	return planOf(insertAt(start, ed.outOfHTML(start)), edit{extent{f.opener.start, f.closer.end}, fill})
 }
 
 // outOfHTML returns the blank line that a fence at pos needs if it is in an HTML
 // block, where a forge would show it as prose.
 func (ed *editor) outOfHTML(pos int) string {
-	if i := ed.lineAt(pos); i < len(ed.lines) && ed.lines[i].html {
+	if l := ed.lineHolding(pos); l != nil && l.html {
 		return "\n"
 	}
 	return ""

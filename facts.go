@@ -95,7 +95,7 @@ func (a *analysis) statedFacts() []fact {
 		says := link{ref: l.ref, key: l.key, relation: l.relation, closes: l.closes}
 		list = append(list, newFact("a reference", l.start, says))
 	}
-	for pos := range directives(a.text) {
+	for _, pos := range directives(a.text) {
 		list = append(list, fact{kind: `a marker like "[skip ci]"`, pos: pos})
 	}
 	return list

@@ -2,7 +2,6 @@ package prmeta
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -82,25 +81,15 @@ func (w *plainWriter) enterBlock(l *line) (markers string) {
 }
 
 // writeLines writes text, which stands for the lines from first to last. It goes directly below
-// what was written last if that is a heading, or if the body has no blank line between them.
+// what was written last if that is a heading, or if the body has nothing between them.
 func (w *plainWriter) writeLines(text string, first, last *line) {
-	if w.above == nil || !w.isHeading && w.isApart(w.above, first) {
+	if w.above == nil || !w.isHeading && w.text[w.above.end:first.start] != "\n" {
 		w.out.WriteByte('\n')
 	}
 	w.out.WriteString(guarded(text) + "\n")
 	w.hasProse = w.hasProse || !onlyNames(text)
 	w.above = last
 	w.isHeading = false
-}
-
-// isApart reports whether a blank line goes between two lines. A list that has lost an item stays
-// one list.
-func (w *plainWriter) isApart(above, below *line) bool {
-	gap := w.text[above.end:below.start]
-	if below.item && above.inner > above.start {
-		return hasBlankLine(gap)
-	}
-	return gap != "\n"
 }
 
 // writeApart writes text as a paragraph of its own.
@@ -218,12 +207,7 @@ func hasAllWords(text, part string) bool {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(text), isPunctuation)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(part), isPunctuation) {
-		if !slices.Contains(words, word) {
-			return false
-		}
-	}
-	return true
+	return len(notIn(words, strings.FieldsFunc(strings.ToLower(part), isPunctuation))) == 0
 }
 
 // writeParagraph writes the paragraph that starts at line first, where h is its label or nil,
@@ -231,7 +215,10 @@ func hasAllWords(text, part string) bool {
 func (w *plainWriter) writeParagraph(first int, h *label) (end int) {
 	l := &w.lines[first]
 	lines := []string{w.firstLineOf(first, h)}
-	for end = first + 1; end < len(w.lines) && w.continuesParagraph(end); end++ {
+	for end = first + 1; end < len(w.lines) && w.lines[end].continues; end++ {
+		if w.roles[end] != roleNone || !w.isAccount(end) {
+			break
+		}
 		lines = append(lines, w.ownText(w.lines[end].content()))
 	}
 	written := strings.Join(lines, "\n")
@@ -251,11 +238,6 @@ func (w *plainWriter) writeParagraph(first int, h *label) (end int) {
 	}
 	w.writeLines(wrapParagraph(markers, w.wordBefore(l, text)+text), l, &w.lines[end-1])
 	return end
-}
-
-// continuesParagraph reports whether line i is written as more of the paragraph above it.
-func (w *plainWriter) continuesParagraph(i int) bool {
-	return w.lines[i].continues && w.roles[i] == roleNone && w.isAccount(i)
 }
 
 // wordBefore returns the word that goes before text, the paragraph at l, if that opens with a line

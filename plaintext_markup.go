@@ -4,7 +4,6 @@ import (
 	"html"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // This file takes the inline markup out of a paragraph. What cannot become plain text stays as
@@ -21,7 +20,6 @@ type markupRemover struct {
 	bold     extent // the stars that may open bold text
 	brackets []openBracket
 	anchor   string // the URL of the open <a>
-	isRaised bool   // the last <sup> or <sub> to open is an exponent or an index
 }
 
 // withoutMarkup returns text, which starts on the line l, without bold marks, tags, entities and
@@ -58,7 +56,7 @@ func (r *markupRemover) read(pos int) int {
 			return span.end
 		}
 	case '*':
-		r.readStars(extent{pos, runEnd(r.text, pos)})
+		r.readStars(pos)
 	case '[':
 		r.brackets = append(r.brackets, openBracket{pos, len(r.edits)})
 		return pos + 1
@@ -72,18 +70,20 @@ func (r *markupRemover) read(pos int) int {
 	return runEnd(r.text, pos)
 }
 
-// readStars removes the "**" or "***" around bold words. Other stars stay: "*not*" is how plain
-// text shows stress, and "2**3 + 4**5" and "a/** or b/**" are bold only by accident.
-func (r *markupRemover) readStars(run extent) {
-	shared := min(r.bold.end-r.bold.start, run.end-run.start)
+// readStars removes the "**" at pos if it closes bold words, and the one that opened them. Other
+// stars stay: "*not*" is how plain text shows stress, and "2**3 + 4**5" and "a/** or b/**" are bold
+// only by accident.
+func (r *markupRemover) readStars(pos int) {
+	end := runEnd(r.text, pos)
+	pair := extent{pos, pos + len("**")}
 	switch {
-	case run.end-run.start < len("**"):
-	case shared > 0 && !space.at(r.text, run.start-1) && endsWord(r.text, run.end):
-		r.replace(extent{r.bold.end - shared, r.bold.end}, "")
-		r.replace(extent{run.end - shared, run.end}, "")
+	case end < pair.end:
+	case !r.bold.empty() && !space.at(r.text, pos-1) && endsWord(r.text, end):
+		r.replace(r.bold, "")
+		r.replace(pair, "")
 		r.bold = extent{}
-	case !space.at(r.text, run.end) && !slash.at(r.text, run.start-1) && startsWord(r.text, run.start):
-		r.bold = run
+	case !space.at(r.text, end) && !slash.at(r.text, pos-1) && startsWord(r.text, pos):
+		r.bold = pair
 	}
 }
 
@@ -104,20 +104,15 @@ func (r *markupRemover) readLink(pos int) int {
 	}
 	text := r.text[open.pos+1 : pos]
 	url := strings.Trim(r.text[target.start:destinationEnd(r.text, target.start)], "<>")
-	var mark byte // which may belong to the link
-	if !isEscaped(r.text, open.pos-1) {
-		mark = byteAt(r.text, open.pos-1)
-	}
-	isNumber := mark == '#' && digit.all(text) && urlSaysAll(url, "#"+text) // "#[12](URL)"
-	if mark == '!' || isNumber {                                            // a reader does not see an image's text
+	if byteAt(r.text, open.pos-1) == '!' && !isEscaped(r.text, open.pos-1) {
 		open.pos--
-		text = ""
-	}
-	if mark != '!' {
+		text = "" // a reader does not see an image's text
+	} else {
 		r.brackets = nil // a link holds no other
 	}
+	namesIssue := strings.Contains(text, "#") && hasAllWords(url, text) // "[#12](URL of issue 12)"
 	switch {
-	case urlSaysAll(url, text):
+	case opensWebURL(url) && (space.all(text) || text == url || namesIssue): // the text adds nothing
 		r.edits = r.edits[:open.edits]
 		if isAnyAt("![", r.text, end) { // another image follows
 			url += " "
@@ -130,13 +125,6 @@ func (r *markupRemover) readLink(pos int) int {
 		r.replace(extent{pos, end}, urlAfterText(url))
 	}
 	return end
-}
-
-// urlSaysAll reports whether a link's text adds nothing to its web URL, as "#12" adds nothing to
-// that of issue 12.
-func urlSaysAll(url, text string) bool {
-	namesIssue := strings.Contains(text, "#") && hasAllWords(url, text)
-	return opensWebURL(url) && (space.all(text) || text == url || namesIssue)
 }
 
 // urlAfterText returns what follows a link's text. A link to a place in the pull request's own
@@ -170,37 +158,18 @@ func (r *markupRemover) readTag(pos int) int {
 
 // plainTag returns what stands for t in plain text, which is t itself if nothing can.
 func (r *markupRemover) plainTag(name string, t *tag) string {
-	followsWord := t.start > 0 && !isAnyAt(" \t\n>", r.text, t.start-1)
 	switch src := t.attribute(r.text, "src").of(r.text); {
 	case opensWebURL(src):
-		if followsWord {
-			src = " " + src
-		}
-		if !space.at(r.text, t.end) {
-			src += " "
-		}
-		return src
+		return " " + src + " "
 	case src != "":
-	case name == "sup" || name == "sub": // small print loses its tags, and "10<sup>3</sup>" keeps them
-		if !t.closing {
-			r.isRaised = followsWord
-		}
-		if !r.isRaised {
-			return ""
-		}
 	case name == "a":
 		url := r.anchor
 		r.anchor = unfold(t.attribute(r.text, "href").of(r.text))
-		if strings.HasSuffix(r.text[:t.start], url) {
-			return ""
-		}
 		return urlAfterText(url)
 	case name == "code":
 		return "`"
 	case name == "li" && !t.closing:
 		return "\n- "
-	case name == "td" || name == "th":
-		return " "
 	case name != "blockquote" && blockTags.has(name), name == "br":
 		return "\n"
 	case styleTags.has(name):
@@ -212,18 +181,13 @@ func (r *markupRemover) plainTag(name string, t *tag) string {
 // readEntity reads the entity, if any, at pos. One that stands for a control character or an
 // invisible one stays as written, and so does the "&#64;" with which a bot avoids a mention.
 func (r *markupRemover) readEntity(pos int) int {
-	end := alnum.skip(r.text, pos+len("&#"))
-	if byteAt(r.text, end) != ';' {
-		return pos + 1
-	}
-	e := extent{pos, end + 1}
-	text := html.UnescapeString(e.of(r.text))
-	switch c, size := utf8.DecodeRuneInString(text); {
-	case size < len(text), c == '@', !unicode.IsGraphic(c):
-	case unicode.IsSpace(c):
-		r.replace(e, " ")
+	c := glyphAt(r.text, pos)
+	switch {
+	case r.text[c.end-1] != ';', c.r == '@', !unicode.IsGraphic(c.r):
+	case unicode.IsSpace(c.r):
+		r.replace(c.extent, " ")
 	default:
-		r.replace(e, text)
+		r.replace(c.extent, html.UnescapeString(c.of(r.text)))
 	}
-	return e.end
+	return c.end
 }

@@ -26,9 +26,6 @@ func wrapParagraph(markers, text string) string {
 		inTable = inTable || len(lines) > 1 && isTableDivider(lines[1])
 		count := 1
 		if row := strings.TrimSpace(lines[0]); inTable || strings.HasPrefix(row, "|") {
-			if strings.HasPrefix(row, "--- ") { // where "git am" would end the message
-				row = "-" + row
-			}
 			wrapped = append(wrapped, markers+row)
 		} else {
 			count = countRunOn(lines, messageWidth-len(markers))
@@ -70,8 +67,7 @@ func isWrappedByHand(above, line string) bool {
 		return false
 	}
 	above = strings.TrimSpace(above)
-	lastWord := above[strings.LastIndexByte(above, ' ')+1:]
-	aboveHasEnded := isAnyAt(".:!?", above, len(above)-1) || opensWebURL(lastWord)
+	aboveHasEnded := isAnyAt(".:!?", above, len(above)-1) || lastWordIsAddress(above)
 	return !aboveHasEnded || !isCapitalised(line)
 }
 
@@ -116,16 +112,18 @@ func mayEndLine(text string, pos int, codeSpans []hidden) bool {
 	if last == ' ' || pos <= boxLen && hasBox(text) {
 		return false
 	}
-	return !endsInKeyword(text[:pos]) && mayOpenLine(blank.trimLeft(text[pos:]))
+	return !gitLab.keywords.ends(colon.trimRight(text[:pos])) && mayOpenLine(blank.trimLeft(text[pos:]))
 }
 
-// mayOpenLine reports whether a wrapped line may start with text.
+// mayOpenLine reports whether a wrapped line may start with text. It may not with a call like
+// "save(", since the ")" might not fit.
 func mayOpenLine(text string) bool {
 	text = text[:min(len(text), messageWidth)]
-	if text == "" || opensLikeBlock(text) || opensCall(text) {
+	opensCall := byteAt(text, strings.IndexAny(text, " \t(:!")) == '(' && text[0] != '('
+	if text == "" || opensLikeBlock(text) || opensCall {
 		return false
 	}
-	return breakingWordsGap(text) < 0 && !needsIndent(text) && !mayAct(text)
+	return !breakingWords().MatchString(text) && !mayAct(text)
 }
 
 // opensLikeBlock reports whether text starts like a list item, a table's row or another block.
@@ -134,19 +132,7 @@ func opensLikeBlock(text string) bool {
 	return isAnyAt("#/<>|=", word, 0) || blockOf(word+" x") != blockParagraph
 }
 
-// endsInKeyword reports whether text ends in a word that closes an issue on some forge.
-func endsInKeyword(text string) bool {
-	word := colon.trimRight(text)
-	return gitLab.keywords.has(word[letter.skipBack(word, len(word)):])
-}
-
-// isWide reports whether r takes two columns.
-func isWide(r rune) bool {
-	isWideMark := '、' <= r && r <= 'ー' || '！' <= r && r <= '｠'
-	return isWideMark || isWideLetter(r) || unicode.Is(unicode.Hangul, r)
-}
-
-// isWideLetter reports whether r takes two columns, and a line may end beside it.
+// isWideLetter reports whether r is Chinese or Japanese, so that a line may end beside it.
 func isWideLetter(r rune) bool {
 	return r > unicode.MaxASCII && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
@@ -155,7 +141,7 @@ func isWideLetter(r rune) bool {
 func fittingLength(s string, columns int) int {
 	for i, r := range s {
 		columns--
-		if r > unicode.MaxASCII && isWide(r) {
+		if '、' <= r && r <= '힣' || '！' <= r && r <= '｠' { // Chinese, Japanese and Korean take two
 			columns--
 		}
 		if columns < 0 {

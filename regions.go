@@ -102,9 +102,6 @@ func (d *document) findRegion(name string) (opener, closer extent) {
 // claim: the regions, and the rest of the text after an opener like "<!-- START COPILOT TIPS -->",
 // which needs no closer.
 func findRegions(d *document) (marked []extent) {
-	if len(d.markers) == 0 {
-		return nil
-	}
 	add := func(opener marker, end int) extent {
 		e := extent{opener.start, end}
 		if containsAny(opener.name, summaryNames) {

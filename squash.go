@@ -294,8 +294,8 @@ func (s *squasher) omitRepeatsOfTitle() {
 // repeatsTitle reports whether text has just the words of the title, with or without its type.
 func (s *squasher) repeatsTitle(text string) bool {
 	const mostMarks = 16 // in bytes, as of "## **" and "**."
-	isAsLong := len(text) < len(s.title.text)+mostMarks && len(text)+mostMarks > len(s.subject)
-	return isAsLong && hasAllWords(s.title.text, text) && hasAllWords(text, s.subject)
+	isAsShort := len(text) < len(s.title.text)+mostMarks
+	return isAsShort && hasAllWords(s.title.text, text) && hasAllWords(text, s.subject)
 }
 
 // sameAsTitle are the answers under "Commit message" that ask for the usual one.

@@ -44,7 +44,7 @@ func countActing(text string) (n int) {
 func indentActing(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if i > 0 && mayAct(line) && !opensFence(line) && breakingWordsGap(line) < 0 {
+		if i > 0 && mayAct(line) && !opensFence(line) && !breakingWords().MatchString(line) {
 			lines[i] = " " + line
 		}
 	}
@@ -59,47 +59,23 @@ func guarded(text string) string { return guardedAs(false, text) }
 func guardedAs(isBreaking bool, text string) string {
 	lines := strings.Split(spliced(text, unique(directiveBreaks(text))), "\n")
 	for i, line := range lines {
-		if gap := breakingWordsGap(line); gap >= 0 && !isBreaking {
-			lines[i] = line[:gap] + "\u00a0" + line[gap+1:]
+		if !isBreaking && breakingWords().MatchString(line) {
+			line = breakingWords().ReplaceAllString(line, "$1\u00a0$2")
 		}
-		if needsIndent(lines[i]) {
-			lines[i] = " " + lines[i]
+		if misreadLine().MatchString(line) || mayBeCommand(line) {
+			line = " " + line
 		}
+		lines[i] = line
 	}
 	return strings.Join(lines, "\n")
 }
 
-// needsIndent reports whether line would act in column 0. Git drops one that starts with "#", and
-// "git am" takes "--- ", "diff -" and "Index: " for the start of the patch. Prow obeys a command.
-// Release-please drops the whole commit for a line like "save(cart, now())".
-func needsIndent(line string) bool {
-	switch word, _ := cutField(line); {
-	case byteAt(line, 0) == '#', word == "---", word == "Index:", strings.HasPrefix(line, "diff -"):
-		return true
-	case opensCall(line):
-		_, arguments, _ := strings.Cut(line, "(")
-		return byteAt(arguments, strings.IndexAny(arguments, "()")) != ')'
-	}
-	return mayBeCommand(line)
-}
-
-// opensCall reports whether the first word of line runs into a "(", as a type does into its scope.
-func opensCall(line string) bool {
-	end := strings.IndexAny(line, " \t(:!")
-	return end > 0 && line[end] == '('
-}
-
-// breakingWordsGap returns the place of the gap in "breaking change", if line opens with those
-// words, or else -1. Semantic-release cuts a major release for them in any case, and even after
-// indentation, a "*" or a "|".
-func breakingWordsGap(line string) int {
-	rest, ok := cutPrefixFold(strings.TrimLeft(line, " \t*|"), "breaking")
-	if !ok || !isAnyAt(" -", rest, 0) {
-		return -1
-	}
-	after, ok := cutPrefixFold(rest[1:], "change")
-	if !ok || after != "" && !(space|colon).at(after, 0) {
-		return -1
-	}
-	return len(line) - len(rest)
-}
+var (
+	// misreadLine matches a line that does harm in column 0. Git drops one that starts with "#", and
+	// "git am" takes "--- ", "diff -" and "Index: " for the start of the patch. Release-please drops
+	// the whole commit for a line like "save(cart, now())".
+	misreadLine = lazyRegexp(`^(?:#|(?:---|Index:)(?:\s|$)|diff -|[^ \t(:!]+\([^()]*(?:\(|$))`)
+	// breakingWords matches a line that opens with "breaking change", in two parts around the gap.
+	// Semantic-release cuts a major release for it in any case, and even after a "*" or a "|".
+	breakingWords = lazyRegexp(`^(?i)([ \t*|]*breaking)[ -](change(?:[\s:]|$))`)
+)

@@ -10,56 +10,46 @@ import (
 // This file writes a squash message, reads it back as a commit, and compares the facts of the two
 // as an edit does. What differs is repaired, or else the message is refused.
 
-// A draft is a message in the writing.
-type draft struct {
-	text     string
-	proseEnd int // where a line like "Fixes #1" goes
-}
-
-// edited returns d with the edits made.
-func (d draft) edited(edits []edit) draft {
-	next := draft{spliced(d.text, edits), d.proseEnd}
-	for _, e := range edits {
-		if e.start <= d.proseEnd {
-			next.proseEnd += len(e.text) // a repair only inserts
-		}
-	}
-	return next
-}
-
 // write writes the message and repairs it until it reads back right.
 func (s *squasher) write() (string, error) {
 	const mostReadings = 3
 	isMention := func(f fact) bool { return f.kind == factMention } // which may be lost, but not gained
-	d := s.compose()
+	message, proseEnd := s.compose()
 	back := new(analysis)
 	for reading := 1; ; reading++ {
-		if err := checkSize(len(d.text)); err != nil {
+		if err := checkSize(len(message)); err != nil {
 			return "", err
 		}
-		back.analyse(input{mode: modeCommit, body: d.text}, s.given)
+		back.analyse(input{mode: modeCommit, body: message}, s.given)
 		want, got := s.releaseFacts(), back.releaseFacts()
 		lost := slices.DeleteFunc(missingFrom(got, want), isMention)
 		gained := slices.DeleteFunc(missingFrom(want, got), back.isProseFooter)
-		repairs := s.repairReferences(back, d.proseEnd)
+		repairs := s.repairReferences(back, proseEnd)
 		fault := firstFault(back, slices.Concat(lost, gained), repairs)
 		switch {
 		case fault == "":
-			return d.text, nil
+			return message, nil
 		case reading == mostReadings:
 			return "", fmt.Errorf("%w: cannot write the squash message: as a commit, its text "+
 				"would change %s", ErrUnsafeEdit, fault)
 		case reading == 1 && s.takeSaferForms(lost):
-			d = s.compose()
+			message, proseEnd = s.compose()
 		default:
-			d = d.edited(append(repairs, disarmLines(back, gained)...))
+			repairs = append(repairs, disarmLines(back, gained)...)
+			message = spliced(message, repairs)
+			for _, e := range slices.Backward(repairs) {
+				if e.start <= proseEnd {
+					proseEnd += len(e.text) // a repair only inserts
+				}
+			}
 		}
 	}
 }
 
-// compose writes the parts of the message. A breaking change runs on to the next footer or
-// entry, so each is held back until the prose of its own entry is written.
-func (s *squasher) compose() draft {
+// compose writes the parts of the message, and says where a line like "Fixes #1" may be added. A
+// breaking change runs on to the next footer or entry, so each is held back until the prose of its
+// own entry is written.
+func (s *squasher) compose() (message string, proseEnd int) {
 	w := newPlainWriter(s)
 	next := 0 // the first breaking change that is not written yet
 	writeBreaking := func(before int) {
@@ -86,7 +76,7 @@ func (s *squasher) compose() draft {
 		}
 	}
 	w.writeApart(s.definitionsFor(w.out.String()))
-	proseEnd := w.out.Len() - len("\n")
+	proseEnd = w.out.Len() - len("\n")
 
 	writeBreaking(endless)
 	for i := range s.notes.list {
@@ -100,7 +90,7 @@ func (s *squasher) compose() draft {
 	for _, lines := range s.footerParagraphs() {
 		w.writeApart(guarded(strings.Join(unique(lines), "\n")))
 	}
-	return draft{w.out.String(), proseEnd}
+	return w.out.String(), proseEnd
 }
 
 // breakingFooter returns the text of a breaking change as a footer, with the key that every release
@@ -342,14 +332,13 @@ func disarmLines(back *analysis, gained []fact) (edits []edit) {
 	return edits
 }
 
-// lineOfFact returns the index of the line that makes f a fact, which for a note may be its heading.
+// lineOfFact returns the index of the line that makes f a fact, which for a note is its label.
 func (a *analysis) lineOfFact(f *fact) int {
-	notes := endingAfter(a.notes.list, f.pos)
-	if f.kind != factNote || len(notes) == 0 {
-		return a.lineAt(f.pos)
+	if notes := endingAfter(a.notes.list, f.pos); f.kind == factNote && len(notes) > 0 {
+		if h := a.headingOfNote(&notes[0]); h != nil {
+			return h.line
+		}
+		return a.lineAt(notes[0].whole.start)
 	}
-	if h := a.headingOfNote(&notes[0]); h != nil {
-		return h.line
-	}
-	return a.lineAt(notes[0].whole.start)
+	return a.lineAt(f.pos)
 }

@@ -182,15 +182,13 @@ func (t *truncator) wordEndBefore(pos int) int {
 	for !utf8.RuneStart(byteAt(t.text, pos)) && pos > 0 {
 		pos--
 	}
-	for end := pos; end > 0 && pos-end < longestWord; {
+	for end := pos; pos-end < longestWord; {
 		last, size := utf8.DecodeLastRuneInString(t.text[:end])
-		if space.at(t.text, end) || isGap(last) || isCaseless(last) {
+		followsBreak := end == 0 || isGap(last) || isCaseless(last)
+		if followsBreak || space.at(t.text, end) {
 			return space.skipBack(t.text, end)
 		}
 		end -= size
-		if end == 0 {
-			return 0
-		}
 	}
 	return pos
 }
@@ -198,36 +196,32 @@ func (t *truncator) wordEndBefore(pos int) int {
 // probe is a command that is live below a result only if nothing is left open.
 const probe = "\n\n/probe"
 
-// tryAt returns the body cut at pos, or else a place before pos to try.
+// tryAt returns the body cut at pos. If that makes a new fact or leaves something open, it returns
+// a place before pos to try.
 func (t *truncator) tryAt(pos int) (result string, sooner int) {
 	result = t.cutAt(pos)
 	after := t.after
 	if pos == 0 || after.load(result+probe, settings{}) != nil {
 		return "", 0
 	}
-	if at := t.firstNewFact(after, pos); at < pos {
-		return "", at
+	sooner = pos
+	for _, f := range after.lastingFacts() {
+		if _, isOld := slices.BinarySearchFunc(t.facts, f, compareFacts); !isOld {
+			sooner = min(sooner, f.pos)
+		}
+	}
+	for _, n := range after.notes.list {
+		if was := within(t.notes, n.extent); n.none && len(was) > 0 && !was[0].none {
+			sooner = min(sooner, n.start) // "None of it hangs" was cut to "None"
+		}
+	}
+	if sooner < pos {
+		return "", sooner
 	}
 	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos {
 		return "", max(0, lineStart(t.text, pos)-1)
 	}
 	return result, pos
-}
-
-// firstNewFact returns the place of the first fact that after has and the whole body has not,
-// or else end.
-func (t *truncator) firstNewFact(after *editor, end int) int {
-	for _, f := range after.lastingFacts() {
-		if _, isOld := slices.BinarySearchFunc(t.facts, f, compareFacts); !isOld {
-			end = min(end, f.pos)
-		}
-	}
-	for _, n := range after.notes.list {
-		if was := within(t.notes, n.extent); n.none && len(was) > 0 && !was[0].none {
-			end = min(end, n.start) // "None of it hangs" was cut to "None"
-		}
-	}
-	return end
 }
 
 // ending returns the mark, and the closer of each thing that a cut at pos leaves open. The mark
