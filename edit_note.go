@@ -58,7 +58,8 @@ func (p Parser) SetReleaseNote(body, note string) (string, error) {
 			return "", err
 		}
 	}
-	if len(notes) > 0 && ed.mayKeepForm(&notes[0], note) {
+	// Outside a fence the note is trimmed, which must not make a command of it.
+	if len(notes) > 0 && ed.hasOwnForm(&notes[0]) && !mayBeCommand(strings.TrimSpace(note)) {
 		return ed.apply(done, ed.planInOwnForm(notes, note), ed.planFence(notes, note))
 	}
 	return ed.apply(done, ed.planFence(notes, note))
@@ -113,11 +114,9 @@ func (ed *editor) hasOnlyNote(text string) bool {
 	return n.text == text && ed.remains(n) == "" && leavesNothingOpen
 }
 
-// mayKeepForm reports whether n has no fence, and content may be tried in its place. Content would
-// be trimmed there, which must not make a command of it.
-func (ed *editor) mayKeepForm(n *note, content string) bool {
-	isFenced := ed.lines[ed.lineAt(n.whole.start)].kind == lineFence
-	return !isFenced && !ed.staysBesideFence(n) && !mayBeCommand(strings.TrimSpace(content))
+// hasOwnForm reports whether n has no fence, and a new text may take the place of its own.
+func (ed *editor) hasOwnForm(n *note) bool {
+	return ed.lines[ed.lineAt(n.whole.start)].kind != lineFence && !ed.staysBesideFence(n)
 }
 
 // planInOwnForm plans to put content in the place of notes, in the form of the first.
@@ -149,7 +148,7 @@ func (ed *editor) planInOwnForm(notes []note, content string) plan {
 func (ed *editor) planFence(notes []note, content string) (p plan) {
 	switch {
 	case len(notes) == 0:
-		return ed.planInsert(ed.placeForNote(), renderFence(noteTagFor(""), content))
+		return ed.planInsert(ed.placeForNote(), renderFence("release-note", content))
 	case ed.staysBesideFence(&notes[0]):
 		// Beside the new fence this line is no longer a note. An edit that keeps its text tells
 		// apply to expect that change.

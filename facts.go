@@ -56,9 +56,7 @@ func (a *analysis) eachReleaseFact(add func(kind factKind, pos int, text string)
 			add(factNote, n.start, n.typ+": "+n.text)
 		}
 	}
-	for _, link := range a.notes.sum.Docs {
-		add("a docs link", -1, fmt.Sprint(link))
-	}
+	add("a docs link", -1, fmt.Sprint(a.notes.sum.Docs))
 	for _, e := range a.changes.entries {
 		add(factEntry, e.start, a.withoutComments(e))
 	}

@@ -154,8 +154,10 @@ func (w *plainWriter) writeHeading(i int, h *label) {
 	if text == "" || !w.hasProse && hasAllWords(w.title.text, text) {
 		return
 	}
-	if !l.quoted {
-		text = cmp.Or(labelForQuestion(h, text), text)
+	isQuestion := strings.HasSuffix(text, "?") || h.strength == strengthAlways
+	isEnglishPhrase := strings.Contains(text, " ") && isASCII(text)
+	if isQuestion && isEnglishPhrase && !l.quoted {
+		text = cmp.Or(questionLabels[h.kind], text)
 	}
 	endsInWord := strings.TrimRightFunc(text, isPunctuation) == strings.TrimRight(text, ")`")
 	if label := text + ":"; endsInWord && !mayAct(label) && !onlyNames(label) {
@@ -168,22 +170,11 @@ func (w *plainWriter) writeHeading(i int, h *label) {
 	w.isHeading = true
 }
 
-// labelForQuestion returns the word that a commit has in the place of a template's question, such
-// as "Testing" for "How has this been tested?". It is "" for any other heading.
-func labelForQuestion(h *label, text string) string {
-	isQuestion := strings.HasSuffix(text, "?") || h.strength == strengthAlways
-	if !isQuestion || !strings.Contains(text, " ") || !isASCII(text) {
-		return ""
-	}
-	switch h.kind {
-	case SectionWhy:
-		return "Motivation"
-	case SectionTesting:
-		return "Testing"
-	case SectionDocs:
-		return "Documentation"
-	}
-	return ""
+// questionLabels stand for a template's questions, as "Testing" does for "How has this been tested?".
+var questionLabels = map[SectionKind]string{
+	SectionWhy:     "Motivation",
+	SectionTesting: "Testing",
+	SectionDocs:    "Documentation",
 }
 
 // isNeedless reports whether h, on line i, is a heading like "Summary", "Related issues" or "Commit

@@ -21,14 +21,25 @@ func (s *squasher) write() (string, error) {
 			return "", err
 		}
 		back.analyse(input{mode: modeCommit, body: message}, s.given)
-		want, got := s.releaseFacts(), back.releaseFacts()
+		want := s.releaseFacts()
+		got := back.releaseFacts()
 		lost := slices.DeleteFunc(missingFrom(got, want), isMention)
 		gained := slices.DeleteFunc(missingFrom(want, got), back.isProseFooter)
 		repairs := s.repairReferences(back, proseEnd)
-		fault := firstFault(back, slices.Concat(lost, gained), repairs)
-		switch {
-		case fault == "":
+		var fault factKind
+		switch changed := slices.Concat(lost, gained); {
+		case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
+			fault = "the title"
+		case len(back.regions) > 0: // taking comments out has put the markers of one together
+			fault = "a region"
+		case len(changed) > 0:
+			fault = changed[0].kind
+		case len(repairs) > 0:
+			fault = "what it closes"
+		default:
 			return message, nil
+		}
+		switch {
 		case reading == mostReadings:
 			return "", fmt.Errorf("%w: cannot write the squash message: as a commit, its text "+
 				"would change %s", ErrUnsafeEdit, fault)
@@ -245,21 +256,6 @@ func missingFrom(list, facts []fact) []fact {
 		has[f.digest] = true
 	}
 	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return has[f.digest] })
-}
-
-// firstFault names what the message, read back, says otherwise than the pull request, or is "".
-func firstFault(back *analysis, changed []fact, repairs []edit) factKind {
-	switch {
-	case !back.titled || back.lines[0].start > 0: // it opens a body, or is a merge header
-		return "the title"
-	case len(back.regions) > 0: // taking comments out has put the markers of one together
-		return "a region"
-	case len(changed) > 0:
-		return changed[0].kind
-	case len(repairs) > 0:
-		return "what it closes"
-	}
-	return ""
 }
 
 // takeSaferForms gives up the author's form of the notes and of the breaking changes, if one is

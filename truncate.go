@@ -142,12 +142,9 @@ func (t *truncator) fit(pos int) int {
 	const mostCarefulSteps = 4 // an earlier cut may need a longer ending
 	for steps := 0; ; steps++ {
 		pos = t.outsideMarkup(pos)
-		if pos == 0 {
-			return 0
-		}
 		cut := t.cutAt(pos)
 		excess := max(utf8.RuneCountInString(cut)-t.limit, len(cut)+len(probe)-MaxSize)
-		if excess <= 0 {
+		if excess <= 0 || pos == 0 {
 			return pos
 		}
 		kept := t.written[:t.offset(pos)]
@@ -233,7 +230,7 @@ func (t *truncator) ending(pos int) string {
 	}
 	mark := "\n\n" + cutMark
 	for _, closer := range slices.Backward(t.openContainers(pos)) {
-		if closer.isMarker {
+		if !strings.HasPrefix(closer.text, "</") { // it ends a region
 			b.WriteString(mark)
 			mark = ""
 		}
@@ -272,29 +269,22 @@ func (d *document) closerOfHidden(h hidden) string {
 	return ""
 }
 
-// A closer is the text that ends an HTML element or a region. Its extent is that of the opener.
-type closer struct {
-	extent
-	text     string
-	isMarker bool
-}
-
-// openContainers returns the closers of the elements and regions that a cut at pos leaves open,
-// the outermost first.
-func (t *truncator) openContainers(pos int) (open []closer) {
+// openContainers returns the elements and regions that a cut at pos leaves open, the outermost
+// first. Each is the extent of its opener and the text of its closer.
+func (t *truncator) openContainers(pos int) (open []edit) {
 	for tag := range t.liveTags() {
 		name := strings.ToLower(tag.name)
 		switch end := "</" + name + ">"; {
 		case tag.start >= pos, !slices.Contains(containerTags[:], name):
 		case !tag.closing:
-			open = append(open, closer{extent: tag.extent, text: end})
+			open = append(open, edit{tag.extent, end})
 		case len(open) > 0 && open[len(open)-1].text == end:
 			open = open[:len(open)-1]
 		}
 	}
 	for first, last := range t.markerPairs() {
 		if first.end <= pos && last.end > pos {
-			open = append(open, closer{first.extent, last.of(t.text), true})
+			open = append(open, edit{first.extent, last.of(t.text)})
 		}
 	}
 	sortByStart(open)
