@@ -59,8 +59,7 @@ func keywordBreaks(text string) (edits []edit) {
 	inAddress := false // the word so far may be a URL, which must stay whole
 	afterTag := false  // a keyword may have begun before the tag, as in "Fi<b>xes"
 	for c := range glyphs(text) {
-		mayOpenKeyword := afterTag || !letter.at(text, c.start) || isAnyAt("cfirCFIR", text, c.start)
-		if c.startsWord && mayOpenKeyword {
+		if c.startsWord && (afterTag || mayOpenKeyword(text[c.start:])) {
 			edits = append(edits, breakKeyword(text, c, inAddress, afterTag)...)
 		}
 		mark := text[c.start]
@@ -72,6 +71,12 @@ func keywordBreaks(text string) (edits []edit) {
 		}
 	}
 	return edits
+}
+
+// mayOpenKeyword rules out most words by their first two letters, unless one is markup or an entity.
+func mayOpenKeyword(text string) bool {
+	isPlain := letter.at(text, 0) && letter.at(text, 1)
+	return !isPlain || isAnyAt("cfirCFIR", text, 0) && isAnyAt("eilmEILM", text, 1)
 }
 
 // breakKeyword disarms the closing keyword, if any, that starts with first. Markup may stand inside
