@@ -123,7 +123,7 @@ func mayOpenLine(text string) bool {
 	if text == "" || opensLikeBlock(text) || opensCall {
 		return false
 	}
-	return !breakingWords().MatchString(text) && !mayAct(text)
+	return !breakingWords().MatchString(text) && !misreadLine().MatchString(text) && !mayAct(text)
 }
 
 // opensLikeBlock reports whether text starts like a list item, a table's row or another block.

@@ -197,6 +197,7 @@ func TestSquashGainsNothing(t *testing.T) {
 		{"dashes like a scope", "---b(c, d())", " ---b(c, d())"},
 		{"line like a scope", "save(b, now())\nload(c) is fine", " save(b, now())\nload(c) is fine"},
 		{"wrapped call", mostOfLine + "we `save(b, now())`", mostOfLine[:64] + "\nwe `save(b, now())`"},
+		{"wrapped dashes", mostOfLine + "abcdef --- g", mostOfLine[:64] + "\nabcdef --- g"},
 		{"wrapped words of a breaking change", mostOfLine + "no breaking change here", mostOfLine[:64] + "\nno breaking change here"},
 		{"wrapped revert", mostOfLine + "indeed This reverts commit 1a2b3c4", mostOfLine[:64] + "\nindeed This reverts commit 1a2b3c4"},
 		{"words of a breaking change", "b\n\n### Breaking change\nOnly in tests\n\n* breaking change ahead",
