@@ -55,7 +55,7 @@ func (c *answerChooser) omitNames(blocks []proseBlock) {
 		}
 	}
 	if c.omitsNames {
-		dropEmpty(c.parseState, blocks, c.omitted)
+		omitEmptyBlocks(c.parseState, blocks, c.omitted)
 	}
 }
 

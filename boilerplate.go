@@ -74,7 +74,7 @@ func findBoilerplate(r *parseState, blocks []proseBlock, spare omissions) omissi
 	if slices.Contains(j.omitted, omitBoxes) && !j.describesChange(blocks) {
 		j.restoreBoxes()
 	}
-	dropEmpty(r, blocks, j.omitted)
+	omitEmptyBlocks(r, blocks, j.omitted)
 	return j.omitted
 }
 
@@ -206,7 +206,7 @@ func (j *judge) isLead(b *proseBlock, text string) bool {
 	}
 	l := &j.lines[b.first]
 	isOneLine := b.end == b.first+1 && !l.continues
-	return isOneLine && l.isOwnProse() && !strings.Contains(text, ". ")
+	return isOneLine && l.isPlainProse() && !strings.Contains(text, ". ")
 }
 
 // introducesBoxes reports whether the paragraph b, with that text, would be the template's if a
@@ -338,8 +338,8 @@ type pruner struct {
 // belowAnyHeading is the textLevel directly above some text.
 const belowAnyHeading = levelBoldThenColon + 1
 
-// dropEmpty marks in omitted the headings, labels and stubs that have no text left below them.
-func dropEmpty(r *parseState, blocks []proseBlock, omitted omissions) {
+// omitEmptyBlocks marks in omitted the headings, labels and stubs that have no text left below them.
+func omitEmptyBlocks(r *parseState, blocks []proseBlock, omitted omissions) {
 	p := pruner{parseState: r, omitted: omitted, endsSection: true}
 	firstHeading := slices.IndexFunc(blocks, func(b proseBlock) bool { return b.kind == proseHeading })
 	for i := len(blocks) - 1; i >= 0; i-- {

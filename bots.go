@@ -407,7 +407,7 @@ var (
 // "[![CI](https://example.com/badge.svg)](URL)".
 func badgesEnd(d *document, i int) int {
 	l := &d.lines[i]
-	if l.continues || !l.isOwnProse() || !opensLinkedImage(l.content().of(d.text)) {
+	if l.continues || !l.isPlainProse() || !opensLinkedImage(l.content().of(d.text)) {
 		return i
 	}
 	end := toolParagraphEnd(d, i)
@@ -711,7 +711,7 @@ func runLinkEnd(d *document, i int) int {
 	if labelEnd == 0 || !isRunLabelValue(value) || !isNearRunLink(d, i) {
 		return i
 	}
-	if skipPunctuation(value) == "" && i+1 < len(d.lines) && d.lines[i+1].isOwnProse() {
+	if skipPunctuation(value) == "" && i+1 < len(d.lines) && d.lines[i+1].isPlainProse() {
 		return i + 2 // the label is a heading, and its value stands below
 	}
 	return i + 1

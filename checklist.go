@@ -191,7 +191,7 @@ func (d *document) hasHintAboutBoxes(b *proseBlock) bool {
 	if b.first > 0 {
 		gap.start = d.lines[b.first-1].end
 	}
-	return slices.ContainsFunc(within(d.comments, gap), func(c extent) bool {
+	return slices.ContainsFunc(overlapping(d.comments, gap), func(c extent) bool {
 		return c.start >= gap.start && boxWords.occursIn(c.of(d.text))
 	})
 }

@@ -197,7 +197,7 @@ func (cr *commandReader) continuesWrappedLine(i int) bool {
 // continuesListOfPaths reports whether line i follows a lead-in like "New routes:", or a line
 // with a slash that has been taken for prose.
 func (cr *commandReader) continuesListOfPaths(i int) bool {
-	if i == 0 || cr.roles[i-1] != roleNone || !cr.lines[i-1].isOwnProse() {
+	if i == 0 || cr.roles[i-1] != roleNone || !cr.lines[i-1].isPlainProse() {
 		return false
 	}
 	above := &cr.lines[i-1]
@@ -208,7 +208,7 @@ func (cr *commandReader) continuesListOfPaths(i int) bool {
 // is indented. No bot reads commands in a commit, and SquashMessage indents them there on purpose.
 func (cr *commandReader) checkIndented(i int, name string) {
 	l := &cr.lines[i]
-	if cr.followsGit || cr.roles[i] != roleNone || !l.isOwnProse() {
+	if cr.followsGit || cr.roles[i] != roleNone || !l.isPlainProse() {
 		return
 	}
 	if l.generated || covers(cr.templated, l.inner) || cr.continuesWrappedLine(i) {

@@ -303,7 +303,7 @@ func (cr *changeReader) endEntry() {
 func (c Conventional) withFooters(texts []string) Conventional {
 	if len(texts) > 0 {
 		c.Breaking = true
-		filled := notIn([]string{""}, texts)
+		filled := except(texts, []string{""})
 		c.BreakingText = strings.Join(filled, "\n\n")
 	}
 	return c

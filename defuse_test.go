@@ -56,7 +56,8 @@ var defusedTexts = map[string][]string{
 		"Solves #1, #2 and is a fix for https://github.com/a/b/issues/3", "https://a.io/fix#1",
 	},
 	"region markers": {
-		"<!-- c·i:star·t -->a<!--C·I-EN·D-->", "<!-- S·TART COPILOT TIP·S -->", "[//]: # (c·i:en·d)",
+		"<!-- ci:star·t -->a<!--CI-EN·D-->", "<!-- S·TART COPILOT TIPS -->", "[//]: # (ci:en·d)",
+		"<!-- e·llipsis_hidden:en·d -->",
 		"<!-- at the start --> (cold start)",
 	},
 	"links": {

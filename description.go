@@ -106,7 +106,7 @@ func (w *proseWriter) writePart(e extent) {
 		w.restartAt(e.start)
 		w.copied = append(w.copied, lineBreak(gap)...)
 	}
-	for _, c := range within(w.comments, e) {
+	for _, c := range overlapping(w.comments, e) {
 		w.run.end = max(c.start, e.start)
 		w.restartAt(min(c.end, e.end))
 	}

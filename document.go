@@ -146,7 +146,7 @@ func readDocument(b *lineBuilder, merged *mergeText, cfg *settings) {
 	classifyLines(d, cfg.headings)
 	botDetails := markQuotes(d, cfg)
 	markGenerated(d, botDetails)
-	findGitTrailers(d, merged)
+	markGitTrailers(d, merged)
 }
 
 // classifyLines finds the syntax and the label of each live line, so that the stages need not.
@@ -240,9 +240,9 @@ func (l *line) content() extent { return extent{l.inner, l.end} }
 // isLive reports whether l is prose or a heading, and so can hold references and mentions.
 func (l *line) isLive() bool { return l.kind == lineProse || l.kind == lineHeading }
 
-// isOwnProse reports whether l is prose that is not quoted and opens no list item. A tool may still
+// isPlainProse reports whether l is prose that is not quoted and opens no list item. A tool may still
 // have generated it.
-func (l *line) isOwnProse() bool { return l.kind == lineProse && !l.quoted && !l.item }
+func (l *line) isPlainProse() bool { return l.kind == lineProse && !l.quoted && !l.item }
 
 // isForeign reports whether l is quoted or a tool added it, so that its words are not the author's.
 func (l *line) isForeign() bool { return l.quoted || l.generated }

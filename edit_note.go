@@ -81,7 +81,7 @@ func noteContent(note string) string {
 	note = asLines(note)
 	// Git finds these in a fence too, but not when they are indented.
 	for line := range strings.Lines(note) {
-		if isGitsOwn(line) || line == scissors+"\n" {
+		if isAddedByGit(line) || line == scissors+"\n" {
 			return indentLines(note, " ")
 		}
 	}
@@ -211,7 +211,7 @@ func (ed *editor) remains(n *note) string {
 	}
 	sure := extent{n.start, min(ed.lines[last].end, n.whole.end)}
 	var closers strings.Builder
-	for _, l := range within(ed.links.list, sure) {
+	for _, l := range overlapping(ed.links.list, sure) {
 		switch fixes := l.relation == RelFixes; {
 		case l.closes && fixes:
 			closers.WriteString("Fixes " + l.of(ed.text) + "\n")

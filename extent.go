@@ -45,8 +45,8 @@ func countBefore[E bounded](list []E, pos int) int {
 // endingAfter returns the items of list that end after pos.
 func endingAfter[E bounded](list []E, pos int) []E { return list[countBefore(list, pos):] }
 
-// within returns the items of list that share a byte with e.
-func within[E bounded](list []E, e extent) []E {
+// overlapping returns the items of list that share a byte with e.
+func overlapping[E bounded](list []E, e extent) []E {
 	list = endingAfter(list, e.start)
 	n := 0
 	for n < len(list) && list[n].bounds().start < e.end {
@@ -75,7 +75,7 @@ func covers(list []extent, pos int) bool { return len(list) > 0 && !covering(lis
 // without yields the parts of e that are not in list.
 func (e extent) without(list []extent) iter.Seq[extent] {
 	return func(yield func(extent) bool) {
-		for _, cut := range within(list, e) {
+		for _, cut := range overlapping(list, e) {
 			if e.start < cut.start && !yield(extent{e.start, cut.start}) {
 				return
 			}
@@ -134,8 +134,8 @@ func unique[T comparable](list []T) []T {
 	return kept
 }
 
-// notIn returns the items that list lacks: notIn({1, 2}, {2, 3}) is {3}.
-func notIn[T comparable](list, items []T) []T {
+// except returns the items that list lacks: except({2, 3}, {1, 2}) is {3}.
+func except[T comparable](items, list []T) []T {
 	has := setOf(list)
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return has[item] })
 }

@@ -115,7 +115,7 @@ func (r *parseState) isCutShort(i int, value string) bool {
 		return false
 	}
 	next := &r.lines[i+1]
-	if next.is(syntaxField|syntaxNote|syntaxCommand) || isGitsOwn(r.liveText(next)) {
+	if next.is(syntaxField|syntaxNote|syntaxCommand) || isAddedByGit(r.liveText(next)) {
 		return false
 	}
 	if endsInAddress(value) || r.hasOnlyNames(next) {
@@ -185,7 +185,7 @@ func readFooters(r *parseState, trailers []trailer) (list []trailer) {
 // next line, and the value after a "=" may go on in indented lines.
 func (r *parseState) footerAt(i int) (t trailer, ok bool) {
 	l := &r.lines[i]
-	if !l.isOwnProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
+	if !l.isPlainProse() || l.inRegion || r.roles[i].has(roleTitle|roleMergeText) {
 		return t, false
 	}
 	e := l.content()

@@ -333,9 +333,9 @@ func (ls *links) sumUp(r *parseState) {
 func (ls *links) reportDisagreements(r *parseState) {
 	// In a commit that shows no sign of its forge, a URL on any host may be at home, and close.
 	hostIsUnknown := r.mode == modeCommit && r.forgeIsGuess && r.squashNumber == 0
-	unclosed := setOf(notIn(ls.closes, ls.fixes))  // said to be fixed, but will stay open
-	unclaimed := setOf(notIn(ls.fixes, ls.closes)) // will close, but not said to be fixed
-	head := &ls.list[0]                            // the first link of the list that l is in
+	unclosed := setOf(except(ls.fixes, ls.closes))  // said to be fixed, but will stay open
+	unclaimed := setOf(except(ls.closes, ls.fixes)) // will close, but not said to be fixed
+	head := &ls.list[0]                             // the first link of the list that l is in
 	for i := range ls.list {
 		l := &ls.list[i]
 		if !l.listed {

@@ -242,6 +242,7 @@ func TestGeneratedTexts(t *testing.T) {
 
 // onceFailed are generated texts that broke a property, cut down.
 var onceFailed = []string{
+	"x <!-- ellipsis_hidden a\n\n[a](b)",
 	"\n\uFEFF/a",
 	"a\n\nChangelog-None\n  see #1\n  and @ann",
 	"Merge branch 'a' into 'b'\n\nT\n\n<!-- fixes #1 -->\n\nSee merge request a/b!2",

@@ -122,9 +122,9 @@ func (s *inlineScanner) finishParagraph(end int) {
 	s.acceptAll(inlineLimits{paragraph: end, runOn: end, lineStart: noLineStart})
 }
 
-// takeCodeSpans records the code spans of e as hidden. It is for text like a title, in which no
+// hideCodeSpans records the code spans of e as hidden. It is for text like a title, in which no
 // other Markdown counts.
-func (s *inlineScanner) takeCodeSpans(e extent) {
+func (s *inlineScanner) hideCodeSpans(e extent) {
 	s.pos = e.start
 	s.acceptAll(inlineLimits{paragraph: e.end, onlyCode: true})
 }

@@ -320,7 +320,7 @@ func (b *lineBuilder) extend(e extent) {
 // fence over the body.
 func (b *lineBuilder) addTitle(e extent) {
 	b.lines = append(b.lines, line{start: e.start, inner: e.start, end: e.end})
-	b.inline.takeCodeSpans(e)
+	b.inline.hideCodeSpans(e)
 }
 
 // addTooDeep appends, as code, a line that is nested past maxDepth.

@@ -201,7 +201,7 @@ func (nr *noteReader) readNoteLines(hasFencedNote bool) {
 // does not, like "release notes: they tell" below "Look in the".
 func (nr *noteReader) mayOpenNote(i int) bool {
 	l := &nr.lines[i]
-	if !l.isOwnProse() || l.generated || nr.roles[i].has(^roleTrailer) {
+	if !l.isPlainProse() || l.generated || nr.roles[i].has(^roleTrailer) {
 		return false
 	}
 	return isCapitalised(nr.liveText(l)) || !nr.isWrapped(i) || nr.opensField(i)
@@ -451,7 +451,7 @@ func linesForNote(r *parseState, o outline, i int) (first, end int) {
 			break
 		}
 		// "kubeadm: added a flag" is a trailer to git, but right below the heading it is the note.
-		isNote := end == h.below && r.roles[end] == roleTrailer && !isGitsOwn(l.whole().of(r.text))
+		isNote := end == h.below && r.roles[end] == roleTrailer && !isAddedByGit(l.whole().of(r.text))
 		if r.roles[end] != roleNone && !isNote {
 			break
 		}

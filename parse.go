@@ -402,5 +402,5 @@ func (r *parseState) roleAt(pos int) role {
 // column 0, outside quotes and lists, and with no role yet.
 func (r *parseState) mayBeToolsLine(i int) bool {
 	l := &r.lines[i]
-	return r.roles[i] == roleNone && l.isOwnProse() && l.inner == l.start
+	return r.roles[i] == roleNone && l.isPlainProse() && l.inner == l.start
 }

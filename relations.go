@@ -405,7 +405,7 @@ func relateTitleLinks(d *document, links []link) {
 	title := &d.lines[0]
 	reverted := revertedTitle(d.live, title.content())
 	isPick := hasPrefixFold(withoutTags(d.liveText(title)), "Automated cherry pick of")
-	links = within(links, title.content())
+	links = overlapping(links, title.content())
 	for i := range links {
 		l := &links[i]
 		endsReverted := l.end+len(")") == reverted.end && byteAt(d.live, l.start-1) == '('
@@ -428,7 +428,7 @@ func unclaimOpenTasks(links []link, tasks []task) {
 		if l.relation != RelFixes || l.closes || followsClaim {
 			continue
 		}
-		if around := within(tasks, l.extent); len(around) > 0 && !around[0].done {
+		if around := overlapping(tasks, l.extent); len(around) > 0 && !around[0].done {
 			l.relation = RelRelated
 		}
 	}
@@ -556,11 +556,11 @@ func (s *settings) relationBefore(text string) Relation {
 // callersRelation returns the relation that Parser.Keywords gives to the first of leads that ends
 // in such a keyword, and reports whether any does. A negated keyword gives a mention.
 func (s *settings) callersRelation(leads ...backwardWords) (Relation, bool) {
-	if s.ownKeywords == nil {
+	if s.callersKeywords == nil {
 		return RelMention, false
 	}
 	for _, lead := range leads {
-		relation, start, ok := s.ownKeywords.suffix(string(lead))
+		relation, start, ok := s.callersKeywords.suffix(string(lead))
 		if !ok {
 			continue
 		}

@@ -11,15 +11,15 @@ import (
 
 // settings are a Parser's fields, checked and in canonical form.
 type settings struct {
-	repo, author string
-	host         string // with the path, if any, that the forge is installed under
-	forge        *forge // nil until settled is called, unless the caller chose one
-	forgeIsGuess bool   // neither the caller nor the message says which forge it is
-	headings     topics
-	ownKeywords  *lexicon[Relation] // nil if the caller gives none
-	template     *template          // nil if the caller gives none
-	required     []requirement
-	trackers     *wordSet // nil if the caller names none
+	repo, author    string
+	host            string // with the path, if any, that the forge is installed under
+	forge           *forge // nil until settled is called, unless the caller chose one
+	forgeIsGuess    bool   // neither the caller nor the message says which forge it is
+	headings        topics
+	callersKeywords *lexicon[Relation] // nil if the caller gives none
+	template        *template          // nil if the caller gives none
+	required        []requirement
+	trackers        *wordSet // nil if the caller names none
 }
 
 // defaults are the settings of the zero Parser.
@@ -41,7 +41,7 @@ func newSettings(p Parser) (s settings, err error) {
 	var errs [4]error
 	s.required, errs[0] = newRequirements(p.Require)
 	s.trackers, errs[1] = newTrackers(p.Trackers)
-	s.ownKeywords, errs[2] = newKeywords(p.Keywords)
+	s.callersKeywords, errs[2] = newKeywords(p.Keywords)
 	s.headings, errs[3] = newTopics(p.Headings)
 	return s, cmp.Or(errs[:]...)
 }

@@ -466,3 +466,9 @@ func releaseFacts(pr *prmeta.PR) []string {
 		return strings.Join(strings.Fields(strings.ReplaceAll(fmt.Sprint(fact), "\u200b", "")), " ")
 	}))
 }
+
+func TestSquashKeepsTheAuthorsTasks(t *testing.T) {
+	message, err := prmeta.SquashMessage("Stack crates", "## Tasks\n- [x] Bolt the shelves\n\n## Checklist\n- [x] Tests pass")
+	check(t, "", err, nil)
+	check(t, "", message, "Stack crates\n\nTasks:\n- [x] Bolt the shelves\n")
+}

@@ -506,7 +506,7 @@ func (f *foldedText) isCommonplace(i int) bool {
 	p := &f.pieces[i]
 	l := &f.d.lines[p.line]
 	text := blank.trimRight(p.of(f.d.text))
-	opensPlainLine := l.isOwnProse() && l.label == 0 && p.start == l.start
+	opensPlainLine := l.isPlainProse() && l.label == 0 && p.start == l.start
 	if opensPlainLine && letter.all(text) {
 		return true
 	}

@@ -72,9 +72,9 @@ func (t *trailer) breaks() bool {
 	return strings.HasPrefix(t.key, "BREAKING") && strings.Contains(t.key, "CHANGE")
 }
 
-// findGitTrailers sets d.trailerBlock and d.gitTrailers by git's rule. Git knows no Markdown, so
+// markGitTrailers sets d.trailerBlock and d.gitTrailers by git's rule. Git knows no Markdown, so
 // this also ends a fence that the author left open above the trailers.
-func findGitTrailers(d *document, merged *mergeText) {
+func markGitTrailers(d *document, merged *mergeText) {
 	text := d.text
 	if !d.followsGit {
 		text = withoutFinalRegions(d)
@@ -143,7 +143,7 @@ func trailerParagraph(text string) extent {
 			continue
 		}
 		switch _, _, isTrailer := cutTrailer(line); {
-		case isGitsOwn(line):
+		case isAddedByGit(line):
 			trailers++
 			byGit = true
 		case isTrailer:
@@ -232,12 +232,12 @@ func cutBreaking(line string) (string, bool) {
 	return strings.CutPrefix(strings.TrimPrefix(rest, "S"), ":")
 }
 
-// isGitsOwn reports whether line is a sign-off or a cherry-pick line, which git itself adds.
-func isGitsOwn(line string) bool {
+// isAddedByGit reports whether line is a sign-off or a cherry-pick line, which git itself adds.
+func isAddedByGit(line string) bool {
 	return strings.HasPrefix(line, signOffPrefix) || strings.HasPrefix(line, pickPrefix+" ")
 }
 
-// readTrailers reads the trailers that findGitTrailers has found, and takes them out of the prose.
+// readTrailers reads the trailers that markGitTrailers has found, and takes them out of the prose.
 // A trailer that links to the pull request itself, which has the given number, gets roleSelf.
 func readTrailers(r *parseState, number int) (list []trailer) {
 	for _, e := range r.gitTrailers {
@@ -276,7 +276,7 @@ func (r *parseState) mayBeTrailer(i int) bool {
 	case l.kind == lineCode: // it is below a fence that was left open
 		return true
 	default:
-		return l.isOwnProse() && (l.is(syntaxToolFooter) || !r.isAnswer(i))
+		return l.isPlainProse() && (l.is(syntaxToolFooter) || !r.isAnswer(i))
 	}
 }
 

@@ -48,14 +48,14 @@ func Truncate(body string, limit int) (string, error) {
 	// Each try finds a reason to cut sooner. It may analyse half of what is left to spend, so all
 	// of them together cost at most three analyses of the body.
 	toSpend := 3 * len(t.text)
-	for pos := normalisedLength(head); pos > 0; pos = min(pos, toSpend/2) {
+	for pos := normalisedLength(head); pos > 0; {
 		pos = t.fit(pos)
 		toSpend -= pos
 		result, sooner := t.tryAt(pos)
 		if result != "" {
 			return result, nil
 		}
-		pos = sooner
+		pos = min(sooner, toSpend/2)
 	}
 	return cutMark, nil
 }
@@ -76,29 +76,31 @@ func normalisedLength(s string) int { return len(readSource(input{body: s}).text
 
 // A truncator cuts one body.
 type truncator struct {
-	document // of the whole body, as are the next four
-	written  string
-	notes    []note
-	facts    []fact   // those of lastingFacts, in the order of compareFacts
-	markup   []extent // what a cut must not fall inside
+	// These are of the whole body.
+	document
+	written string
+	notes   []note
+	facts   []fact   // those of lastingFacts, in the order of compareFacts
+	markup  []extent // what a cut must not fall inside
 
 	limit int
 	after *editor // of the last try
 }
 
-// newTruncator takes what it needs from whole, and leaves the rest of its memory to the tries.
+// newTruncator moves the document and the notes out of whole, which then analyses each try, so
+// that a large body's other lists are not held twice.
 func newTruncator(whole *editor, limit int) *truncator {
 	facts := whole.lastingFacts()
 	slices.SortFunc(facts, compareFacts)
 	t := &truncator{whole.document, whole.written, whole.notes.list, facts, whole.uncuttable(), limit, whole}
-	whole.document = document{labels: t.labels}
+	whole.document = document{labels: t.labels} // a cut needs no labels, so the tries reuse them
 	whole.notes.list = nil
 	t.labels = nil
 	return t
 }
 
-// uncuttable returns the markup that would show, or show otherwise, if its end were cut off. That is
-// all but a comment in column 0 and an element like <pre>, for which closerOfBlock has a closer.
+// uncuttable returns the markup that a cut must not split, like a link, which would then show as
+// text. It leaves out what closerOfHidden can close.
 func (d *document) uncuttable() []extent {
 	list := d.struckText()
 	for _, h := range d.hidden {
@@ -139,17 +141,20 @@ func compareFacts(a, b fact) int {
 
 // fit returns the last place up to pos where a cut leaves room for the ending.
 func (t *truncator) fit(pos int) int {
-	const mostCarefulSteps = 4 // an earlier cut may need a longer ending
+	// An earlier cut may need a longer ending. After a few exact steps pos is halved, which bounds
+	// the work.
+	const exactSteps = 4
 	for steps := 0; ; steps++ {
 		pos = t.outsideMarkup(pos)
 		cut := t.cutAt(pos)
+		// To drop a code point for each byte over MaxSize drops at least enough.
 		excess := max(utf8.RuneCountInString(cut)-t.limit, len(cut)+len(probe)-MaxSize)
 		if excess <= 0 || pos == 0 {
 			return pos
 		}
 		kept := t.written[:t.offset(pos)]
 		pos = min(pos-1, normalisedLength(firstRunes(kept, utf8.RuneCountInString(kept)-excess)))
-		if steps >= mostCarefulSteps {
+		if steps >= exactSteps {
 			pos /= 2
 		}
 	}
@@ -175,7 +180,7 @@ func (t *truncator) cutAt(pos int) string {
 // wordEndBefore returns the last place up to pos that is inside no word, reference or URL. A
 // word too long to be any of those is cut between two characters.
 func (t *truncator) wordEndBefore(pos int) int {
-	const longestWord = 2 * maxRepo
+	const longestWord = 2 * maxRepo // room for the URL of an issue in the longest repository
 	for !utf8.RuneStart(byteAt(t.text, pos)) && pos > 0 {
 		pos--
 	}
@@ -208,7 +213,7 @@ func (t *truncator) tryAt(pos int) (result string, sooner int) {
 		}
 	}
 	for _, n := range after.notes.list {
-		if was := within(t.notes, n.extent); n.none && len(was) > 0 && !was[0].none {
+		if was := overlapping(t.notes, n.extent); n.none && len(was) > 0 && !was[0].none {
 			sooner = min(sooner, n.start) // "None of it hangs" was cut to "None"
 		}
 	}
@@ -216,7 +221,7 @@ func (t *truncator) tryAt(pos int) (result string, sooner int) {
 		return "", sooner
 	}
 	if n := len(after.commands.list); n == 0 || after.commands.list[n-1].start < pos {
-		return "", max(0, lineStart(t.text, pos)-1)
+		return "", max(0, lineStart(t.text, pos)-1) // the probe is hidden, so something is open
 	}
 	return result, pos
 }
@@ -242,7 +247,7 @@ func (t *truncator) ending(pos int) string {
 // closerOfBlock returns the line that closes the fence, comment or <pre> which a cut at pos leaves
 // open, or "".
 func (t *truncator) closerOfBlock(pos int) string {
-	if in := within(t.hidden, extent{pos - 1, pos}); len(in) > 0 && pos < in[0].end {
+	if in := overlapping(t.hidden, extent{pos - 1, pos}); len(in) > 0 && pos < in[0].end {
 		return t.closerOfHidden(in[0])
 	}
 	l := t.lineHolding(pos - 1)
@@ -261,10 +266,10 @@ func (t *truncator) closerOfBlock(pos int) string {
 func (d *document) closerOfHidden(h hidden) string {
 	text := h.of(d.text)
 	if kind := rawHTMLKind(text); kind >= 0 && text[0] == '<' && inColumn0(d.text, h.start) {
-		return rawHTMLKinds[kind].closer
+		return rawHTMLKinds[kind].closer // "<!--" or "<pre>" as a block
 	}
 	if text[0] == '<' && h.kind == hiddenCode {
-		return "</" + strings.ToLower(tagStart(text, 0).name) + ">"
+		return "</" + strings.ToLower(tagStart(text, 0).name) + ">" // "<code>" in a line
 	}
 	return ""
 }
