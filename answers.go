@@ -18,7 +18,7 @@ type answerChooser struct {
 	sectionReader
 	sections   sections
 	tickets    []extent
-	omitsNames bool // a line like "Fixes #1" is omitted, so a section must be read again
+	omitsNames bool // a line like "Fixes #1" is omitted, so omitted is a copy
 }
 
 // chooseAnswers picks the short answers from the sections that sr has read.
@@ -47,7 +47,7 @@ func (c *answerChooser) omitNames(blocks []proseBlock) {
 		}
 		switch {
 		case saysMore:
-			if endsInColon(text) || connectives.ends(text) {
+			if endsInColon(text) || endsInConnective(text) {
 				lead = i
 			}
 		case (named || hasTicket) && lead == noLead, endsInColon(text) && c.opensWithNames(blocks[i+1:]):
@@ -177,8 +177,9 @@ func (c *answerChooser) firstUnknown() string {
 // answer returns the i'th section as a short answer.
 func (c *answerChooser) answer(i int) string {
 	s := c.sections[i]
-	if c.omitsNames {
-		s = c.read(&c.outline[i], s.endLine)
+	h := &c.outline[i]
+	if slices.Contains(c.omitted[h.line:s.endLine], omitRepeat) {
+		s = c.read(h, s.endLine)
 	}
 	return proseOrNothing(s.text)
 }

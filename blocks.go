@@ -210,7 +210,7 @@ func (r *parseState) finishesSentence(i int) bool {
 	switch {
 	case pingLeads.opens(text), isCapitalised(text) && lineLeads.opens(text):
 		return false
-	case connectives.ends(above):
+	case endsInConnective(above):
 		return true
 	case endsSentence(above, len(above)), endsInColon(above), strings.HasPrefix(text, "@"):
 		return false

@@ -42,11 +42,11 @@ type judge struct {
 	*parseState
 	omitted omissions
 
-	section         SectionKind // of the section that is being read
-	isInWorkSection bool        // that section's heading is like "TODO"
-	heading         proseBlock  // the nearest heading of any depth
-	nearest         topic       // its topic
-	title           string      // and its words
+	section      SectionKind // of the section that is being read
+	sectionTitle string      // the words of its heading
+	heading      proseBlock  // the nearest heading of any depth
+	nearest      topic       // its topic
+	title        string      // and its words
 
 	// awaitsAnswer is set while only prompts follow the heading.
 	awaitsAnswer bool
@@ -56,7 +56,7 @@ type judge struct {
 	// intro is the first line of the text that is omitted too if a checklist follows it.
 	intro int
 
-	lead string // the block above, if it is like "Pick one:"
+	above *proseBlock // the block above, if it is a paragraph
 }
 
 // findBoilerplate returns the omission of each line. It reuses the memory of spare.
@@ -80,8 +80,8 @@ func findBoilerplate(r *parseState, blocks []proseBlock, spare omissions) omissi
 
 // read judges the next block.
 func (j *judge) read(b *proseBlock) {
-	lead := j.lead
-	j.lead = ""
+	above := j.above
+	j.above = nil
 	switch {
 	case b.kind == proseHeading:
 		j.readHeading(b)
@@ -90,7 +90,7 @@ func (j *judge) read(b *proseBlock) {
 			j.readChecklist(b)
 		}
 	case b.kind == proseList:
-		j.readList(b, lead)
+		j.readList(b, j.leadOf(above))
 	case b.kind == proseParagraph:
 		j.readParagraph(b)
 	case b.kind == proseCode:
@@ -109,7 +109,7 @@ func (j *judge) readHeading(b *proseBlock) {
 	j.title = (blank | emphasis).trimRight(title[:min(len(title), longest)])
 	if j.roles[b.first].has(roleHeading) {
 		j.section = b.label.kind
-		j.isInWorkSection = workHeadings.occursIn(j.title)
+		j.sectionTitle = j.title
 	}
 	j.awaitsAnswer = true
 	j.isInForm = true
@@ -167,9 +167,7 @@ func (j *judge) readParagraph(b *proseBlock) {
 	if !j.isInForm {
 		j.intro = b.first
 	}
-	if lead := emphasis.trimRight(text); j.isLead(b, lead) {
-		j.lead = lead
-	}
+	j.above = b
 }
 
 var yesOrNo = words("yes, no, none, n/a")
@@ -198,15 +196,21 @@ func (j *judge) isFormsQuote(b *proseBlock, text string) bool {
 	return j.isInForm && !j.awaitsAnswer && hasPleaseOrYou(text) && !firstPerson.occursIn(text)
 }
 
-// isLead reports whether the paragraph b, with that text, would belong to a list below it: it is
-// one sentence like "Pick one:", or a request like "Make sure you tick the boxes".
-func (j *judge) isLead(b *proseBlock, text string) bool {
-	if !endsInColon(text) {
-		return opensPrompt(text) && hasPleaseOrYou(text) && boxWords.occursIn(text)
+// leadOf returns the text of the paragraph b, which may be nil, if it belongs to the list below it:
+// it is one sentence like "Pick one:", or a request like "Make sure you tick the boxes".
+func (j *judge) leadOf(b *proseBlock) string {
+	if b == nil {
+		return ""
 	}
+	text := emphasis.trimRight(space.trimRight(j.textOf(b.first, b.end)))
 	l := &j.lines[b.first]
 	isOneLine := b.end == b.first+1 && !l.continues
-	return isOneLine && l.isPlainProse() && !strings.Contains(text, ". ")
+	isOneSentence := isOneLine && l.isPlainProse() && !strings.Contains(text, ". ")
+	isRequest := opensPrompt(text) && hasPleaseOrYou(text) && boxWords.occursIn(text)
+	if endsInColon(text) && isOneSentence || !endsInColon(text) && isRequest {
+		return text
+	}
+	return ""
 }
 
 // introducesBoxes reports whether the paragraph b, with that text, would be the template's if a

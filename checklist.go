@@ -226,7 +226,7 @@ func (j *judge) headsChecklist(list *listTally) bool {
 		return true
 	case list.readsAsAuthors():
 		return false
-	case strings.Contains(j.title, "`"), j.isInWorkSection: // "Before `v2`", or a part of "TODO"
+	case strings.Contains(j.title, "`"), workHeadings.occursIn(j.sectionTitle): // "Before `v2`", or a part of "TODO"
 		return false
 	}
 	title := trimPunctuation(withoutRemark(j.title))

@@ -433,7 +433,7 @@ func (cr *commandReader) applyNames(c *command, rule *commandRule) {
 // leadingValues returns the words that text starts with, up to the first that isValue refuses. It
 // passes over commas, "and", and the punctuation that ends a word.
 func leadingValues(text string, isValue func(word string) bool) (values []string, reachedEnd bool) {
-	for _, word := range strings.FieldsFunc(text, isListSeparator) {
+	for word := range strings.FieldsFuncSeq(text, isListSeparator) {
 		word = strings.TrimRight(word, ".;:!?")
 		if word == "" || word == "and" {
 			continue

@@ -45,6 +45,11 @@ func opensWithDash(s string) bool {
 var connectives = words(`in, of, by, to, for, from, with, on, at, as, and, or, see, is, the, than,
 	like, per, via`)
 
+func endsInConnective(s string) bool {
+	lastWord := s[strings.LastIndexByte(s, ' ')+1:]
+	return connectives.ends(lastWord)
+}
+
 func lastSentence(text string) string {
 	text = strings.TrimRightFunc(text, isPunctuation)
 	for pos := len(text) - 1; pos > 0; pos-- {
