@@ -16,9 +16,8 @@ type shortAnswers struct{ what, why, intro, reviewerNotes string }
 // An answerChooser writes the sections of a message as short answers.
 type answerChooser struct {
 	sectionReader
-	sections   sections
-	tickets    []extent
-	omitsNames bool // a line like "Fixes #1" is omitted, so omitted is a copy
+	sections sections
+	tickets  []extent
 }
 
 // chooseAnswers picks the short answers from the sections that sr has read.
@@ -35,6 +34,7 @@ func chooseAnswers(sr sectionReader, blocks []proseBlock, list sections, tickets
 // omitNames omits the paragraphs like "Fixes #1" and "cc @ann", and the subheadings that had
 // nothing else. They stay below a sentence that introduces them, like "The same went into:".
 func (c *answerChooser) omitNames(blocks []proseBlock) {
+	c.omitted = slices.Clone(c.omitted) // the other prose fields keep these lines
 	const noLead = -1
 	lead := noLead // the index of the block that introduces the current one
 	for i := range blocks {
@@ -51,10 +51,10 @@ func (c *answerChooser) omitNames(blocks []proseBlock) {
 				lead = i
 			}
 		case (named || hasTicket) && lead == noLead, endsInColon(text) && c.opensWithNames(blocks[i+1:]):
-			c.omit(b)
+			c.omitted.omit(omitRepeat, b.first, b.end)
 		}
 	}
-	if c.omitsNames {
+	if slices.Contains(c.omitted, omitRepeat) {
 		omitEmptyBlocks(c.parseState, blocks, c.omitted)
 	}
 }
@@ -81,7 +81,7 @@ func (c *answerChooser) opensWithNames(blocks []proseBlock) bool {
 // withoutTickets returns the text of a paragraph that is kept, or of the answer on a heading's
 // line, less its comments and tickets, and reports whether it had a ticket.
 func (c *answerChooser) withoutTickets(b *proseBlock) (text string, hasTicket bool) {
-	e := extent{c.lines[b.first].inner, c.lines[b.end-1].end}
+	e := c.contentOf(b.first, b.end)
 	switch {
 	case c.omitted[b.first] != kept:
 		return "", false
@@ -95,15 +95,6 @@ func (c *answerChooser) withoutTickets(b *proseBlock) (text string, hasTicket bo
 		text = strings.ReplaceAll(text, "`", "")
 	}
 	return (space | emphasis).trimRight(text), overlaps(c.tickets, e)
-}
-
-// omit leaves b out of the short answers. The other prose fields keep it.
-func (c *answerChooser) omit(b *proseBlock) {
-	if !c.omitsNames {
-		c.omitsNames = true
-		c.omitted = slices.Clone(c.omitted)
-	}
-	c.omitted.omit(omitRepeat, b.first, b.end)
 }
 
 // chooseWhat returns PR.What and PR.Intro, given the prose outside sections and PR.Why. It tries
