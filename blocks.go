@@ -196,11 +196,6 @@ func (r *parseState) isHeading(i int) bool {
 	return r.roles[i].has(roleHeading) || r.standsAsHeading(&r.lines[i])
 }
 
-// textOf returns the live text of the lines from first up to end.
-func (d *document) textOf(first, end int) string {
-	return d.live[d.lines[first].inner:d.lines[end-1].end]
-}
-
 // finishesSentence reports whether line i is only the rest of a sentence that was wrapped, like
 // "#12." below "as was agreed in". A "cc @ann" or a "Fixes #1" never is.
 func (r *parseState) finishesSentence(i int) bool {

@@ -202,15 +202,17 @@ func (j *judge) leadOf(b *proseBlock) string {
 	if b == nil {
 		return ""
 	}
-	text := emphasis.trimRight(space.trimRight(j.textOf(b.first, b.end)))
-	l := &j.lines[b.first]
-	isOneLine := b.end == b.first+1 && !l.continues
-	isOneSentence := isOneLine && l.isPlainProse() && !strings.Contains(text, ". ")
-	isRequest := opensPrompt(text) && hasPleaseOrYou(text) && boxWords.occursIn(text)
-	if endsInColon(text) && isOneSentence || !endsInColon(text) && isRequest {
-		return text
+	text := (space | emphasis).trimRight(j.textOf(b.first, b.end))
+	isLead := opensPrompt(text) && hasPleaseOrYou(text) && boxWords.occursIn(text)
+	if endsInColon(text) {
+		l := &j.lines[b.first]
+		isOneLine := b.end == b.first+1 && !l.continues
+		isLead = isOneLine && l.isPlainProse() && !strings.Contains(text, ". ")
 	}
-	return ""
+	if !isLead {
+		return ""
+	}
+	return text
 }
 
 // introducesBoxes reports whether the paragraph b, with that text, would be the template's if a

@@ -411,7 +411,7 @@ func badgesEnd(d *document, i int) int {
 		return i
 	}
 	end := toolParagraphEnd(d, i)
-	paragraph := extent{l.inner, d.lines[end-1].end}
+	paragraph := d.contentOf(i, end)
 	text := paragraph.of(d.text)
 	if showsWords(d, paragraph) || !containsAny(text, badgeMarks) || containsAny(text, uploadMarks) {
 		return i
@@ -638,7 +638,7 @@ func noticeEnd(d *document, i int) int {
 		return i
 	}
 	end := toolParagraphEnd(d, i)
-	e := extent{l.inner, d.lines[end-1].end}
+	e := d.contentOf(i, end)
 	isInPlace := authorsTextEndsAt(d, end) || strings.HasPrefix(e.of(d.text), "🤖")
 	if !isInPlace || e.end-e.start > longest {
 		return i

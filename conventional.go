@@ -328,7 +328,7 @@ func (cr *changeReader) entryAt(i int) (c Conventional, end int) {
 	for end < len(cr.lines) && cr.continuesEntry(end) {
 		end++
 	}
-	text := cr.withoutComments(extent{cr.lines[i].inner, cr.lines[end-1].end})
+	text := cr.withoutComments(cr.contentOf(i, end))
 	c, ok := parseConventional(unfold(text))
 	first, _ := cutField(c.Description)
 	isFooter := isRefOrMention(first) && onlyNames(c.Description) // "fix: #1"

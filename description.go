@@ -165,7 +165,7 @@ func indentCommands(prose string) string {
 	r := readBody(prose)
 	var edits []edit
 	for _, c := range readCommands(r, new(commands)).list {
-		edits = append(edits, edit{extent{c.start, c.start}, " "})
+		edits = append(edits, insertAt(c.start, " "))
 	}
 	return r.splice(prose, edits)
 }

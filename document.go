@@ -266,6 +266,14 @@ func (d *document) lineHolding(pos int) *line {
 	return nil
 }
 
+// contentOf returns the lines from first up to end, less the marks of the first one's list or quote.
+func (d *document) contentOf(first, end int) extent {
+	return extent{d.lines[first].inner, d.lines[end-1].end}
+}
+
+// textOf returns the live text of contentOf.
+func (d *document) textOf(first, end int) string { return d.contentOf(first, end).of(d.live) }
+
 // isTitle reports whether line i is the title.
 func (d *document) isTitle(i int) bool { return i == 0 && d.titled }
 

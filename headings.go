@@ -181,8 +181,8 @@ func restates(heading, title string) bool {
 	if len(heading) > longest || len(title) > longest {
 		return false
 	}
-	inTitle := setOf(strings.FieldsFunc(strings.ToLower(title), isPunctuation))
-	words := strings.FieldsFunc(strings.ToLower(heading), isPunctuation)
+	inTitle := setOf(lowerWords(title))
+	words := lowerWords(heading)
 	inBoth := 0
 	for _, word := range words {
 		if inTitle[word] {

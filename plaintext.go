@@ -201,8 +201,7 @@ func hasAllWords(text, part string) bool {
 	if len(text) > longest || len(part) > longest {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(text), isPunctuation)
-	return len(except(strings.FieldsFunc(strings.ToLower(part), isPunctuation), words)) == 0
+	return len(except(lowerWords(part), lowerWords(text))) == 0
 }
 
 // writeParagraph writes the paragraph that starts at line first, where h is its label or nil,

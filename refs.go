@@ -160,7 +160,7 @@ func readLinks(r *parseState, in linkContext, spare *links) links {
 			continue
 		}
 		earlier := len(sc.links)
-		paragraph := extent{r.lines[first].inner, r.lines[end-1].end}
+		paragraph := r.contentOf(first, end)
 		sc.scan(r.live, paragraph)
 		if len(sc.links) > earlier {
 			rl.relateParagraph(paragraph, first, sc.links[earlier:])

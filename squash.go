@@ -23,7 +23,8 @@ import (
 // are left out of it:
 //
 //   - the sections for reviewers, which are [SectionReviewerNotes], [SectionType],
-//     [SectionChecklist] and [SectionScreenshots], but for what they close;
+//     [SectionChecklist] and [SectionScreenshots], but for what they close, and for
+//     the author's own list under a heading like "Tasks";
 //   - a section that says only "N/A", a line of pings like "cc @ann", and struck-out text;
 //   - the heading of a [SectionWhat] or a [SectionIssues], and the title where the body repeats it.
 //
@@ -284,7 +285,7 @@ func (s *squasher) isStruckOut(i int) bool {
 // a longer list.
 func (s *squasher) omitRepeatsOfTitle() {
 	for _, b := range s.blocks[1:] {
-		e := extent{s.lines[b.first].inner, s.lines[b.end-1].end}
+		e := s.contentOf(b.first, b.end)
 		hasNeighbour := s.lines[b.first-1].item || b.end < len(s.lines) && s.lines[b.end].item
 		isInList := s.lines[b.first].item && hasNeighbour
 		if b.kind != proseCode && !isInList && s.repeatsTitle(e.of(s.text)) {

@@ -288,6 +288,9 @@ func skipPunctuation(s string) string {
 	return strings.TrimLeftFunc(s, isPunctuation)
 }
 
+// lowerWords returns the words of s in lower case.
+func lowerWords(s string) []string { return strings.FieldsFunc(strings.ToLower(s), isPunctuation) }
+
 // continuesWord reports whether r would be read as part of a word or a reference that it touches,
 // as the "a" of "a#1" is. Chinese, Japanese, Korean and Thai letters are not read so, since their
 // writers put no space around "#1".
