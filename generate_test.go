@@ -262,6 +262,7 @@ var onceFailed = []string{
 	"*\t># Which issue",
 	"#\nTBD\n##",
 	"## Why\n**TBD**\n\n~~a~~",
+	"b\n\nFixes*\n* A.",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {

@@ -388,7 +388,7 @@ var (
 	}
 	needNoHeading = []prmeta.SectionKind{prmeta.SectionWhat, prmeta.SectionIssues, prmeta.SectionCommitMessage}
 
-	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*|Fixes|Closes|Resolves)\s*$`)
+	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*|(?:Fixes|Closes|Resolves)[*_]*)\s*$`)
 	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
 	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
 	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
