@@ -115,7 +115,8 @@ func (s *source) splice(written string, edits []edit) string {
 	sortByStart(edits)
 	var b strings.Builder
 	kept := 0
-	lineEnd := lastLineEnd(written, "\n")
+	topLine := strings.SplitAfterN(written, "\n", 2)[0]
+	lineEnd := lastLineEnd(topLine, "\n")
 	for _, e := range edits {
 		start := max(kept, s.offset(e.start))
 		// A merge message has LF in its header and may have CRLF in its body.

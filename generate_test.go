@@ -263,6 +263,7 @@ var onceFailed = []string{
 	"#\nTBD\n##",
 	"## Why\n**TBD**\n\n~~a~~",
 	"b\n\nFixes*\n* A.",
+	"Changelog-None\nReleasenote\r|\n",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {
