@@ -107,7 +107,8 @@ func (ed *editor) apply(done func(after *editor) bool, plans ...plan) (result st
 
 // refuse returns the error for an edit that is unsafe because of the text at pos.
 func (ed *editor) refuse(pos int, reason string) error {
-	return fmt.Errorf("%w: cannot %s: line %d: %s", ErrUnsafeEdit, ed.job, ed.lineNumber(pos), reason)
+	line := 1 + strings.Count(ed.text[ed.body:pos], "\n")
+	return fmt.Errorf("%w: cannot %s: line %d: %s", ErrUnsafeEdit, ed.job, line, reason)
 }
 
 // splice sorts the edits, and makes them to written, which is the caller's own bytes.

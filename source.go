@@ -95,11 +95,6 @@ func (s *source) offset(pos int) int {
 	return pos - s.body + s.bom + dropped
 }
 
-// lineNumber returns the number, in the caller's body, of the line that holds pos.
-func (s *source) lineNumber(pos int) int {
-	return 1 + strings.Count(s.text[s.body:pos], "\n")
-}
-
 // A locator turns extents into Spans. It counts lines onwards from the last extent, so the text is
 // read only once for a list of extents that is in order.
 type locator struct {
