@@ -263,6 +263,7 @@ var onceFailed = []string{
 	"#\nTBD\n##",
 	"## Why\n**TBD**\n\n~~a~~",
 	"b\n\nFixes*\n* A.",
+	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
 }
 

@@ -605,15 +605,18 @@ func (s *squasher) footerParagraphs() [][]string {
 // releaseFacts returns the facts that a squash message must keep. They are the same wherever they
 // stand, however they are wrapped, and with any zero-width spaces.
 func (a *analysis) releaseFacts() (facts []fact) {
-	a.eachReleaseFact(func(kind factKind, pos int, text string) {
+	add := func(kind factKind, pos int, text string) {
 		if kind == factFooter && (a.roleAt(pos).has(roleNote) || covers(a.changes.entries, pos)) {
 			return // it is compared as a note or an entry
 		}
 		words := strings.Fields(strings.ReplaceAll(text, zeroWidthSpace, ""))
 		facts = append(facts, newFact(kind, pos, string(kind)+strings.Join(words, " ")))
-	})
-	if sum := &a.notes.sum; sum.Status == NoteNone || sum.ActionRequired {
-		facts = append(facts, newFact(factNote, -1, sum.Status))
+	}
+	a.eachReleaseFact(add)
+	sum := &a.notes.sum
+	add(factNote, -1, sum.Text) // the notes keep their order, though footers go last
+	if sum.Status == NoteNone || sum.ActionRequired {
+		add(factNote, -1, string(sum.Status))
 	}
 	return facts
 }
