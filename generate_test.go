@@ -263,6 +263,8 @@ var onceFailed = []string{
 	"#\nTBD\n##",
 	"## Why\n**TBD**\n\n~~a~~",
 	"b\n\nFixes*\n* A.",
+	"Release note:~e\nns~",
+	"#~<Stack from [ghstack]:\rr~",
 	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
 }

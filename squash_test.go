@@ -340,6 +340,7 @@ func accountOf(pr *prmeta.PR, body string) (account, spared string) {
 		}
 	}
 	parts = slices.Concat(parts, sparedMarkup.FindAllString(account, -1), struckTask.FindAllString(account, -1))
+	parts = append(parts, struckLines.FindAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body), -1)...)
 	spared = strings.Join(parts, "\n\n")
 	return account, spared + sparedLines(pr, account, spared)
 }
@@ -390,6 +391,8 @@ var (
 
 	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*|(?:Fixes|Closes|Resolves)[*_]*)\s*$`)
 	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
+	// struckLines matches struck-out text that is wrapped, whose first line may be no prose.
+	struckLines = regexp.MustCompile(`~[^~\s][^~\n]*(?:\n[^~\n]+)+~`)
 	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
 	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
 		`^[ #*_]*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\).*)`)
