@@ -337,7 +337,6 @@ func (m markedText) escape() string {
 			edits = append(edits, edit{extent{h.start, h.start + len("!")}, ""})
 		}
 	}
-	sortByStart(edits)
 	return m.splice(m.written, edits)
 }
 
