@@ -172,15 +172,8 @@ func signatureFinders(d *document, l *line) []signatureFinder {
 
 // signatureOpenings are the first plain words of each row of signatures, and of a pledge. They
 // rule out nearly every line at a glance.
-var signatureOpenings = lazyLexicon(func(set *wordSet) {
-	for _, opening := range pledgeOpenings.ready().phrases {
-		set.add(opening)
-	}
-	for _, rows := range signatures {
-		for i := range rows {
-			set.add(rows[i].opening())
-		}
-	}
+var signatureOpenings = lazyWords(func() []string {
+	return append(slices.Concat(signatures[:]...).openings(), pledgeOpeningList)
 })
 
 // signatureEnd finds one of signatures, with what the tool adds below it, or a pledge.
@@ -578,13 +571,15 @@ func appendBackportSentence(list []extent, d *document, l *line) []extent {
 // A pledge is one of pledgeOpenings, any of pledgeWords, and one of pledgeVerbs. After "I hereby",
 // which is also said in jest, it needs one of legalWords too.
 var (
-	pledgeOpenings = words("by submitting, by contributing, by opening, by creating, i hereby")
+	pledgeOpenings = words(pledgeOpeningList)
 	pledgeWords    = words(`a, this, these, my, your, to, pull request, pr, merge request, mr, patch,
 		change, changes, code, contribution, project, repository, repo, i, you, hereby, are`)
 	pledgeVerbs = words(`accept, acknowledge, affirm, agree, agreeing, attest, certify, confirm,
 		confirming, consent, declare, disclaim, grant, license, permit, represent, understand, warrant`)
 	legalWords = words("agreement, cla, contribution, copyright, dco, licence, license, terms")
 )
+
+const pledgeOpeningList = "by submitting, by contributing, by opening, by creating, i hereby"
 
 // pledgeEnd finds a pledge like "By submitting this pull request, I confirm that ...", whose words
 // start at from on line i. "By submitting this form twice, users were charged twice" is none.
@@ -783,9 +778,8 @@ type markerKind struct {
 	toggles bool // the closer is the same comment again
 }
 
-// markerEdges are the last word of any other marker, as in "<!-- NAME:start -->". The value is
-// true for a closer.
-var markerEdges = newLexicon(map[bool]string{false: "start, begin", true: "end"})
+// markerEdges are the last word of any other marker, as in "<!-- NAME:start -->".
+var markerEdges = words("start, begin, end")
 
 // A region sums the change up if its name holds one of summaryNames.
 var summaryNames = []string{"auto-generated", "cursor", "summary", "description"}
@@ -806,12 +800,12 @@ func parseMarker(comment string) (markerKind, bool) {
 		return kind, true
 	}
 	beforeEdge := letter.trimRight(text)
-	closes, isEdge := markerEdges.lookUp(text[len(beforeEdge):])
+	edge := text[len(beforeEdge):]
 	name := strings.TrimRight(beforeEdge, ":_- ")
-	if !isEdge || name == "" || strings.ContainsAny(name, " \t\n") {
+	if !markerEdges.has(edge) || name == "" || strings.ContainsAny(name, " \t\n") {
 		return markerKind{}, false
 	}
-	return markerKind{name: strings.ToLower(name), closes: closes}, true
+	return markerKind{name: strings.ToLower(name), closes: equalFold(edge, "end")}, true
 }
 
 // This part tells whether Renovate or Dependabot wrote a message. Their <details> quote other

@@ -127,13 +127,14 @@ var mergeFormats = []mergeFormat{
 
 var gitHubHeader = newPatterns("Merge pull request #{n} from {src}")
 
-// headerWords holds the first word of each header and banner. Most lines start with none of them,
+// headerWords holds the opening of each header and banner. Most lines start with none of them,
 // and need not be tried against the rows.
-var headerWords = lazyLexicon(func(set *wordSet) {
-	set.addAll(banners.firstWords(), struct{}{})
+var headerWords = lazyWords(func() []string {
+	openings := banners.openings()
 	for _, format := range mergeFormats {
-		set.addAll(format.header.firstWords(), struct{}{})
+		openings = append(openings, format.header.openings()...)
 	}
+	return openings
 })
 
 // A mergeText is what a forge or bot wrote around the author's text. The zero value means that
@@ -485,10 +486,11 @@ var mergeFooters = [...]mergeFooter{
 }
 
 // mergeFooterWords is like headerWords, for mergeFooters.
-var mergeFooterWords = lazyLexicon(func(set *wordSet) {
+var mergeFooterWords = lazyWords(func() (openings []string) {
 	for _, footer := range mergeFooters {
-		set.addAll(footer.lines.firstWords(), struct{}{})
+		openings = append(openings, footer.lines.openings()...)
 	}
+	return openings
 })
 
 // partOfPrefix opens the footer with which GitLab's Marge bot names the merge request.

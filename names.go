@@ -7,11 +7,12 @@ import "strings"
 
 // leadWords may stand with references and mentions in a line that says nothing else, like "Also
 // see #1, cc @ann".
-var leadWords = lazyLexicon(func(set *wordSet) {
-	set.addAll(fillerList+","+pingLeadList+", and, also, for, r, this, the, jira", struct{}{})
-	for _, phrase := range relationPhrases.ready().phrases {
-		set.addAll(strings.ReplaceAll(phrase, " ", ","), struct{}{})
+var leadWords = lazyWords(func() []string {
+	lists := []string{fillerList, pingLeadList, "and, also, for, r, this, the, jira"}
+	for _, phrases := range relationRows {
+		lists = append(lists, strings.Fields(phrases)...)
 	}
+	return lists
 })
 
 // pingLeads open a line that calls people in.

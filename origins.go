@@ -289,21 +289,11 @@ func isPartialRevert(title, prose string) bool {
 	}
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		for sentence := range strings.SplitSeq(unfold(paragraph), ". ") {
-			claim := withoutReason(sentence)
+			claim := sentence[:reasonWords.index(sentence)]
 			if revertWords.occursIn(claim) && partialWords.occursIn(claim) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// withoutReason returns sentence up to the first of reasonWords.
-func withoutReason(sentence string) string {
-	for pos := range len(sentence) {
-		if !letter.at(sentence, pos-1) && reasonWords.opens(sentence[pos:]) {
-			return sentence[:pos]
-		}
-	}
-	return sentence
 }

@@ -15,12 +15,14 @@ import (
 //	Merge pull request #{n} from {src}
 //
 // A word has at most one placeholder. {n} matches a number. {src}, {dst}, {who}, {title} and
-// {refs} match any text and keep it, and a name that starts with "_" matches any text and drops
-// it. One placeholder may end in "...", as {title...} does. It takes all the words that the
+// {refs} match any text and keep it. Any other name, which is written like {_hash}, drops the
+// text. One placeholder may end in "...", as {title...} does. It takes all the words that the
 // others leave, so matching never backtracks.
 type pattern struct {
 	words []patternWord
 	long  int // the index of the word with "...", or len(words)
+	// opening is the first character and the words after it, up to a placeholder or punctuation.
+	opening string
 }
 
 // A patternWord is a placeholder's name and the text around it, or only a prefix if the word has
@@ -50,28 +52,21 @@ func (f *fields) named(name string) *extent {
 	return nil
 }
 
-// newPattern compiles a pattern. It panics on an unknown placeholder, as [regexp.MustCompile]
-// would.
+// newPattern compiles a pattern.
 func newPattern(text string) pattern {
 	words := strings.Fields(text)
 	p := pattern{words: make([]patternWord, 0, len(words)), long: len(words)}
+	p.opening = text[:(wordChar|hyphen|blank).skip(text, 1)]
 	for i, word := range words {
-		prefix, rest, hasPlaceholder := strings.Cut(word, "{")
+		prefix, rest, _ := strings.Cut(word, "{")
 		name, suffix, _ := strings.Cut(rest, "}")
 		name, long := strings.CutSuffix(name, "...")
 		if long {
 			p.long = i
 		}
-		if hasPlaceholder && !isPlaceholder(name) {
-			panic("prmeta: unknown placeholder in the pattern " + text)
-		}
 		p.words = append(p.words, patternWord{prefix, name, suffix})
 	}
 	return p
-}
-
-func isPlaceholder(name string) bool {
-	return name == "n" || strings.HasPrefix(name, "_") || new(fields).named(name) != nil
 }
 
 // match reports whether p matches all of text from start on, and fills f. The text must have no
@@ -119,19 +114,6 @@ func (w *patternWord) match(text string, e extent, f *fields) bool {
 	return true
 }
 
-// opening returns the words that p starts with, up to its first placeholder or punctuation.
-func (p *pattern) opening() string {
-	var words []string
-	for _, w := range p.words {
-		word := (wordChar | hyphen).prefix(w.prefix)
-		words = append(words, word)
-		if word != w.prefix || w.name != "" {
-			break
-		}
-	}
-	return strings.Join(words, " ")
-}
-
 // A patterns lists the ways to write one line, the most specific first.
 type patterns []pattern
 
@@ -165,14 +147,10 @@ func (ps patterns) matches(line string) bool {
 	return ok
 }
 
-// firstWords returns the first word of each pattern, as a list for words. One look in that set
-// then rules out most lines for many patterns. No pattern may start with a placeholder.
-func (ps patterns) firstWords() string {
-	var list strings.Builder
-	for i := range ps {
-		list.WriteString(ps[i].words[0].prefix + ",")
-	}
-	return list.String()
+// openings returns the plain words that each pattern starts with. One look in a set of them rules
+// out most lines for many patterns.
+func (ps patterns) openings() []string {
+	return convert(ps, func(p *pattern) string { return p.opening })
 }
 
 // lazyRegexp compiles expr when it is first used, so that a program that only parses does not pay

@@ -467,7 +467,9 @@ func (s *settings) isSelf(r Ref, number int, namesPull bool) bool {
 // like "issue", to a phrase like "part of", and on to any word that negates or hedges that.
 
 // relationPhrases are the words before a reference that relate it.
-var relationPhrases = newLexicon(map[Relation]string{
+var relationPhrases = newLexicon(relationRows)
+
+var relationRows = map[Relation]string{
 	RelFixes: gitHubKeywords + ", closing, fixing, resolving, fix for, solves",
 	RelRelated: `ref, ref., refs, xref, xref., xrefs, reference, references, refer to, refers to,
 		see, see also, related, related to, relates to, updates, informs, address, addresses`,
@@ -478,7 +480,7 @@ var relationPhrases = newLexicon(map[Relation]string{
 	RelReverts: "revert, reverts, reverting, revert of",
 	RelCherryPicks: `cherry pick, cherry picks, pick of, picked from, cherrypick, cherrypick of,
 		backport, backports, backport of, backported from`,
-})
+}
 
 // fillerList has the words that may stand between a phrase and its reference: "fixes issue #1".
 const fillerList = "pr, prs, pull, mr, issue, issues, merge, request, bug, ticket"
@@ -508,15 +510,15 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 	if len(keywords) == 0 {
 		return nil, nil
 	}
-	result := new(lexicon[Relation])
+	result := lazyLexicon(func(*lexicon[Relation]) {}) // it is filled at once, to find any error
 	for keyword, relation := range keywords {
 		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
 		if trimPunctuation(phrase) == "" || len(phrase) > longest {
 			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
 		}
-		countWas := len(result.phrases)
+		countWas := result.count
 		value := result.add(phrase)
-		if len(result.phrases) == countWas && *value != relation { // another spelling added it before
+		if result.count == countWas && *value != relation { // another spelling added it before
 			return nil, fmt.Errorf("prmeta: Parser.Keywords gives two relations to spellings of %s",
 				quote(keyword))
 		}

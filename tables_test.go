@@ -9,15 +9,6 @@ import (
 	"testing"
 )
 
-func TestUnknownPlaceholder(t *testing.T) {
-	defer func() {
-		if recover() == nil {
-			t.Error("{titel} is accepted")
-		}
-	}()
-	newPattern("Merge {titel}")
-}
-
 func TestHashesOfEveryLength(t *testing.T) {
 	for _, length := range []int{7, 40, 64} { // abbreviated, SHA-1 and SHA-256
 		hash := strings.Repeat("a1", 32)[:length]

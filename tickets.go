@@ -68,15 +68,12 @@ func newTrackers(names []string) (*wordSet, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	set := new(wordSet)
 	for _, name := range names {
-		name = strings.TrimSpace(name)
-		if !isProject(name) {
+		if !isProject(strings.TrimSpace(name)) {
 			return nil, fieldError("Trackers", name, `project keys like "SHOP"`)
 		}
-		set.add(name)
 	}
-	return set, nil
+	return words(names...), nil
 }
 
 // tracks reports whether the keys of a project with that name may be tickets.

@@ -10,135 +10,126 @@ import (
 // This file finds words and phrases in an author's text, however they are capitalised or wrapped.
 // The package's tables of words are written for it.
 
-// A lexicon is a table of words and phrases, each with a value. It needs at least one.
+// A wordSet is a table of words and phrases.
 //
 // It ignores case in any script, but no other letter passes for an ASCII one. A space in a phrase
 // stands for any white space, hyphens and emphasis, so "part of" matches "Part-of" and may be
 // wrapped. A match never ends inside a word, except in scripts that put no spaces between words.
-type lexicon[V any] struct {
-	*trie
-	phrases []string // as they were added
-	values  []V      // the value of each phrase
-	longest int      // the length of the longest phrase, in bytes
-
-	fill   func() // if set, it adds the phrases when they are first needed
+type wordSet struct {
+	// fill adds the phrases on first use, so that a program does not pay for the package's tables
+	// at its start.
+	fill   func()
 	filled sync.Once
-}
 
-// A wordSet is a lexicon with no values.
-type wordSet = lexicon[struct{}]
-
-// lazyLexicon returns a lexicon to which fill adds the phrases on first use, so that a program
-// does not pay for the package's tables at its start.
-func lazyLexicon[V any](fill func(*lexicon[V])) *lexicon[V] {
-	l := new(lexicon[V])
-	l.fill = func() { fill(l) }
-	return l
-}
-
-// ready returns l once it has its phrases.
-func (l *lexicon[V]) ready() *lexicon[V] {
-	if l.fill != nil {
-		l.filled.Do(l.fill)
-	}
-	return l
+	trie
+	count   int32 // of the phrases, which are numbered from 1
+	longest int   // the length of the longest phrase, in bytes
 }
 
 // words returns the set of the phrases in lists. Each list has commas between its phrases.
 func words(lists ...string) *wordSet {
-	return lazyLexicon(func(set *wordSet) {
-		set.addAll(strings.Join(lists, ","), struct{}{})
-	})
+	return lazyWords(func() []string { return lists })
 }
 
-// newLexicon returns a lexicon from rows, each of which is a value and the list of the phrases
-// that have it.
-func newLexicon[V comparable](rows map[V]string) *lexicon[V] {
-	return lazyLexicon(func(l *lexicon[V]) {
-		for value, list := range rows {
-			l.addAll(list, value)
-		}
-	})
-}
-
-// addAll gives value to each phrase of a list with commas.
-func (l *lexicon[V]) addAll(list string, value V) {
-	for phrase := range strings.SplitSeq(list, ",") {
-		if !space.all(phrase) {
-			*l.add(phrase) = value
+// lazyWords is like words, for lists that take time to work out.
+func lazyWords(lists func() []string) *wordSet {
+	w := new(wordSet)
+	w.fill = func() {
+		for phrase := range strings.SplitSeq(strings.Join(lists(), ","), ",") {
+			w.add(phrase)
 		}
 	}
+	return w
 }
 
-// add adds phrase if it is new, and returns a pointer to its value, which is valid until the next
-// add.
-func (l *lexicon[V]) add(phrase string) *V {
-	if l.trie == nil {
-		l.trie = &trie{nodes: make([]trieNode, 1)}
-	}
+// add adds phrase if it is new, and returns its number. That of a blank phrase is 0.
+func (w *wordSet) add(phrase string) int32 {
 	phrase = strings.Join(strings.Fields(phrase), " ")
-	node := l.addPath(phrase)
+	if phrase == "" {
+		return 0
+	}
+	node := w.addPath(phrase)
 	if node.phrase == 0 {
-		var none V
-		l.phrases = append(l.phrases, phrase)
-		l.values = append(l.values, none)
-		l.longest = max(l.longest, len(phrase))
-		node.phrase = int32(len(l.phrases))
+		w.count++
+		w.longest = max(w.longest, len(phrase))
+		node.phrase = w.count
 	}
-	return &l.values[node.phrase-1]
+	return node.phrase
 }
 
-// prefix returns the value and the end of the longest phrase that s starts with. The end
-// is 0 if there is none.
-func (l *lexicon[V]) prefix(s string) (value V, end int) {
-	phrase, end := l.ready().longestPhrase(s)
-	if end > 0 {
-		value = l.values[phrase-1]
+// prefix returns the number of the longest phrase that s starts with, and where it ends in s. Both
+// are 0 if there is none.
+func (w *wordSet) prefix(s string) (number int32, end int) {
+	w.filled.Do(w.fill)
+	if !w.starts[byteAt(s, 0)] {
+		return 0, 0
 	}
-	return value, end
-}
-
-// lookUp returns the value of the phrase that is the whole of s.
-func (l *lexicon[V]) lookUp(s string) (none V, ok bool) {
-	if value, end := l.prefix(s); end > 0 && end == len(s) {
-		return value, true
+	var n int32 // the node for s up to pos
+	for pos := 0; pos < len(s); {
+		var last rune
+		if alnum.has(s[pos]) {
+			last = rune(s[pos] | lowerBit)
+			n = w.child(n, last)
+			pos++
+		} else {
+			n, last, pos = w.followMark(n, s, pos)
+		}
+		if n == 0 {
+			break
+		}
+		if phrase := w.nodes[n].phrase; phrase != 0 && !splitsWord(last, s[pos:]) {
+			number = phrase
+			end = pos
+		}
 	}
-	return none, false
-}
-
-// has reports whether the whole of s is a phrase.
-func (l *lexicon[V]) has(s string) bool {
-	_, end := l.ready().longestPhrase(s)
-	return end > 0 && end == len(s)
+	return number, end
 }
 
 // opens reports whether s starts with a phrase.
-func (l *lexicon[V]) opens(s string) bool {
-	_, end := l.ready().longestPhrase(s)
+func (w *wordSet) opens(s string) bool {
+	_, end := w.prefix(s)
 	return end > 0
 }
 
-// ends reports whether s ends with a phrase.
-func (l *lexicon[V]) ends(s string) bool {
-	_, _, ok := l.suffix(s)
-	return ok
+// has reports whether the whole of s is a phrase.
+func (w *wordSet) has(s string) bool {
+	_, end := w.prefix(s)
+	return end > 0 && end == len(s)
 }
 
-// occursIn reports whether s has a phrase anywhere.
-func (l *lexicon[V]) occursIn(s string) bool {
-	starts := &l.ready().starts
-	for pos := range len(s) {
-		if starts[s[pos]] && mayStartPhrase(s, pos) && l.opens(s[pos:]) {
-			return true
+// suffixStart returns the start of the longest phrase that s ends with, or len(s).
+func (w *wordSet) suffixStart(s string) int {
+	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
+	w.filled.Do(w.fill)
+	for pos := max(0, len(s)-w.longest-indentation); pos < len(s); pos++ {
+		if w.starts[s[pos]] && mayStartPhrase(s, pos) && w.has(s[pos:]) {
+			return pos
 		}
 	}
-	return false
+	return len(s)
+}
+
+// ends reports whether s ends with a phrase.
+func (w *wordSet) ends(s string) bool { return w.suffixStart(s) < len(s) }
+
+// occursIn reports whether s has a phrase anywhere.
+func (w *wordSet) occursIn(s string) bool { return w.index(s) < len(s) }
+
+// index returns the start of the first phrase in s, or len(s).
+func (w *wordSet) index(s string) int {
+	w.filled.Do(w.fill)
+	for pos := range len(s) {
+		if w.starts[s[pos]] && mayStartPhrase(s, pos) && w.opens(s[pos:]) {
+			return pos
+		}
+	}
+	return len(s)
 }
 
 // skipAll returns s without the phrases that it starts with, and the spaces and commas after each.
-func (l *lexicon[V]) skipAll(s string) string {
+func (w *wordSet) skipAll(s string) string {
 	for {
-		_, end := l.prefix(s)
+		_, end := w.prefix(s)
 		if end == 0 {
 			return s
 		}
@@ -146,18 +137,54 @@ func (l *lexicon[V]) skipAll(s string) string {
 	}
 }
 
-// suffix returns the value and the start of the longest phrase that s ends with.
-func (l *lexicon[V]) suffix(s string) (none V, start int, ok bool) {
-	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
-	for start := max(0, len(s)-l.ready().longest-indentation); start < len(s); start++ {
-		if !l.starts[s[start]] || !mayStartPhrase(s, start) {
-			continue
+// A lexicon is a wordSet in which each phrase has a value.
+type lexicon[V any] struct {
+	wordSet
+	values []V // by the number of the phrase, so the first stands for none
+}
+
+// lazyLexicon returns a lexicon to which fill adds the phrases on first use.
+func lazyLexicon[V any](fill func(*lexicon[V])) *lexicon[V] {
+	l := &lexicon[V]{values: make([]V, 1)}
+	l.fill = func() { fill(l) }
+	return l
+}
+
+// newLexicon returns a lexicon from rows, each of which is a value and the list of the phrases
+// that have it.
+func newLexicon[V comparable](rows map[V]string) *lexicon[V] {
+	return lazyLexicon(func(l *lexicon[V]) {
+		for value, list := range rows {
+			for phrase := range strings.SplitSeq(list, ",") {
+				*l.add(phrase) = value
+			}
 		}
-		if value, ok := l.lookUp(s[start:]); ok {
-			return value, start, true
-		}
+	})
+}
+
+// add adds phrase, which is not blank, if it is new. It returns a pointer to its value, which is
+// valid until the next add.
+func (l *lexicon[V]) add(phrase string) *V {
+	number := l.wordSet.add(phrase)
+	if int(number) == len(l.values) {
+		var zero V
+		l.values = append(l.values, zero)
 	}
-	return none, len(s), false
+	return &l.values[number]
+}
+
+// prefix returns the value and the end of the longest phrase that s starts with. The end
+// is 0 if there is none.
+func (l *lexicon[V]) prefix(s string) (value V, end int) {
+	number, end := l.wordSet.prefix(s)
+	return l.values[number], end
+}
+
+// suffix returns the value and the start of the longest phrase that s ends with.
+func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
+	start = l.suffixStart(s)
+	value, length := l.prefix(s[start:])
+	return value, start, length > 0
 }
 
 // mayStartPhrase reports whether pos is at the start of a character and not inside a word.
@@ -169,14 +196,14 @@ func mayStartPhrase(s string, pos int) bool {
 	return first != utf8.RuneError && (!continuesWord(first) || startsWord(s, pos))
 }
 
-// A trie finds the phrases of a lexicon. It has a node for each prefix of a phrase, with the root
+// A trie finds the phrases of a wordSet. It has a node for each prefix of a phrase, with the root
 // at 0. Most text fails at its first or second letter, whereas a map would have to fold and hash
 // the whole word, which costs a parse about 3% more. Nodes refer to each other by index, because
 // every garbage collection of the program would have to follow pointers.
 type trie struct {
 	nodes  []trieNode
-	root   [utf8.RuneSelf]int32 // the root's ASCII children, which are too many to search
-	starts [256]bool            // the bytes that a match may start with
+	root   []int32   // the root's ASCII children, which are too many to search
+	starts [256]bool // the bytes that a match may start with
 }
 
 // A trieNode stands for one prefix. Its children stand for the prefixes that are one character
@@ -185,33 +212,6 @@ type trieNode struct {
 	last           rune  // the last character of the prefix
 	child, sibling int32 // its first child, and its parent's next
 	phrase         int32 // the index plus one of the phrase that ends here, or 0
-}
-
-// longestPhrase returns the index plus one of the longest phrase that s starts with, and where it
-// ends in s. Both are 0 if there is none.
-func (t *trie) longestPhrase(s string) (phrase int32, end int) {
-	if s == "" || !t.starts[s[0]] {
-		return 0, 0
-	}
-	var n int32 // the node for s up to pos
-	for pos := 0; pos < len(s); {
-		var last rune
-		if alnum.has(s[pos]) {
-			last = rune(s[pos] | lowerBit)
-			n = t.child(n, last)
-			pos++
-		} else {
-			n, last, pos = t.followMark(n, s, pos)
-		}
-		if n == 0 {
-			break
-		}
-		if p := t.nodes[n].phrase; p != 0 && !splitsWord(last, s[pos:]) {
-			phrase = p
-			end = pos
-		}
-	}
-	return phrase, end
 }
 
 // followMark moves from node n over the character r at pos, which is no ASCII letter or digit.
@@ -263,6 +263,10 @@ func (t *trie) child(parent int32, r rune) int32 {
 
 // addPath returns the node for phrase, and makes it and those above it if they are new.
 func (t *trie) addPath(phrase string) *trieNode {
+	if t.nodes == nil {
+		t.nodes = make([]trieNode, 1)
+		t.root = make([]int32, utf8.RuneSelf)
+	}
 	first, _ := utf8.DecodeRuneInString(phrase)
 	t.starts[phrase[0]] = true
 	for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) { // its other cases

@@ -2,7 +2,7 @@ package prmeta
 
 import "testing"
 
-func TestLexicon(t *testing.T) {
+func TestWordSet(t *testing.T) {
 	l := words("fix, part, part of, no-op, j'ai, Описание, 修复, work")
 	for _, tt := range []struct{ name, text, prefix, suffix string }{
 		{"any case", "FIX", "FIX", "FIX"},
@@ -20,7 +20,7 @@ func TestLexicon(t *testing.T) {
 		{"accented letters beside a word", "fixé éfix", "", ""},
 	} {
 		_, end := l.prefix(tt.text)
-		_, start, _ := l.suffix(tt.text)
+		start := l.suffixStart(tt.text)
 		if prefix, suffix := tt.text[:end], tt.text[start:]; prefix != tt.prefix || suffix != tt.suffix {
 			t.Errorf("%s: %q starts with %q and ends with %q; want %q and %q",
 				tt.name, tt.text, prefix, suffix, tt.prefix, tt.suffix)
