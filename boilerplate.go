@@ -157,7 +157,7 @@ func (j *judge) readParagraph(b *proseBlock) {
 		j.omitted.omit(omitEmpty, b.first, b.end)
 	case isPrompt(text, at), j.isFormsQuote(b, text), j.isFormality(text):
 		j.omitted.omit(omitPrompt, b.first, b.end)
-	case questionTables.has(trimPunctuation(firstLine(text))):
+	case questionTables.opens(skipPunctuation(text)):
 		j.readQuestions(b)
 	case j.isInForm && j.introducesBoxes(b, text, at):
 		j.awaitsAnswer = false
@@ -437,6 +437,8 @@ func (p *pruner) isNeedless(b *proseBlock, hasText bool) bool {
 	switch {
 	case hasText:
 		return saysOnly(title, formTitles)
+	case h.strength == strengthAlways:
+		return true
 	case statesSomething(title):
 		return false
 	case p.isAboveOmitted && (h.level == levelBoldThenColon || asksSomething(title)): // "**Please check**"

@@ -92,7 +92,7 @@ func readCommands(r *parseState, spare *commands) commands {
 			continue
 		}
 		// In "/ho<!-- -->ld" the name depends on whether a bot strips comments, so it is no command.
-		if name == "" || name != commandName(r.withoutComments(l.whole())) {
+		if name != commandName(r.withoutComments(l.whole())) {
 			continue
 		}
 		if !cr.mayBeProse(i, name) {
@@ -116,7 +116,7 @@ func commandName(text string) string {
 	if next, _ := utf8.DecodeRuneInString(rest); rest != "" && !unicode.IsSpace(next) {
 		return ""
 	}
-	if !hasCommandRule(name) && !otherCommands.has(name) && describesName(firstLine(rest)) {
+	if describesName(firstLine(rest)) && !hasCommandRule(name) && !otherCommands.has(name) {
 		return ""
 	}
 	return name

@@ -123,6 +123,9 @@ func mergeExtents(extents []extent) []extent {
 
 // unique drops the repeats from list, in place.
 func unique[T comparable](list []T) []T {
+	if len(list) < 2 { // as most are, which then need no map
+		return list
+	}
 	seen := map[T]bool{}
 	kept := list[:0]
 	for _, v := range list {

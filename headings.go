@@ -304,8 +304,11 @@ func (custom topics) parseHashHeading(text string, e extent) label {
 	}
 	title := h.title.of(text)
 	h.topic = custom.of(title, maxHeadingWords)
+	if h.strength == strengthAlways {
+		return h
+	}
 	end := questionEnd(title)
-	if h.strength == strengthAlways || end == len(title) {
+	if end == len(title) {
 		return h
 	}
 	// In "## Why: Background", the words after the colon are more of the heading.
@@ -638,26 +641,27 @@ var exactTopics = sync.OnceValue(func() map[string]topic {
 func headingKey(heading string) string { return string(appendHeadingKey(nil, heading)) }
 
 func appendHeadingKey(key []byte, heading string) []byte {
-	inParens := false
-	skipTo := 0 // the end of the last shortcode
-	for i, r := range heading {
-		switch {
-		case r == '(', r == '（':
-			inParens = true
-		case r == ')', r == '）':
-			inParens = false
-		case inParens, i < skipTo:
+	for i := 0; i < len(heading); {
+		if alnum.has(heading[i]) {
+			key = append(key, heading[i]|lowerBit)
+			i++
 			continue
-		case alnum.has(heading[i]):
-			key = append(key, byte(r)|lowerBit)
-		case r == ':':
-			skipTo = shortcodeEnd(heading, i)
-		case r >= utf8.RuneSelf && !isPunctuation(r):
+		}
+		r, size := utf8.DecodeRuneInString(heading[i:])
+		if r == '(' || r == '（' {
+			size = strings.IndexFunc(heading[i:], isClosingParen)
+			if size < 0 {
+				break
+			}
+		} else if !isPunctuation(r) {
 			key = utf8.AppendRune(key, foldCase(r))
 		}
+		i = max(i+size, shortcodeEnd(heading, i))
 	}
 	return key
 }
+
+func isClosingParen(r rune) bool { return r == ')' || r == '）' }
 
 // This part tells a heading's topic from its words. It cuts the heading into words, and returns
 // the topic of the first rule in languages.go that they fit.

@@ -387,10 +387,9 @@ func (sc *refScanner) scan(text string, e extent) {
 	sc.floor = e.start
 	sc.bracket = notOpen
 	sc.anchor = notOpen
-	for i := e.start; i < len(text); i++ {
-		if refMarks[text[i]] {
-			sc.visit(i)
-			i = max(i, sc.floor-1)
+	for i, c := range []byte(e.of(text)) {
+		if refMarks[c] && e.start+i >= sc.floor {
+			sc.visit(e.start + i)
 		}
 	}
 }

@@ -512,7 +512,7 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 	}
 	result := lazyLexicon(func(*lexicon[Relation]) {}) // it is filled at once, to find any error
 	for keyword, relation := range keywords {
-		phrase := strings.TrimSpace(string(wordsBefore(keyword)))
+		phrase := strings.Join(strings.Fields(string(wordsBefore(keyword))), " ")
 		if trimPunctuation(phrase) == "" || len(phrase) > longest {
 			return nil, fieldError("Keywords", keyword, `a word or a short phrase, like "zamyka"`)
 		}
@@ -529,10 +529,7 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 
 // relationBefore returns the relation that text gives to a reference after it.
 func (s *settings) relationBefore(text string) Relation {
-	const escapedBreak = `\n` // a script wrote `Done.\nFixes #1` and meant a line break
-	if i := strings.LastIndex(text, escapedBreak); i >= 0 && isCapitalised(text[i+len(escapedBreak):]) {
-		text = text[i+len(escapedBreak):]
-	}
+	text = strings.ReplaceAll(text, `\n`, "\n") // a script wrote `Done.\nFixes #1` and meant a line break
 	lead := wordsBefore(text)
 	phrase := lead.withoutFillers()
 	if relation, ok := s.callersRelation(lead, phrase); ok {

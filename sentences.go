@@ -46,8 +46,8 @@ var connectives = words(`in, of, by, to, for, from, with, on, at, as, and, or, s
 	like, per, via`)
 
 func endsInConnective(s string) bool {
-	lastWord := s[strings.LastIndexByte(s, ' ')+1:]
-	return connectives.ends(lastWord)
+	start := letter.skipBack(s, len(s))
+	return connectives.has(s[start:]) && startsWord(s, start)
 }
 
 func lastSentence(text string) string {

@@ -56,18 +56,19 @@ func readSourceInto(crs []int32, in input) source {
 	}
 	s.body = text.Len()
 	for {
-		beforeCR, afterCR, found := strings.Cut(body, "\r")
-		text.WriteString(beforeCR)
-		if !found {
+		cr := strings.IndexByte(body, '\r')
+		if cr < 0 {
 			break
 		}
-		body = afterCR
+		text.WriteString(body[:cr])
+		body = body[cr+1:]
 		if byteAt(body, 0) == '\n' {
 			s.crs = append(s.crs, int32(text.Len()))
 		} else {
 			text.WriteByte('\n') // a lone CR ends a line too
 		}
 	}
+	text.WriteString(body)
 	s.text = text.String()
 	return s
 }
@@ -95,12 +96,13 @@ func (s *source) offset(pos int) int {
 	return pos - s.body + s.bom + dropped
 }
 
-// A locator turns extents into Spans. It counts lines onwards from the last extent, so the text is
-// read only once for a list of extents that is in order.
+// A locator turns extents into Spans. It counts onwards from the last extent, so the text is read
+// only once for a list of extents that is in order.
 type locator struct {
 	*source
 	pos      int // the start of the last extent, or 0 before the first
 	lineEnds int // in the body before pos
+	dropped  int // the CRs before pos
 }
 
 // span returns the place of e in the caller's bytes.
@@ -109,10 +111,20 @@ func (l *locator) span(e extent) Span {
 		return Span{Start: e.start, End: e.end, Line: 1, InTitle: true}
 	}
 	if l.pos == 0 || e.start < l.pos {
-		l.pos = l.body
-		l.lineEnds = 0
+		*l = locator{source: l.source, pos: l.body}
 	}
 	l.lineEnds += strings.Count(l.text[l.pos:e.start], "\n")
 	l.pos = e.start
-	return Span{Start: l.offset(e.start), End: l.offset(e.end), Line: l.lineEnds + 1}
+	l.dropped = l.droppedBefore(e.start)
+	shift := l.bom - l.body
+	return Span{Start: e.start + shift + l.dropped, End: e.end + shift + l.droppedBefore(e.end), Line: l.lineEnds + 1}
+}
+
+// droppedBefore counts the CRs before pos, which is not before the last extent's start.
+func (l *locator) droppedBefore(pos int) int {
+	n := l.dropped
+	for n < len(l.crs) && int(l.crs[n]) < pos {
+		n++
+	}
+	return n
 }

@@ -407,6 +407,7 @@ func indentLines(s, indent string) string {
 func dedent(s string) string {
 	indent := commonIndent(s)
 	var b strings.Builder
+	b.Grow(len(s))
 	for line := range strings.Lines(s) {
 		if space.all(line) {
 			b.WriteByte('\n')

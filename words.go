@@ -1,6 +1,7 @@
 package prmeta
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"unicode"
@@ -44,7 +45,7 @@ func lazyWords(lists func() []string) *wordSet {
 
 // add adds phrase if it is new, and returns its number. That of a blank phrase is 0.
 func (w *wordSet) add(phrase string) int32 {
-	phrase = strings.Join(strings.Fields(phrase), " ")
+	phrase = unfold(phrase)
 	if phrase == "" {
 		return 0
 	}
@@ -61,7 +62,7 @@ func (w *wordSet) add(phrase string) int32 {
 // are 0 if there is none.
 func (w *wordSet) prefix(s string) (number int32, end int) {
 	w.filled.Do(w.fill)
-	if !w.starts[byteAt(s, 0)] {
+	if !w.mayMatchAt(s, 0) {
 		return 0, 0
 	}
 	var n int32 // the node for s up to pos
@@ -102,7 +103,7 @@ func (w *wordSet) suffixStart(s string) int {
 	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
 	w.filled.Do(w.fill)
 	for pos := max(0, len(s)-w.longest-indentation); pos < len(s); pos++ {
-		if w.starts[s[pos]] && mayStartPhrase(s, pos) && w.has(s[pos:]) {
+		if w.mayMatchAt(s, pos) && mayStartPhrase(s, pos) && w.has(s[pos:]) {
 			return pos
 		}
 	}
@@ -119,7 +120,7 @@ func (w *wordSet) occursIn(s string) bool { return w.index(s) < len(s) }
 func (w *wordSet) index(s string) int {
 	w.filled.Do(w.fill)
 	for pos := range len(s) {
-		if w.starts[s[pos]] && mayStartPhrase(s, pos) && w.opens(s[pos:]) {
+		if w.mayMatchAt(s, pos) && mayStartPhrase(s, pos) && w.opens(s[pos:]) {
 			return pos
 		}
 	}
@@ -201,9 +202,19 @@ func mayStartPhrase(s string, pos int) bool {
 // the whole word, which costs a parse about 3% more. Nodes refer to each other by index, because
 // every garbage collection of the program would have to follow pointers.
 type trie struct {
-	nodes  []trieNode
-	root   []int32   // the root's ASCII children, which are too many to search
-	starts [256]bool // the bytes that a match may start with
+	nodes []trieNode
+	root  []int32 // the root's ASCII children, which are too many to search
+	// pairs has a row for the first byte of each phrase, with a bit for the second.
+	pairs [pairCodes]uint32
+}
+
+// pairCodes is the number of values that a byte is reduced to in trie.pairs. The two cases of an
+// ASCII letter get the same one.
+const pairCodes = 32
+
+// mayMatchAt rules out most places in s by their first two bytes.
+func (t *trie) mayMatchAt(s string, pos int) bool {
+	return t.pairs[byteAt(s, pos)%pairCodes]&(1<<(byteAt(s, pos+1)%pairCodes)) != 0
 }
 
 // A trieNode stands for one prefix. Its children stand for the prefixes that are one character
@@ -267,10 +278,12 @@ func (t *trie) addPath(phrase string) *trieNode {
 		t.nodes = make([]trieNode, 1)
 		t.root = make([]int32, utf8.RuneSelf)
 	}
-	first, _ := utf8.DecodeRuneInString(phrase)
-	t.starts[phrase[0]] = true
-	for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) { // its other cases
-		t.starts[string(r)[0]] = true
+	if alnum.at(phrase, 0) && alnum.at(phrase, 1) {
+		t.pairs[phrase[0]%pairCodes] |= 1 << (phrase[1] % pairCodes)
+	} else {
+		for _, spelling := range [...]string{phrase, strings.ToLower(phrase), strings.ToUpper(phrase)} {
+			t.pairs[spelling[0]%pairCodes] = math.MaxUint32
+		}
 	}
 	var n int32
 	for _, r := range phrase {
