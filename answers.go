@@ -192,9 +192,9 @@ func proseOrNothing(text string) string {
 func botSummary(r *parseState) string {
 	for _, e := range r.summaries {
 		w := newProseWriter(r, nil)
-		for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].inner < e.end; i++ {
+		for i := range r.linesTouching(e) {
 			l := &r.lines[i]
-			if !w.isEmpty() && isSmallPrint(r.live[l.inner:min(l.end, e.end)]) {
+			if tag, _ := scanTag(r.live, l.inner); smallPrintTags.has(tag) && !w.isEmpty() {
 				break
 			}
 			if l.kind != lineHeading && l.kind != lineRule && !l.isFlush(syntaxToolFooter) {
@@ -206,13 +206,4 @@ func botSummary(r *parseState) string {
 		}
 	}
 	return ""
-}
-
-// isSmallPrint reports whether line opens with a tag like <sup>.
-func isSmallPrint(line string) bool {
-	if !strings.HasPrefix(line, "<") {
-		return false
-	}
-	name, _ := scanTag(line, 0)
-	return smallPrintTags.has(name)
 }

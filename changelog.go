@@ -144,24 +144,18 @@ type placedEntry struct {
 	commit int
 }
 
-// entryKey is the same for two entries that say the same, whether or not they are breaking.
-func entryKey(c Conventional) string {
-	text := withoutFinalRefs(withoutToolMarks(c.Description))
-	return strings.ToLower(c.Type + "(" + c.Scope + "): " + text)
-}
-
-// A newestByKey holds the newest commit with each entry, by its entryKey.
+// A newestByKey holds the newest commit with each entry, by its key.
 type newestByKey map[string]int
 
 func (m newestByKey) add(changes []Conventional, commit int) {
 	for _, change := range changes {
-		m[entryKey(change)] = commit
+		m[change.key()] = commit
 	}
 }
 
 // hasSince reports whether the given commit or a newer one has that entry.
 func (m newestByKey) hasSince(change Conventional, commit int) bool {
-	newest, ok := m[entryKey(change)]
+	newest, ok := m[change.key()]
 	return ok && newest >= commit
 }
 
@@ -287,7 +281,7 @@ func (l *lister) listChanges(i int, changes []Conventional, optsOut bool) {
 		*e = l.newEntry(c.base, change)
 		// Of two entries that say the same, the later takes the place of the earlier. A merge may
 		// add a "!" to a commit's entry, and a squash's body may repeat its title above a footer.
-		key := entryKey(change)
+		key := change.key()
 		if earlier, ok := l.listed[key]; ok && earlier.commit >= c.branch {
 			e.Breaking = e.Breaking || earlier.Breaking
 			e.BreakingText = cmp.Or(e.BreakingText, earlier.BreakingText)

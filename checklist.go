@@ -109,13 +109,6 @@ func (t *listTally) add(item string) {
 	t.specific += oneIf(namesCode || isJotting || namesIssue(text))
 }
 
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
 func (t *listTally) isAllTicked() bool { return t.ticked == t.boxes }
 
 // isAboutProcess reports whether at least two items in five have a word of process.

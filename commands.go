@@ -333,8 +333,8 @@ func hasCommandRule(name string) bool {
 	return inProw || quickActions[name].quick
 }
 
-// lists are the values that commands add, or those that they remove.
-type lists struct{ labels, assignees, cc []string }
+// lists are the values that commands add, or those that they remove, by their subject.
+type lists [subjectCC + 1][]string
 
 // An effect is one value that a command adds to a list or removes from it.
 type effect struct {
@@ -497,14 +497,7 @@ func (cr *commandReader) sumUp() {
 		if e.undo {
 			to = &cr.found.removed
 		}
-		switch e.subject {
-		case subjectLabels:
-			to.labels = append(to.labels, e.value)
-		case subjectAssignees:
-			to.assignees = append(to.assignees, e.value)
-		default:
-			to.cc = append(to.cc, e.value)
-		}
+		to[e.subject] = append(to[e.subject], e.value)
 	}
 }
 

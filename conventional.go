@@ -266,17 +266,15 @@ func (cr *changeReader) readEntry(i int) {
 // repeats reports whether c says no more than the title's entry, as the first line of many
 // bodies does.
 func (c Conventional) repeats(title Conventional) bool {
-	if c.Breaking && !title.Breaking {
-		return false
-	}
-	bare := func(text string) string { // "Keep carts (#5)" and "Keep carts." say the same
-		if number, start := squashNumber(text, "#!"); number > 0 {
-			text = text[:start]
-		}
-		return strings.TrimSuffix(text, ".")
-	}
-	isSameText := equalFold(bare(c.Description), bare(title.Description))
-	return isSameText && c.Type == title.Type && c.Scope == title.Scope
+	addsBreak := c.Breaking && !title.Breaking
+	return !addsBreak && c.key() == title.key()
+}
+
+// key is the same for two entries that say the same, whether or not they are breaking, as "Keep
+// carts (#5)" and "keep carts." do.
+func (c Conventional) key() string {
+	text := dot.trimRight(withoutFinalRefs(withoutToolMarks(c.Description)))
+	return strings.ToLower(c.Type + "(" + c.Scope + "): " + text)
 }
 
 // add ends the last entry, and starts the next.

@@ -190,9 +190,6 @@ func syntaxOf(line string) (s syntax) {
 	if _, ok := parseNoteLine(line); ok {
 		s = syntaxNote
 	}
-	if line[0] == '[' { // "[ChangeLog] text" is a note, but never a field or a footer
-		return s
-	}
 	if key, value, ok := cutKey(line); ok {
 		s |= syntaxField
 		if isToolFooter(key, value) {
@@ -202,7 +199,7 @@ func syntaxOf(line string) (s syntax) {
 	if _, ok := cutBreaking(line); ok {
 		s |= syntaxBreaking | syntaxFooter
 	}
-	if !s.is(syntaxFooter) && isConventionalFooter(line) {
+	if isConventionalFooter(line) {
 		s |= syntaxFooter
 	}
 	return s
@@ -256,6 +253,16 @@ func (l *line) isFlush(those syntax) bool { return l.is(those) && l.inner == l.s
 // lineAt returns the index of the first line that ends after pos.
 func (d *document) lineAt(pos int) int {
 	return sort.Search(len(d.lines), func(i int) bool { return d.lines[i].end > pos })
+}
+
+// linesTouching yields the index of each line that shares a byte with e.
+func (d *document) linesTouching(e extent) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		i := d.lineAt(e.start)
+		for i < len(d.lines) && d.lines[i].start < e.end && yield(i) {
+			i++
+		}
+	}
 }
 
 // lineHolding returns the line that holds pos, or nil.
@@ -328,8 +335,7 @@ func (d *document) isSeparator(l *line) bool {
 		return l.kind == lineRule
 	}
 	t, ok := parseTag(d.text[:l.end], l.inner)
-	isBare := ok && t.attributes.empty()
-	return isBare && separatorTags.has(t.name) && blank.all(d.text[t.end:l.end])
+	return ok && separatorTags.has(t.name) && blank.all(d.text[t.end:l.end])
 }
 
 // isGenerated reports whether a tool added all of l, and not only its start.

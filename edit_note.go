@@ -254,7 +254,12 @@ func (ed *editor) placeForNote() int {
 }
 
 // noteTagFor returns the info string of a fence for a note of that type.
-func noteTagFor(typ string) string { return strings.TrimSuffix("release-note:"+fenceType(typ), ":") }
+func noteTagFor(typ string) string {
+	if fenceType(typ) == "" {
+		return "release-note"
+	}
+	return "release-note:" + fenceType(typ)
+}
 
 // fenceType returns a type like "bug fix" as the one word that a fence can have.
 func fenceType(typ string) string {

@@ -151,3 +151,10 @@ func setOf[T comparable](list []T) map[T]bool {
 	}
 	return set
 }
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -49,7 +49,7 @@ func (r *parseState) isAnswer(i int) bool {
 // giveTrailerRole keeps the lines of the footer at e out of the prose. It skips fences, and lines
 // that have a role already.
 func (r *parseState) giveTrailerRole(e extent) {
-	for i := r.lineAt(e.start); i < len(r.lines) && r.lines[i].start < e.end; i++ {
+	for i := range r.linesTouching(e) {
 		if l := &r.lines[i]; r.roles[i] == roleNone && l.kind != lineFence && l.start >= e.start {
 			r.roles[i] = roleTrailer
 		}
@@ -94,8 +94,7 @@ func citesCommit(value string) bool {
 	value = strings.TrimPrefix(value, "commit ")
 	hash := leadingHash(value)
 	subject := dot.trimRight(strings.TrimSpace(value[len(hash):]))
-	isNumber := digit.all(hash) && !strings.Contains(subject, `"`) // "Rows: 1234567 (at most)"
-	if isNumber || letter.all(hash) {
+	if !cannotBeProse(hash) { // "Rows: 1234567 (at most)"
 		return false
 	}
 	return subject == "" || isAnyAt(`("`, subject, 0) && isAnyAt(`)"`, subject, len(subject)-1)
@@ -331,7 +330,7 @@ func isToolFooter(key, value string) bool {
 // creditsSomeone tells "Reviewed-by: the storage team" and "Patch-by: Ann Lee" from
 // "Drive-by: rename the helper" and "Caused-by: a race in the old loop".
 func creditsSomeone(key, value string) bool {
-	if strings.Contains(value, "@") && strings.Contains(value, "<") {
+	if endsInAddress(value) {
 		return true
 	}
 	if readsAsSentence(value) {

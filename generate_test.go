@@ -267,6 +267,7 @@ var onceFailed = []string{
 	"#~<Stack from [ghstack]:\rr~",
 	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
+	"```releasenote:: )```",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {

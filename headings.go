@@ -181,14 +181,9 @@ func restates(heading, title string) bool {
 	if len(heading) > longest || len(title) > longest {
 		return false
 	}
-	inTitle := setOf(lowerWords(title))
+	inTitle := unique(lowerWords(title))
 	words := lowerWords(heading)
-	inBoth := 0
-	for _, word := range words {
-		if inTitle[word] {
-			inBoth++
-		}
-	}
+	inBoth := len(words) - len(except(words, inTitle))
 	return inBoth >= 2 && inBoth*2 > len(words) && inBoth*2 >= len(inTitle)
 }
 
@@ -341,7 +336,7 @@ func questionEnd(heading string) int {
 
 // parseLabel reads the label, with emphasis or without, that the line e of text starts with.
 func (custom topics) parseLabel(text string, e extent) (label, bool) {
-	if !e.empty() && emphasis.at(text, e.start) {
+	if emphasis.at(text, e.start) {
 		return custom.parseEmphasisedLabel(text, e)
 	}
 	return custom.parsePlainLabel(text, e)

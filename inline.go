@@ -414,7 +414,7 @@ func tagStart(s string, pos int) tag {
 	if closing {
 		start++
 	}
-	if !letter.at(s, start) {
+	if byteAt(s, pos) != '<' || !letter.at(s, start) {
 		return tag{}
 	}
 	end := (alnum | hyphen).skip(s, start)

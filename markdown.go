@@ -206,8 +206,8 @@ func continuation(markers string) string {
 // both in one pass, because a comment hides the fences and lists inside it.
 type lineBuilder struct {
 	*document
-	problems *problems
-	inline   inlineScanner
+	*problems
+	inline inlineScanner
 
 	belowMergeHeader bool // a forge or bot has put a header above the message
 
@@ -252,7 +252,7 @@ func (b *lineBuilder) finish() {
 		return
 	}
 	if f := b.fenceOf(b.last()); f != nil && !f.closed() {
-		b.problems.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
+		b.report(ProblemUnclosedFence, extent{f.opener.start, f.info.end}.trim(b.text),
 			"this fence is never closed, so the rest of the text is code; "+
 				"close it with a line of "+asCode(f.opener.of(b.text)))
 	}
@@ -327,7 +327,7 @@ func (b *lineBuilder) addTitle(e extent) {
 func (b *lineBuilder) addTooDeep(e extent) {
 	b.add(e, lineCode)
 	if found := *b.problems; len(found) == 0 || found[len(found)-1].code != ProblemTooDeep {
-		b.problems.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so "+
+		b.report(ProblemTooDeep, e, "quotes or lists are nested more than 16 deep, so "+
 			"this text is not read; nest it less deeply")
 	}
 }
@@ -415,12 +415,12 @@ func (b *lineBuilder) scanLine(l *line) (tail int) {
 func (b *lineBuilder) reportUnclosed(c construct) {
 	b.lacks = c.lacks
 	if c.kind == hiddenCode {
-		b.problems.report(ProblemUnclosedFence, extent{c.start, c.start + len(c.lacks) - len("/")},
+		b.report(ProblemUnclosedFence, extent{c.start, c.start + len(c.lacks) - len("/")},
 			"this tag is never closed, so the rest of the text is code; close it with "+asCode(c.lacks))
 		return
 	}
 	opener := rawHTMLKinds[rawHTMLKind(c.of(b.text))].opener
-	b.problems.report(ProblemUnclosedComment, extent{c.start, c.start + len(opener)},
+	b.report(ProblemUnclosedComment, extent{c.start, c.start + len(opener)},
 		"this comment is never closed, so the rest of the text is hidden; "+
 			"close it with "+asCode(c.lacks))
 }

@@ -278,7 +278,7 @@ func (m *mergeText) readGitLabFooter() bool {
 		previous = l
 	}
 	isTitle := above == nextLine(m.text, m.rest)
-	if f, ok := gitLabCloses.match(m.text, above); ok && !isTitle && isRefList(f.refs.of(m.text)) {
+	if f, _ := gitLabCloses.match(m.text, above); !isTitle && onlyNames(f.refs.of(m.text)) {
 		m.addLineRepeating(above, above)
 	}
 	if !footer.empty() {

@@ -246,18 +246,12 @@ var (
 // "No action required" and "Action required: none".
 func requiresAction(text string) bool {
 	const longestAnswer = 32
-	// Most notes have no "q", and are spared the search.
-	if !strings.Contains(text, "q") && !strings.Contains(text, "Q") {
-		return false
-	}
-	for start := range len(text) {
+	for start := actionRequired.index(text); start < len(text); start = actionRequired.index(text) {
 		_, length := actionRequired.prefix(text[start:])
-		if length == 0 || letter.at(text, start-1) {
-			continue
-		}
-		after := text[start+length:]
-		answer := firstLine(after[:min(len(after), longestAnswer)])
-		if !actionDenials.ends(space.trimRight(text[:start])) && !isNone(answer) {
+		isDenied := actionDenials.ends(space.trimRight(text[:start]))
+		text = text[start+length:]
+		answer := firstLine(text[:min(len(text), longestAnswer)])
+		if !isDenied && !isNone(answer) {
 			return true
 		}
 	}

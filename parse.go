@@ -247,11 +247,11 @@ func (a *analysis) result() *PR {
 		Fixes:           a.links.fixes,
 		Closes:          a.links.closes,
 		ReleaseNote:     a.notes.sum,
-		SIGs:            sigsOf(added.labels),
-		Labels:          added.labels,
-		Assignees:       added.assignees,
-		CC:              added.cc,
-		Removed:         Removed{removed.labels, removed.assignees, removed.cc},
+		SIGs:            sigsOf(added[subjectLabels]),
+		Labels:          added[subjectLabels],
+		Assignees:       added[subjectAssignees],
+		CC:              added[subjectCC],
+		Removed:         Removed{removed[subjectLabels], removed[subjectAssignees], removed[subjectCC]},
 		Batch:           a.merge.batch,
 		Merge:           a.merge.header,
 		RevertedCommits: a.origins.reverted,
@@ -317,8 +317,8 @@ func convert[T, U any](list []T, f func(*T) U) []U {
 type parseState struct {
 	document
 	settings
-	roles    []role // of each line
-	problems problems
+	roles []role // of each line
+	problems
 
 	// These say what the message shares with Parser.Template, and are empty without one.
 	// templated is the text to cut from prose and notes. It has no heading, and no default of
@@ -377,10 +377,6 @@ func readBody(text string) *parseState {
 	r := new(parseState)
 	r.read(readSource(input{mode: modePR, body: text}), new(mergeText), settings{forge: &gitHub})
 	return r
-}
-
-func (r *parseState) report(code ProblemCode, at extent, message string) {
-	r.problems.report(code, at, message)
 }
 
 // give adds a role to the lines from first up to end.

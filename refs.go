@@ -63,16 +63,12 @@ func (r Ref) String() string {
 // Compare returns -1, 0 or +1 as r sorts before, with or after other: by host,
 // then repository, then issues before merge requests, then number.
 func (r Ref) Compare(other Ref) int {
-	if c := cmp.Or(strings.Compare(r.Host, other.Host), strings.Compare(r.Repo, other.Repo)); c != 0 {
-		return c
-	}
-	switch {
-	case r.MergeRequest == other.MergeRequest:
-		return cmp.Compare(r.Number, other.Number)
-	case r.MergeRequest:
-		return +1
-	}
-	return -1
+	return cmp.Or(
+		strings.Compare(r.Host, other.Host),
+		strings.Compare(r.Repo, other.Repo),
+		oneIf(r.MergeRequest)-oneIf(other.MergeRequest),
+		cmp.Compare(r.Number, other.Number),
+	)
 }
 
 // MarshalText implements [encoding.TextMarshaler] with [Ref.String].
@@ -218,16 +214,6 @@ func parseRef(s string) (r Ref, ok bool) {
 	r.Host = strings.ToLower(r.Host)
 	r.Repo = strings.ToLower(r.Repo)
 	return r, true
-}
-
-// isRefList reports whether s is like "#1, #2 and group/app#3".
-func isRefList(s string) bool {
-	for field := range strings.FieldsFuncSeq(s, isListSeparator) {
-		if _, ok := parseRef(field); !ok && field != "and" {
-			return false
-		}
-	}
-	return true
 }
 
 // isRepo reports whether s is "owner/name" or a longer path of that kind.

@@ -194,7 +194,7 @@ func (s *squasher) chooseFooters() {
 		identity := strings.ToLower(t.key + " " + t.value)
 		switch {
 		case t.breaks(): // a declaration is written as one, and a denial as prose
-			for i := s.lineAt(t.start); i < len(s.lines) && s.lines[i].start < t.end; i++ {
+			for i := range s.linesTouching(t.extent) {
 				s.roles[i] &^= roleTrailer
 			}
 		case !s.isWrittenAsFooter(t.extent), seen[identity]:
@@ -245,7 +245,7 @@ func (s *squasher) chooseProse() {
 // omit leaves the lines that the extents touch out of the prose.
 func (s *squasher) omit(extents ...extent) {
 	for _, e := range extents {
-		for i := s.lineAt(e.start); i < len(s.lines) && s.lines[i].start < e.end; i++ {
+		for i := range s.linesTouching(e) {
 			s.omitted[i] = omitRepeat
 		}
 	}
@@ -376,7 +376,7 @@ func (d *document) struckText() (list []extent) {
 		switch {
 		case byteAt(d.live, e.start-1) == '~' && byteAt(d.live, e.end) == '~':
 			e = extent{len(strings.TrimRight(d.live[:e.start], "~")), runEnd(d.live, e.end)}
-		case d.live[e.start] == '<' && strikeTags.has(name):
+		case strikeTags.has(name):
 			e.end += strings.IndexByte(d.live[e.end:], '>') + 1
 		default:
 			continue

@@ -179,11 +179,8 @@ func (f *finder) search(s, needle string, from int) {
 
 // isEscaped reports whether a backslash escapes the character at i.
 func isEscaped(s string, i int) bool {
-	start := i
-	for byteAt(s, start-1) == '\\' {
-		start--
-	}
-	return (i-start)%2 == 1
+	backslashes := i - len(strings.TrimRight(s[:i], `\`))
+	return backslashes%2 == 1
 }
 
 // lowerBit is the bit that turns an ASCII letter into lower case. A digit has it already.

@@ -91,15 +91,9 @@ func (custom topics) opensBody(line string, expectTitle bool) bool {
 
 // opensBodyBlock reports whether text opens a quote, comment, fence, heading or task.
 func opensBodyBlock(text string) bool {
-	switch text[0] {
-	case '>':
-		return true
-	case '`', '~':
-		return runEnd(text, 0) >= len("```")
-	case '-', '+', '*':
-		return opensTask(text)
-	}
-	return strings.HasPrefix(text, commentOpen) || isHashHeading(text)
+	hasFenceMarks := isAnyAt("`~", text, 0) && runEnd(text, 0) >= len("```")
+	opensAside := text[0] == '>' || strings.HasPrefix(text, commentOpen)
+	return hasFenceMarks || opensAside || isHashHeading(text) || opensTask(text)
 }
 
 // readTitle reads the title that findTitle has found, if any.

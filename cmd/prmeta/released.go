@@ -83,12 +83,15 @@ func (m *matcher) index(pr *prmeta.PR) {
 func (m *matcher) descends(newer, older string) bool {
 	seen := map[string]bool{}
 	for queue := []string{newer}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == older {
+			return true
+		}
 		if !seen[queue[0]] {
 			seen[queue[0]] = true
 			queue = append(queue, m.parents[queue[0]]...)
 		}
 	}
-	return seen[older]
+	return false
 }
 
 // find returns the commits that have any of those names.
