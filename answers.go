@@ -197,7 +197,7 @@ func botSummary(r *parseState) string {
 			if tag, _ := scanTag(r.live, l.inner); smallPrintTags.has(tag) && !w.isEmpty() {
 				break
 			}
-			if l.kind != lineHeading && l.kind != lineRule && !l.isFlush(syntaxToolFooter) {
+			if l.kind != lineHeading && l.kind != lineRule {
 				w.writePart(extent{max(l.start, e.start), min(l.end, e.end)})
 			}
 		}

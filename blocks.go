@@ -163,7 +163,7 @@ func (r *parseState) holdsBox(i int) bool {
 	return hasInnerBox || r.hasAnyBox(i)
 }
 
-// hasAnyBox reports whether line i opens an item or a paragraph with a box, and is not quoted.
+// hasAnyBox reports whether line i opens with a box, and is not quoted.
 func (r *parseState) hasAnyBox(i int) bool {
 	if i == len(r.lines) {
 		return false
@@ -173,7 +173,7 @@ func (r *parseState) hasAnyBox(i int) bool {
 		return false
 	}
 	_, found := cutAnyBox(r.liveText(l))
-	return found && (!l.continues || r.isHeading(i-1))
+	return found
 }
 
 // opensUpload reports whether line i starts with an image, or with the address of an attachment.

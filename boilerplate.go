@@ -159,7 +159,7 @@ func (j *judge) readParagraph(b *proseBlock) {
 		j.omitted.omit(omitPrompt, b.first, b.end)
 	case questionTables.opens(skipPunctuation(text)):
 		j.readQuestions(b)
-	case j.isInForm && j.introducesBoxes(b, text, at):
+	case j.isInForm && j.introducesBoxes(b, text):
 		j.awaitsAnswer = false
 	default:
 		j.leaveForm()
@@ -217,7 +217,7 @@ func (j *judge) leadOf(b *proseBlock) string {
 
 // introducesBoxes reports whether the paragraph b, with that text, would be the template's if a
 // checklist followed it, as "Tick what applies" would under "Checklist".
-func (j *judge) introducesBoxes(b *proseBlock, text string, at placing) bool {
+func (j *judge) introducesBoxes(b *proseBlock, text string) bool {
 	switch {
 	case !j.isUnderBoxHeading():
 		return false
@@ -225,7 +225,7 @@ func (j *judge) introducesBoxes(b *proseBlock, text string, at placing) bool {
 		return false
 	case firstPerson.occursIn(text), namesIssue(text), isNone(text):
 		return false
-	case at.asHint, asksSomething(text), boxWords.occursIn(text), endsInColon(text):
+	case asksSomething(text), boxWords.occursIn(text):
 		return true
 	}
 	return hasAtMostWords(text, wordsInName) && !endsSentence(text, len(text)) // a label, like "For new flags"
@@ -411,9 +411,6 @@ func (r *parseState) isUnanswered(blocks []proseBlock, i int) bool {
 		return closingKeywords.has(text) && isCapitalised(text) && hasSuffixFold(text, "s") // but "Fixed" is an answer
 	}
 	name := strings.TrimSuffix(text, ":")
-	if strings.HasSuffix(name, ")") { // "Firmware version (exact):"
-		name = withoutRemark(name)
-	}
 	mostWords := 2 + oneIf(l.item) // an item like "- Related issue number:" may have one more
 	return !strings.ContainsAny(name, ":`#@[0123456789") && hasAtMostWords(name, mostWords)
 }
@@ -460,9 +457,8 @@ func statesSomething(title string) bool {
 	}
 	_, answer, _ := strings.Cut(withoutRemark(title[shortcodeEnd(title, 0):]), ": ")
 	if holdsProse(answer) {
-		return !endsInQuestion(answer) && !hasPleaseOrYou(answer)
+		return true
 	}
 	hasStop := strings.HasSuffix(title, ".") || strings.Contains(title, ". ")
-	asks := strings.Contains(title, "?") || asksSomething(title)
-	return hasStop && !asks && !hasAtMostWords(title, 5) // a shorter title is a name, even with a full stop
+	return hasStop && !asksSomething(title) && !hasAtMostWords(title, 5) // a shorter title is a name
 }

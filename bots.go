@@ -414,8 +414,7 @@ func badgesEnd(d *document, i int) int {
 
 // opensLinkedImage reports whether line starts as an image inside a link does.
 func opensLinkedImage(line string) bool {
-	return strings.HasPrefix(line, "[![") || strings.HasPrefix(line, "[<img") ||
-		strings.HasPrefix(line, "<a ")
+	return strings.HasPrefix(line, "[![") || strings.HasPrefix(line, "<a ")
 }
 
 // toolDetails start the <summary> of each <details> that tools add.
@@ -623,8 +622,7 @@ var (
 
 // noticeEnd finds a paragraph that grants a licence, or that names the tool that wrote the text,
 // like "This PR was created by [Tool](URL)". Since the tool is not known, the paragraph must be the
-// last one and be set off by a rule, small print, emphasis or an emoji. After a "🤖" it may stand
-// anywhere.
+// last one and be set off by a rule, small print, emphasis or an emoji.
 func noticeEnd(d *document, i int) int {
 	const longest = 500
 	l := &d.lines[i]
@@ -634,8 +632,7 @@ func noticeEnd(d *document, i int) int {
 	}
 	end := toolParagraphEnd(d, i)
 	e := d.contentOf(i, end)
-	isInPlace := authorsTextEndsAt(d, end) || strings.HasPrefix(e.of(d.text), "🤖")
-	if !isInPlace || e.end-e.start > longest {
+	if !authorsTextEndsAt(d, end) || e.end-e.start > longest {
 		return i
 	}
 	text := wording(d, e)
@@ -862,22 +859,9 @@ func announcesUpdates(d *document, pos int) bool {
 		}
 	}
 	summary := summaryOf(d, pos)
-	return (summary == "" || dependabotDetails.opens(summary)) && announcesBump(above)
+	announcesBump := slices.ContainsFunc(strings.Split(above, "\n"), bumpOpenings.matches)
+	return announcesBump && (summary == "" || dependabotDetails.opens(summary))
 }
 
-// announcesBump reports whether text has Dependabot's opening, like "Bumps [name](URL) from 1 to
-// 2."
-func announcesBump(text string) bool {
-	for paragraph := range strings.SplitSeq(text, "\n\n") {
-		verb, rest := cutField(strings.TrimSpace(paragraph))
-		if verb != "Bumps" {
-			continue
-		}
-		_, afterName := cutField(rest)
-		if strings.HasPrefix(rest, "[") || strings.HasPrefix(afterName, "from ") ||
-			strings.Contains(rest, " group ") {
-			return true
-		}
-	}
-	return false
-}
+// bumpOpenings are Dependabot's.
+var bumpOpenings = newPatterns("Bumps [{_...}", "Bumps {_name} from {_...}", "Bumps the {_name} group {_...}")

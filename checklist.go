@@ -94,7 +94,7 @@ func (t *listTally) add(item string) {
 	asks := secondPerson.occursIn(text) || endsInQuestion(strings.TrimSpace(text))
 	isRoutine := isFormal || asks
 	isAboutProcess := isRoutine || subjects != 0
-	namesCode := strings.HasPrefix(text, "`") || strings.Contains(text, "`") && !isAboutProcess
+	namesCode := strings.Contains(text, "`") && !isAboutProcess
 	isJotting := letter.at(text, 0) && !isCapitalised(text)
 
 	t.items++
@@ -127,7 +127,7 @@ func (t *listTally) isRoutine() bool {
 		return true
 	case subjects >= 4:
 		return t.isTwoThirds(t.aboutProcess)
-	case t.isAllTicked() && t.aboutProcess < t.items && subjects < 3:
+	case t.isAllTicked() && t.aboutProcess < t.items:
 		return false // a report like "New parser", "Tests", "Docs"
 	case subjects >= 2:
 		return t.isTwoThirds(t.routine + t.terse)
@@ -185,7 +185,7 @@ func (d *document) hasHintAboutBoxes(b *proseBlock) bool {
 		gap.start = d.lines[b.first-1].end
 	}
 	return slices.ContainsFunc(overlapping(d.comments, gap), func(c extent) bool {
-		return c.start >= gap.start && boxWords.occursIn(c.of(d.text))
+		return boxWords.occursIn(c.of(d.text))
 	})
 }
 
@@ -205,7 +205,7 @@ func (j *judge) namesWork(lead string) bool {
 	if lead != "" {
 		return workHeadings.occursIn(lead) && !opensPrompt(lead)
 	}
-	return workHeadings.occursIn(j.title) && j.nearest.kind != SectionType
+	return workHeadings.occursIn(j.title)
 }
 
 // headsChecklist reports whether the nearest heading is one that a template has only for the

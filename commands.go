@@ -174,17 +174,9 @@ func (cr *commandReader) mayBeProse(i int, name string) bool {
 // readsAsWords reports whether the arguments in rest are for people rather than for a bot.
 // "accepts tokens", "once the build is green" and the usage "[song]" are. "run e2e --all" is not.
 func readsAsWords(rest string) bool {
-	const enough = 3 // plain words
-	plain := 0
-	for word := range strings.FieldsSeq(rest) {
-		if letter.all(strings.Trim(word, "(),.:;!?")) {
-			plain++
-		}
-	}
 	first, _ := cutField(rest)
 	isUsage := isAnyAt("<[", rest, 0)
-	opensAsProse := isUsage || isInflected(first)
-	return plain >= enough || opensAsProse || !isASCII(rest)
+	return isUsage || isInflected(first) || readsAsSentence(rest) || !isASCII(rest)
 }
 
 // continuesWrappedLine reports whether line i only starts with a slash because a sentence was
@@ -326,11 +318,10 @@ var quickActions = map[string]commandRule{
 	"cc":           {subject: subjectCC, quick: true},
 }
 
-// hasCommandRule reports whether name is in the table of any forge.
+// hasCommandRule reports whether name is in prowCommands.
 func hasCommandRule(name string) bool {
-	name = strings.ToLower(name)
-	_, inProw := prowCommands[name]
-	return inProw || quickActions[name].quick
+	_, ok := prowCommands[strings.ToLower(name)]
+	return ok
 }
 
 // lists are the values that commands add, or those that they remove, by their subject.

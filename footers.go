@@ -114,10 +114,7 @@ func (r *parseState) isCutShort(i int, value string) bool {
 		return false
 	}
 	next := &r.lines[i+1]
-	if next.is(syntaxField|syntaxNote|syntaxCommand) || isAddedByGit(r.liveText(next)) {
-		return false
-	}
-	if endsInAddress(value) || r.hasOnlyNames(next) {
+	if next.is(syntaxField|syntaxNote|syntaxCommand) || endsInAddress(value) {
 		return false
 	}
 	goesOnInLowerCase := letter.has(r.firstByte(next)) && !isCapitalised(r.liveText(next))
@@ -285,7 +282,7 @@ func (r *parseState) hasFooterShape(i int, t *trailer, atEnd bool) bool {
 // isReviewTag reports whether t, which has a "=", is like "NO_DOC=test fix" or "TEST=by hand". Any
 // other such line of several words is more likely a command, like "CC=clang make".
 func (t *trailer) isReviewTag() bool {
-	isExcuse := strings.HasPrefix(t.key, "NO_") || strings.HasPrefix(t.key, "SKIP_")
+	isExcuse := strings.HasPrefix(t.key, "NO_")
 	return (isExcuse || chromiumKeys.has(t.key)) && !isShellSetting(t.value)
 }
 
@@ -336,8 +333,7 @@ func creditsSomeone(key, value string) bool {
 	if readsAsSentence(value) {
 		return false
 	}
-	key = strings.ToLower(key)
-	if strings.Contains(key, "ed-") || strings.Contains(key, "en-") { // "Tested-by", "Written-by"
+	if strings.Contains(strings.ToLower(key), "ed-") { // "Tested-by", "Signed-off-by"
 		return true
 	}
 	names := strings.Fields(value)

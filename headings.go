@@ -135,7 +135,7 @@ func (r *parseState) opensField(i int) bool {
 // underline returns the level that a line of "=" or "-" below it gives line i, or 0.
 func (r *parseState) underline(i int) headingLevel {
 	l := &r.lines[i]
-	if i+1 == len(r.lines) || l.kind != lineProse || emphasis.has(r.firstByte(l)) {
+	if i+1 == len(r.lines) || l.kind != lineProse {
 		return 0
 	}
 	below := &r.lines[i+1]
@@ -217,8 +217,6 @@ func (h *heading) startsSection(o outline) bool {
 	switch {
 	case h.strength == strengthAlways, h.level == open.level:
 		return true
-	case open.kind == SectionCommitMessage && h.level > open.level:
-		return false // a message may have headings of its own
 	case h.level == levelPlain: // "Testing:" under "## Summary"
 		return changesSubject && (open.headsProse() || h.kind == SectionReleaseNote)
 	case open.kind == SectionReviewerNotes && h.kind == SectionTesting && h.level.isLabel():
@@ -508,7 +506,7 @@ func (h *label) isPlainLabel(title, rest, answer string) bool {
 	if h.strength != strengthCommon {
 		return loneLabels.has(title)
 	}
-	isTestPlan := h.kind == SectionTesting && hasSuffixFold(title, "plan")
+	isTestPlan := hasSuffixFold(title, "plan")
 	return first == title || isTestPlan
 }
 

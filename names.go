@@ -20,10 +20,9 @@ var pingLeads = words(pingLeadList, "r?")
 
 const pingLeadList = "cc, fyi, ping, ptal"
 
-// hasOnlyNames reports whether l is a line of prose like "Fixes #3" or "cc @ann": see onlyNames. A
-// command like "/cc @ann" does not count.
+// hasOnlyNames reports whether l is a line of prose like "Fixes #3" or "cc @ann": see onlyNames.
 func (d *document) hasOnlyNames(l *line) bool {
-	return l.kind == lineProse && !l.is(syntaxCommand) && onlyNames(d.liveText(l))
+	return l.kind == lineProse && onlyNames(d.liveText(l))
 }
 
 // onlyNames reports whether text is references or mentions with their lead words and
@@ -42,8 +41,7 @@ func scanNames(text string) (named, saysMore bool) {
 		var field string
 		field, text = cutField(text)
 		word := trimPunctuation(field)
-		isLead := leadWords.has(word) && field[0] != '@' // "@fix" is a mention
-		if isLead || field == "[x]" {
+		if leadWords.has(word) || field == "[x]" {
 			continue
 		}
 		if isRefOrMention(field) {
