@@ -77,10 +77,13 @@ func keywordBreaks(text string) (edits []edit) {
 	return edits
 }
 
-// mayOpenKeyword rules out most words by their first two letters, unless one is markup or an entity.
+// keywordStems are the first letters of liveKeywords.
+var keywordStems = []string{"clo", "fix", "imp", "reo", "res"}
+
+// mayOpenKeyword rules out most words by their first letters, up to any markup or entity.
 func mayOpenKeyword(text string) bool {
-	isPlain := letter.at(text, 0) && letter.at(text, 1)
-	return !isPlain || isAnyAt("cfirCFIR", text, 0) && isAnyAt("eilmEILM", text, 1)
+	start := letter.prefix(text[:min(len(text), len("fix"))])
+	return slices.ContainsFunc(keywordStems, func(stem string) bool { return hasPrefixFold(stem, start) })
 }
 
 // breakKeyword disarms the closing keyword, if any, that starts with first. Markup may stand inside
@@ -97,11 +100,12 @@ func breakKeyword(text string, first glyph, inAddress, afterTag bool) []edit {
 		}
 		target, found := referenceAfter(text, c.end)
 		isGlued := byteAt(text, c.end) == '#' && digit.at(text, c.end+1) // "Fixes#1"
-		if !inAddress && (found || isGlued) {
+		isTarget := endsLine(text, c.end) && strings.HasSuffix(space.trimRight(text[:first.start]), "]:")
+		if !inAddress && !isTarget && (found || isGlued) {
 			return []edit{breakAt(first.end)}
 		}
-		// In "https://a.io/fix #1" the break goes before the reference, so that the link works. The
-		// spaces keep it out of that URL, and of any after it.
+		// After "https://a.io/fix" or "[a]: fix" the break goes before the reference, so that the link
+		// works. The spaces keep it out of that URL, and of any after it.
 		if found {
 			return []edit{insertAt(target, " "+zeroWidthSpace+" ")}
 		}

@@ -268,6 +268,7 @@ var onceFailed = []string{
 	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
 	"```releasenote:: )```",
+	"[a]\n\n[a]:fix\ns://",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {
