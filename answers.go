@@ -34,7 +34,8 @@ func chooseAnswers(sr sectionReader, blocks []proseBlock, list sections, tickets
 // omitNames omits the paragraphs like "Fixes #1" and "cc @ann", and the subheadings that had
 // nothing else. They stay below a sentence that introduces them, like "The same went into:".
 func (c *answerChooser) omitNames(blocks []proseBlock) {
-	c.omitted = slices.Clone(c.omitted) // the other prose fields keep these lines
+	c.omittedCopy = append(c.omittedCopy[:0], c.omitted...) // the other prose fields keep these lines
+	c.omitted = c.omittedCopy
 	const noLead = -1
 	lead := noLead // the index of the block that introduces the current one
 	for i := range blocks {

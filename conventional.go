@@ -309,7 +309,7 @@ func (c Conventional) withFooters(texts []string) Conventional {
 
 // markerAt returns line i if it is a marker like "BEGIN_COMMIT_OVERRIDE", or else "".
 func (cr *changeReader) markerAt(i int) string {
-	switch line := strings.TrimSpace(cr.liveText(&cr.lines[i])); line {
+	switch line := blank.trimRight(cr.liveText(&cr.lines[i])); line {
 	case overrideBegin, overrideEnd, nestedBegin, nestedEnd:
 		return line
 	}

@@ -169,7 +169,7 @@ func (m *mergeText) read(src *source) {
 	}
 	m.text = src.text
 	m.header = nextLine(src.text, 0)
-	if headerWords.opens(m.header.of(m.text)) && (m.readBanner() || m.readHeader()) {
+	if m.readBanner() || m.readHeader() {
 		return
 	}
 	// With no header, a footer that names a merge request can still show that the forge is GitLab.
@@ -188,6 +188,9 @@ func (m *mergeText) read(src *source) {
 // readHeader reads the message by the first of mergeFormats that it has. If it has none,
 // readHeader changes nothing and returns false.
 func (m *mergeText) readHeader() bool {
+	if !headerWords.opens(m.header.of(m.text)) {
+		return false
+	}
 	unread := *m
 	for i := range mergeFormats {
 		if f, ok := mergeFormats[i].header.match(m.text, m.header); ok {

@@ -59,6 +59,9 @@ func isRefOrMention(field string) bool {
 	if (sigil|hyphen|slash).find(field, 0) == len(field) {
 		return false
 	}
+	if field[0] == '#' { // as most do
+		return !letter.at(field, 1)
+	}
 	field, _, _ = strings.Cut(field, "](")
 	field = strings.Trim(field, "*_()[]<>,.;:")
 	if _, number, ok := strings.Cut(field, "#"); ok && !strings.Contains(field, "://") {

@@ -328,9 +328,10 @@ type parseState struct {
 	usesTemplate bool // some line is the template's
 
 	// These are kept only so that the next parse can reuse their memory.
-	builder lineBuilder
-	folded  foldedText
-	scratch []byte // for one proseWriter at a time
+	builder     lineBuilder
+	folded      foldedText
+	scratch     []byte    // for one proseWriter at a time
+	omittedCopy omissions // for one answerChooser at a time
 }
 
 // A role is what a stage has read a line as. A line may have several, as

@@ -361,11 +361,6 @@ const notOpen = -1
 // The values of link.closable, for the callers of add.
 const canClose, cannotClose = true, false
 
-// refMarks are the bytes at which visit has something to do.
-var refMarks = [256]bool{
-	'#': true, '!': true, '-': true, ':': true, '@': true, '[': true, ']': true, '<': true,
-}
-
 // scan appends what is in the paragraph e of text to links and mentions.
 func (sc *refScanner) scan(text string, e extent) {
 	text = text[:e.end]
@@ -373,10 +368,9 @@ func (sc *refScanner) scan(text string, e extent) {
 	sc.floor = e.start
 	sc.bracket = notOpen
 	sc.anchor = notOpen
-	for i, c := range []byte(e.of(text)) {
-		if refMarks[c] && e.start+i >= sc.floor {
-			sc.visit(e.start + i)
-		}
+	const marks = sigil | hyphen | colon | linkMark
+	for i := marks.find(text, e.start); i < len(text); i = marks.find(text, max(i+1, sc.floor)) {
+		sc.visit(i)
 	}
 }
 
@@ -425,7 +419,7 @@ func (sc *refScanner) scanNumbered(i int) {
 	}
 	before := sc.text[sc.floor:i]
 	touching := before[pathChar.skipBack(before, len(before)):]
-	path := strings.TrimLeft(touching, "_-.") // "acme/web" in "_acme/web#1_" or "...acme/web#1"
+	path := (underscore | hyphen | dot).trimLeft(touching) // "acme/web" in "_acme/web#1_" or "...acme/web#1"
 	start := i - len(path)
 	repo, closable := sc.repoNamed(path)
 	namesRepo := repo != "" && len(repo) <= maxRepo && startsWord(sc.text, start)

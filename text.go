@@ -28,8 +28,9 @@ const (
 	comma
 	colon
 	star
-	sigil // "#", "!" and "@", which mark a reference or a mention
-	blank // space and tab
+	sigil    // "#", "!" and "@", which mark a reference or a mention
+	linkMark // "[", "]" and "<", which mark a link
+	blank    // space and tab
 	newline
 
 	alnum    = letter | digit
@@ -54,6 +55,7 @@ var classOf = func() (table [256]class) {
 		comma:      ",",
 		colon:      ":",
 		sigil:      "#!@",
+		linkMark:   "[]<",
 		blank:      " \t",
 		newline:    "\n",
 	} {
@@ -88,7 +90,7 @@ func (c class) skipBack(s string, i int) int {
 
 // find returns the offset of the class's next character from i, or len(s).
 func (c class) find(s string, i int) int {
-	for i < len(s) && !c.has(s[i]) {
+	for uint(i) < uint(len(s)) && !c.has(s[i]) {
 		i++
 	}
 	return i

@@ -69,7 +69,7 @@ func (custom topics) opensBody(line string, expectTitle bool) bool {
 	if name := commandName(text); name != "" {
 		return hasCommandRule(name) || !expectTitle
 	}
-	if expectTitle && !emphasis.at(line, 0) && !strings.ContainsAny(line, ":?") {
+	if expectTitle && !emphasis.at(line, 0) && !containsAny(line, []string{":", "?"}) {
 		return false // "Release notes" is a title, but not with a colon
 	}
 	h, isLabel := custom.parseLabel(line, extent{0, len(line)})

@@ -114,7 +114,7 @@ func isToolsParagraph(p string) bool {
 
 // withoutFinalRegions returns the live text less the comments and regions that end it.
 func withoutFinalRegions(d *document) string {
-	text := strings.TrimRight(d.live, " \t\n")
+	text := space.trimRight(d.live)
 	for i := len(d.regions) - 1; i >= 0 && d.regions[i].end >= len(text); i-- {
 		text = space.trimRight(text[:min(len(text), d.regions[i].start)])
 	}
@@ -166,7 +166,7 @@ func trailerParagraph(text string) extent {
 // messageEnd returns the end of what git keeps of text. Git drops the scissors line and all below
 // it, and then any blank lines, comments and lists of conflicts at the end.
 func messageEnd(text string) int {
-	if strings.Contains(text, "8 -") { // a part of scissors, and much faster to search for
+	if strings.Contains(text, ">8 -") { // a part of scissors, and much faster to search for
 		text, _, _ = strings.Cut(text, "\n"+scissors+"\n")
 	}
 	end := len(text) + 1 // the start of the first dropped line, as if text ended in an LF

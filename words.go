@@ -67,9 +67,8 @@ func (w *wordSet) prefix(s string) (number int32, end int) {
 	}
 	var n int32 // the node for s up to pos
 	for pos := 0; pos < len(s); {
-		var last rune
+		last := rune(s[pos] | lowerBit)
 		if alnum.has(s[pos]) {
-			last = rune(s[pos] | lowerBit)
 			n = w.child(n, last)
 			pos++
 		} else {
@@ -281,8 +280,9 @@ func (t *trie) addPath(phrase string) *trieNode {
 	if alnum.at(phrase, 0) && alnum.at(phrase, 1) {
 		t.pairs[phrase[0]%pairCodes] |= 1 << (phrase[1] % pairCodes)
 	} else {
-		for _, spelling := range [...]string{phrase, strings.ToLower(phrase), strings.ToUpper(phrase)} {
-			t.pairs[spelling[0]%pairCodes] = math.MaxUint32
+		first, _ := utf8.DecodeRuneInString(phrase)
+		for _, r := range [...]rune{first, unicode.ToLower(first), unicode.ToUpper(first)} {
+			t.pairs[string(r)[0]%pairCodes] = math.MaxUint32
 		}
 	}
 	var n int32
