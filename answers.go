@@ -3,6 +3,7 @@ package prmeta
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -16,26 +17,36 @@ type shortAnswers struct{ what, why, intro, reviewerNotes string }
 // An answerChooser writes the sections of a message as short answers.
 type answerChooser struct {
 	sectionReader
+	blocks   []proseBlock
 	sections sections
 	tickets  []extent
 }
 
-// chooseAnswers picks the short answers from the sections that sr has read.
-func chooseAnswers(sr sectionReader, blocks []proseBlock, list sections, tickets []link) (a shortAnswers) {
-	c := answerChooser{sectionReader: sr, sections: list}
-	c.tickets = mergeExtents(convert(tickets, (*link).bounds))
-	c.omitNames(blocks)
+// newAnswerChooser returns a chooser with a copy of the omissions of a, since the other prose fields
+// keep the lines that it omits.
+func newAnswerChooser(a *analysis) answerChooser {
+	a.omittedCopy = append(a.omittedCopy[:0], a.omitted...)
+	return answerChooser{
+		sectionReader: sectionReader{parseState: &a.parseState, outline: a.outline, omitted: a.omittedCopy},
+		blocks:        a.blocks,
+		sections:      a.sections,
+		tickets:       mergeExtents(convert(a.links.tickets, (*link).bounds)),
+	}
+}
+
+// choose picks the short answers.
+func (c *answerChooser) choose() (a shortAnswers) {
 	a.why = c.first(ofKind(SectionWhy))
 	a.reviewerNotes = c.first(ofKind(SectionReviewerNotes))
-	a.what, a.intro = c.chooseWhat(proseOrNothing(c.outside(list)), a.why)
+	a.what, a.intro = c.chooseWhat(proseOrNothing(c.outside()), a.why)
 	return a
 }
 
-// omitNames omits the paragraphs like "Fixes #1" and "cc @ann", and the subheadings that had
-// nothing else. They stay below a sentence that introduces them, like "The same went into:".
-func (c *answerChooser) omitNames(blocks []proseBlock) {
-	c.omittedCopy = append(c.omittedCopy[:0], c.omitted...) // the other prose fields keep these lines
-	c.omitted = c.omittedCopy
+// omitNames omits the paragraphs like "Fixes #1" and "cc @ann" among the lines from first up to end,
+// and the subheadings that had nothing else. They stay below a sentence that introduces them, like
+// "The same went into:". It reports whether there are any.
+func (c *answerChooser) omitNames(first, end int) (found bool) {
+	blocks := c.blocks[c.blocksAbove(first):c.blocksAbove(end)]
 	const noLead = -1
 	lead := noLead // the index of the block that introduces the current one
 	for i := range blocks {
@@ -55,9 +66,16 @@ func (c *answerChooser) omitNames(blocks []proseBlock) {
 			c.omitted.omit(omitRepeat, b.first, b.end)
 		}
 	}
-	if slices.Contains(c.omitted, omitRepeat) {
+	found = slices.Contains(c.omitted[first:end], omitRepeat)
+	if found {
 		omitEmptyBlocks(c.parseState, blocks, c.omitted)
 	}
+	return found
+}
+
+// blocksAbove counts the blocks that start above line i.
+func (c *answerChooser) blocksAbove(i int) int {
+	return sort.Search(len(c.blocks), func(n int) bool { return c.blocks[n].first >= i })
 }
 
 // isIntroduced reports whether b, with that text, is a part of what a colon above introduces: the
@@ -137,8 +155,8 @@ func mayDescribe(t topic) bool {
 
 // first returns the answer of the first wanted section that has one.
 func (c *answerChooser) first(wanted func(topic) bool) string {
-	for i, s := range c.sections {
-		if !wanted(s.topic) {
+	for i := range c.sections {
+		if !wanted(c.sections[i].topic) {
 			continue
 		}
 		if text := c.answer(i); text != "" {
@@ -170,10 +188,28 @@ func (c *answerChooser) firstUnknown() string {
 func (c *answerChooser) answer(i int) string {
 	s := c.sections[i]
 	h := &c.outline[i]
-	if slices.Contains(c.omitted[h.line:s.endLine], omitRepeat) {
-		s = c.read(h, s.endLine)
+	if s.text != "" && c.omitNames(h.line, s.endLine) {
+		s.text = c.read(h, s.endLine).text
 	}
 	return proseOrNothing(s.text)
+}
+
+// outside returns the prose that is in none of the sections, less the lines that only name things.
+func (c *answerChooser) outside() string {
+	w := newProseWriter(c.parseState, c.omitted)
+	write := func(first, end int) {
+		if first < end {
+			c.omitNames(first, end)
+			w.writeLines(first, end)
+		}
+	}
+	from := 0
+	for i := range c.sections {
+		write(from, c.outline[i].line)
+		from = c.sections[i].endLine
+	}
+	write(from, len(c.lines))
+	return w.finish()
 }
 
 // proseOrNothing returns text, or "" if it has only images, links and the likes of "N/A".
@@ -181,7 +217,7 @@ func proseOrNothing(text string) string {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		isImage := opensImage(line) && isAnyAt(")>", line, len(line)-1)
-		if !isImage && !pointsElsewhere(line) && holdsProse(line) {
+		if !isImage && !pointsElsewhere(line) && saysSomething(line) {
 			return text
 		}
 	}

@@ -70,10 +70,8 @@ func Omissions(call, title, text string) (list []Omission) {
 // onlyInDescription returns the lines outside sections that the description has, and that the
 // short answers have a reason to leave out.
 func (a *analysis) onlyInDescription() (list []extent) {
-	c := answerChooser{sectionReader: sectionReader{&a.parseState, a.outline, a.omitted, nil}}
-	c.tickets = mergeExtents(convert(a.links.tickets, (*link).bounds))
-	c.omitNames(a.blocks)
-	hasProse := proseOrNothing(c.outside(a.sections)) != ""
+	c := newAnswerChooser(a)
+	hasProse := proseOrNothing(c.outside()) != ""
 	for i := range a.lines {
 		l := &a.lines[i]
 		isLeftOut := c.omitted[i] != kept || !hasProse && !overlaps(a.sections, l.content())

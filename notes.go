@@ -143,7 +143,7 @@ func (nr *noteReader) readUnderHeadings(read func(i int)) {
 // cleanNote returns the Text of a block with this content. A placeholder is no text.
 func cleanNote(content string) string {
 	text := strings.TrimSpace(dedent(dropComments(content)))
-	if isPlaceholderNote(text) {
+	if !isNone(text) && isPlaceholderNote(text) {
 		return ""
 	}
 	return text

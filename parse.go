@@ -216,7 +216,8 @@ func (a *analysis) analyse(in input, cfg settings) {
 	a.filling = a.appendFilling(a.filling[:0])
 	reader := sectionReader{r, a.outline, a.omitted, a.filling}
 	a.sections = appendSections(a.sections[:0], reader)
-	a.answers = chooseAnswers(reader, a.blocks, a.sections, a.links.tickets)
+	chooser := newAnswerChooser(a)
+	a.answers = chooser.choose()
 	a.changes.readSections(r, a.sections) // breaking.go
 
 	// Report what is wrong with the message as a whole.

@@ -70,18 +70,6 @@ func appendSections(list sections, sr sectionReader) sections {
 	return list
 }
 
-// outside returns the prose that is in none of the sections.
-func (sr *sectionReader) outside(list sections) string {
-	w := newProseWriter(sr.parseState, sr.omitted)
-	from := 0
-	for i := range list {
-		w.writeLines(from, sr.outline[i].line)
-		from = list[i].endLine
-	}
-	w.writeLines(from, len(sr.lines))
-	return w.finish()
-}
-
 // read reads the section that starts at h and ends before line end.
 func (sr *sectionReader) read(h *heading, end int) section {
 	head := &sr.lines[h.line]

@@ -126,11 +126,17 @@ func saysNone(text string) bool {
 // holdsProse reports whether text says more than "Fixes #1", "cc @ann" or "N/A".
 func holdsProse(text string) bool {
 	for line := range strings.Lines(text) {
-		if _, saysMore := scanNames(line); saysMore && !isNone(line) && !saysOnly(line, looseNones) {
+		if saysSomething(line) {
 			return true
 		}
 	}
 	return false
+}
+
+// saysSomething is holdsProse for one line.
+func saysSomething(line string) bool {
+	_, saysMore := scanNames(line)
+	return saysMore && !isNone(line) && !saysOnly(line, looseNones)
 }
 
 // namesIssue reports whether text has a reference like "#12".

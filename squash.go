@@ -257,8 +257,9 @@ func (s *squasher) omitPings() {
 	if len(s.links.mentions) == 0 {
 		return
 	}
-	short := answerChooser{sectionReader: sectionReader{parseState: &s.parseState, omitted: s.omitted}}
-	short.omitNames(s.blocks)
+	short := newAnswerChooser(&s.analysis)
+	short.tickets = nil // a line like "SHOP-1 @ann" is no ping
+	short.omitNames(0, len(s.lines))
 	for _, b := range s.blocks {
 		e := extent{s.lines[b.first].start, s.lines[b.end-1].end}
 		namesPeople := overlaps(s.links.mentions, e) && !overlaps(s.links.list, e)

@@ -404,6 +404,9 @@ func indentLines(s, indent string) string {
 
 // dedent removes the indentation that all lines of s share, and empties the lines that are blank.
 func dedent(s string) string {
+	if !strings.Contains(s, "\n") { // as with most notes, which then need no copy
+		return blank.trimLeft(s)
+	}
 	indent := commonIndent(s)
 	var b strings.Builder
 	b.Grow(len(s))
@@ -522,8 +525,8 @@ func opensWebURL(s string) bool { return hasPrefixFold(s, "https://") || hasPref
 
 // isBareURL reports whether text is one web URL.
 func isBareURL(text string) bool {
-	url, rest := cutField(strings.TrimSpace(text))
-	return rest == "" && opensWebURL(url)
+	text = strings.TrimSpace(text)
+	return opensWebURL(text) && hasAtMostWords(text, 1)
 }
 
 // lastWordIsAddress reports whether text ends in an e-mail address, a mention or a URL.
