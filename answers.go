@@ -109,7 +109,10 @@ func (c *answerChooser) withoutTickets(b *proseBlock) (text string, hasTicket bo
 	case b.kind != proseParagraph:
 		return "", false
 	}
-	text = dropComments(e.cut(c.text, c.tickets))
+	text = e.cut(c.text, c.tickets)
+	if overlaps(c.comments, e) {
+		text = dropComments(text)
+	}
 	if pingLeads.opens(text) { // merge bots put the names of "r? @ann" in code spans
 		text = strings.ReplaceAll(text, "`", "")
 	}

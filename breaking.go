@@ -31,28 +31,28 @@ type breakingLine struct {
 	inAuthorsList bool
 }
 
-// breakingLineAt reports whether line i is a breakingLine. An unticked box says nothing.
-func (d *document) breakingLineAt(i int) (b breakingLine, ok bool) {
+// breakingLineAt returns line i as a breakingLine, or nil. An unticked box says nothing.
+func (d *document) breakingLineAt(i int) *breakingLine {
 	l := &d.lines[i]
 	text := d.liveText(l)
-	if l.isTask() {
-		if !d.isTicked(l) {
-			return b, false
-		}
+	if l.isTask() && d.isTicked(l) {
 		text = text[boxLen:]
 	}
 	rest := skipPunctuation(text)
 	_, end := breakingKeys.prefix(rest)
-	if end == 0 {
-		return b, false
+	if end == 0 || l.isTask() && !d.isTicked(l) {
+		return nil
 	}
-	b = breakingLine{marks: strings.TrimSuffix(text, rest), key: rest[:end], rest: rest[end:]}
-	b.inAuthorsList = l.item && d.text[blank.skip(d.text, l.start)] != '*'
-	return b, !strings.ContainsAny(b.marks, "`\"'“<|") // the key is only quoted, or in a table
+	marks := strings.TrimSuffix(text, rest)
+	if strings.ContainsAny(marks, "`\"'“<|") { // the key is only quoted, or in a table
+		return nil
+	}
+	inAuthorsList := l.item && d.text[blank.skip(d.text, l.start)] != '*'
+	return &breakingLine{marks, rest[:end], rest[end:], inAuthorsList}
 }
 
 // text returns what follows the key and its marks on the line.
-func (b breakingLine) text() string {
+func (b *breakingLine) text() string {
 	rest := strings.TrimPrefix(strings.TrimLeft(b.rest, "*_])?"), ":")
 	if b.marks != "" {
 		rest = emphasis.trimLeft(rest)
@@ -62,7 +62,7 @@ func (b breakingLine) text() string {
 
 // hasFooterForm reports whether b is written as a BREAKING CHANGE footer: in capitals, and with a
 // colon. In a "-" item it must be bold too, since authors explain the convention in such lists.
-func (b breakingLine) hasFooterForm() bool {
+func (b *breakingLine) hasFooterForm() bool {
 	_, inCapitals := cutBreaking(b.key + ":")
 	isSetOff := !b.inAuthorsList || strings.Contains(b.marks, "**")
 	return inCapitals && isSetOff && colon.at(emphasis.trimLeft(b.rest), 0)
@@ -70,15 +70,15 @@ func (b breakingLine) hasFooterForm() bool {
 
 // isSeenByTools reports whether some version of semantic-release takes b for a footer. It ignores
 // case and asterisks, but wants the singular and a colon right after it.
-func (b breakingLine) isSeenByTools() bool {
+func (b *breakingLine) isSeenByTools() bool {
 	isPlain := star.all(b.marks) && !b.inAuthorsList
 	return isPlain && hasSuffixFold(b.key, "change") && colon.at(b.rest, 0)
 }
 
 // readFooter reads the BREAKING CHANGE footer, if any, that line i opens.
 func (cr *changeReader) readFooter(i int) {
-	b, ok := cr.breakingLineAt(i)
-	if !ok || !b.hasFooterForm() {
+	b := cr.breakingLineAt(i)
+	if b == nil || !b.hasFooterForm() {
 		return
 	}
 	first := &cr.lines[i]
@@ -110,7 +110,7 @@ func (cr *changeReader) readFooter(i int) {
 }
 
 // answerTo returns the first line of what b, on line i, has to say. That may be the next line.
-func (r *parseState) answerTo(b breakingLine, i int) string {
+func (r *parseState) answerTo(b *breakingLine, i int) string {
 	if b.text() == "" && i+1 < len(r.lines) && r.continuesFooter(i+1) {
 		return r.liveText(&r.lines[i+1])
 	}
@@ -126,8 +126,8 @@ func deniesBreaking(answer string) bool {
 // continuesBreaking reports whether line i is more of the BREAKING CHANGE footer that starts on
 // the line top. It runs up to another entry, commit or footer, and never past its item or note.
 func (cr *changeReader) continuesBreaking(i, top int) bool {
-	b, ok := cr.breakingLineAt(i)
-	opensNextFooter := ok && b.hasFooterForm()
+	b := cr.breakingLineAt(i)
+	opensNextFooter := b != nil && b.hasFooterForm()
 	if opensNextFooter || cr.markerAt(i) != "" {
 		return false
 	}
@@ -212,8 +212,8 @@ func checkBreaking(r *parseState, s *section) {
 		if s.holds(at.start) && r.sectionDeclares(s, i) {
 			missed = cmp.Or(missed, at)
 		}
-		b, ok := r.breakingLineAt(i)
-		if !ok || !r.isAuthorsLine(i) {
+		b := r.breakingLineAt(i)
+		if b == nil || !r.isAuthorsLine(i) {
 			continue
 		}
 		switch {
@@ -260,7 +260,7 @@ func (d *document) opensChangelog(i int) bool {
 // declaresBreaking reports whether the author means b, on line i, to say that the change breaks
 // something. Its key must be in capitals or set off from the text, unlike that of "Breaking
 // changes are rare".
-func (r *parseState) declaresBreaking(b breakingLine, i int) bool {
+func (r *parseState) declaresBreaking(b *breakingLine, i int) bool {
 	l := &r.lines[i]
 	after := (emphasis | blank).trimLeft(b.rest)
 	inCapitals := strings.HasPrefix(b.key, "BREAKING CHANGE") && !r.isWrapped(i)

@@ -100,7 +100,9 @@ func readCommands(r *parseState, spare *commands) commands {
 		}
 		cr.add(l, name)
 	}
-	cr.sumUp()
+	if len(cr.found.effects) > 0 {
+		cr.sumUp()
+	}
 	return cr.found
 }
 

@@ -187,7 +187,7 @@ func syntaxOf(line string) (s syntax) {
 	if !letter.at(line, 0) && byteAt(line, 0) != '[' {
 		return 0
 	}
-	if _, ok := parseNoteLine(line); ok {
+	if isNoteLine(line) {
 		s = syntaxNote
 	}
 	if key, value, ok := cutKey(line); ok {

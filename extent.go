@@ -57,6 +57,9 @@ func overlapping[E bounded](list []E, e extent) []E {
 
 // overlaps reports whether an item of list shares a byte with e.
 func overlaps[E bounded](list []E, e extent) bool {
+	if len(list) == 0 {
+		return false
+	}
 	rest := endingAfter(list, e.start)
 	return len(rest) > 0 && rest[0].bounds().start < e.end
 }

@@ -108,6 +108,15 @@ func parseNoteLine(line string) (n noteLine, ok bool) {
 	return n, ok
 }
 
+// isNoteLine is parseNoteLine for the many lines that are no note, which it rules out sooner.
+func isNoteLine(line string) bool {
+	if !noteLabels.opens(line) {
+		return false
+	}
+	_, ok := parseNoteLine(line)
+	return ok
+}
+
 // readTags reads the tags and the text that follow Qt's label, as in "[ChangeLog][][QIcon] text".
 // The first tag that is not empty is the type. It reports false for a link, "[Changelog](URL)".
 func (n *noteLine) readTags(rest string) bool {

@@ -300,6 +300,6 @@ func endsInDraftMark(title string) bool {
 
 // hasDraftMarkAfterType reports whether entry is like "feat: [WIP] text".
 func hasDraftMarkAfterType(entry string) bool {
-	typ, rest, _ := strings.Cut(entry, ": ")
-	return isAnyAt("[(", rest, 0) && !strings.Contains(typ, " ") && draftEnd(rest) > 0
+	typ, rest := cutField(entry)
+	return strings.HasSuffix(typ, ":") && isAnyAt("[(", rest, 0) && draftEnd(rest) > 0
 }

@@ -104,8 +104,7 @@ func markGitTrailers(d *document, merged *mergeText) {
 func isToolsParagraph(p string) bool {
 	hasSeveral := strings.Contains(p, "\n")
 	for line := range strings.SplitSeq(p, "\n") {
-		_, isNote := parseNoteLine(line)
-		if isNote && hasSeveral || opensToolFooter(line) {
+		if hasSeveral && isNoteLine(line) || opensToolFooter(line) {
 			return true
 		}
 	}
