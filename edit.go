@@ -113,6 +113,9 @@ func (ed *editor) refuse(pos int, reason string) error {
 
 // splice sorts the edits, and makes them to written, which is the caller's own bytes.
 func (s *source) splice(written string, edits []edit) string {
+	if len(edits) == 0 {
+		return written
+	}
 	sortByStart(edits)
 	var b strings.Builder
 	kept := 0

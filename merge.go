@@ -532,7 +532,7 @@ func readMerge(r *parseState, merged *mergeText) merge {
 // readFooters reads the lines that match a row of mergeFooters, from the last to the first.
 func (m *merge) readFooters(r *parseState) {
 	var needs [len(mergeFooters)]finder // so that the text is searched once for each row
-	for i := range slices.Backward(r.lines) {
+	for i := len(r.lines) - 1; i >= 0; i-- {
 		l := &r.lines[i]
 		if !mergeFooterWords.opens(r.liveText(l)) || !r.mayBeToolsLine(i) || l.inRegion {
 			continue

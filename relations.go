@@ -399,7 +399,7 @@ func relationAfterFix(text string) Relation {
 //	Revert "Merge pull request #1 from ann/cache"
 //	Automated cherry pick of #1: Cache reads #2: Drop a flag
 func relateTitleLinks(d *document, links []link) {
-	if !d.titled || len(links) == 0 {
+	if !d.titled || !overlaps(links, d.lines[0].content()) {
 		return
 	}
 	title := &d.lines[0]

@@ -103,7 +103,9 @@ func (sr *sectionReader) read(h *heading, end int) section {
 	}
 	s.filled = s.filled || overlaps(sr.filling, s.extent)
 	s.extent = s.trim(sr.text)
-	s.text = w.finish()
+	if !w.isEmpty() {
+		s.text = w.finish()
+	}
 	return s
 }
 

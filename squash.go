@@ -395,13 +395,13 @@ func (s *squasher) write() (string, error) {
 	const mostReadings = 3
 	isMention := func(f fact) bool { return f.kind == factMention } // which may be lost, but not gained
 	message, proseEnd := s.compose()
+	want := s.releaseFacts()
 	readBack := new(analysis)
 	for reading := 1; ; reading++ {
 		if err := checkSize(len(message)); err != nil {
 			return "", err
 		}
 		readBack.analyse(input{mode: modeCommit, body: message}, s.given)
-		want := s.releaseFacts()
 		got := readBack.releaseFacts()
 		lost := slices.DeleteFunc(factsExcept(want, got), isMention)
 		gained := slices.DeleteFunc(factsExcept(got, want), readBack.isProseFooter)
@@ -425,6 +425,7 @@ func (s *squasher) write() (string, error) {
 				"would change %s", ErrUnsafeEdit, fault)
 		case reading == 1 && s.takeSaferForms(lost):
 			message, proseEnd = s.compose()
+			want = s.releaseFacts()
 		default:
 			repairs = append(repairs, disarmLines(readBack, gained)...)
 			message = spliced(message, repairs)

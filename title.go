@@ -293,9 +293,11 @@ func endsInDraftMark(title string) bool {
 	}
 	title = strings.TrimRight(title, ".!")
 	start := (letter | blank).skipBack(title, len(title))
+	if !blank.at(title, start) {
+		return false
+	}
 	separator, _ := utf8.DecodeLastRuneInString(title[:start])
-	return strings.ContainsRune("-–—|.", separator) && blank.at(title, start) &&
-		isDraftTag(title[start:])
+	return strings.ContainsRune("-–—|.", separator) && isDraftTag(title[start:])
 }
 
 // hasDraftMarkAfterType reports whether entry is like "feat: [WIP] text".

@@ -219,10 +219,15 @@ func (t *trie) mayMatchAt(s string, pos int) bool {
 // A trieNode stands for one prefix. Its children stand for the prefixes that are one character
 // longer. An index of 0 means none.
 type trieNode struct {
-	last           rune  // the last character of the prefix
-	child, sibling int32 // its first child, and its parent's next
-	phrase         int32 // the index plus one of the phrase that ends here, or 0
+	last rune // the last character of the prefix
+	// children has the first node of each of a few lists. A child's last character picks its list.
+	children [childLists]int32
+	sibling  int32 // the next node in its list
+	phrase   int32 // the number of the phrase that ends here, or 0
 }
+
+// childLists is enough that a search seldom goes past the first node of a list.
+const childLists = 4
 
 // followMark moves from node n over the character r at pos, which is no ASCII letter or digit.
 // Where a phrase has a space, it moves over a whole run of white space, hyphens and emphasis. The
@@ -264,7 +269,7 @@ func (t *trie) child(parent int32, r rune) int32 {
 	if parent == 0 && r < utf8.RuneSelf {
 		return t.root[r]
 	}
-	n := t.nodes[parent].child
+	n := t.nodes[parent].children[uint32(r)%childLists]
 	for n != 0 && t.nodes[n].last != r {
 		n = t.nodes[n].sibling
 	}
@@ -298,8 +303,9 @@ func (t *trie) addChild(parent int32, r rune) int32 {
 		return n
 	}
 	n := int32(len(t.nodes))
-	t.nodes = append(t.nodes, trieNode{last: r, sibling: t.nodes[parent].child})
-	t.nodes[parent].child = n
+	list := uint32(r) % childLists
+	t.nodes = append(t.nodes, trieNode{last: r, sibling: t.nodes[parent].children[list]})
+	t.nodes[parent].children[list] = n
 	if parent == 0 && r < utf8.RuneSelf {
 		t.root[r] = n
 	}
