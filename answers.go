@@ -189,10 +189,10 @@ func (c *answerChooser) firstUnknown() string {
 
 // answer returns the i'th section as a short answer.
 func (c *answerChooser) answer(i int) string {
-	s := c.sections[i]
+	s := &c.sections[i]
 	h := &c.outline[i]
 	if s.text != "" && c.omitNames(h.line, s.endLine) {
-		s.text = c.read(h, s.endLine).text
+		return proseOrNothing(c.read(h, s.endLine).text)
 	}
 	return proseOrNothing(s.text)
 }

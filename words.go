@@ -97,20 +97,27 @@ func (w *wordSet) has(s string) bool {
 	return end > 0 && end == len(s)
 }
 
-// suffixStart returns the start of the longest phrase that s ends with, or len(s).
-func (w *wordSet) suffixStart(s string) int {
+// suffix returns the number and the start of the longest phrase that s ends with. The number is 0
+// if there is none.
+func (w *wordSet) suffix(s string) (number int32, start int) {
 	const indentation = 16 // allows for a phrase that is wrapped onto an indented line
 	w.filled.Do(w.fill)
 	for pos := max(0, len(s)-w.longest-indentation); pos < len(s); pos++ {
-		if w.mayMatchAt(s, pos) && mayStartPhrase(s, pos) && w.has(s[pos:]) {
-			return pos
+		if !w.mayMatchAt(s, pos) || !mayStartPhrase(s, pos) {
+			continue
+		}
+		if number, length := w.prefix(s[pos:]); pos+length == len(s) {
+			return number, pos
 		}
 	}
-	return len(s)
+	return 0, len(s)
 }
 
 // ends reports whether s ends with a phrase.
-func (w *wordSet) ends(s string) bool { return w.suffixStart(s) < len(s) }
+func (w *wordSet) ends(s string) bool {
+	number, _ := w.suffix(s)
+	return number != 0
+}
 
 // occursIn reports whether s has a phrase anywhere.
 func (w *wordSet) occursIn(s string) bool { return w.index(s) < len(s) }
@@ -182,9 +189,8 @@ func (l *lexicon[V]) prefix(s string) (value V, end int) {
 
 // suffix returns the value and the start of the longest phrase that s ends with.
 func (l *lexicon[V]) suffix(s string) (value V, start int, ok bool) {
-	start = l.suffixStart(s)
-	value, length := l.prefix(s[start:])
-	return value, start, length > 0
+	number, start := l.wordSet.suffix(s)
+	return l.values[number], start, number != 0
 }
 
 // mayStartPhrase reports whether pos is at the start of a character and not inside a word.

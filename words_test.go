@@ -20,7 +20,7 @@ func TestWordSet(t *testing.T) {
 		{"accented letters beside a word", "fixé éfix", "", ""},
 	} {
 		_, end := l.prefix(tt.text)
-		start := l.suffixStart(tt.text)
+		_, start := l.suffix(tt.text)
 		if prefix, suffix := tt.text[:end], tt.text[start:]; prefix != tt.prefix || suffix != tt.suffix {
 			t.Errorf("%s: %q starts with %q and ends with %q; want %q and %q",
 				tt.name, tt.text, prefix, suffix, tt.prefix, tt.suffix)
