@@ -45,13 +45,16 @@ func (m *mergeText) readBannerBelow() bool {
 // parseNumbers returns the numbers of a list like "1, 2" or "#1 #2", and
 // reports whether it holds nothing else.
 func parseNumbers(list string) (numbers []int, onlyNumbers bool) {
+	const separator = space | comma
 	onlyNumbers = true
-	for field := range strings.FieldsFuncSeq(list, isListSeparator) {
-		if n := parseNumber(strings.TrimPrefix(field, "#")); n > 0 {
+	for list = separator.trimLeft(list); list != ""; {
+		end := separator.find(list, 0)
+		if n := parseNumber(strings.TrimPrefix(list[:end], "#")); n > 0 {
 			numbers = append(numbers, n)
 		} else {
 			onlyNumbers = false
 		}
+		list = separator.trimLeft(list[end:])
 	}
 	return numbers, onlyNumbers
 }

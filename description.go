@@ -152,7 +152,7 @@ func (w *proseWriter) finish() string {
 	if strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t") {
 		text = dedent(text) // so that its lines stay aligned when it is trimmed
 	}
-	return indentCommands(strings.TrimFunc(text, isPadding))
+	return indentCommands(trimBy(text, isPadding))
 }
 
 // indentCommands puts a space before each line of prose that would act as a command. A line like

@@ -341,9 +341,9 @@ func creditsSomeone(key, value string) bool {
 	return len(names) < 2 || !slices.ContainsFunc(names, isLowerCase)
 }
 
-// opensToolFooter reports whether the first line of text is a tool's footer.
-func opensToolFooter(text string) bool {
-	key, value, ok := cutKey(firstLine(text))
+// opensToolFooter reports whether line opens a tool's footer.
+func opensToolFooter(line string) bool {
+	key, value, ok := cutKey(line)
 	return ok && isToolFooter(key, value)
 }
 
@@ -361,9 +361,12 @@ func (r *parseState) isNumberedFooter(i int) bool {
 // isConventionalFooter reports whether line is like "Key: value" or "Key #1". The key must have a
 // capital, which a wrapped line of prose seldom has.
 func isConventionalFooter(line string) bool {
+	if !isCapitalised(line) {
+		return false
+	}
 	rest := (alnum | hyphen).trimLeft(line)
 	isNumbered := strings.HasPrefix(rest, " #") && digit.at(rest, len(" #"))
-	return isCapitalised(line) && (strings.HasPrefix(rest, ": ") || isNumbered)
+	return isNumbered || strings.HasPrefix(rest, ": ")
 }
 
 // continuesFooter reports whether line i is more of the footer above it. In Conventional Commits,

@@ -185,6 +185,9 @@ func markClosers(r *parseState, links []link) []link {
 			}
 		}
 	}
+	if rawEnd == 0 {
+		return links
+	}
 	// Scan the raw part again with nothing masked, and add the closers that the first scan missed.
 	raw := refScanner{settings: &r.settings, written: r.text, rawText: true, inCommit: inCommit}
 	raw.scan(r.text, extent{0, rawEnd})

@@ -516,11 +516,11 @@ func (sc *refScanner) isBare(i int, path string) bool {
 // isColour reports whether a number with that many digits is a colour, given the text before it,
 // as in "color: #123456".
 func isColour(before string, digits int) bool {
+	if digits != len("RGB") && digits != len("RRGGBB") && digits != len("RRGGBBAA") {
+		return false
+	}
 	before = strings.TrimRight(before, ` :="'`)
-	namesColour := hasSuffixFold(before, "color") || hasSuffixFold(before, "colour")
-	// RGB, RRGGBB or RRGGBBAA.
-	fitsColour := digits == 3 || digits == 6 || digits == 8
-	return namesColour && fitsColour
+	return hasSuffixFold(before, "color") || hasSuffixFold(before, "colour")
 }
 
 // scanPrefixed reads "GH-1" or a ticket's key, whose hyphen is at i.

@@ -102,6 +102,9 @@ func (d *document) findRegion(name string) (opener, closer extent) {
 // claim: the regions, and the rest of the text after an opener like "<!-- START COPILOT TIPS -->",
 // which needs no closer.
 func findRegions(d *document) (marked []extent) {
+	if d.markers == nil {
+		return nil
+	}
 	add := func(opener marker, end int) extent {
 		e := extent{opener.start, end}
 		if containsAny(opener.name, summaryNames) {

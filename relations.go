@@ -673,7 +673,7 @@ func isLeadIn(r rune) bool {
 func (w *backwardWords) next() string {
 	text := (space | emphasis | hyphen).trimRight(string(*w))
 	start := alnum.skipBack(text, len(text))
-	head := strings.TrimRight(text[:start], "'’")
+	head := strings.TrimSuffix(strings.TrimSuffix(text[:start], "'"), "’")
 	if start < len(text) && letter.at(head, len(head)-1) { // "doesn't" is one word
 		start = alnum.skipBack(text, len(head))
 	}

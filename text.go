@@ -287,6 +287,14 @@ func skipPunctuation(s string) string {
 	return strings.TrimLeftFunc(s, isPunctuation)
 }
 
+// trimBy is [strings.TrimFunc] for kinds of white space, and quick if s has none at its ends.
+func trimBy(s string, isSpace func(rune) bool) string {
+	if isGraphic(byteAt(s, 0)) && isGraphic(byteAt(s, len(s)-1)) {
+		return s
+	}
+	return strings.TrimFunc(s, isSpace)
+}
+
 // lowerWords returns the words of s in lower case.
 func lowerWords(s string) []string { return strings.FieldsFunc(strings.ToLower(s), isPunctuation) }
 

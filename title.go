@@ -103,7 +103,7 @@ func readTitle(r *parseState) (t title) {
 	}
 	whole := r.lines[0].whole()
 	t.extent = whole.trim(r.text)
-	t.text = strings.TrimFunc(r.withoutComments(whole), isGap)
+	t.text = trimBy(r.withoutComments(whole), isGap)
 	t.entry = t.text
 	for {
 		end, isDraftMark := titlePrefixEnd(t.entry, &r.settings)

@@ -219,7 +219,7 @@ const pairCodes = 32
 
 // mayMatchAt rules out most places in s by their first two bytes.
 func (t *trie) mayMatchAt(s string, pos int) bool {
-	return t.pairs[byteAt(s, pos)%pairCodes]&(1<<(byteAt(s, pos+1)%pairCodes)) != 0
+	return t.pairs[byteAt(s, pos)%pairCodes]>>(byteAt(s, pos+1)%pairCodes)&1 != 0
 }
 
 // A trieNode stands for one prefix. Its children stand for the prefixes that are one character
