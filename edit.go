@@ -405,7 +405,8 @@ func (ed *editor) unfilledFix() (lead, mark extent) {
 		mark = extent{lead.end, lead.end + len("#")}
 		rest = (blank | dot).trimRight(rest)
 		switch {
-		case rest == "", strings.HasPrefix(rest, " (") && !namesIssue(rest):
+		case overlaps(ed.links.list, e), overlaps(ed.links.tickets, e): // "Fixes # (URL)" is filled in
+		case rest == "", strings.HasPrefix(rest, " ("):
 			return lead, mark
 		case isUnfilledReference(ed.text[lead.start : mark.end+len(rest)]):
 			return lead, extent{mark.start, mark.end + len(rest)}

@@ -268,6 +268,8 @@ var onceFailed = []string{
 	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
 	"```releasenote:: )```",
+	"Fix # (http://g/a/b/issues/6",
+	"Fixes # (https://a.io/browse/SHOP-1)",
 	"[a]\n\n[a]:fix\ns://",
 }
 
