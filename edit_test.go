@@ -256,6 +256,9 @@ func factsBesideNotes(pr *prmeta.PR) (facts []string) {
 		add(v.Span, v.Text, v.Done)
 	}
 	for _, v := range pr.Trailers {
+		if v.Value == "" && prmeta.IsNoteLine(v.Key+":") {
+			v.Span.End += len("\r\n ") // the note of a bare "Changelog:" starts below it
+		}
 		add(v.Span, v.Key, v.Value)
 	}
 	return facts

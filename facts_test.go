@@ -6,8 +6,12 @@ import (
 	"testing"
 )
 
-// The tests outside the package use these to tell what a squash message may leave out.
-var IsNone, OnlyNames = isNone, onlyNames
+// The tests outside the package use these to tell what a squash message or an edit may leave out.
+var (
+	IsNone     = isNone
+	IsNoteLine = isNoteLine
+	OnlyNames  = onlyNames
+)
 
 // Each edit puts text in the place of "|", and so changes one kind of fact outside itself.
 func TestEveryKindOfFactIsGuarded(t *testing.T) {

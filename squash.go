@@ -231,8 +231,10 @@ func (s *squasher) chooseProse() {
 	s.omit(s.changes.breaking...)
 	s.chooseSections()
 	for i, b := range s.blocks {
-		// A "TBD" that the description has kept must stay, as code does, though what follows it goes.
-		if b.kind == proseParagraph && isStub(s.textOf(b.first, b.end)) {
+		// Of what the description has kept, only a label like "Fixes:" may go with the text below it.
+		// Any other paragraph, like "TBD", must stay, as code does.
+		text := (blank | emphasis).trimRight(s.textOf(b.first, b.end))
+		if b.kind == proseParagraph && !endsInColon(text) {
 			s.blocks[i].kind = proseCode
 		}
 	}

@@ -389,7 +389,7 @@ var (
 	}
 	needNoHeading = []prmeta.SectionKind{prmeta.SectionWhat, prmeta.SectionIssues, prmeta.SectionCommitMessage}
 
-	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*|(?:Fixes|Closes|Resolves)[*_]*)\s*$`)
+	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*)\s*$`)
 	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
 	// struckLines matches struck-out text that is wrapped, whose first line may be no prose.
 	struckLines = regexp.MustCompile(`~[^~\s][^~\n]*(?:\n[^~\n]+)+~`)
