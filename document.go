@@ -53,6 +53,7 @@ type document struct {
 	comments    []extent     // the hidden text that is also left out of prose
 	definitions []definition // the link definitions that a link uses
 	quotes      []extent     // quoted or struck-out text
+	struck      []extent     // the struck-out text, with its marks and the blanks before them
 	markers     []marker     // the comments that open or close a region
 	regions     []extent     // each pair of markers, with the text between them
 	generated   []extent     // the regions, and whatever else a bot or tool added

@@ -390,7 +390,10 @@ func (ed *editor) notClosed(refs []Ref) []Ref {
 func (ed *editor) unfilledFix() (lead, mark extent) {
 	for i := range ed.lines {
 		l := &ed.lines[i]
-		if l.kind != lineProse || l.isForeign() || overlaps(ed.regions, l.whole()) {
+		if l.kind != lineProse || l.isForeign() {
+			continue
+		}
+		if ed.roles[i].has(roleNote) || overlaps(ed.regions, l.whole()) {
 			continue
 		}
 		e := l.content()

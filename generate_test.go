@@ -268,6 +268,8 @@ var onceFailed = []string{
 	"Release-note: l]\nRelease note(x):y",
 	"Changelog-None\nReleasenote\r|\n",
 	"```releasenote:: )```",
+	"Changelog:\nFix #x",
+	"<s\n\n></s>i",
 	"Closes *\n\na",
 	"- Fixes\n#",
 	"a\n\nchangelog:\n#t",

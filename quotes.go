@@ -1,5 +1,7 @@
 package prmeta
 
+import "strings"
+
 // This file finds quoted and struck-out text. A reference there is still a reference, but it is no
 // claim of the author's, and a command there does nothing.
 
@@ -27,6 +29,7 @@ func markQuotes(d *document, cfg *settings) (botDetails []extent) {
 		q.add(revertedTitle(d.live, d.lines[0].content()))
 	}
 	d.quotes = mergeExtents(q.found)
+	d.struck = mergeExtents(d.struck)
 	for i := range d.lines {
 		if covers(d.quotes, d.lines[i].inner) {
 			d.lines[i].quoted = true
@@ -54,6 +57,12 @@ func (q *quoteFinder) add(e extent) {
 	}
 }
 
+// addStruck records the struck-out text at e, which with its marks is at whole.
+func (q *quoteFinder) addStruck(e, whole extent) {
+	q.add(e)
+	q.struck = append(q.struck, extent{blank.skipBack(q.text, whole.start), whole.end})
+}
+
 // addElements records the text in a <blockquote>, a <del> or its like, and an update bot's
 // <details>.
 func (q *quoteFinder) addElements() {
@@ -63,7 +72,10 @@ func (q *quoteFinder) addElements() {
 		case equalFold(t.name, "blockquote"):
 			q.add(quote.count(t))
 		case strikeTags.has(t.name):
-			q.add(strike.count(t))
+			if e := strike.count(t); !e.empty() {
+				tagEnd := e.end + strings.IndexByte(q.live[e.end:], '>') + 1
+				q.addStruck(e, extent{e.start, tagEnd})
+			}
 		case equalFold(t.name, "details") && q.byUpdateBot(t.start):
 			if e := details.count(t); !e.empty() {
 				q.add(e)
@@ -125,7 +137,8 @@ func (q *quoteFinder) addStrikes(l *line) {
 		mayClose := !space.at(q.live, start-1) && (tildes == 2 || endsWord(q.live, end))
 		mayOpen := !space.at(q.live, end) && (tildes == 2 || startsWord(q.live, start))
 		if q.strikeStarts[tildes] > 0 && mayClose {
-			q.add(extent{q.strikeStarts[tildes], start})
+			open := q.strikeStarts[tildes]
+			q.addStruck(extent{open, start}, extent{open - tildes, end})
 			q.strikeStarts[tildes] = 0
 		} else if mayOpen {
 			q.strikeStarts[tildes] = end

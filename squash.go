@@ -62,7 +62,6 @@ func (p Parser) SquashMessage(title, body string) (string, error) {
 	}
 	entry, _ := parseConventional(s.title.entry)
 	s.subject = cmp.Or(entry.Description, s.title.entry)
-	s.struck = s.struckText()
 	s.commands.list = nil
 	s.findOverrides()
 	s.chooseFixes()
@@ -90,7 +89,6 @@ type squasher struct {
 	given   settings // the caller's, before the text has settled any
 	number  string   // the " (#N)" that ended the title
 	subject string   // the title without any type, such as "feat: "
-	struck  []extent // the text that the author has struck out
 	// overrides run from a marker like "BEGIN_COMMIT_OVERRIDE" to its closer, or are one alone.
 	overrides []extent
 
@@ -371,23 +369,6 @@ func (s *squasher) headingOn(i int) *label {
 
 // standsAlone reports whether h has line i to itself, unlike the "Why:" of "Why: it leaks".
 func (s *squasher) standsAlone(i int, h *label) bool { return blank.all(s.live[h.body:s.lines[i].end]) }
-
-// struckText returns each piece of struck-out text, with its marks and the blanks before them.
-func (d *document) struckText() (list []extent) {
-	for _, e := range d.quotes {
-		name, _ := scanTag(d.live, e.start)
-		switch {
-		case byteAt(d.live, e.start-1) == '~' && byteAt(d.live, e.end) == '~':
-			e = extent{len(strings.TrimRight(d.live[:e.start], "~")), runEnd(d.live, e.end)}
-		case strikeTags.has(name):
-			e.end += strings.IndexByte(d.live[e.end:], '>') + 1
-		default:
-			continue
-		}
-		list = append(list, extent{blank.skipBack(d.text, e.start), e.end})
-	}
-	return mergeExtents(list)
-}
 
 // This part writes a squash message, reads it back as a commit, and compares the facts of the two
 // as an edit does. What differs is repaired, or else the message is refused.

@@ -102,7 +102,7 @@ func newTruncator(whole *editor, limit int) *truncator {
 // uncuttable returns the markup that a cut must not split, like a link, which would then show as
 // text. It leaves out what closerOfHidden can close.
 func (d *document) uncuttable() []extent {
-	list := d.struckText()
+	list := slices.Clone(d.struck)
 	for _, h := range d.hidden {
 		if d.closerOfHidden(h) == "" {
 			list = append(list, h.extent)
