@@ -100,7 +100,7 @@ func breakKeyword(text string, first glyph, inAddress, afterTag bool) []edit {
 		}
 		target, found := referenceAfter(text, c.end)
 		isGlued := byteAt(text, c.end) == '#' && digit.at(text, c.end+1) // "Fixes#1"
-		isTarget := endsLine(text, c.end) && strings.HasSuffix(space.trimRight(text[:first.start]), "]:")
+		isTarget := strings.HasSuffix(space.trimRight(text[:first.start]), "]:")
 		if !inAddress && !isTarget && (found || isGlued) {
 			return []edit{breakAt(first.end)}
 		}

@@ -489,7 +489,8 @@ func StripComments(body string) (string, error) {
 	if err := ed.checkCommentsClosed(len(ed.text)); err != nil {
 		return "", err
 	}
-	done := func(after *editor) bool { return len(after.strippable()) == 0 }
+	note := ed.notes.sum.Text // it may start inside a comment, where apply does not compare it
+	done := func(after *editor) bool { return len(after.strippable()) == 0 && after.notes.sum.Text == note }
 	if done(ed) {
 		return body, nil
 	}

@@ -269,7 +269,7 @@ func (nr *noteReader) addNoteLine(n noteLine, first, end int) bool {
 		if n.isCategory() {
 			n.typ = strings.ToLower(trimPunctuation(n.text))
 		}
-		nr.add(n.typ, nr.claimMessageText(n.messagePart()), content, whole)
+		nr.add(n.typ, nr.claimMessageText(n.messagePart()), content.trim(nr.live), whole)
 	case n.takesTags && content.empty():
 		return false
 	case n.takesTags: // Qt's note is the project's own, even if it is about a dependency
@@ -396,7 +396,7 @@ func (nr *noteReader) addNoteUnder(h *heading, opening extent, first, second, en
 		whole.end = nr.lines[end-1].end
 	}
 	content := whole
-	if n, ok := parseNoteLine(whole.of(nr.live)); ok && n.inProse { // "Notes: text"
+	if n, ok := parseNoteLine(blank.trimLeft(whole.of(nr.live))); ok && n.inProse { // "Notes: text"
 		content.start = whole.end - len(n.text)
 	}
 	isLog := !strings.Contains(strings.ToLower(h.title.of(nr.live)), "note")

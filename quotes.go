@@ -1,7 +1,5 @@
 package prmeta
 
-import "strings"
-
 // This file finds quoted and struck-out text. A reference there is still a reference, but it is no
 // claim of the author's, and a command there does nothing.
 
@@ -57,10 +55,12 @@ func (q *quoteFinder) add(e extent) {
 	}
 }
 
-// addStruck records the struck-out text at e, which with its marks is at whole.
+// addStruck records the struck-out text at e, if any, which with its marks is at whole.
 func (q *quoteFinder) addStruck(e, whole extent) {
-	q.add(e)
-	q.struck = append(q.struck, extent{blank.skipBack(q.text, whole.start), whole.end})
+	if !e.empty() {
+		q.add(e)
+		q.struck = append(q.struck, extent{blank.skipBack(q.text, whole.start), whole.end})
+	}
 }
 
 // addElements records the text in a <blockquote>, a <del> or its like, and an update bot's
@@ -72,9 +72,9 @@ func (q *quoteFinder) addElements() {
 		case equalFold(t.name, "blockquote"):
 			q.add(quote.count(t))
 		case strikeTags.has(t.name):
-			if e := strike.count(t); !e.empty() {
-				tagEnd := e.end + strings.IndexByte(q.live[e.end:], '>') + 1
-				q.addStruck(e, extent{e.start, tagEnd})
+			if whole, isTag := parseTag(q.text, t.start); isTag { // unlike the "<s" of "n <s or more"
+				e := strike.count(t)
+				q.addStruck(e, extent{e.start, whole.end})
 			}
 		case equalFold(t.name, "details") && q.byUpdateBot(t.start):
 			if e := details.count(t); !e.empty() {

@@ -229,10 +229,9 @@ func (s *squasher) chooseProse() {
 	s.omit(s.changes.breaking...)
 	s.chooseSections()
 	for i, b := range s.blocks {
-		// Of what the description has kept, only a label like "Fixes:" may go with the text below it.
-		// Any other paragraph, like "TBD", must stay, as code does.
-		text := (blank | emphasis).trimRight(s.textOf(b.first, b.end))
-		if b.kind == proseParagraph && !endsInColon(text) {
+		// Of what the description has kept, only a bare heading or a label like "Fixes:" may go with
+		// the text below it. Anything else, like "TBD", must stay, as code does.
+		if s.omitted[b.first] == kept && s.saysMoreThanLabel(&b) {
 			s.blocks[i].kind = proseCode
 		}
 	}
@@ -240,6 +239,15 @@ func (s *squasher) chooseProse() {
 	isGone := func(b proseBlock) bool { return b.kind == proseHeading && s.omitted[b.first] != kept }
 	omitEmptyBlocks(&s.parseState, slices.DeleteFunc(s.blocks, isGone), s.omitted)
 	s.omit(s.changes.entries...) // last, since each stays under its heading
+}
+
+// saysMoreThanLabel reports whether b is a heading with an answer, or a paragraph with no final colon.
+func (s *squasher) saysMoreThanLabel(b *proseBlock) bool {
+	if b.kind == proseHeading {
+		return !s.standsAlone(b.first, b.label) && !s.roles[b.first].has(roleNote)
+	}
+	text := (blank | emphasis).trimRight(s.textOf(b.first, b.end))
+	return b.kind == proseParagraph && !endsInColon(text)
 }
 
 // omit leaves the lines that the extents touch out of the prose.

@@ -363,7 +363,7 @@ func sparedLines(pr *prmeta.PR, account, spared string) (found string) {
 		}
 		isKept := func(word string) bool { return !strings.Contains(spared, word) && !strings.Contains(found, word) }
 		hasLost = strings.Contains(line, "BREAKING") || sparedMarkup.MatchString(line) ||
-			!slices.ContainsFunc(plainWord.FindAllString(line, -1), isKept)
+			!slices.ContainsFunc(plainWord.FindAllString(lineBreakTag.ReplaceAllString(line, ""), -1), isKept)
 	}
 	return found
 }
@@ -392,7 +392,8 @@ var (
 	headingLine = regexp.MustCompile(`^[ \t]*(?:#+(?:\s.*)?|[*_]+.*[*_:]\s*|(?:\S+\s+){0,3}\S*[:：][\s*_]*)\s*$`)
 	struckTask  = regexp.MustCompile(`\[[ xX]\][ \t*_]*(?:~|<[ds]).*`)
 	// struckLines matches struck-out text that is wrapped, whose first line may be no prose.
-	struckLines = regexp.MustCompile(`~[^~\s][^~\n]*(?:\n[^~\n]+)+~`)
+	struckLines  = regexp.MustCompile(`~[^~\s][^~\n]*(?:\n[^~\n]+)+~|(?is:<(?:del|s|strike)>.*\n.*</(?:del|s|strike)>)`)
+	lineBreakTag = regexp.MustCompile(`(?i)^\s*<[bh]r\s*/?>\s*$`)
 	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
 	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
 		`^[ #*_]*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\).*)`)
