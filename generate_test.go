@@ -285,6 +285,7 @@ var onceFailed = []string{
 	"Fix # (http://g/a/b/issues/6",
 	"Fixes # (https://a.io/browse/SHOP-1)",
 	"[a]\n\n[a]:fix\ns://",
+	")\n\nBug ?\nr",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {

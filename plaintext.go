@@ -159,7 +159,7 @@ func (w *plainWriter) writeHeading(i int, h *label) {
 		return
 	}
 	isQuestion := strings.HasSuffix(text, "?") || h.strength == strengthAlways
-	isEnglishPhrase := strings.Contains(text, " ") && isASCII(text)
+	isEnglishPhrase := strings.Contains(trimPunctuation(text), " ") && isASCII(text)
 	if isQuestion && isEnglishPhrase && !l.quoted {
 		text = cmp.Or(questionLabels[h.kind], text)
 	}
