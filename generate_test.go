@@ -286,6 +286,8 @@ var onceFailed = []string{
 	"Fixes # (https://a.io/browse/SHOP-1)",
 	"[a]\n\n[a]:fix\ns://",
 	")\n\nBug ?\nr",
+	"h\n#\t:rt:\nr",
+	"h\n\n# <b>:rt: x</b>\nr",
 }
 
 func TestTextsThatOnceFailed(t *testing.T) {
