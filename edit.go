@@ -490,7 +490,9 @@ func StripComments(body string) (string, error) {
 		return "", err
 	}
 	note := ed.notes.sum.Text // it may start inside a comment, where apply does not compare it
-	done := func(after *editor) bool { return len(after.strippable()) == 0 && after.notes.sum.Text == note }
+	done := func(after *editor) bool {
+		return len(after.strippable()) == 0 && after.notes.sum.Text == note
+	}
 	if done(ed) {
 		return body, nil
 	}

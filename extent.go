@@ -155,6 +155,7 @@ func setOf[T comparable](list []T) map[T]bool {
 	return set
 }
 
+// oneIf returns 1 for true and 0 for false, for counting.
 func oneIf(condition bool) int {
 	if condition {
 		return 1

@@ -419,7 +419,8 @@ func (sc *refScanner) scanNumbered(i int) {
 	}
 	before := sc.text[sc.floor:i]
 	touching := before[pathChar.skipBack(before, len(before)):]
-	path := (underscore | hyphen | dot).trimLeft(touching) // "acme/web" in "_acme/web#1_" or "...acme/web#1"
+	// The path is "acme/web" in "_acme/web#1_" and in "...acme/web#1".
+	path := (underscore | hyphen | dot).trimLeft(touching)
 	start := i - len(path)
 	repo, closable := sc.repoNamed(path)
 	namesRepo := repo != "" && len(repo) <= maxRepo && startsWord(sc.text, start)

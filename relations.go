@@ -510,7 +510,8 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 	if len(keywords) == 0 {
 		return nil, nil
 	}
-	result := lazyLexicon(func(*lexicon[Relation]) {}) // it is filled at once, to find any error
+	// The phrases are added here and not on first use, so that an error can be returned.
+	result := newLexicon[Relation](nil)
 	for keyword, relation := range keywords {
 		phrase := strings.Join(strings.Fields(string(wordsBefore(keyword))), " ")
 		if trimPunctuation(phrase) == "" || len(phrase) > longest {
@@ -529,7 +530,8 @@ func newKeywords(keywords map[string]Relation) (*lexicon[Relation], error) {
 
 // relationBefore returns the relation that text gives to a reference after it.
 func (s *settings) relationBefore(text string) Relation {
-	text = strings.ReplaceAll(text, `\n`, "\n") // a script wrote `Done.\nFixes #1` and meant a line break
+	// A script that wrote `Done.\nFixes #1` meant a line break.
+	text = strings.ReplaceAll(text, `\n`, "\n")
 	lead := wordsBefore(text)
 	phrase := lead.withoutFillers()
 	if relation, ok := s.callersRelation(lead, phrase); ok {

@@ -117,7 +117,11 @@ func (l *locator) span(e extent) Span {
 	l.pos = e.start
 	l.dropped = l.droppedBefore(e.start)
 	shift := l.bom - l.body
-	return Span{Start: e.start + shift + l.dropped, End: e.end + shift + l.droppedBefore(e.end), Line: l.lineEnds + 1}
+	return Span{
+		Start: e.start + shift + l.dropped,
+		End:   e.end + shift + l.droppedBefore(e.end),
+		Line:  l.lineEnds + 1,
+	}
 }
 
 // droppedBefore counts the CRs before pos, which is not before the last extent's start.
