@@ -677,13 +677,21 @@ func (s *squasher) repairReferences(readBack *analysis, proseEnd int) (edits []e
 	if open := except(s.links.fixes, readBack.links.closes); len(open) > 0 {
 		edits = append(edits, insertAt(proseEnd, "\n\n"+s.closingLines("Fixes ", open)))
 	}
+	links := readBack.links.list
+	// A footer like "See merge request a/b!1" has the message read by another forge's rules, but
+	// the commit may still land on the pull request's.
+	if readBack.forge != s.forge || readBack.host != s.host {
+		atHome := new(analysis)
+		atHome.analyse(input{mode: modeCommit, body: readBack.text}, s.settings)
+		links = slices.Concat(links, atHome.links.list)
+	}
 	isFix := setOf(s.links.fixes)
-	for _, l := range readBack.links.list {
+	for _, l := range links {
 		if l.closes && !isFix[l.ref] {
 			edits = append(edits, breakAt(l.start))
 		}
 	}
-	return edits
+	return unique(edits)
 }
 
 // disarmLines returns the edits that make code of each line from which readBack has gained a fact,

@@ -396,7 +396,7 @@ var (
 	lineBreakTag = regexp.MustCompile(`(?i)^\s*<[bh]r\s*/?>\s*$`)
 	// sparedMarkup matches struck-out text, and a heading's emoji or hint.
 	sparedMarkup = regexp.MustCompile(`(?m)~(?:.|\n.)*~|(?is:<(?:del|s|strike)\b.*</(?:del|s|strike)\b)|` +
-		`(?:^|#)(?:[\pZ\t*_\[]|<[^<>]*>|~[^~]*~)*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\).*)`)
+		`(?:^|#)(?:[\pZ\t*_\[]|<[^<>]*>|~+[^~]+~+)*:\w+:|(?i:\((?:if|in case|optional|please)\b.*\).*)`)
 	// misread matches what git, CI or a release tool would act on in a message's body.
 	misread = regexp.MustCompile(`\r|\n(?:#|---\s|Index: |diff -|[^\s(:!]+\([^)\n]*[(\n])|` +
 		`(?i:\[(?:skip (?:ci|actions|release)|(?:ci|actions|release) skip|no ci)\])`)
