@@ -47,10 +47,13 @@ func (p Parser) SetReleaseNote(body, note string) (string, error) {
 	note = noteContent(note)
 	closed := ed.closedByProse()
 	commands := len(ed.commands.list)
+	effects := len(ed.commands.effects) // a note like "/kind is now optional" adds labels
 	// What stays of an old note is written anew, so apply does not see whether it acts as before.
 	done := func(after *editor) bool {
-		actsAsBefore := len(after.notClosed(closed)) == 0 && len(after.commands.list) <= commands
-		return actsAsBefore && after.hasOnlyNote(cleanNote(note))
+		if len(after.commands.list) > commands || len(after.commands.effects) != effects {
+			return false
+		}
+		return len(after.notClosed(closed)) == 0 && after.hasOnlyNote(cleanNote(note))
 	}
 	notes := ed.userNotes()
 	for _, n := range notes {

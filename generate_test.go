@@ -287,6 +287,7 @@ var onceFailed = []string{
 	"[a]\n\n[a]:fix\ns://",
 	")\n\nBug ?\nr",
 	"h\n#\t:rt:\nr",
+	"Releasenote\n/kind : s",
 	"h\n\n# <b>:rt: x</b>\nr",
 	"h\n\n# ~~a~~ :rt: x\nr",
 	"Fixes\n= \nPart-of: <https://gg/acme/w/merge_requests/47>\n https://github.com/a/b/issues/6^`ment",
