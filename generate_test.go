@@ -288,6 +288,7 @@ var onceFailed = []string{
 	")\n\nBug ?\nr",
 	"h\n#\t:rt:\nr",
 	"Releasenote\n/kind : s",
+	"<blockquote\n- [x] ]~a~",
 	"h\n\n# <b>:rt: x</b>\nr",
 	"h\n\n# ~~a~~ :rt: x\nr",
 	"Fixes\n= \nPart-of: <https://gg/acme/w/merge_requests/47>\n https://github.com/a/b/issues/6^`ment",

@@ -284,7 +284,7 @@ func (s *squasher) isStruckOut(i int) bool {
 	if !overlaps(s.struck, l.whole()) {
 		return false
 	}
-	if l.isTask() {
+	if l.isTask() && !l.quoted { // a quoted one is never among the tasks
 		return !overlaps(s.tasks, l.whole())
 	}
 	return trimPunctuation(l.content().cut(s.text, s.struck)) == ""

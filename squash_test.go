@@ -116,10 +116,12 @@ func TestSquashKeepsOnlyTheAccount(t *testing.T) {
 		{"heading that names an issue", "b\n\n## Related issue #1\nc", "b\n\nRelated issue #1\nc"},
 		{"template's questions", "b\n## Why are the changes needed?\nc\n## How was it tested?\nd",
 			"b\n\nMotivation:\nc\n\nTesting:\nd"},
+		unchanged("question of one word", "b\n\nWhy ?\nc"),
 		{"hint and emoji in a heading", "b\n\n## :memo: Risks (if any) -\nc", "b\n\nRisks:\nc"},
 		{"pings", "b\ncc @ann\n\n@bo @cy\n\ncc: @di", "b"},
 		unchanged("names that are led into", "Thanks to:\n@ann\n\nIdea by\n@bo"),
 		{"struck-out text", "b ~~c~~ d <del>e</del>\n\n- ~f~\n- [ ] ~~g~~ h\n- i ~1 or ~2", "b d\n\n- i ~1 or ~2"},
+		{"quoted task with struck-out text", "b\n\n> - [x] c ~~d~~ e", "b\n\n> - [x] c e"},
 		{"indented list", "b\n\n - c\n   - d\n - e", "b\n\n- c\n  - d\n- e"},
 		{"line that opens with a reference", "b, as in\n#1 and #2", "b, as in #1 and #2"},
 	})
