@@ -256,8 +256,10 @@ func factsBesideNotes(pr *prmeta.PR) (facts []string) {
 		add(v.Span, v.Text, v.Done)
 	}
 	for _, v := range pr.Trailers {
-		if v.Value == "" && prmeta.IsNoteLine(v.Key+":") {
-			v.Span.End += len("\r\n ") // the note of a bare "Changelog:" starts below it
+		startsBelow := func(b prmeta.NoteBlock) bool { return b.Span.Line == v.Span.Line+1 }
+		isBareLabel := v.Value == "" && prmeta.IsNoteLine(v.Key+":")
+		if isBareLabel && slices.ContainsFunc(pr.ReleaseNote.Blocks, startsBelow) {
+			continue // a bare "Changelog:" belongs to the note below it
 		}
 		add(v.Span, v.Key, v.Value)
 	}

@@ -288,6 +288,7 @@ var onceFailed = []string{
 	")\n\nBug ?\nr",
 	"h\n#\t:rt:\nr",
 	"Releasenote\n/kind : s",
+	"4\n\nchangelog: \r\n1:o r",
 	"<blockquote\n- [x] ]~a~",
 	"h\n\n# <b>:rt: x</b>\nr",
 	"h\n\n# ~~a~~ :rt: x\nr",
